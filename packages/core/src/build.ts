@@ -1,0 +1,27 @@
+import { join } from 'node:path'
+
+/** Which Handshake this is. `builtAt` tells two builds of one version apart. */
+export interface Build {
+  version: string
+  builtAt: number
+}
+
+// scripts/build.mjs defines this in every bundle.
+declare const HANDSHAKE_BUILD: Build | undefined
+
+export const build: Build = typeof HANDSHAKE_BUILD === 'undefined' ? { version: '0.0.0', builtAt: 0 } : HANDSHAKE_BUILD
+
+export function isNewer(one: Build, other: Build): boolean {
+  if (one.version === other.version) return one.builtAt > other.builtAt
+  return one.version.localeCompare(other.version, 'en', { numeric: true }) > 0
+}
+
+/** A file of the installed package. Only meaningful inside a bundle, all of which sit in `dist/`. */
+export function packageFile(...path: string[]): string {
+  return join(__dirname, '..', ...path)
+}
+
+/** The command that runs this Handshake, with the Node binary pinned: hooks and services get another PATH. */
+export function selfCommand(): [node: string, script: string] {
+  return [process.execPath, packageFile('bin', 'handshake.js')]
+}

@@ -1,0 +1,38 @@
+import { accessSync, constants, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { delimiter, isAbsolute, join, resolve } from 'node:path'
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+export function userHome(env: Environment): string {
+  return env.HOME || homedir()
+}
+
+/** An absolute path from one that a person typed, where a leading `~` is their home. */
+export function expandPath(path: string, env: Environment): string {
+  return resolve(path.replace(/^~(?=\/|$)/, () => userHome(env)))
+}
+
+/** The folder that a variable names, or its default under the user's home. */
+export function folderFrom(env: Environment, variable: string, ...fallback: string[]): string {
+  const value = env[variable]
+  return value ? expandPath(value, env) : join(userHome(env), ...fallback)
+}
+
+/** Looks a program up on PATH. Relative entries are passed over, so a project cannot plant one. */
+export function findExecutable(name: string, env: Environment): string | undefined {
+  return (env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, name))
+    .find(isExecutable)
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,60 @@
+/** Every failure that Handshake reports, with the HTTP status that carries it. Codes are stable. */
+export const errorStatuses = {
+  INVALID_REQUEST: 400,
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  TOO_LARGE: 413,
+  CONFIRMATION_NEEDED: 400,
+  CONFIG_INVALID: 500,
+  SETTINGS_INVALID: 409,
+  DAEMON_UNAVAILABLE: 503,
+  DAEMON_RUNNING: 409,
+  DATABASE_TOO_NEW: 500,
+  AGENT_UNKNOWN: 400,
+  AGENT_NOT_FOUND: 404,
+  AGENT_FAILED: 502,
+  SESSION_NOT_FOUND: 404,
+  SESSION_AMBIGUOUS: 409,
+  SESSION_EMPTY: 409,
+  DIRECTORY_NOT_FOUND: 404,
+  INTERNAL: 500,
+} as const
+
+export type ErrorCode = keyof typeof errorStatuses
+
+/** A failure with its cause (`message`) and the next step (`remedy`). */
+export class HandshakeError extends Error {
+  readonly code: ErrorCode
+  readonly remedy: string
+
+  constructor(code: ErrorCode, message: string, remedy: string) {
+    super(message)
+    this.name = 'HandshakeError'
+    this.code = code
+    this.remedy = remedy
+  }
+}
+
+export function isErrorCode(code: unknown): code is ErrorCode {
+  return typeof code === 'string' && Object.hasOwn(errorStatuses, code)
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The `code` of a system, SQLite or Handshake error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}
+
+/** Runs a file operation for which a missing path is an ordinary answer. */
+export function unlessMissing<T>(operation: () => T): T | undefined {
+  try {
+    return operation()
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined
+    throw error
+  }
+}

@@ -1,0 +1,44 @@
+import { chmodSync, mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Environment, folderFrom } from './environment.ts'
+
+/** Where everything of Handshake's lives. */
+export interface Home {
+  root: string
+  database: string
+  config: string
+  token: string
+  /** `daemon.json`: who is serving this home, and where. */
+  daemonFile: string
+  lock: string
+  /** PATH and the agents' location variables, as `setup` saw them. */
+  environment: string
+  log: string
+  /** Why the daemon last failed to start, for the command that started it. */
+  startupError: string
+  /** Hook payloads that could not be delivered, one a file. */
+  spool: string
+  backups: string
+}
+
+export function locateHome(env: Environment): Home {
+  const root = folderFrom(env, 'HANDSHAKE_HOME', '.handshake')
+  return {
+    root,
+    database: join(root, 'sessions.db'),
+    config: join(root, 'config.toml'),
+    token: join(root, 'token'),
+    daemonFile: join(root, 'daemon.json'),
+    lock: join(root, 'daemon.lock'),
+    environment: join(root, 'environment.json'),
+    log: join(root, 'logs', 'daemon.log'),
+    startupError: join(root, 'logs', 'startup-error.json'),
+    spool: join(root, 'spool'),
+    backups: join(root, 'backups'),
+  }
+}
+
+export function createHome(home: Home): void {
+  mkdirSync(join(home.root, 'logs'), { recursive: true, mode: 0o700 })
+  chmodSync(home.root, 0o700)
+}

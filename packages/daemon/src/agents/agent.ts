@@ -1,0 +1,122 @@
+import type { Environment } from '@handshake/core/environment'
+import type { Installer } from '@handshake/hooks/install/installation'
+import type { Change, ParentLink } from '../model/change.ts'
+import type { History } from '../model/history.ts'
+import type { StatusReport } from '../model/status.ts'
+
+/** Everything Handshake knows about one agent. */
+export interface Agent {
+  name: string
+  /** Other names that input accepts. */
+  aliases: string[]
+  /** The name that people read, such as "Claude Code". */
+  label: string
+  executable: string
+  /** The environment variables that move this agent's files. */
+  variables: string[]
+  /** The context window, in tokens, that a restore may count on. */
+  contextWindow: number
+  transcripts: Transcripts
+  /** Raise this when `reader` would make something else of the same records. */
+  readerVersion: number
+  /** A reader that starts afresh, or goes on from the `state` of an earlier one. */
+  reader(state?: unknown): Reader
+  /** What a hook's payload says, or nothing when it is not about a session. */
+  hint(payload: unknown): Hint | undefined
+  writer: Writer
+  installer: Installer
+}
+
+/** Finds an agent's sessions on disk and fetches their raw records. Only ever reads. */
+export interface Transcripts {
+  /** Every session, lazily: the sweep takes a few at a time, so nothing may be held open between two. */
+  list(env: Environment): Iterable<Source>
+  /** One session. `path` is where a hook or an earlier save saw it, and may be stale. */
+  find(env: Environment, nativeId: string, path?: string): Source | undefined
+  /** The sessions that a change at this path may concern: a transcript, a database, or a new folder. */
+  at(env: Environment, path: string): Source[]
+  /** The few folders, existing or not, in which new sessions appear, given the most recently active ones. */
+  folders(env: Environment, recent: readonly Source[]): string[]
+  /** The records that are new since `cursor`, which is undefined at first and then the last batch's. */
+  pull(source: Source, cursor: unknown): AsyncIterable<Batch>
+}
+
+/** Where one session lives in its agent's store. */
+export interface Source {
+  nativeId: string
+  /** The file that changes when the session does. */
+  path: string
+  /** When it last changed, in epoch milliseconds. */
+  updatedAt: number
+  /** Differs whenever there may be something new to pull. */
+  stamp: string
+  parent?: ParentLink
+  /** The only folder from which side files are saved. */
+  sideFolder?: string
+}
+
+export interface Batch {
+  /** JSON records, each on a line of its own. */
+  lines: Buffer
+  /** JSON, saved in the same transaction as the lines. */
+  cursor: unknown
+  /** The source no longer continues what was pulled before, so these lines start again from its beginning. */
+  restart?: boolean
+  /** How many records were passed over for their size. */
+  oversized?: number
+}
+
+/** Turns raw records into changes. Pure: the same state and records always give the same changes. */
+export interface Reader {
+  read(record: unknown): Change[]
+  /** Small JSON that does not grow with the session. */
+  state(): unknown
+}
+
+/** A hook's news. It means "look at this session now"; the transcript stays the truth. */
+export interface Hint extends Partial<StatusReport> {
+  nativeId: string
+  path?: string
+  cwd?: string
+  event: 'start' | 'prompt' | 'response' | 'end' | 'activity'
+}
+
+export interface Writer {
+  /** Creates a new native session, whole or not at all, and gives its native id. */
+  write(draft: Draft, host: Host): Promise<string>
+  /** Puts a deleted session and its subagents (which follow it) back under their own ids. Overwrites nothing. */
+  putBack(copies: readonly RawCopy[], host: Host): Promise<void>
+  /** Does what the agent needs before it can resume a session that is still in its store. */
+  prepare?(source: Source, host: Host): Promise<void>
+  /** The arguments that resume a session interactively, when run in `cwd`. */
+  resumeArguments(nativeId: string, cwd: string): string[]
+  /** The arguments that start a new interactive session with a first prompt. */
+  startArguments(prompt: string): string[]
+}
+
+export interface Draft {
+  title: string
+  branch?: string
+  history: History
+}
+
+/** A session's raw records and side files, as they were saved. */
+export interface RawCopy {
+  source: Source
+  /** The batches that `pull` gave since its last restart. */
+  batches(): Iterable<Buffer>
+  files(): Iterable<{ name: string; content: Buffer }>
+}
+
+/** The machine that a session is restored on. */
+export interface Host {
+  env: Environment
+  /** The directory that the session works in. It exists, and has its symlinks resolved. */
+  cwd: string
+  /** The absolute path of the agent's program. */
+  executable: string
+  /** Runs the agent's program in `cwd` and gives its output. Throws AGENT_FAILED when it fails or hangs. */
+  run(args: string[]): Promise<string>
+  /** Notes a problem that does not stop the restore. */
+  warn(message: string): void
+}

@@ -1,0 +1,19 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { Agent } from './agent.ts'
+import { claudeCode } from './claude-code/index.ts'
+import { codex } from './codex/index.ts'
+import { opencode } from './opencode/index.ts'
+
+export const agents: readonly Agent[] = [claudeCode, codex, opencode]
+
+export function findAgent(name: string): Agent | undefined {
+  const wanted = name.trim().toLowerCase()
+  return agents.find((agent) => agent.name === wanted || agent.aliases.includes(wanted))
+}
+
+export function requireAgent(name: string): Agent {
+  const agent = findAgent(name)
+  if (agent) return agent
+  const known = agents.map((each) => each.name).join(', ')
+  throw new HandshakeError('AGENT_UNKNOWN', `There is no agent called "${name}".`, `Use one of: ${known}.`)
+}

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { type FileHandle, open } from 'node:fs/promises'
+import { unlessMissing } from '@handshake/core/errors'
+import { z } from 'zod'
+import type { Batch, Source } from './agent.ts'
+
+export const BATCH_BYTES = 512 * 1024
+export const MAX_LINE_BYTES = 128 * 1024 * 1024
+
+const NEWLINE = 0x0a
+const SAMPLE_BYTES = 4096
+const INNER_SAMPLES = 6
+
+const Cursor = z.object({ offset: z.number(), inode: z.number(), fingerprint: z.string() })
+type Cursor = z.infer<typeof Cursor>
+
+/** The part of a `Source` that comes from its file, or nothing when there is no such file. */
+export function describeFile(path: string): Pick<Source, 'path' | 'updatedAt' | 'stamp'> | undefined {
+  const stats = unlessMissing(() => statSync(path))
+  if (!stats?.isFile()) return undefined
+  return { path, updatedAt: Math.floor(stats.mtimeMs), stamp: `${stats.ino}:${stats.size}:${stats.ctimeMs}` }
+}
+
+/**
+ * Follows an append-only JSONL file from a saved cursor. Since the last pull the file may have grown, been cut, been
+ * swapped by a rename or been overwritten in place; in all but the first case it is read again from its start.
+ */
+export async function* pullLines(path: string, saved: unknown): AsyncGenerator<Batch> {
+  const file = await open(path)
+  try {
+    const { size, ino: inode } = await file.stat()
+    const cursor = Cursor.safeParse(saved).data
+    const continues = cursor !== undefined && (await stillHolds(file, cursor, size, inode))
+    let restart = saved !== undefined && !continues
+    let offset = continues ? cursor.offset : 0
+    for (;;) {
+      const length = await measureBatch(file, offset, size)
+      if (length.bytes === 0 && !restart) return
+      const oversized = length.bytes > MAX_LINE_BYTES
+      const lines = oversized ? Buffer.alloc(0) : (length.lines ?? (await readAt(file, offset, length.bytes)))
+      offset += length.bytes
+      const next: Cursor = { offset, inode, fingerprint: await fingerprint(file, offset) }
+      yield { lines, cursor: next, restart, oversized: Number(oversized) }
+      restart = false
+    }
+  } finally {
+    await file.close()
+  }
+}
+
+async function stillHolds(file: FileHandle, cursor: Cursor, size: number, inode: number): Promise<boolean> {
+  return (
+    inode === cursor.inode && size >= cursor.offset && (await fingerprint(file, cursor.offset)) === cursor.fingerprint
+  )
+}
+
+/** A hash of evenly spread samples of the consumed bytes, both ends included, so that its cost is constant. */
+async function fingerprint(file: FileHandle, end: number): Promise<string> {
+  const hash = createHash('sha1')
+  const samples = INNER_SAMPLES + 2
+  if (end <= samples * SAMPLE_BYTES) return hash.update(await readAt(file, 0, end)).digest('base64')
+  const step = (end - SAMPLE_BYTES) / (samples - 1)
+  const reads = Array.from({ length: samples }, (_, n) => readAt(file, Math.round(n * step), SAMPLE_BYTES))
+  for (const sample of await Promise.all(reads)) hash.update(sample)
+  return hash.digest('base64')
+}
+
+/** How far the next run of whole lines reaches. A line longer than a batch is a batch of its own. */
+async function measureBatch(file: FileHandle, start: number, size: number): Promise<{ bytes: number; lines?: Buffer }> {
+  const first = await readAt(file, start, Math.min(BATCH_BYTES, size - start))
+  const whole = first.lastIndexOf(NEWLINE) + 1
+  if (whole > 0) return { bytes: whole, lines: first.subarray(0, whole) }
+
+  for (let position = start + first.length; position < size; position += BATCH_BYTES) {
+    const end = (await readAt(file, position, Math.min(BATCH_BYTES, size - position))).indexOf(NEWLINE)
+    if (end >= 0) return { bytes: position + end + 1 - start }
+  }
+
+  // No newline yet: the writer is in the middle of a record, unless what is there already parses.
+  const rest = size - start <= MAX_LINE_BYTES ? await readAt(file, start, size - start) : Buffer.alloc(0)
+  return isWholeRecord(rest) ? { bytes: rest.length, lines: rest } : { bytes: 0 }
+}
+
+function isWholeRecord(bytes: Buffer): boolean {
+  if (!bytes.subarray(-16).toString().trimEnd().endsWith('}')) return false
+  try {
+    JSON.parse(bytes.toString())
+    return true
+  } catch {
+    return false
+  }
+}
+
+async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
+  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
+  return buffer.subarray(0, bytesRead)
+}

@@ -1,0 +1,39 @@
+import { randomBytes } from 'node:crypto'
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
+import { codeOf } from '@handshake/core/errors'
+
+/** The entries of one of an agent's folders. One that is missing or closed to us must not hide its neighbours. */
+export function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP'].includes(codeOf(error) ?? '')) return []
+    throw error
+  }
+}
+
+/** Creates a file in an agent's store, whole or not at all. A file that is already there is left as it is. */
+export function createFile(path: string, chunks: Iterable<Uint8Array>): void {
+  if (existsSync(path)) return
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  const draft = join(dirname(path), `.handshake-${randomBytes(6).toString('hex')}.tmp`)
+  const descriptor = openSync(draft, 'wx', 0o600)
+  try {
+    for (const chunk of chunks) writeFileSync(descriptor, chunk)
+    renameSync(draft, path)
+  } finally {
+    closeSync(descriptor)
+    rmSync(draft, { force: true })
+  }
+}

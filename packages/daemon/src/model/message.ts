@@ -1,0 +1,101 @@
+/** The neutral conversation: what every agent's transcript is read into, and written from. */
+export interface Message {
+  role: Role
+  parts: Part[]
+  /** Epoch milliseconds. */
+  time?: number
+}
+
+/**
+ * `user` is only what a person said. `tool` holds results. `system` holds compaction summaries and notices.
+ * Context that an agent injects by itself is no message at all; it stays in the raw records.
+ */
+export type Role = 'user' | 'assistant' | 'tool' | 'system'
+
+export type Part = Text | Reasoning | Image | ToolCall | ToolResult | Summary | Notice
+
+export interface Text {
+  type: 'text'
+  text: string
+}
+
+/** Shown to people, never carried to another agent. */
+export interface Reasoning {
+  type: 'reasoning'
+  text: string
+}
+
+export interface Image {
+  type: 'image'
+  mediaType: string
+  /** Base64. */
+  data: string
+}
+
+export interface ToolCall {
+  type: 'tool_call'
+  id: string
+  name: string
+  input: unknown
+  /** What the call does, where it is something that every agent can do. */
+  action?: Action
+}
+
+export type Action =
+  | { kind: 'shell'; command: string }
+  | { kind: 'read'; path: string }
+  | { kind: 'write'; path: string; content: string }
+  | { kind: 'edit'; path: string; before: string; after: string }
+  /** A patch in the `*** Begin Patch` format, which may touch several files. */
+  | { kind: 'patch'; paths: string[]; patch: string }
+  /** The whole to-do list. */
+  | { kind: 'todos'; items: Todo[] }
+  /** One to-do added or changed, for agents that keep their list by id. New ones count up from "1". */
+  | { kind: 'todo'; id?: string; text?: string; status?: Todo['status'] }
+  | { kind: 'plan'; text: string }
+  | { kind: 'subagent'; task: string }
+
+export interface Todo {
+  text: string
+  status: 'pending' | 'in_progress' | 'completed' | 'cancelled'
+}
+
+export interface ToolResult {
+  type: 'tool_result'
+  callId: string
+  output: string
+  /** The tool failed, or the command exited with a status other than 0. */
+  isError?: boolean
+  images?: Image[]
+  /** The side file that holds the whole output, where the transcript has only a preview. */
+  file?: string
+  /** The call only started something, which a later `finished` notice ends. */
+  background?: boolean
+}
+
+/** What an agent's compaction left of everything before it. */
+export interface Summary {
+  type: 'summary'
+  text: string
+}
+
+/** Something that happened to the session: an API error or limit, an interruption, or background work ending. */
+export interface Notice {
+  type: 'notice'
+  kind: 'error' | 'interrupted' | 'finished'
+  text: string
+  /** For `finished`, the call that started the work. */
+  callId?: string
+}
+
+/** The parts of one type among some messages, in order. */
+export function partsOf<T extends Part['type']>(messages: readonly Message[], type: T): Extract<Part, { type: T }>[] {
+  return messages.flatMap(({ parts }) => parts.filter((part): part is Extract<Part, { type: T }> => part.type === type))
+}
+
+/** What was said in a message, without its tool activity. */
+export function textOf(message: Message): string {
+  return partsOf([message], 'text')
+    .map(({ text }) => text)
+    .join('\n\n')
+}

@@ -1,0 +1,53 @@
+// Bundles the workspace into dist/. Start-up is most of what a command costs, so each entry holds only what it needs.
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const dist = join(root, 'dist')
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const BUILT_AT = '"__BUILT_AT__"'
+
+const { outputFiles } = await build({
+  absWorkingDir: root,
+  entryPoints: {
+    hook: 'packages/hooks/src/client/main.ts',
+    quick: 'packages/cli/src/quick-main.ts',
+    cli: 'packages/cli/src/main.ts',
+    daemon: 'packages/daemon/src/main.ts',
+  },
+  outdir: dist,
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  format: 'cjs',
+  mainFields: ['module', 'main'],
+  external: ['better-sqlite3'],
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: 'external',
+  define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}` },
+  write: false,
+  logLevel: 'warning',
+})
+
+// A new build time restarts the running daemon, so an unchanged build keeps the old one.
+const hash = outputFiles.reduce((sum, file) => sum.update(file.contents), createHash('sha256')).digest('hex')
+const hashFile = join(dist, '.hash')
+const current =
+  [hashFile, ...outputFiles.map(({ path }) => path)].every(existsSync) && readFileSync(hashFile, 'utf8') === hash
+
+if (!current) {
+  mkdirSync(dist, { recursive: true })
+  const builtAt = String(Date.now())
+  for (const file of outputFiles) {
+    const draft = `${file.path}.${process.pid}`
+    writeFileSync(draft, file.text.replaceAll(BUILT_AT, builtAt))
+    renameSync(draft, file.path)
+  }
+  writeFileSync(hashFile, hash)
+}
