@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import { folderFrom } from '@handshake/core/environment'
+import type { Installer } from '@handshake/hooks/install/installation'
+
+const awaited = { timeout: 5 }
+const background = { timeout: 5, async: true }
+
+export const installer: Installer = ({ env, hook }) => {
+  const folder = folderFrom(env, 'CLAUDE_CONFIG_DIR', '.claude')
+  return {
+    folder,
+    additions: [
+      {
+        kind: 'command-hooks',
+        path: join(folder, 'settings.json'),
+        argv: hook,
+        // `claude -p` kills background hooks as it exits, so those that end a turn are awaited. So is SessionStart,
+        // whose output only then reaches the first prompt.
+        events: {
+          SessionStart: awaited,
+          UserPromptSubmit: background,
+          PermissionRequest: background,
+          SubagentStop: background,
+          PostCompact: background,
+          Stop: awaited,
+          StopFailure: awaited,
+          SessionEnd: awaited,
+        },
+      },
+    ],
+  }
+}

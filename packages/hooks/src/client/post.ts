@@ -1,0 +1,51 @@
+// Speaks HTTP over node:net, because loading node:http alone would use up the hook's time budget.
+import { connect } from 'node:net'
+
+export interface HookEvent {
+  agent: string
+  /** When the hook fired, in epoch milliseconds. */
+  time: number
+  payload: Buffer
+}
+
+const WAIT_MS = 600
+const MAX_ANSWER_BYTES = 64 * 1024
+
+/** The daemon's answer, which is mostly empty, or nothing when it did not take the event in time. */
+export function post(url: string, token: string, { agent, time, payload }: HookEvent): Promise<Buffer | undefined> {
+  const { host, hostname, port } = new URL(url)
+  // HTTP/1.0 rules out a chunked answer, and has the daemon close the connection after it.
+  const head = [
+    `POST /hooks/${encodeURIComponent(agent)} HTTP/1.0`,
+    `host: ${host}`,
+    `authorization: Bearer ${token}`,
+    `x-handshake-time: ${time}`,
+    'content-type: application/json',
+    `content-length: ${payload.length}`,
+  ]
+
+  return new Promise((resolve) => {
+    let response = Buffer.alloc(0)
+    const socket = connect(Number(port), hostname.replace(/^\[|\]$/g, ''))
+    const giveUp = (): void => resolve(undefined)
+    socket.on('data', (chunk) => {
+      response = Buffer.concat([response, chunk])
+      if (response.length > MAX_ANSWER_BYTES) giveUp()
+    })
+    socket.on('end', () => resolve(answerIn(response))).on('error', giveUp)
+    socket.write(Buffer.concat([Buffer.from(`${head.join('\r\n')}\r\n\r\n`), payload]))
+    setTimeout(giveUp, WAIT_MS)
+  })
+}
+
+function answerIn(response: Buffer): Buffer | undefined {
+  const end = response.indexOf('\r\n\r\n')
+  const head = response.toString('latin1', 0, Math.max(end, 0))
+  if (/^HTTP\/1\.[01] 204\b/.test(head)) return Buffer.alloc(0)
+
+  // The answer may go into a model's context, so half of one, or another server's web page, must not pass.
+  const body = response.subarray(end + 4)
+  const length = /^content-length: *(\d+)/im.exec(head)?.[1] ?? body.length
+  const isPage = /^content-type: *text\/html/im.test(head)
+  return /^HTTP\/1\.[01] 200\b/.test(head) && Number(length) === body.length && !isPage ? body : undefined
+}
