@@ -1,0 +1,91 @@
+import { isAbsolute } from 'node:path'
+import { projectOf } from '../git/project.ts'
+import type { Change, Entry, Facts } from '../model/change.ts'
+import { textOf } from '../model/message.ts'
+import { type Session, type TitleSource, titleSources } from '../model/session.ts'
+import { oneLine } from '../model/text.ts'
+import type { Database } from '../store/database.ts'
+import { countSkipped } from '../store/health.ts'
+import { addMessage, nextMessageId, reviseMessage } from '../store/messages.ts'
+import { updateSession } from '../store/sessions.ts'
+import { reportStatus } from '../store/transitions.ts'
+import { locate, moveHead, placeOfEntry, rememberEntry } from '../store/tree.ts'
+
+const TITLE_LENGTH = 100
+const KIND_LENGTH = 60
+
+export interface Applied {
+  /** Some entry, new or known, led to the session's head. */
+  reachedHead: boolean
+}
+
+/** Applies the changes that one chunk gave, and saves the session. Call it inside a transaction. */
+export function applyChanges(db: Database, session: Session, changes: readonly Change[], chunk: number): Applied {
+  const fallbackTime = session.messageCount === 0 ? session.updatedAt : Date.now()
+  let nextId: number | undefined
+  let reachedHead = false
+
+  function applyEntry({ key, from, message, revises }: Entry): void {
+    const known = placeOfEntry(db, session.id, key)
+    if (known !== undefined) {
+      if (message && revises && known !== null) {
+        reviseMessage(db, known, message, { chunk, key })
+        touch(session, message.time ?? fallbackTime)
+      }
+      reachedHead ||= known === session.head
+      return
+    }
+
+    const target = from && locate(db, session, from)
+    if (target !== undefined) moveHead(db, session, target)
+    if (message) {
+      const time = message.time ?? fallbackTime
+      const first = session.head === null
+      if (first && session.titleSource === 'prompt') Object.assign(session, { title: null, titleSource: null })
+      if (message.role === 'user' && session.title === null) retitle(session, textOf(message), 'prompt')
+
+      nextId ??= nextMessageId(db, session.id, time)
+      addMessage(db, { id: nextId, session: session.id, parent: session.head }, message, { chunk, key })
+      session.head = nextId++
+      session.messageCount++
+      // Until its first message, a session's times are only those of its file.
+      if (first) session.updatedAt = session.startedAt = Math.min(session.startedAt, Math.round(time))
+      touch(session, time)
+    }
+    rememberEntry(db, session, key)
+    reachedHead = true
+  }
+
+  for (const change of changes) {
+    if (change.type === 'entry') applyEntry(change)
+    else if (change.type === 'facts') applyFacts(session, change)
+    else if (change.type === 'status') reportStatus(db, session, change)
+    else if (change.type === 'unknown') countSkipped(db, session.id, oneLine(change.kind, KIND_LENGTH))
+  }
+  updateSession(db, session)
+  return { reachedHead }
+}
+
+function touch(session: Session, time: number): void {
+  session.updatedAt = Math.max(session.updatedAt, Math.min(Math.round(time), Date.now()))
+}
+
+export function applyFacts(session: Session, facts: Omit<Facts, 'type'>): void {
+  const { cwd, model, branch, title, startedAt, parent, forkedFrom } = facts
+  if (cwd && cwd !== session.cwd && isAbsolute(cwd)) Object.assign(session, { cwd, project: projectOf(cwd) })
+  if (model) session.model = model
+  if (branch) session.branch = branch
+  if (title) retitle(session, title.text, title.by)
+  if (startedAt) session.startedAt = Math.min(session.startedAt, Math.round(startedAt))
+  if (forkedFrom) session.forkedFrom = forkedFrom
+  if (parent && parent.nativeId !== session.nativeId) {
+    session.parentNativeId = parent.nativeId
+    session.parentCallId = parent.callId ?? session.parentCallId
+  }
+}
+
+export function retitle(session: Session, text: string, source: TitleSource): void {
+  const title = oneLine(text, TITLE_LENGTH)
+  const outranked = session.titleSource && titleSources.indexOf(session.titleSource) > titleSources.indexOf(source)
+  if (title && !outranked) Object.assign(session, { title, titleSource: source })
+}

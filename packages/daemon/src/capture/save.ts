@@ -1,0 +1,96 @@
+import { existsSync } from 'node:fs'
+import type { Agent, Batch, Source } from '../agents/agent.ts'
+import type { Change } from '../model/change.ts'
+import type { Session } from '../model/session.ts'
+import { addChunk } from '../store/chunks.ts'
+import { compress } from '../store/compression.ts'
+import type { Database } from '../store/database.ts'
+import { clearSkipped, countSkipped, OVERSIZED_KIND } from '../store/health.ts'
+import { openSession } from '../store/sessions.ts'
+import { linkSideFile } from '../store/side-files.ts'
+import { type Progress, progressOf, saveProgress } from '../store/sources.ts'
+import { applyChanges } from './apply.ts'
+import { fromJson, readLines, toJson } from './read-lines.ts'
+import { fetchSideFiles } from './side-files.ts'
+
+export interface Saved {
+  session: Session
+  /** The source went on from an earlier save, so its new records are about as old as the file. */
+  appended: boolean
+  /** When the newest response ended, if the new records close with the end of one. */
+  respondedAt?: number
+}
+
+/** Whether a source may hold something that is not saved. Of two files with one id, the newer is the session. */
+export function isUnsaved(source: Source, progress: Progress | undefined): boolean {
+  if (!progress) return true
+  const saved = progress.source
+  if (source.path === saved.path) return !progress.caughtUp || source.stamp !== saved.stamp
+  return source.updatedAt > saved.updatedAt || !existsSync(saved.path)
+}
+
+/** Saves what is new in a source, one batch a transaction. At most one save of a session may run at a time. */
+export async function saveSource(
+  db: Database,
+  agent: Agent,
+  source: Source,
+  signal?: AbortSignal,
+): Promise<Saved | undefined> {
+  const before = progressOf(db, agent.name, source.nativeId)
+  if (!isUnsaved(source, before)) return undefined
+
+  let progress: Progress = { ...(before ?? freshProgress(agent, 1)), source, caughtUp: false }
+  let respondedAt: number | undefined
+  for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
+    if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
+    const saved = await saveBatch(db, agent, progress, batch)
+    progress = saved.progress
+    const status = saved.changes.findLast((change) => change.type === 'status')
+    if (status) respondedAt = status.status === 'idle' || status.status === 'error' ? status.time : undefined
+    if (signal?.aborted) return undefined
+  }
+
+  return db.transaction(() => {
+    const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
+    saveProgress(db, session.id, { ...progress, caughtUp: true })
+    return { session, appended: before?.generation === progress.generation, respondedAt }
+  })
+}
+
+function freshProgress(agent: Agent, generation: number): Omit<Progress, 'source' | 'caughtUp'> {
+  return { cursor: null, readerState: null, readerVersion: agent.readerVersion, generation, complete: false }
+}
+
+async function saveBatch(
+  db: Database,
+  agent: Agent,
+  before: Progress,
+  { lines, cursor, restart, oversized }: Batch,
+): Promise<{ progress: Progress; changes: Change[] }> {
+  const { source, generation, readerState } = before
+  const compressing = compress(lines)
+  const reader = agent.reader(fromJson(readerState))
+  const changes: Change[] = [{ type: 'facts', parent: source.parent }, ...readLines(reader, lines)]
+  const [brotli, files] = await Promise.all([compressing, fetchSideFiles(db, source.sideFolder, changes)])
+
+  return db.transaction(() => {
+    const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
+    if (restart) clearSkipped(db, session.id)
+    if (oversized) countSkipped(db, session.id, OVERSIZED_KIND, oversized)
+    for (const file of files) {
+      if ('blob' in file) linkSideFile(db, session.id, file.name, file.blob)
+      else countSkipped(db, session.id, file.skipped)
+    }
+
+    const chunk = { session: session.id, format: agent.name, generation, readerState, size: lines.length, brotli }
+    const { reachedHead } = applyChanges(db, session, changes, lines.length > 0 ? addChunk(db, chunk) : 0)
+    const progress: Progress = {
+      ...before,
+      cursor: toJson(cursor),
+      readerState: toJson(reader.state()),
+      complete: before.complete || reachedHead,
+    }
+    saveProgress(db, session.id, progress)
+    return { progress, changes }
+  })
+}

@@ -1,0 +1,49 @@
+import type { Message } from './message.ts'
+import type { Status } from './status.ts'
+
+/** One conversation in one agent. Times are epoch milliseconds. */
+export interface Session {
+  id: string
+  agent: string
+  nativeId: string
+  /** For a subagent: the native id of the session that started it, and that session's tool call. */
+  parentNativeId: string | null
+  parentCallId: string | null
+  /** The native id of the session that this one was forked from, in the same agent. */
+  forkedFrom: string | null
+  /** The session that this one was restored from, and that session's head at the time. */
+  restoredFrom: string | null
+  restoredHead: number | null
+  title: string | null
+  titleSource: TitleSource | null
+  cwd: string | null
+  project: string | null
+  branch: string | null
+  model: string | null
+  status: Status
+  statusReason: string | null
+  statusSince: number
+  /** The time of the newest report on the status, whether or not it changed it. */
+  statusSeenAt: number
+  startedAt: number
+  updatedAt: number
+  /** The last message of the live branch. */
+  head: number | null
+  messageCount: number
+}
+
+/** Where a title came from, weakest first. */
+export const titleSources = ['prompt', 'agent', 'user', 'checkpoint'] as const
+export type TitleSource = (typeof titleSources)[number]
+
+export interface SavedMessage extends Message {
+  /** Rises along a branch, and roughly with time across sessions. */
+  id: number
+  parent: number | null
+  /** On the live branch. */
+  live: boolean
+  /** Written by a restore, so a copy of something said in another session. */
+  carried: boolean
+  /** Set when long content was cut from `parts`: the raw chunk and the entry that give it back. */
+  origin?: { chunk: number; key: string }
+}

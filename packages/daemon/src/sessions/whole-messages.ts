@@ -1,0 +1,51 @@
+import type { Reader } from '../agents/agent.ts'
+import { requireAgent } from '../agents/index.ts'
+import { INGEST_FORMAT, ingestReader } from '../capture/ingest.ts'
+import { fromJson, readLines } from '../capture/read-lines.ts'
+import type { Part } from '../model/message.ts'
+import type { SavedMessage } from '../model/session.ts'
+import { readChunk } from '../store/chunks.ts'
+import type { Database } from '../store/database.ts'
+import { readSideFile } from '../store/side-files.ts'
+
+const CHUNKS_KEPT = 4
+
+export type Unabridge = (message: SavedMessage) => SavedMessage
+
+/** Gives a session's abridged messages their whole content back, by reading the raw chunk that each came from again. */
+export function unabridger(db: Database, session: string): Unabridge {
+  const recent = new Map<number, Map<string, Part[]>>()
+
+  function partsIn(chunk: number): Map<string, Part[]> {
+    const parts = recent.get(chunk) ?? replay(db, chunk)
+    recent.set(chunk, parts)
+    for (const old of [...recent.keys()].slice(0, -CHUNKS_KEPT)) recent.delete(old)
+    return parts
+  }
+
+  function withSideFile(part: Part): Part {
+    if (part.type !== 'tool_result' || !part.file) return part
+    const content = readSideFile(db, session, part.file)
+    return content ? { ...part, output: content.toString() } : part
+  }
+
+  return (message) => {
+    const parts = (message.origin && partsIn(message.origin.chunk).get(message.origin.key)) ?? message.parts
+    return { ...message, parts: parts.map(withSideFile), origin: undefined }
+  }
+}
+
+function replay(db: Database, id: number): Map<string, Part[]> {
+  const parts = new Map<string, Part[]>()
+  const chunk = readChunk(db, id)
+  if (!chunk) return parts
+  for (const change of readLines(readerFor(chunk.format, fromJson(chunk.readerState)), chunk.lines)) {
+    if (change.type !== 'entry' || !change.message) continue
+    if (change.revises || !parts.has(change.key)) parts.set(change.key, change.message.parts)
+  }
+  return parts
+}
+
+function readerFor(format: string, state: unknown): Reader {
+  return format === INGEST_FORMAT ? ingestReader() : requireAgent(format).reader(state)
+}

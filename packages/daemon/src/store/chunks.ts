@@ -1,0 +1,46 @@
+import { decompress } from './compression.ts'
+import type { Database } from './database.ts'
+
+/** Some raw records, compressed. */
+export interface Chunk {
+  session: string
+  /** Whose reader understands them: an agent's name, or the ingest format. */
+  format: string
+  generation: number
+  /** That reader's state just before them, as JSON. */
+  readerState: string | null
+  size: number
+  brotli: Buffer
+}
+
+export function addChunk(db: Database, chunk: Chunk): number {
+  const { lastInsertRowid } = db.run(
+    `INSERT INTO chunks (session, format, generation, reader_state, size, brotli)
+     VALUES (:session, :format, :generation, :readerState, :size, :brotli)`,
+    chunk,
+  )
+  return Number(lastInsertRowid)
+}
+
+export function readChunk(db: Database, id: number): (Chunk & { lines: Buffer }) | undefined {
+  const chunk = db.get<Chunk>(
+    `SELECT session, format, generation, reader_state AS readerState, size, brotli
+     FROM chunks
+     WHERE id = ?`,
+    id,
+  )
+  return chunk && { ...chunk, lines: decompress(chunk) }
+}
+
+/** One generation of a source, a chunk at a time. */
+export function* rawLines(db: Database, session: string, generation: number): Generator<Buffer> {
+  const chunks = db.all<{ id: number }>(
+    'SELECT id FROM chunks WHERE session = ? AND generation = ? ORDER BY id',
+    session,
+    generation,
+  )
+  for (const { id } of chunks) {
+    const chunk = readChunk(db, id)
+    if (chunk) yield chunk.lines
+  }
+}

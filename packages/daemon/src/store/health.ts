@@ -1,0 +1,54 @@
+import type { Database } from './database.ts'
+
+/** The kinds under which records that are not JSON, or too large to keep, are counted. */
+export const DAMAGED_KIND = '(damaged)'
+export const OVERSIZED_KIND = '(oversized)'
+
+export function countSkipped(db: Database, session: string, kind: string, count = 1): void {
+  db.run(
+    `INSERT INTO skipped (session, kind, count) VALUES (?, ?, ?)
+     ON CONFLICT DO UPDATE SET count = count + excluded.count`,
+    session,
+    kind,
+    count,
+  )
+}
+
+export function clearSkipped(db: Database, session: string): void {
+  db.run('DELETE FROM skipped WHERE session = ?', session)
+}
+
+export function noteHook(db: Database, agent: string, time: number): void {
+  db.run('INSERT OR REPLACE INTO hooks_seen (agent, time) VALUES (?, ?)', agent, time)
+}
+
+export interface SavingRecord {
+  sessions: number
+  lastSavedAt: number | null
+  lastHookAt: number | null
+  skipped: { kind: string; count: number }[]
+}
+
+export function savingRecord(db: Database, agent: string): SavingRecord {
+  const saved = db.get<Pick<SavingRecord, 'sessions' | 'lastSavedAt'>>(
+    `SELECT count(*) FILTER (WHERE parent_native_id IS NULL) AS sessions, max(saved_at) AS lastSavedAt
+     FROM sessions JOIN sources ON sources.session = sessions.id
+     WHERE agent = ? AND message_count > 0`,
+    agent,
+  )
+  const skipped = db.all<{ kind: string; count: number }>(
+    `SELECT kind, sum(count) AS count
+     FROM skipped JOIN sessions ON sessions.id = skipped.session
+     WHERE agent = ?
+     GROUP BY kind
+     ORDER BY count DESC`,
+    agent,
+  )
+  const hook = db.get<{ time: number }>('SELECT time FROM hooks_seen WHERE agent = ?', agent)
+  return {
+    sessions: saved?.sessions ?? 0,
+    lastSavedAt: saved?.lastSavedAt ?? null,
+    lastHookAt: hook?.time ?? null,
+    skipped,
+  }
+}

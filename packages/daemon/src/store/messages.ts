@@ -1,0 +1,108 @@
+import { abridge } from '../model/abridge.ts'
+import type { Message, Role } from '../model/message.ts'
+import type { SavedMessage } from '../model/session.ts'
+import type { Database } from './database.ts'
+
+const IDS_A_SECOND = 2 ** 21
+
+interface Row {
+  id: number
+  parent: number | null
+  live: number
+  carried: number
+  role: Role
+  time: number | null
+  chunk: number | null
+  key: string | null
+  parts: string
+}
+
+const SELECT_MESSAGES = 'SELECT id, parent, live, carried, role, time, chunk, entry_key AS key, parts FROM messages'
+
+function fromRow({ id, parent, live, carried, role, time, chunk, key, parts }: Row): SavedMessage {
+  return {
+    id,
+    parent,
+    live: live === 1,
+    carried: carried === 1,
+    role,
+    time: time ?? undefined,
+    parts: JSON.parse(parts),
+    origin: chunk === null || key === null ? undefined : { chunk, key },
+  }
+}
+
+function toColumns({ role, time, parts }: Message, origin: Origin): Omit<Row, 'id' | 'parent' | 'live' | 'carried'> {
+  const abridged = parts.map(abridge)
+  const whole = abridged.every((part, index) => part === parts[index])
+  return {
+    role,
+    time: time === undefined ? null : Math.round(time),
+    chunk: whole ? null : origin.chunk,
+    key: whole ? null : origin.key,
+    parts: JSON.stringify(abridged),
+  }
+}
+
+export type Origin = NonNullable<SavedMessage['origin']>
+
+/**
+ * The first of a run of free ids for a session's next messages. Ids follow the time of the conversation rather than of
+ * the import, which runs newest first, so that "the newest matches" is a cheap question.
+ */
+export function nextMessageId(db: Database, session: string, time: number): number {
+  const last = db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ?', session)?.id ?? 0
+  const second = Math.max(Math.floor(Math.min(time, Date.now()) / 1000), Math.floor(last / IDS_A_SECOND))
+  const taken = db.get<{ id: number | null }>(
+    'SELECT max(id) AS id FROM messages WHERE id >= ? AND id < ?',
+    second * IDS_A_SECOND,
+    (second + 1) * IDS_A_SECOND,
+  )
+  return (taken?.id ?? second * IDS_A_SECOND) + 1
+}
+
+export function addMessage(
+  db: Database,
+  place: { id: number; session: string; parent: number | null },
+  message: Message,
+  origin: Origin,
+): void {
+  const { role, time, chunk, key, parts } = toColumns(message, origin)
+  db.run(
+    `INSERT INTO messages (id, session, parent, live, carried, role, time, chunk, entry_key, parts)
+     VALUES (?, ?, ?, 1, 0, ?, ?, ?, ?, ?)`,
+    ...[place.id, place.session, place.parent, role, time, chunk, key, parts],
+  )
+}
+
+export function reviseMessage(db: Database, id: number, message: Message, origin: Origin): void {
+  db.run(
+    'UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts WHERE id = :id',
+    { id, ...toColumns(message, origin) },
+  )
+}
+
+export function markCarried(db: Database, session: string): void {
+  db.run('UPDATE messages SET carried = 1 WHERE session = ?', session)
+}
+
+export interface Page {
+  /** Only messages after the one with this id. */
+  after?: number
+  limit?: number
+  /** Abandoned branches too. */
+  all?: boolean
+}
+
+/** A session's live branch in order, abridged. */
+export function messagesOf(
+  db: Database,
+  session: string,
+  { after = 0, limit = -1, all = false }: Page = {},
+): SavedMessage[] {
+  const rows = db.all<Row>(
+    `${SELECT_MESSAGES} WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?`,
+    ...[session, after, all ? 0 : 1, limit],
+  )
+  return rows.map(fromRow)
+}

@@ -1,0 +1,4 @@
+import { sessions } from './001-sessions.ts'
+
+/** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
+export const migrations: readonly string[] = [sessions]

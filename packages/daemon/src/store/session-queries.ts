@@ -1,0 +1,54 @@
+import type { Session } from '../model/session.ts'
+import type { Database } from './database.ts'
+import { SELECT_SESSIONS } from './sessions.ts'
+
+/** Subagents are shown under their parent, and a session that only a hook has announced is not shown yet. */
+const LISTED = 'parent_native_id IS NULL AND message_count > 0'
+
+export interface SessionFilter {
+  agent?: string
+  project?: string
+  since?: number
+  limit?: number
+  offset?: number
+}
+
+/** Newest first. */
+export function listSessions(db: Database, filter: SessionFilter): Session[] {
+  const { agent = null, project, since = 0, limit = -1, offset = 0 } = filter
+  return db.all(
+    `${SELECT_SESSIONS}
+     WHERE ${LISTED} AND updated_at >= :since AND (:agent IS NULL OR agent = :agent)
+           ${project === undefined ? '' : 'AND project = :project'}
+     ORDER BY updated_at DESC
+     LIMIT :limit OFFSET :offset`,
+    { agent, project, since, limit, offset },
+  )
+}
+
+export function sessionsWithNativeId(db: Database, nativeId: string): Session[] {
+  return db.all(`${SELECT_SESSIONS} WHERE native_id = ?`, nativeId)
+}
+
+export function sessionsWithPrefix(db: Database, column: 'id' | 'native_id', prefix: string): Session[] {
+  return db.all(
+    `${SELECT_SESSIONS}
+     WHERE ${column} >= :prefix AND ${column} < :prefix || char(0x10FFFF) AND ${LISTED}
+     ORDER BY updated_at DESC`,
+    { prefix },
+  )
+}
+
+/** Newest first. Matched by the caller, because SQLite folds the case of ASCII letters only. */
+export function sessionTitles(db: Database): { id: string; title: string }[] {
+  return db.all(`SELECT id, title FROM sessions WHERE ${LISTED} AND title IS NOT NULL ORDER BY updated_at DESC`)
+}
+
+/** Sessions that claim to be alive but have shown no sign of it since the given time. */
+export function silentSessions(db: Database, since: number): Session[] {
+  return db.all(
+    `${SELECT_SESSIONS}
+     WHERE status <> 'stopped' AND status <> 'error' AND max(status_seen_at, updated_at) < ?`,
+    since,
+  )
+}

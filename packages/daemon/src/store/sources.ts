@@ -1,0 +1,60 @@
+import type { Source } from '../agents/agent.ts'
+import type { Database } from './database.ts'
+
+/** How far a session's source has been read. It is saved in the same transaction as what was read. */
+export interface Progress {
+  source: Source
+  /** Everything up to `source.stamp` is saved. */
+  caughtUp: boolean
+  /** JSON, as is `readerState`. */
+  cursor: string | null
+  readerState: string | null
+  readerVersion: number
+  generation: number
+  /** This generation reaches the session's head, so the agent's copy lacks nothing that was saved. */
+  complete: boolean
+}
+
+type Row = Omit<Progress, 'source' | 'caughtUp' | 'complete'> & { source: string; caughtUp: number; complete: number }
+
+export function progressOf(db: Database, agent: string, nativeId: string): Progress | undefined {
+  const row = db.get<Row>(
+    `SELECT source, caught_up AS caughtUp, cursor, reader_state AS readerState, reader_version AS readerVersion,
+            generation, complete
+     FROM sources JOIN sessions ON sessions.id = sources.session
+     WHERE agent = ? AND native_id = ?`,
+    agent,
+    nativeId,
+  )
+  return row && { ...row, source: JSON.parse(row.source), caughtUp: row.caughtUp === 1, complete: row.complete === 1 }
+}
+
+export function saveProgress(db: Database, session: string, progress: Progress): void {
+  db.run(
+    `INSERT OR REPLACE INTO sources
+       (session, source, caught_up, cursor, reader_state, reader_version, generation, complete, saved_at)
+     VALUES (:session, :source, :caughtUp, :cursor, :readerState, :readerVersion, :generation, :complete, :savedAt)`,
+    {
+      ...progress,
+      session,
+      source: JSON.stringify(progress.source),
+      caughtUp: Number(progress.caughtUp),
+      complete: Number(progress.complete),
+      savedAt: Date.now(),
+    },
+  )
+}
+
+/** An agent's most recently active sources, as they were when last saved. */
+export function recentSources(db: Database, agent: string, limit: number): Source[] {
+  const rows = db.all<{ source: string }>(
+    `SELECT source
+     FROM sessions INDEXED BY sessions_by_time JOIN sources ON sources.session = sessions.id
+     WHERE agent = ?
+     ORDER BY updated_at DESC
+     LIMIT ?`,
+    agent,
+    limit,
+  )
+  return rows.map(({ source }) => JSON.parse(source))
+}
