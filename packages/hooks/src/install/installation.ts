@@ -28,6 +28,10 @@ export interface CommandHooks {
   argv: readonly string[]
   /** For each event, the fields that its handler has beside `type` and `command`. */
   events: Record<string, Record<string, boolean | number | string>>
+  /** What the agent puts up with beyond plain JSON. */
+  tolerates: ('bom' | 'comments')[]
+  /** The top-level setting with which a user turns all hooks off. */
+  offSwitch?: string
 }
 
 /** A whole file of Handshake's, such as a plugin. Its content holds `OWN_FILE_MARK`. */

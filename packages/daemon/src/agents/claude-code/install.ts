@@ -14,6 +14,8 @@ export const installer: Installer = ({ env, hook }) => {
         kind: 'command-hooks',
         path: join(folder, 'settings.json'),
         argv: hook,
+        tolerates: ['bom'],
+        offSwitch: 'disableAllHooks',
         // `claude -p` kills background hooks as it exits, so those that end a turn are awaited. So is SessionStart,
         // whose output only then reaches the first prompt.
         events: {

@@ -15,6 +15,7 @@ export const installer: Installer = ({ env, hook }) => {
         kind: 'command-hooks',
         path: join(folder, 'hooks.json'),
         argv: hook,
+        tolerates: [],
         events: {
           SessionStart: awaited,
           UserPromptSubmit: awaited,

@@ -1,0 +1,100 @@
+import type { Node } from 'jsonc-parser'
+import type { Editor } from './editor.ts'
+import { hookCommand, isHookCommand } from './hook-command.ts'
+import type { CommandHooks } from './installation.ts'
+import { append, hasComments, type JsonPath, keyOf, nodeAt, parseJson, remove, replace } from './json-text.ts'
+
+type Handler = Record<string, unknown>
+
+/** One of Handshake's handlers in a file. */
+interface Installed {
+  event: string
+  group: number
+  node: Node
+}
+
+export function commandHooksEditor({ argv, events, tolerates, offSwitch }: CommandHooks): Editor {
+  return {
+    summary: `hooks for ${Object.keys(events).join(', ')}`,
+    add(before = '') {
+      let text = before.trim() === '' ? '{}\n' : before
+      // A trailing comma is a style in a file with comments, and a typing error in one without.
+      parseJson(text, hasComments(text))
+      for (const [event, fields] of Object.entries(events)) {
+        text = setHandler(text, event, { type: 'command', command: hookCommand(argv), ...fields })
+      }
+      const isSurplus = ({ event }: Installed, index: number, all: Installed[]): boolean =>
+        !Object.hasOwn(events, event) || all.findIndex((each) => each.event === event) < index
+      return removeHandlers(text, isSurplus, undefined)
+    },
+    remove(before, original) {
+      if (before.trim() === '') return before
+      const text = removeHandlers(before, () => true, original?.trim() ? parseJson(original) : undefined)
+      return text !== before && original === undefined && text.trim() === '{}' ? undefined : text
+    },
+    obstacle(text) {
+      if (!tolerates.includes('bom') && text.startsWith('\uFEFF')) return 'a byte order mark'
+      if (!tolerates.includes('comments') && hasComments(text)) return 'comments'
+      return offSwitch && nodeAt(parseJson(text), [offSwitch])?.value === true ? `"${offSwitch}": true` : undefined
+    },
+  }
+}
+
+/** Changes a handler where it stands, or adds it last: an agent may tie the approval of other hooks to their places. */
+function setHandler(text: string, event: string, handler: Handler): string {
+  const root = parseJson(text)
+  const current = installedIn(root).find((each) => each.event === event)?.node
+  if (current) {
+    const isCurrent = Object.entries(handler).every(([key, value]) => nodeAt(current, [key])?.value === value)
+    return isCurrent ? text : replace(text, current, handler)
+  }
+
+  if (root.type !== 'object') throw new SyntaxError('it does not hold a JSON object')
+  const group = { hooks: [handler] }
+  const hooks = nodeAt(root, ['hooks'])
+  if (!hooks) return append(text, root, { [event]: [group] }, 'hooks')
+  if (hooks.type !== 'object') throw new SyntaxError('"hooks" is not an object')
+  const groups = nodeAt(hooks, [event])
+  if (!groups) return append(text, hooks, [group], event)
+  if (groups.type !== 'array') throw new SyntaxError(`"hooks.${event}" is not a list`)
+  return append(text, groups, group)
+}
+
+function removeHandlers(
+  text: string,
+  isUnwanted: (handler: Installed, index: number, all: Installed[]) => boolean,
+  original: Node | undefined,
+): string {
+  const root = parseJson(text)
+  const handler = installedIn(root).find(isUnwanted)
+  return handler ? removeHandlers(remove(text, outermost(root, handler, original)), isUnwanted, original) : text
+}
+
+/** The largest part of the file that is only there for this handler. */
+function outermost(root: Node, { event, group, node }: Installed, original: Node | undefined): Node {
+  const holdsOne = (path: JsonPath): boolean => nodeAt(root, path)?.children?.length === 1
+  if (!holdsOne(['hooks', event, group, 'hooks'])) return node
+
+  let path: JsonPath = ['hooks', event, group]
+  for (const holder of [['hooks', event], ['hooks']]) {
+    if (!holdsOne(holder) || nodeAt(original, holder)) break
+    path = holder
+  }
+  return nodeAt(root, path) ?? node
+}
+
+function installedIn(root: Node): Installed[] {
+  const events = new Set(nodeAt(root, ['hooks'])?.children?.map(keyOf))
+  return [...events].flatMap((event) =>
+    itemsAt(root, ['hooks', event]).flatMap((groupNode, group) =>
+      itemsAt(groupNode, ['hooks'])
+        .filter((node) => isHookCommand(nodeAt(node, ['command'])?.value))
+        .map((node) => ({ event, group, node })),
+    ),
+  )
+}
+
+function itemsAt(root: Node, path: JsonPath): Node[] {
+  const node = nodeAt(root, path)
+  return node?.type === 'array' ? (node.children ?? []) : []
+}

@@ -1,0 +1,43 @@
+import { rmSync } from 'node:fs'
+import { readStateFile, writeAtomically } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
+import { z } from 'zod'
+import type { Addition } from './installation.ts'
+
+const addition: z.ZodType<Addition> = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('command-hooks'),
+    path: z.string(),
+    argv: z.array(z.string()),
+    events: z.record(z.string(), z.record(z.string(), z.union([z.boolean(), z.number(), z.string()]))),
+    tolerates: z.array(z.enum(['bom', 'comments'])),
+  }),
+  z.object({ kind: z.literal('own-file'), path: z.string(), purpose: z.string(), content: z.string() }),
+])
+
+const entry = z.object({
+  owner: z.string(),
+  path: z.string(),
+  additions: z.array(addition),
+  /** A copy of the file from before it had the additions. None when Handshake created it. */
+  original: z.string().optional(),
+  /** The hash of the file as written, as long as it differs from the original by the additions alone. */
+  untouched: z.string().optional(),
+  /** The folders that were created for it. */
+  folders: z.array(z.string()),
+})
+
+/** What `setup` did to one file. */
+export type LedgerEntry = z.infer<typeof entry>
+
+/** A lost ledger costs little: additions are also recognised in the files themselves. */
+export function readLedger(home: Home): LedgerEntry[] {
+  return z.array(entry).safeParse(readStateFile(home.ledger)?.files).data ?? []
+}
+
+/** Sets or, without an entry, drops the record of one file. */
+export function record(home: Home, path: string, update?: LedgerEntry): void {
+  const files = [...readLedger(home).filter((each) => each.path !== path), ...(update ? [update] : [])]
+  if (files.length === 0) rmSync(home.ledger, { force: true })
+  else writeAtomically(home.ledger, `${JSON.stringify({ files }, null, 2)}\n`)
+}

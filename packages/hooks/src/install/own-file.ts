@@ -1,0 +1,13 @@
+import type { Editor } from './editor.ts'
+import { OWN_FILE_MARK, type OwnFile } from './installation.ts'
+
+export function ownFileEditor({ purpose, content }: OwnFile): Editor {
+  return {
+    summary: purpose,
+    add(text) {
+      if (text === undefined || text.includes(OWN_FILE_MARK)) return content
+      throw new SyntaxError('it is in the way, and Handshake did not write it')
+    },
+    remove: (text) => (text.includes(OWN_FILE_MARK) ? undefined : text),
+  }
+}

@@ -1,0 +1,53 @@
+// Files that belong to the user, who may keep them in a dotfiles repository behind a symlink.
+import { isUtf8 } from 'node:buffer'
+import * as fs from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { codeOf, unlessMissing } from '@handshake/core/errors'
+import { writeAtomically } from '@handshake/core/files'
+
+/** Keeps a byte order mark, and refuses what could not be written back byte for byte. */
+export function readText(path: string): string | undefined {
+  const bytes = unlessMissing(() => fs.readFileSync(path))
+  if (bytes && !isUtf8(bytes)) throw new SyntaxError('it is not UTF-8 text')
+  return bytes?.toString()
+}
+
+export function writeText(path: string, text: string): void {
+  const target = followLinks(path)
+  const mode = (unlessMissing(() => fs.statSync(target).mode) ?? 0o600) & 0o777
+  writeAtomically(target, text, mode)
+  // The umask may have narrowed it.
+  fs.chmodSync(target, mode)
+}
+
+export function deleteFile(path: string): void {
+  fs.rmSync(followLinks(path), { force: true })
+}
+
+export function assertWritable(path: string): void {
+  const target = followLinks(path)
+  unlessMissing(() => fs.accessSync(target, fs.constants.W_OK))
+  fs.accessSync(dirname(missingFolders(target).at(-1) ?? target), fs.constants.W_OK)
+}
+
+/** The folders that writing this file would create, deepest first. */
+export function missingFolders(path: string): string[] {
+  const folder = dirname(path)
+  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)]
+}
+
+export function deleteIfEmpty(folder: string): void {
+  try {
+    unlessMissing(() => fs.rmdirSync(folder))
+  } catch (error) {
+    if (codeOf(error) !== 'ENOTEMPTY') throw error
+  }
+}
+
+/** Unlike realpath, also follows a link whose target does not exist yet. */
+function followLinks(path: string): string {
+  const real = unlessMissing(() => fs.realpathSync(path))
+  if (real) return real
+  const link = unlessMissing(() => fs.readlinkSync(path))
+  return link ? followLinks(resolve(fs.realpathSync(dirname(path)), link)) : path
+}

@@ -1,0 +1,58 @@
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
+import { type Environment, findExecutable } from '@handshake/core/environment'
+import type { OwnFile } from '../install/installation.ts'
+import { launchd } from './launchd.ts'
+import { systemd } from './systemd.ts'
+
+/** How one service manager runs the daemon at login. Each action is a list of argument lists for its `program`. */
+export interface Service {
+  name: string
+  program: string
+  file: OwnFile
+  /** Succeeds when the manager serves this user. */
+  probe: string[]
+  /** Succeeds when the daemon will start at login. */
+  isEnabled: string[]
+  enable: string[][]
+  start: string[][]
+  disable: string[][]
+  /** Run once the file is gone. */
+  forget: string[][]
+}
+
+export interface Launch {
+  argv: readonly string[]
+  variables: Record<string, string>
+}
+
+export function knownServices(env: Environment, launch: Launch): Service[] {
+  return [systemd(env, launch), launchd(env, launch)]
+}
+
+/** The manager that answers here. Containers, WSL and many SSH logins have none. */
+export async function availableService(services: Service[], env: Environment): Promise<Service | undefined> {
+  for (const service of services) {
+    if ((await control(service, [service.probe], env)) === undefined) return service
+  }
+  return undefined
+}
+
+export async function isEnabled(service: Service, env: Environment): Promise<boolean> {
+  return (await control(service, [service.isEnabled], env)) === undefined
+}
+
+/** Runs commands until one fails, and then gives the reason. */
+export async function control(service: Service, commands: string[][], env: Environment): Promise<string | undefined> {
+  const program = findExecutable(service.program, env)
+  if (!program) return `${service.program} is not on PATH`
+  for (const args of commands) {
+    try {
+      await promisify(execFile)(program, args, { env, timeout: 20_000 })
+    } catch (error) {
+      const output = error instanceof Error && 'stderr' in error ? String(error.stderr).trim().split('\n')[0] : ''
+      return `"${service.program} ${args.join(' ')}" failed${output ? `: ${output}` : ''}`
+    }
+  }
+  return undefined
+}
