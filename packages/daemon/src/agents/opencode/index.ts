@@ -1,0 +1,32 @@
+import type { Agent } from '../agent.ts'
+import { hint } from './hint.ts'
+import { installer } from './install.ts'
+import { at, find, folders, list } from './locate.ts'
+import { pull } from './pull.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
+
+export const opencode: Agent = {
+  name: 'opencode',
+  aliases: [],
+  label: 'OpenCode',
+  executable: 'opencode',
+  variables: [
+    'XDG_DATA_HOME',
+    'XDG_CONFIG_HOME',
+    'XDG_STATE_HOME',
+    'XDG_CACHE_HOME',
+    'OPENCODE_DB',
+    'OPENCODE_DISABLE_CHANNEL_DB',
+    'OPENCODE_CONFIG',
+    'OPENCODE_CONFIG_DIR',
+  ],
+  // OpenCode runs any provider's model, so this is the smallest window in common use.
+  contextWindow: 128_000,
+  transcripts: { list, find, at, folders, pull },
+  readerVersion: 1,
+  reader,
+  hint,
+  writer,
+  installer,
+}

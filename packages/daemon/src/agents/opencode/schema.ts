@@ -1,0 +1,99 @@
+import { z } from 'zod'
+
+export const Fields = z.record(z.string(), z.unknown())
+
+export const Revert = z.looseObject({ messageID: z.string(), partID: z.string().optional() })
+
+/** What `pull` makes of OpenCode's rows. These are saved, so their shape may only grow. */
+export const RawRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('session'), info: Fields, callId: z.string().optional() }),
+  /** A message as it stood. A later record with the same id replaces it. */
+  z.object({ type: z.literal('message'), info: Fields, parts: z.array(Fields) }),
+  /** `/undo` hid a message and all that follow it, until a `redo` or a `removal`. */
+  z.object({ type: z.literal('undo'), revert: Revert }),
+  z.object({ type: z.literal('redo') }),
+  /** Every message after this one, or every message at all, was deleted, and the conversation went on. */
+  z.object({ type: z.literal('removal'), after: z.string().optional() }),
+])
+export type RawRecord = z.infer<typeof RawRecord>
+
+export const SessionInfo = z.object({
+  parentID: z.string().optional(),
+  directory: z.string().optional(),
+  title: z.string().optional(),
+  time: z.object({ created: z.number() }),
+})
+
+export const Failure = z.object({
+  name: z.string(),
+  data: z
+    .object({ message: z.string().optional(), statusCode: z.number().optional(), responseBody: z.string().optional() })
+    .catch({}),
+})
+export type Failure = z.infer<typeof Failure>
+
+export const MessageInfo = z.object({
+  id: z.string(),
+  role: z.enum(['user', 'assistant']),
+  time: z.object({ created: z.number(), completed: z.number().optional() }),
+  modelID: z.string().optional(),
+  finish: z.string().optional(),
+  error: Failure.optional(),
+  /** `true` on a compaction's summary. On a user's message it holds diffs. */
+  summary: z.unknown().optional(),
+})
+export type MessageInfo = z.infer<typeof MessageInfo>
+
+export const FilePart = z.object({
+  type: z.literal('file'),
+  mime: z.string(),
+  url: z.string(),
+  filename: z.string().optional(),
+})
+export type FilePart = z.infer<typeof FilePart>
+
+export const ToolPart = z.object({
+  type: z.literal('tool'),
+  tool: z.string(),
+  callID: z.string(),
+  state: z.object({
+    /** `pending` means that the model is still writing the input. */
+    status: z.enum(['pending', 'running', 'completed', 'error']),
+    input: z.unknown().optional(),
+    output: z.string().optional(),
+    error: z.string().optional(),
+    metadata: Fields.catch({}),
+    attachments: z.array(FilePart).catch([]),
+  }),
+})
+export type ToolPart = z.infer<typeof ToolPart>
+
+export const NativePart = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('text'),
+    text: z.string(),
+    synthetic: z.boolean().optional(),
+    ignored: z.boolean().optional(),
+  }),
+  z.object({ type: z.literal('reasoning'), text: z.string() }),
+  z.object({ type: z.literal('subtask'), prompt: z.string() }),
+  z.object({ type: z.enum(['step-start', 'step-finish', 'snapshot', 'patch', 'agent', 'retry', 'compaction']) }),
+  FilePart,
+  ToolPart,
+])
+export type NativePart = z.infer<typeof NativePart>
+
+/** The calls whose input is complete. */
+export function startedCalls(parts: readonly Record<string, unknown>[]): ToolPart[] {
+  return parts
+    .filter(({ type }) => type === 'tool')
+    .flatMap((part) => ToolPart.safeParse(part).data ?? [])
+    .filter(({ state }) => state.status !== 'pending')
+}
+
+/** A `!command` is marked completed just before its call is. An imported message need not have a completion time. */
+export function isStreaming(info: MessageInfo, calls: readonly ToolPart[]): boolean {
+  if (info.role === 'user' || info.error) return false
+  const ended = info.time.completed !== undefined || info.finish !== undefined
+  return !ended || calls.some(({ state }) => state.status === 'running')
+}

@@ -1,0 +1,71 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, join } from 'node:path'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import type { Host, Writer } from '../agent.ts'
+import { createFile } from '../native-files.ts'
+import { compose, type SessionFile } from './compose.ts'
+import { dataFolder, findInDatabases } from './locate.ts'
+import { preferences } from './preferences.ts'
+import { reassemble } from './reassemble.ts'
+
+export const writer: Writer = {
+  async write(draft, host) {
+    const session = compose(draft, await preferences(host), host.cwd, Date.now())
+    await importAll([session], host)
+    return session.info.id
+  },
+
+  async putBack(copies, host) {
+    // Importing a session that exists would move it to this directory.
+    const missing = copies.filter(({ source }) => !findInDatabases(host.env, source.nativeId))
+    await importAll(missing.map(reassemble), host)
+    for (const copy of missing) {
+      for (const { name, content } of copy.files()) {
+        createFile(join(dataFolder(host.env), 'tool-output', basename(name)), [content])
+      }
+    }
+  },
+
+  resumeArguments: (nativeId) => ['--session', nativeId],
+  startArguments: (prompt) => [`--prompt=${prompt}`],
+}
+
+/** `opencode import` is not atomic, so after a failure whatever it created is deleted again. */
+async function importAll(sessions: readonly SessionFile[], host: Host): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'handshake-'))
+  try {
+    for (const [index, session] of sessions.entries()) {
+      const file = join(folder, `${index}.json`)
+      createFile(file, serialise(session))
+      const printed = await host.run(['import', '--pure', file])
+      // It reports some failures with exit status 0.
+      if (!printed.includes(`Imported session: ${session.info.id}`)) {
+        throw new HandshakeError(
+          'AGENT_FAILED',
+          'OpenCode did not import the session.',
+          'Update OpenCode and try again.',
+        )
+      }
+    }
+  } catch (error) {
+    for (const { info } of sessions) await discard(info.id, host)
+    throw error
+  } finally {
+    rmSync(folder, { recursive: true, force: true })
+  }
+}
+
+function* serialise({ info, messages }: SessionFile): Generator<Buffer> {
+  yield Buffer.from(`{"info":${JSON.stringify(info)},"messages":[`)
+  for (const [index, message] of messages.entries()) yield Buffer.from(`${index ? ',' : ''}${JSON.stringify(message)}`)
+  yield Buffer.from(']}')
+}
+
+async function discard(id: string, host: Host): Promise<void> {
+  try {
+    if (findInDatabases(host.env, id)) await host.run(['session', 'delete', '--pure', id])
+  } catch (error) {
+    host.warn(`A partial session is left (${messageOf(error)}). Remove it with: opencode session delete ${id}`)
+  }
+}
