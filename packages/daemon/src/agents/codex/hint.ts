@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { USAGE_LIMIT } from '../../model/status.ts'
+import type { Hint } from '../agent.ts'
+
+const text = z.string().optional().catch(undefined)
+
+const Payload = z.object({
+  session_id: z.string().min(1),
+  hook_event_name: text,
+  transcript_path: text,
+  cwd: text,
+  tool_name: text,
+  status: text,
+  error: text,
+})
+
+export function hint(payload: unknown): Hint | undefined {
+  const hook = Payload.safeParse(payload).data
+  return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...news(hook) }
+}
+
+function news(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason'> {
+  switch (hook.hook_event_name) {
+    case 'SessionStart':
+      return { event: 'start' }
+    case 'UserPromptSubmit':
+      return { event: 'prompt', status: 'running' }
+    case 'PermissionRequest':
+      return { event: 'activity', status: 'waiting', reason: `permission to use ${hook.tool_name ?? 'a tool'}` }
+    case 'PostToolUse':
+      return { event: 'activity', status: 'running' }
+    case 'Stop':
+    case 'Interrupt':
+      return { event: 'response', status: 'idle' }
+    case 'PostModelRequest':
+      // The only hook that a usage limit fires. Other failed requests are retried, so the transcript must tell.
+      return hook.status === 'failed' && /usage.limit/i.test(hook.error ?? '')
+        ? { event: 'response', status: 'error', reason: USAGE_LIMIT }
+        : { event: 'activity' }
+    case 'SessionEnd':
+      return { event: 'end', status: 'stopped' }
+    default:
+      return { event: 'activity' }
+  }
+}

@@ -1,0 +1,22 @@
+import type { Agent } from '../agent.ts'
+import { hint } from './hint.ts'
+import { installer } from './install.ts'
+import { codexTranscripts } from './locate.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
+
+export const codex: Agent = {
+  name: 'codex',
+  aliases: [],
+  label: 'Codex',
+  executable: 'codex',
+  variables: ['CODEX_HOME'],
+  // What Codex reports as usable of its smallest bundled model's 272,000.
+  contextWindow: 258_400,
+  transcripts: codexTranscripts(),
+  readerVersion: 1,
+  reader,
+  hint,
+  writer,
+  installer,
+}

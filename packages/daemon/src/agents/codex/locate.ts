@@ -1,0 +1,73 @@
+import { dirname, sep } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
+import type { Source, Transcripts } from '../agent.ts'
+import { describeFile } from '../jsonl-file.ts'
+import { pullThread } from './pull.ts'
+import {
+  codexHome,
+  dayFolder,
+  homeOf,
+  localDay,
+  type Rollout,
+  rolloutAt,
+  rolloutsOf,
+  rolloutsUnder,
+  sessionsFolder,
+} from './rollout-files.ts'
+import { cachedTitles } from './titles.ts'
+
+export function codexTranscripts(): Transcripts {
+  const titlesOf = cachedTitles()
+
+  /** One source for each thread, from the first of its files that exists. */
+  function* sources(home: string, rollouts: Iterable<Rollout>): Generator<Source> {
+    const titles = titlesOf(home)
+    const seen = new Set<string>()
+    for (const { path, threadId } of rollouts) {
+      const file = seen.has(threadId) ? undefined : describeFile(path)
+      if (!file) continue
+      seen.add(threadId)
+      yield { ...file, nativeId: threadId, stamp: `${file.stamp}:${titles.get(threadId) ?? ''}` }
+    }
+  }
+
+  /** Just after a rewind, hooks still name the abandoned file and commands that end late still append to it. */
+  function current(rollout: Rollout): Source | undefined {
+    const home = homeOf(rollout.path)
+    const plain = { ...rollout, path: rollout.path.replace(/\.zst$/, '') }
+    const [source] = sources(home, [...rolloutsUnder(today(home), `${rollout.threadId}_`), plain, rollout])
+    return source
+  }
+
+  function search(home: string, nativeId: string): Source | undefined {
+    for (const source of sources(home, rolloutsOf(home, nativeId))) if (source.nativeId === nativeId) return source
+    return undefined
+  }
+
+  return {
+    list: (env) => sources(codexHome(env), rolloutsOf(codexHome(env))),
+    find(env, nativeId, path) {
+      const seen = path === undefined ? undefined : rolloutAt(path)
+      return (seen?.threadId === nativeId && current(seen)) || search(codexHome(env), nativeId)
+    },
+    at(env, path) {
+      const home = codexHome(env)
+      if (!`${path}${sep}`.startsWith(`${sessionsFolder(home)}${sep}`) && homeOf(path) !== home) return []
+      const rollout = rolloutAt(path)
+      return rollout ? [current(rollout) ?? []].flat() : [...sources(home, rolloutsUnder(path))]
+    },
+    folders,
+    pull: (source, cursor) => pullThread(source.path, titlesOf(homeOf(source.path)).get(source.nativeId), cursor),
+  }
+}
+
+/** Today's folder, and those above it, in which tomorrow's will appear. */
+function folders(env: Environment): string[] {
+  const home = codexHome(env)
+  const month = dirname(today(home))
+  return [today(home), month, dirname(month), sessionsFolder(home)]
+}
+
+function today(home: string): string {
+  return dayFolder(home, localDay(new Date()))
+}

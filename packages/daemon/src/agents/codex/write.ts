@@ -1,0 +1,58 @@
+import { basename, join } from 'node:path'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import { v7 as timeOrderedId } from 'uuid'
+import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
+import { createFile } from '../native-files.ts'
+import { toLines } from '../records.ts'
+import { announce } from './picker.ts'
+import { configuredProvider } from './provider.ts'
+import { savedRollout, savedTitle } from './put-back.ts'
+import { codexHome, dayFolder, isArchived, localDay, localStamp, rolloutAt, rolloutsOf } from './rollout-files.ts'
+import { appendTitle } from './titles.ts'
+import { rolloutRecords } from './write-rollout.ts'
+
+export const writer: Writer = {
+  write,
+  putBack,
+  async prepare(source, host) {
+    if (isArchived(source.path)) await host.run(['unarchive', source.nativeId])
+  },
+  resumeArguments: (nativeId) => ['resume', nativeId],
+  startArguments: (prompt) => ['--', prompt],
+}
+
+async function write({ title, branch, history }: Draft, host: Host): Promise<string> {
+  const home = codexHome(host.env)
+  const id = timeOrderedId()
+  const startedAt = new Date()
+  const records = rolloutRecords({ id, cwd: host.cwd, provider: configuredProvider(home), branch, startedAt }, history)
+  const name = `rollout-${localStamp(startedAt)}-${id}.jsonl`
+  createFile(join(dayFolder(home, localDay(startedAt)), name), [toLines(records)])
+  list(id, title, host)
+  return id
+}
+
+async function putBack(copies: readonly RawCopy[], host: Host): Promise<void> {
+  const home = codexHome(host.env)
+  for (const copy of copies) {
+    const rollout = rolloutAt(copy.source.path)
+    if (!rollout) {
+      const cause = `${copy.source.path} is not the name of a Codex rollout.`
+      throw new HandshakeError('AGENT_FAILED', cause, 'Restore the session into another agent.')
+    }
+    const [survivor] = rolloutsOf(home, rollout.rewindId ?? rollout.threadId)
+    if (survivor) continue
+    createFile(join(dayFolder(home, rollout.day), basename(rollout.path, '.zst')), savedRollout(copy))
+    if (copy === copies[0]) list(rollout.threadId, savedTitle(copy), host)
+  }
+}
+
+/** Gives a thread its title at once, and its place in the picker shortly after. */
+function list(id: string, title: string | undefined, host: Host): void {
+  try {
+    if (title) appendTitle(codexHome(host.env), id, title)
+    void announce(id, title, host)
+  } catch (error) {
+    host.warn(`Codex may list the session without its title: ${messageOf(error)}`)
+  }
+}
