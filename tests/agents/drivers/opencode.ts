@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { put } from '../../support/scratch.ts'
+import { type Driver, PLATFORM } from './driver.ts'
+
+const MODEL = 'own-model'
+
+export const OPENCODE_DATABASE = '.local/share/opencode/opencode.db'
+
+export function withDatabase<T>(home: string, use: (database: Database.Database) => T): T {
+  const database = new Database(join(home, OPENCODE_DATABASE), { fileMustExist: true })
+  try {
+    return use(database)
+  } finally {
+    database.close()
+  }
+}
+
+export const opencode: Driver = {
+  name: 'opencode',
+  executable: 'opencode',
+  release: { package: 'opencode-ai', version: '1.19.5', program: `opencode-${PLATFORM}/bin/opencode` },
+  model: MODEL,
+  instructionsFile: 'AGENTS.md',
+
+  configure({ home, modelUrl }) {
+    const model = {
+      limit: { context: 200_000, output: 8000 },
+      modalities: { input: ['text', 'image'], output: ['text'] },
+    }
+    const acme = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: `${modelUrl}/v1` },
+      models: { [MODEL]: model },
+    }
+    const settings = { model: `acme/${MODEL}`, provider: { acme }, permission: 'allow', share: 'disabled' }
+    put(join(home, '.config/opencode/opencode.json'), JSON.stringify(settings, null, 2))
+    return {
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      // With any plugin present, OpenCode waits over a minute for a registry that it cannot reach.
+      npm_config_offline: 'true',
+    }
+  },
+
+  // OpenCode puts quotes around an argument that has a space in it.
+  start: (prompt) => ['run', ...prompt.split(' ')],
+  resume: (nativeId, prompt) => ['run', '--session', nativeId, ...prompt.split(' ')],
+
+  sessions(home) {
+    if (!existsSync(join(home, OPENCODE_DATABASE))) return []
+    return withDatabase(home, (database) =>
+      database.prepare<[], string>('SELECT id FROM session WHERE parent_id IS NULL').pluck().all(),
+    )
+  },
+
+  deleteTranscript(home, nativeId) {
+    // Foreign keys take the messages, parts and events along, as in `opencode session delete`.
+    withDatabase(home, (database) => {
+      database.prepare('DELETE FROM session WHERE ? IN (id, parent_id)').run(nativeId)
+      database.prepare('DELETE FROM event_sequence WHERE aggregate_id = ?').run(nativeId)
+    })
+  },
+
+  tools: {
+    shell: (command) => ({ name: 'bash', input: { command, description: 'Run a command' } }),
+    read: (filePath) => ({ name: 'read', input: { filePath } }),
+    viewImage: (filePath) => ({ name: 'read', input: { filePath } }),
+    edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
+    write: (filePath, line) => ({ name: 'write', input: { filePath, content: `${line}\n` } }),
+  },
+}

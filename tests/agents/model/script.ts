@@ -1,0 +1,35 @@
+import type { Prompt, Reply } from './dialect.ts'
+
+/** A reply, or the provider's answer that the account's allowance is spent. */
+export type Step = Reply | 'usage-limit'
+
+export interface Script {
+  /** Answers with these steps, one a request, while `cue` is the latest cue among the user's words. */
+  on(cue: string, ...steps: Step[]): void
+  /** Sets the answer to requests that offer no tools, by which agents ask for titles and summaries. */
+  aside(text: string): void
+  next(prompt: Prompt): Step
+}
+
+export function createScript(): Script {
+  const scenes = new Map<string, Step[]>()
+  let aside = 'Login greeting'
+  return {
+    on(cue, ...steps) {
+      scenes.set(cue, steps)
+    },
+    aside(text) {
+      aside = text
+    },
+    next({ offersTools, entries }) {
+      if (!offersTools) return { say: aside }
+      const steps = entries
+        .filter(({ kind }) => kind === 'user')
+        .flatMap(({ text }) => [...scenes].filter(([cue]) => text.includes(cue)))
+        .at(-1)?.[1]
+      // Agents retry, and a limit outlasts their retries.
+      if (steps?.[0] === 'usage-limit') return 'usage-limit'
+      return steps?.shift() ?? { say: 'Understood.' }
+    },
+  }
+}

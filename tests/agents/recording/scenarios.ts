@@ -1,0 +1,97 @@
+import { claudeCode } from '../drivers/claude-code.ts'
+import { codex } from '../drivers/codex.ts'
+import type { Driver } from '../drivers/driver.ts'
+import { opencode } from '../drivers/opencode.ts'
+import { hitUsageLimit, TOOLS, workWithTools } from '../harness/scenes.ts'
+import type { Workbench } from '../harness/workbench.ts'
+import type { Call } from '../model/dialect.ts'
+
+/** Has an agent hold one conversation, and gives its native id. */
+export type Scenario = (bench: Workbench, driver: Driver) => Promise<string>
+
+const TASK = 'Count the lines of login.js'
+const SUMMARY = 'Summary so far: the login page has one greeting, and it has a typo.'
+
+function subagent(...delegation: Call[]): Scenario {
+  return (bench, driver) => {
+    const prompt = 'Ask a subagent how long the login page is'
+    const steps = delegation.map((call, index) => ({ say: index === 0 ? 'Delegating.' : undefined, calls: [call] }))
+    bench.model.script.on(prompt, ...steps, { say: 'The subagent counted one line.' })
+    bench.model.script.on(TASK, { calls: [driver.tools.shell('wc -l login.js')] }, { say: 'It has one line.' })
+    return bench.start(driver, prompt)
+  }
+}
+
+/** `command` asks for a compaction. Without one, a full context window brings it about. */
+function compaction(command?: string): Scenario {
+  return async (bench, driver) => {
+    const { script } = bench.model
+    const [first, second, third] = ['Look at the login page', 'Is the greeting right', 'Now fix the typo']
+    script.on(first, { calls: [driver.tools.shell('cat login.js')] }, { say: 'It has one greeting.' })
+    const nativeId = await bench.start(driver, first)
+
+    script.aside(SUMMARY)
+    script.on('create a detailed summary', { say: `<summary>${SUMMARY}</summary>` })
+    script.on(second, { say: 'No, it has a typo.', tokens: command ? undefined : 270_000 })
+    await bench.run(driver, driver.resume(nativeId, second))
+    if (command) await bench.run(driver, driver.resume(nativeId, command))
+
+    script.on(third, { say: 'The typo is fixed.' })
+    await bench.run(driver, driver.resume(nativeId, third))
+    return nativeId
+  }
+}
+
+/** Most of Codex's models call tools from JavaScript. */
+const codeMode: Scenario = (bench, driver) => {
+  const patch = driver.tools.edit('login.js', "export const greeting = 'Helo'", TOOLS.editedLine).input
+  const exec = (...lines: string[]) => [{ name: 'exec', input: lines.join('\n') }]
+  const shell = (cmd: string) => `text((await tools.exec_command(${JSON.stringify({ cmd, login: false })})).output)`
+  bench.model.script.on(
+    TOOLS.prompt,
+    { think: TOOLS.reasoning, say: TOOLS.opening, calls: exec(shell(TOOLS.command), shell('cat login.js')) },
+    { calls: exec(`text(await tools.apply_patch(${JSON.stringify(patch)}))`) },
+    { say: TOOLS.closing },
+  )
+  return bench.start(driver, TOOLS.prompt)
+}
+
+function onNewerModel(scenario: Scenario): Scenario {
+  return (bench, driver) => scenario(bench, { ...driver, start: (prompt) => ['exec', '--model', 'gpt-6-sol', prompt] })
+}
+
+const common = { tools: workWithTools, 'usage-limit': hitUsageLimit }
+const delegated = { description: 'Count lines', prompt: TASK }
+
+export const scenarios = new Map<Driver, Record<string, Scenario>>([
+  [
+    claudeCode,
+    {
+      ...common,
+      subagent: subagent({ name: 'Agent', input: { ...delegated, subagent_type: 'general-purpose' } }),
+      compaction: compaction('/compact'),
+    },
+  ],
+  [
+    codex,
+    {
+      ...common,
+      'code-mode': onNewerModel(codeMode),
+      subagent: onNewerModel(
+        subagent(
+          { namespace: 'collaboration', name: 'spawn_agent', input: { task_name: 'count', message: TASK } },
+          { namespace: 'collaboration', name: 'wait_agent', input: { timeout_ms: 20_000 } },
+        ),
+      ),
+      compaction: compaction(),
+    },
+  ],
+  [
+    opencode,
+    {
+      ...common,
+      subagent: subagent({ name: 'task', input: { ...delegated, subagent_type: 'general' } }),
+      compaction: compaction(),
+    },
+  ],
+])
