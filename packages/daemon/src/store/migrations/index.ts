@@ -1,4 +1,5 @@
 import { sessions } from './001-sessions.ts'
+import { checkpoints } from './002-checkpoints.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
-export const migrations: readonly string[] = [sessions]
+export const migrations: readonly string[] = [sessions, checkpoints]

@@ -1,0 +1,75 @@
+import type { Environment } from '@handshake/core/environment'
+import { codeOf, messageOf } from '@handshake/core/errors'
+import type { Logger } from 'pino'
+import { createHashCache } from '../git/hash-cache.ts'
+import { projectOf } from '../git/project.ts'
+import { createRepositoryQueue } from '../git/queue.ts'
+import { takeSnapshot } from '../git/snapshot.ts'
+import { type Checkpoint, type CheckpointKind, type CheckpointNotes, isAutomatic } from '../model/checkpoint.ts'
+import type { Session } from '../model/session.ts'
+import type { SnapshotLimits } from '../model/snapshot.ts'
+import { hasBlob, putBlob } from '../store/blobs.ts'
+import { addCheckpoint, checkpointAt } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { putSnapshot } from '../store/snapshots.ts'
+
+const MEGABYTE = 1024 * 1024
+
+export const defaultLimits: SnapshotLimits = {
+  maxFileBytes: 10 * MEGABYTE,
+  maxFiles: 2000,
+  maxSnapshotBytes: 100 * MEGABYTE,
+}
+
+export interface RecorderOptions {
+  db: Database
+  env: Environment
+  log: Logger
+  limits: SnapshotLimits
+  /** How long one git command may take. */
+  timeoutMs?: number
+}
+
+export interface Recorder {
+  /**
+   * Marks the session's head, with a snapshot of its worktree or the reason why there is none.
+   * An automatic checkpoint that this head already has is given back instead.
+   */
+  record(session: Session, kind: CheckpointKind, notes?: Partial<CheckpointNotes>): Promise<Checkpoint>
+  /** Resolves once nothing is being recorded. */
+  settled(): Promise<void>
+}
+
+export function createRecorder({ db, env, log, limits, timeoutMs }: RecorderOptions): Recorder {
+  const queue = createRepositoryQueue()
+  const cache = createHashCache()
+  const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
+
+  async function capture(session: string, cwd: string | null): Promise<Pick<Checkpoint, 'snapshot' | 'problem'>> {
+    if (!cwd) return { snapshot: null, problem: 'The session has no directory.' }
+    try {
+      const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits, blobs, cache })
+      return { snapshot: await putSnapshot(db, snapshot), problem: null }
+    } catch (error) {
+      const problem = messageOf(error)
+      log[codeOf(error) === 'NO_REPOSITORY' ? 'debug' : 'warn']({ session, problem }, 'checkpoint without a snapshot')
+      return { snapshot: null, problem }
+    }
+  }
+
+  return {
+    record({ id: session, head, cwd }, kind, { title = null, summary = null, decisions = null } = {}) {
+      const existing = (): Checkpoint | undefined =>
+        isAutomatic(kind) ? checkpointAt(db, session, head, kind) : undefined
+      return queue.run(cwd ? projectOf(cwd) : '', async () => {
+        const known = existing()
+        if (known) return known
+        const createdAt = Date.now()
+        const state = await capture(session, cwd)
+        // A session that has just changed directory can be in two queues at once.
+        return existing() ?? addCheckpoint(db, { session, kind, head, createdAt, ...state, title, summary, decisions })
+      })
+    },
+    settled: queue.settled,
+  }
+}

@@ -1,0 +1,126 @@
+import { realpathSync } from 'node:fs'
+import { userHome } from '@handshake/core/environment'
+import { unlessMissing } from '@handshake/core/errors'
+import type { ChangedPath, IndexEntry, IndexState, Omission, Snapshot, SnapshotLimits } from '../model/snapshot.ts'
+import { type Claim, refusals } from './allowance.ts'
+import { type Keeping, keepFile, keepStaged, omitFile, sizesOf } from './contents.ts'
+import { openRepository, operationOf, type Repository } from './repository.ts'
+import type { GitOptions } from './run.ts'
+import { type IndexObject, readStatus, type StatusEntry, SUBMODULE_MODE } from './status.ts'
+import { lookAt, type Sighting } from './worktree-file.ts'
+
+const PATHS_AT_ONCE = 4
+
+export interface SnapshotOptions extends GitOptions, Keeping {
+  limits: SnapshotLimits
+}
+
+/** A changed path with the size of its working file. */
+interface Candidate extends StatusEntry, Claim {
+  seen: Sighting
+}
+
+/** Takes a snapshot of the worktree that holds a directory, and stores the bytes that it refers to. */
+export async function takeSnapshot(directory: string, options: SnapshotOptions): Promise<Snapshot> {
+  const repository = await openRepository(directory, options)
+  const { root, git } = repository
+  // Where the home directory is a repository of dotfiles, its untracked files are all that the user has, keys included.
+  const isHome = root === unlessMissing(() => realpathSync(userHome(options.env)))
+  const { head, branch, entries, unlisted } = await readStatus(git, isHome ? 0 : options.limits.maxFiles)
+  const operation = operationOf(repository)
+  const changes = await keepChanges(repository, entries, options)
+  return { root, head, branch, operation, changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)), unlisted }
+}
+
+async function keepChanges(
+  { root, git }: Repository,
+  entries: StatusEntry[],
+  options: SnapshotOptions,
+): Promise<ChangedPath[]> {
+  const candidates = await mapFew(entries, async (entry) => candidateOf(entry, await lookAt(root, entry)))
+  const files = candidates.filter(({ seen }) => seen.kind === 'found')
+  const objects = entries.flatMap(({ path, index }) => blobsIn(index).map((object) => ({ path, object })))
+  const sizes = await sizesOf(
+    git,
+    objects.map(({ object }) => object.oid),
+    options,
+  )
+  const staged = new Map(
+    objects.map(({ path, object }) => [
+      object,
+      { path, oid: object.oid, size: sizes.get(object.oid) ?? 0, tracked: true },
+    ]),
+  )
+
+  const refused = refusals([...files, ...staged.values()], options.limits)
+  const kept = await keepStaged(
+    git,
+    [...staged.values()].filter((claim) => !refused.has(claim)),
+    options,
+  )
+  const pointers = files.filter((file) => refused.has(file)).flatMap((file) => possiblePointer(file) ?? [])
+  const pointerSizes = await sizesOf(git, pointers, options)
+
+  const withContent = (object: IndexObject): IndexEntry => {
+    const claim = staged.get(object)
+    if (!claim) return { ...object, content: null }
+    const omitted = refused.get(claim)
+    const content = omitted ? undefined : kept.get(object.oid)
+    return { ...object, content: content ?? { size: claim.size, omitted: omitted ?? 'unreadable' } }
+  }
+  const changes = await mapFew(candidates, async (candidate): Promise<ChangedPath[]> => {
+    const { path, inHead, index } = candidate
+    const worktree = await keepWorktree(candidate, refused.get(candidate), pointerSizes, options)
+    if (!worktree) return []
+    return [
+      {
+        path,
+        inHead,
+        index: 'entries' in index ? { ...index, entries: index.entries.map(withContent) } : index,
+        worktree,
+      },
+    ]
+  })
+  return changes.flat()
+}
+
+function candidateOf(entry: StatusEntry, seen: Sighting): Candidate {
+  const tracked = entry.inHead || entry.index.kind !== 'unchanged'
+  return { ...entry, seen, tracked, size: seen.kind === 'found' ? seen.size : 0 }
+}
+
+function blobsIn(index: IndexState<IndexObject>): IndexObject[] {
+  return 'entries' in index ? index.entries.filter(({ mode }) => mode !== SUBMODULE_MODE) : []
+}
+
+/** The indexed blob of a file whose content is all that git thinks has changed, and so may be an LFS pointer. */
+function possiblePointer({ index, indexed, seen }: Candidate): string | undefined {
+  if (index.kind !== 'unchanged' || seen.kind !== 'found' || seen.isLink) return undefined
+  return indexed?.mode === (seen.mode & 0o100 ? 0o100755 : 0o100644) ? indexed.oid : undefined
+}
+
+/** Nothing for an LFS file that only looks modified. */
+async function keepWorktree(
+  candidate: Candidate,
+  omitted: Omission | undefined,
+  pointerSizes: ReadonlyMap<string, number>,
+  options: SnapshotOptions,
+): Promise<ChangedPath['worktree'] | undefined> {
+  const { seen } = candidate
+  if (seen.kind !== 'found') return seen
+  const oid = possiblePointer(candidate)
+  const content = omitted
+    ? await omitFile(seen, oid ? { oid, size: pointerSizes.get(oid) ?? 0 } : undefined, omitted, options)
+    : await keepFile(seen, oid, options.limits.maxFileBytes, options)
+  if (!content) return undefined
+  return seen.isLink ? { kind: 'symlink', content } : { kind: 'file', mode: seen.mode, content }
+}
+
+/** Works on a few items at a time, which bounds open files and memory. */
+async function mapFew<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = []
+  for (let start = 0; start < items.length; start += PATHS_AT_ONCE) {
+    results.push(...(await Promise.all(items.slice(start, start + PATHS_AT_ONCE).map(work))))
+  }
+  return results
+}

@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto'
+import type { Checkpoint, CheckpointKind } from '../model/checkpoint.ts'
+import type { Snapshot } from '../model/snapshot.ts'
+import type { Database } from './database.ts'
+import { readSnapshot } from './snapshots.ts'
+
+const ID_BYTES = 4
+
+type Row = Omit<Checkpoint, 'decisions'> & { decisions: string | null }
+
+const SELECT_CHECKPOINTS = `
+  SELECT id, session, kind, head, created_at AS createdAt, snapshot, problem, title, summary, decisions
+  FROM checkpoints`
+
+function fromRow(row: Row): Checkpoint {
+  return { ...row, decisions: row.decisions === null ? null : JSON.parse(row.decisions) }
+}
+
+export function addCheckpoint(db: Database, fields: Omit<Checkpoint, 'id'>): Checkpoint {
+  const checkpoint = { id: freeId(db), ...fields }
+  db.run(
+    `INSERT INTO checkpoints (id, session, kind, head, created_at, snapshot, problem, title, summary, decisions)
+     VALUES (:id, :session, :kind, :head, :createdAt, :snapshot, :problem, :title, :summary, :decisions)`,
+    { ...checkpoint, decisions: checkpoint.decisions && JSON.stringify(checkpoint.decisions) },
+  )
+  return checkpoint
+}
+
+function freeId(db: Database): string {
+  const id = randomBytes(ID_BYTES).toString('hex')
+  return checkpointById(db, id) ? freeId(db) : id
+}
+
+export function checkpointById(db: Database, id: string): Checkpoint | undefined {
+  const row = db.get<Row>(`${SELECT_CHECKPOINTS} WHERE id = ?`, id)
+  return row && fromRow(row)
+}
+
+export function checkpointAt(
+  db: Database,
+  sessionId: string,
+  head: number | null,
+  kind: CheckpointKind,
+): Checkpoint | undefined {
+  const row = db.get<Row>(`${SELECT_CHECKPOINTS} WHERE session = ? AND head IS ? AND kind = ?`, sessionId, head, kind)
+  return row && fromRow(row)
+}
+
+/** Newest first. */
+export function checkpointsOf(db: Database, sessionId: string, limit = -1): Checkpoint[] {
+  return db
+    .all<Row>(`${SELECT_CHECKPOINTS} WHERE session = ? ORDER BY sequence DESC LIMIT ?`, sessionId, limit)
+    .map(fromRow)
+}
+
+/** The snapshot of the newest checkpoint that has one. */
+export function latestSnapshotOf(db: Database, sessionId: string): Snapshot | undefined {
+  const row = db.get<{ snapshot: string }>(
+    'SELECT snapshot FROM checkpoints WHERE session = ? AND snapshot IS NOT NULL ORDER BY sequence DESC LIMIT 1',
+    sessionId,
+  )
+  return row && readSnapshot(db, row.snapshot)
+}
