@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import type { Source } from '../agent.ts'
-import { type Json, objectIn, type Place, type Rows } from './rows.ts'
+import { type Json, objectIn, type Place, type Rows, TAIL } from './rows.ts'
 
 /** A read transaction. Releases before the change log have only the session, message and part tables. */
 export interface Connection {
@@ -33,23 +33,27 @@ interface SourceRow {
   id: string
   parent: string | null
   updated: number
-  lastUpdated: number | null
+  lastMessage: number | null
   stamp: string
 }
 
-/** Describes sessions from index lookups alone. Imports write no events, so the last message is stamped as well. */
+const LAST_MESSAGES = `
+  SELECT id, time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT ${TAIL}`
+
+/** Describes sessions from index lookups alone. Imports write no events, so the last messages are stamped as well. */
 function selectSources({ db, hasLog }: Connection, clauses: string, ...values: (string | number)[]): Source[] {
   const sql = `
-    SELECT s.id, s.parent_id AS parent, s.time_updated AS updated, last.time_updated AS lastUpdated,
+    SELECT s.id, s.parent_id AS parent, s.time_updated AS updated,
+      (SELECT time_created FROM message WHERE session_id = s.id ORDER BY time_created DESC LIMIT 1) AS lastMessage,
       json_array(
-        s.time_updated, s.directory, length(s.revert), last.id, last.time_updated,
-        (SELECT count(*) || ':' || max(time_updated) FROM part WHERE message_id = last.id),
+        s.time_updated, s.directory, length(s.revert),
+        (
+          SELECT json_array(count(*), max(m.id), sum(m.time_updated), sum(p.time_updated))
+          FROM (${LAST_MESSAGES}) m LEFT JOIN part p ON p.message_id = m.id
+        ),
         ${hasLog ? '(SELECT seq FROM event_sequence WHERE aggregate_id = s.id)' : 'NULL'}
       ) AS stamp
     FROM session s
-    LEFT JOIN message last ON last.id = (
-      SELECT id FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 1
-    )
     ${clauses}`
   return db
     .prepare<unknown[], SourceRow>(sql)
@@ -57,7 +61,7 @@ function selectSources({ db, hasLog }: Connection, clauses: string, ...values: (
     .map((row) => ({
       nativeId: row.id,
       path: db.name,
-      updatedAt: Math.max(row.updated, row.lastUpdated ?? 0),
+      updatedAt: Math.max(row.updated, row.lastMessage ?? 0),
       stamp: row.stamp,
       sideFolder: join(dirname(db.name), 'tool-output'),
       ...(row.parent && { parent: { nativeId: row.parent } }),

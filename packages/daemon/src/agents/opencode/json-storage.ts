@@ -11,6 +11,10 @@ import { comparePlaces, type Json, objectIn, type Place, type Rows } from './row
 
 const Created = z.object({ time: z.object({ created: z.number() }) })
 
+export function isFileSource({ path }: Source): boolean {
+  return path.endsWith('.json')
+}
+
 export function projectFolders(storage: string): string[] {
   const sessions = join(storage, 'session')
   return entriesOf(sessions).map(({ name }) => join(sessions, name))

@@ -3,12 +3,9 @@ import { z } from 'zod'
 import type { Batch, Source } from '../agent.ts'
 import { BATCH_BYTES, MAX_LINE_BYTES } from '../jsonl-file.ts'
 import { databaseRows, withDatabase } from './database.ts'
-import { fileRows } from './json-storage.ts'
-import { comparePlaces, type Json, type Place, type Rows, type Whole } from './rows.ts'
+import { fileRows, isFileSource } from './json-storage.ts'
+import { comparePlaces, type Json, type Place, type Rows, TAIL, type Whole } from './rows.ts'
 import { isStreaming, MessageInfo, type RawRecord, Revert, SessionInfo, startedCalls } from './schema.ts'
-
-/** How many of the last messages are compared on every pull. Prompts can queue up behind a reply that is still open. */
-const TAIL = 6
 
 const Seen = z.object({ time: z.number(), id: z.string(), version: z.string(), parts: z.number() })
 type Seen = z.infer<typeof Seen>
@@ -36,7 +33,7 @@ interface Pass {
 /** Turns what changed in a session's rows into records. Each batch comes from one snapshot of the database. */
 export async function* pull(source: Source, saved: unknown): AsyncGenerator<Batch> {
   const known = Cursor.safeParse(saved).data
-  const files = source.path.endsWith('.json') ? fileRows(source.path) : undefined
+  const files = isFileSource(source) ? fileRows(source.path) : undefined
   let restart = saved !== undefined && !known
   let cursor: Cursor = known ?? { tail: [] }
   for (;;) {
@@ -157,7 +154,7 @@ function isPremature({ info, parts }: Whole): boolean {
   if (!message) return false
   if (message.role === 'user') return parts.length === 0
   const calls = startedCalls(parts)
-  return calls.length === 0 && isStreaming(message, calls)
+  return calls.length === 0 && !message.finish && isStreaming(message, calls)
 }
 
 /** A streaming reply has a new version only when a call starts or ends, and a prompt's diffs do not count. */
@@ -166,7 +163,7 @@ function see({ time, id }: Place, { info, parts }: Whole): Seen {
   const calls = startedCalls(parts)
   const streaming = message && isStreaming(message, calls)
   const content = streaming
-    ? calls.map(({ callID, state }) => [callID, state.status])
+    ? [message.finish && calls.length === 0, calls.map(({ callID, state }) => [callID, state.status])]
     : [message?.role === 'user' ? null : info, parts]
   return { time, id, version: digest(content), parts: parts.length }
 }

@@ -1,5 +1,8 @@
 import { isObject } from '@handshake/core/files'
 
+/** How many of the last messages are compared on every pull. Prompts can queue up behind a reply that is still open. */
+export const TAIL = 6
+
 export type Json = Record<string, unknown>
 
 /** A message's place in its session. Ids wrap every 795 days, so they only break ties. */

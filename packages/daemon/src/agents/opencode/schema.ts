@@ -91,9 +91,8 @@ export function startedCalls(parts: readonly Record<string, unknown>[]): ToolPar
     .filter(({ state }) => state.status !== 'pending')
 }
 
-/** A `!command` is marked completed just before its call is. An imported message need not have a completion time. */
+/** A `!command` is marked completed just before its call is. */
 export function isStreaming(info: MessageInfo, calls: readonly ToolPart[]): boolean {
   if (info.role === 'user' || info.error) return false
-  const ended = info.time.completed !== undefined || info.finish !== undefined
-  return !ended || calls.some(({ state }) => state.status === 'running')
+  return info.time.completed === undefined || calls.some(({ state }) => state.status === 'running')
 }

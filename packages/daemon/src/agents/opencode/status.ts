@@ -1,4 +1,5 @@
 import { type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
+import { oneLine } from '../../model/text.ts'
 import { type Failure, isStreaming, type MessageInfo, type ToolPart } from './schema.ts'
 
 const LIMIT = /rate.?limit|usage.?limit|quota|too many requests|credit balance|insufficient.(balance|credits|funds)/i
@@ -18,8 +19,7 @@ export function failureStatus(failure: Failure): StatusReport {
   if (isAbort(failure)) return { status: 'idle' }
   const { message, statusCode, responseBody } = failure.data
   if (statusCode === 429 || mentionsLimit(`${message} ${responseBody}`)) return { status: 'error', reason: USAGE_LIMIT }
-  const [line = ''] = (message || failure.name).split('\n')
-  return { status: 'error', reason: [...line].slice(0, REASON_LENGTH).join('') }
+  return { status: 'error', reason: oneLine(message || failure.name, REASON_LENGTH) }
 }
 
 /** Where a session stands when this is its last message. */

@@ -1,12 +1,14 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Host, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { compose, type SessionFile } from './compose.ts'
-import { dataFolder, findInDatabases } from './locate.ts'
+import { isFileSource } from './json-storage.ts'
+import { databases, dataFolder, findInDatabases } from './locate.ts'
 import { preferences } from './preferences.ts'
+import { pull } from './pull.ts'
 import { reassemble } from './reassemble.ts'
 
 export const writer: Writer = {
@@ -25,6 +27,14 @@ export const writer: Writer = {
         createFile(join(dataFolder(host.env), 'tool-output', basename(name)), [content])
       }
     }
+  },
+
+  // Releases with a database neither read the older JSON files nor, any longer, migrate them.
+  async prepare(source, host) {
+    if (!isFileSource(source) || !databases(host.env).some(existsSync)) return
+    const batches: Buffer[] = []
+    for await (const { lines } of pull(source, undefined)) batches.push(lines)
+    await importAll([reassemble({ source, batches: () => batches, files: () => [] })], host)
   },
 
   resumeArguments: (nativeId) => ['--session', nativeId],
