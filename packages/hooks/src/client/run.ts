@@ -6,8 +6,18 @@ import { readPayload } from './payload.ts'
 import { type HookEvent, post } from './post.ts'
 import { spool } from './spool.ts'
 
+/**
+ * Runs the hook and ends the process. An agent shows, or even obeys, a hook's errors and exit code, so this is the one
+ * place where every failure is dropped: the watcher and the sweep save whatever a lost hook would have.
+ */
+export function runHook(agent: string, home: string | undefined, env: Environment): Promise<never> {
+  const leave = (): never => process.exit(0)
+  process.on('uncaughtException', leave)
+  return forward(agent, home ? { ...env, HANDSHAKE_HOME: home } : env).then(leave, leave)
+}
+
 /** Hands the payload on stdin to the daemon, or else leaves it in the spool and starts one. */
-export async function runHook(agent: string, env: Environment): Promise<void> {
+async function forward(agent: string, env: Environment): Promise<void> {
   const time = Math.round(Date.now() - process.uptime() * 1000)
   const home = locateHome(env)
   const event = { agent, time, payload: await readPayload(process.stdin) }

@@ -6,10 +6,8 @@ import { readLedger, record } from './ledger.ts'
 import { changes, type Edit, fingerprint, hadAdditions, isUntouched } from './plan.ts'
 import { deleteFile, deleteIfEmpty, missingFolders, readText, writeText } from './user-file.ts'
 
-export const BACKUP_NAME = /^\d{8}T\d{9}Z-[\w-]+-.+$/
-
 /** Gives the path of the backup, if there was a file to back up. */
-export function applyAddition(home: Home, edit: Edit): string | undefined {
+export function applyAddition(home: Home, edit: Edit, programs: string[]): string | undefined {
   const { owner, path, additions, before, after } = edit
   if (after === undefined || !changes(edit)) return undefined
   assertAsPlanned(edit)
@@ -23,6 +21,7 @@ export function applyAddition(home: Home, edit: Edit): string | undefined {
     owner,
     path,
     additions,
+    programs,
     original: isFirst || !earlier ? backup : earlier.original,
     untouched: isFirst || isUntouched(before, earlier) ? fingerprint(after) : undefined,
     folders: [...new Set([...missingFolders(path), ...(earlier?.folders ?? [])])],

@@ -19,6 +19,8 @@ const entry = z.object({
   owner: z.string(),
   path: z.string(),
   additions: z.array(addition),
+  /** The Node binary and the Handshake that the additions run. */
+  programs: z.array(z.string()),
   /** A copy of the file from before it had the additions. None when Handshake created it. */
   original: z.string().optional(),
   /** The hash of the file as written, as long as it differs from the original by the additions alone. */

@@ -1,0 +1,14 @@
+import type { Register } from '../cli.ts'
+import type { SetupOptions } from '../setup/set-up.ts'
+
+export const setup: Register = (program, cli) => {
+  program
+    .command('setup')
+    .description('save after every response: add hooks to your agents and start the daemon at login')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'only show what would change')
+    .option('--no-service', 'start the daemon on demand, not at login')
+    .option('-a, --agent <agent>', 'only this agent (repeatable)', (name, names: string[] = []) => [...names, name])
+    .option('--json', 'print JSON')
+    .action(async (options: SetupOptions) => (await import('../setup/set-up.ts')).setUp(cli, options))
+}

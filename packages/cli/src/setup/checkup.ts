@@ -1,0 +1,141 @@
+import { messageOf } from '@handshake/core/errors'
+import { conditionOf } from '@handshake/hooks/install/inspect'
+import { type LedgerEntry, readLedger } from '@handshake/hooks/install/ledger'
+import { planAddition } from '@handshake/hooks/install/plan'
+import { isEnabled } from '@handshake/hooks/service/service'
+import type { Cli } from '../cli.ts'
+import { syncWithProgress } from '../terminal/progress.ts'
+import {
+  broken,
+  conditionFindings,
+  type Finding,
+  failureFinding,
+  obstacleFindings,
+  RUN_SETUP,
+  type Saving,
+  savingFindings,
+  warning,
+} from './findings.ts'
+import { SERVICE, servicesFor, targetOf } from './login-service.ts'
+import { remembered, type Variables } from './remembered.ts'
+import { type LocalAgent, surveyAgents } from './survey.ts'
+
+export interface Checkup {
+  ok: boolean
+  daemon: { running: boolean; url: string | null; start: string; findings: Finding[] }
+  agents: AgentCheckup[]
+}
+
+export interface AgentCheckup extends Partial<Saving>, Hooks {
+  name: string
+  label: string
+  found: boolean
+  ok: boolean
+}
+
+interface Hooks {
+  hooks: 'installed' | 'not installed' | 'not approved' | 'broken'
+  findings: Finding[]
+}
+
+const isSound = (findings: Finding[]): boolean => findings.every(({ severity }) => severity !== 'broken')
+
+export async function checkUp(cli: Cli): Promise<Checkup> {
+  const ledger = readLedger(cli.home)
+  const variables = remembered(cli.home)
+  const [daemon, service] = await Promise.all([checkDaemon(cli), checkService(cli, ledger)])
+
+  const agents = await Promise.all(
+    surveyAgents(cli.home, { ...variables, ...cli.env }).map(async (agent): Promise<AgentCheckup> => {
+      const { name, label, found } = agent
+      const saving = daemon.savings.find((each) => each.name === name)
+      const { hooks, findings } = await checkHooks(agent, ledger)
+      if (hooks !== 'not installed') findings.push(...variableFindings(agent, variables, cli))
+      if (saving) findings.push(...savingFindings(saving))
+      return { ...saving, name, label, found, ok: daemon.url !== null && isSound(findings), hooks, findings }
+    }),
+  )
+  const findings = [...daemon.findings, ...service.findings]
+  return {
+    ok: isSound(findings) && agents.every(({ ok }) => ok),
+    daemon: { running: daemon.url !== null, url: daemon.url, start: service.start, findings },
+    agents,
+  }
+}
+
+async function checkDaemon(cli: Cli): Promise<{ url: string | null; savings: Saving[]; findings: Finding[] }> {
+  try {
+    const client = await cli.connect()
+    // Saving now is the proof that saving works, but a first import is not worth waiting for.
+    const { done, total } = await client.get('import', {})
+    if (done >= total) await syncWithProgress(client)
+    return { url: client.url, savings: await client.get('agents', {}), findings: [] }
+  } catch (error) {
+    return { url: null, savings: [], findings: [failureFinding(error)] }
+  }
+}
+
+async function checkService(
+  { home, env }: Cli,
+  ledger: LedgerEntry[],
+): Promise<{ start: string; findings: Finding[] }> {
+  const service = servicesFor(home, { ...remembered(home), ...env }).find(({ file }) =>
+    ledger.some(({ owner, path }) => owner === SERVICE && path === file.path),
+  )
+  if (!service) return { start: 'on-demand', findings: [] }
+  try {
+    const findings = conditionFindings(service.file.path, conditionOf(targetOf(service), ledger))
+    if (!(await isEnabled(service, env)))
+      findings.push(warning(`The ${service.file.purpose} is not enabled.`, RUN_SETUP))
+    return { start: service.name, findings }
+  } catch (error) {
+    return { start: service.name, findings: [failureFinding(error)] }
+  }
+}
+
+async function checkHooks(agent: LocalAgent, ledger: LedgerEntry[]): Promise<Hooks> {
+  const { name, label, found, targets } = agent
+  if (!found) return { hooks: 'not installed', findings: [] }
+  try {
+    const files = targets.map((target) => ({ target, condition: conditionOf(target, ledger) }))
+    if (files.every(({ condition }) => condition === 'missing') && !ledger.some(({ owner }) => owner === name)) {
+      // After a setup for other agents, this one may have been left out on purpose.
+      const finding = ledger.length > 0 ? warning : broken
+      return {
+        hooks: 'not installed',
+        findings: [finding('Not set up: it is only saved while the daemon runs.', RUN_SETUP)],
+      }
+    }
+    const findings = files.flatMap(({ target, condition }) => [
+      ...conditionFindings(target.path, condition),
+      ...obstacleFindings(label, planAddition(target)),
+    ])
+    if (!isSound(findings)) return { hooks: 'broken', findings }
+    const approval = await checkApproval(agent)
+    return { hooks: approval.hooks, findings: [...findings, ...approval.findings] }
+  } catch (error) {
+    return { hooks: 'broken', findings: [failureFinding(error)] }
+  }
+}
+
+async function checkApproval({ label, approval, executable }: LocalAgent): Promise<Hooks> {
+  if (!approval) return { hooks: 'installed', findings: [] }
+  const unknown = (reason: string): Hooks => ({
+    hooks: 'installed',
+    findings: [warning(`Cannot tell whether the hooks are approved: ${reason}.`, approval.step)],
+  })
+  if (!executable) return unknown(`${label} is not on PATH`)
+  try {
+    if (await approval.isGranted(executable)) return { hooks: 'installed', findings: [] }
+    const problem = 'The hooks await your approval. Meanwhile sessions are only saved while the daemon runs.'
+    return { hooks: 'not approved', findings: [warning(problem, approval.step)] }
+  } catch (error) {
+    return unknown(messageOf(error))
+  }
+}
+
+function variableFindings({ variables }: LocalAgent, known: Variables, { env }: Cli): Finding[] {
+  return variables
+    .filter((name) => env[name] && env[name] !== known[name])
+    .map((name) => warning(`${name} has changed since setup, so the daemon may look in the wrong place.`, RUN_SETUP))
+}

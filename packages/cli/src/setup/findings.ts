@@ -1,0 +1,78 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { Api } from '@handshake/daemon/operations/index'
+import type { Condition } from '@handshake/hooks/install/inspect'
+import { type Edit, obstaclesTo } from '@handshake/hooks/install/plan'
+import { count } from '../terminal/words.ts'
+
+export const RUN_SETUP = 'Run `handshake setup`.'
+const FAILURES_SHOWN = 5
+
+export interface Finding {
+  severity: 'broken' | 'warning'
+  problem: string
+  remedy: string
+}
+
+export type Saving = Api['agents']['output'][number]
+
+export function broken(problem: string, remedy: string): Finding {
+  return { severity: 'broken', problem, remedy }
+}
+
+export function warning(problem: string, remedy: string): Finding {
+  return { severity: 'warning', problem, remedy }
+}
+
+export function failureFinding(error: unknown): Finding {
+  if (error instanceof HandshakeError) return broken(error.message, error.remedy)
+  throw error
+}
+
+export function conditionFindings(path: string, condition: Condition): Finding[] {
+  switch (condition) {
+    case 'current':
+      return []
+    case 'outdated':
+      return [warning(`${path} was set up by another Node or Handshake, which still exists.`, RUN_SETUP)]
+    case 'damaged':
+      return [broken(`Handshake's part of ${path} was edited, or runs a Node or Handshake that has moved.`, RUN_SETUP)]
+    case 'missing':
+      return [broken(`What setup added to ${path} is gone.`, RUN_SETUP)]
+  }
+}
+
+export function obstacleFindings(label: string, edit: Edit): Finding[] {
+  return obstaclesTo(edit).map((obstacle) =>
+    broken(`${edit.path} has ${obstacle}, so ${label} runs none of its hooks.`, 'Take that out of the file.'),
+  )
+}
+
+export function savingFindings({
+  sessions,
+  lastHookAt,
+  unsaved,
+  unknownRecords,
+  damagedRecords,
+  failures,
+}: Saving): Finding[] {
+  const shown = failures.slice(0, FAILURES_SHOWN)
+  const retry = 'Mend the cause, then run `handshake sync`.'
+  return [
+    ...shown.map(({ path, message }) => broken(`${path} cannot be saved: ${message}`, retry)),
+    failures.length > shown.length && broken(`${count(failures.length - shown.length, 'more source')} too.`, retry),
+    unsaved > 0 && warning(`${count(unsaved, 'session')} still to be saved.`, '`handshake sync` waits for that.'),
+    lastHookAt !== null &&
+      sessions + unsaved === 0 &&
+      warning(
+        'Hooks arrive, but no session has been saved.',
+        'If the agent has replied since, run `handshake setup` in the shell that you start it from, or update Handshake.',
+      ),
+    unknownRecords > 0 &&
+      warning(
+        `${count(unknownRecords, 'record')} not understood.`,
+        'A newer Handshake may read them from the raw copy.',
+      ),
+    damagedRecords > 0 &&
+      warning(`${count(damagedRecords, 'damaged record')} in the agent's files.`, 'Nothing to do: the rest is saved.'),
+  ].filter((finding) => finding !== false)
+}

@@ -1,0 +1,70 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { selfCommand } from '@handshake/core/build'
+import { daemonCommand } from '@handshake/core/daemon-process'
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
+import { applyAddition, applyRemovals } from '@handshake/hooks/install/apply'
+import { readLedger } from '@handshake/hooks/install/ledger'
+import { changes, type Edit, planAddition, planRemoval, type Target } from '@handshake/hooks/install/plan'
+import { availableService, control, isEnabled, knownServices, type Service } from '@handshake/hooks/service/service'
+import type { Cli } from '../cli.ts'
+import { runningDaemon, stopDaemon } from '../connect.ts'
+import { pick } from './remembered.ts'
+
+export const SERVICE = 'service'
+const START_WAIT_MS = 3000
+
+export type ServicePlan =
+  { kind: 'login'; service: Service; edit: Edit; enabled: boolean } | { kind: 'on-demand'; reason: string }
+
+export function servicesFor(home: Home, env: Environment): Service[] {
+  const variables = { HANDSHAKE_HOME: home.root, ...pick(env, ['HANDSHAKE_ADDR']) }
+  return knownServices(env, { argv: daemonCommand(), variables })
+}
+
+export function targetOf({ file }: Service): Target {
+  return { owner: SERVICE, path: file.path, additions: [file] }
+}
+
+export async function planService({ home, env }: Cli): Promise<ServicePlan> {
+  const service = await availableService(servicesFor(home, env), env)
+  if (!service) return { kind: 'on-demand', reason: 'neither systemd nor launchd serves this user' }
+  try {
+    return { kind: 'login', service, edit: planAddition(targetOf(service)), enabled: await isEnabled(service, env) }
+  } catch (error) {
+    if (!(error instanceof HandshakeError)) throw error
+    return { kind: 'on-demand', reason: error.message.replace(/\.$/, '') }
+  }
+}
+
+export function needsEnabling(plan: ServicePlan): boolean {
+  return plan.kind === 'login' && (changes(plan.edit) || !plan.enabled)
+}
+
+/** Has the service run the daemon. Gives the plan as it turned out: a service that fails is taken out again. */
+export async function applyService({ home, env }: Cli, plan: ServicePlan): Promise<ServicePlan> {
+  if (plan.kind === 'on-demand' || (!needsEnabling(plan) && (await runningDaemon(home)))) return plan
+  const { service, edit, enabled } = plan
+  applyAddition(home, edit, selfCommand())
+  await stopDaemon(home)
+
+  // launchd only reads a changed file when the job is loaded anew.
+  const enable = needsEnabling(plan) ? [...(enabled ? service.disable : []), ...service.enable] : []
+  const reason = await control(service, [...enable, ...service.start], env)
+  if (reason === undefined) {
+    await daemonAppears(home)
+    return plan
+  }
+  // Best effort: the manager has just failed, and `reason` already says how.
+  await control(service, service.disable, env)
+  const entry = readLedger(home).find(({ path }) => path === edit.path)
+  applyRemovals(home, [planRemoval(edit, entry)])
+  return { kind: 'on-demand', reason }
+}
+
+/** Gives the service's daemon a head start on the one that the next request would spawn. */
+async function daemonAppears(home: Home): Promise<void> {
+  const deadline = performance.now() + START_WAIT_MS
+  while (performance.now() < deadline && !(await runningDaemon(home))) await delay(50)
+}

@@ -1,0 +1,33 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { unlessMissing } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
+import { deleteIfEmpty } from '@handshake/hooks/install/user-file'
+
+/**
+ * Deletes Handshake's files one by one, since HANDSHAKE_HOME may name a folder that holds other things too.
+ * Gives the names of what is left.
+ */
+export function purge(home: Home): string[] {
+  const { root, database, config, token, daemonFile, lock, environment, ledger } = home
+  const logs = dirname(home.log)
+  deleteMatching(home.spool, /^\.?\d+-\d+\.json(\.\d+\.tmp)?$/)
+  deleteMatching(home.backups, /^\d{8}T\d{9}Z-[\w-]+-[0-9a-f]{6}-/)
+
+  // Names as common as `token` and `config.toml` are only ours in a folder that a daemon has served.
+  if (existsSync(database) && existsSync(lock)) {
+    deleteMatching(logs, new RegExp(`^(${basename(home.log)}(\\.\\d+)?|${basename(home.startupError)})$`))
+    const files = [`${database}-wal`, `${database}-shm`, config, token, daemonFile, environment, ledger, database, lock]
+    for (const file of files) rmSync(file, { force: true })
+  }
+  for (const folder of [home.spool, home.backups, logs, root]) deleteIfEmpty(folder)
+  return namesIn(root)
+}
+
+function deleteMatching(folder: string, pattern: RegExp): void {
+  for (const name of namesIn(folder)) if (pattern.test(name)) rmSync(join(folder, name), { force: true })
+}
+
+function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? []
+}

@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util'
+import { selfCommand } from '@handshake/core/build'
+import { applyAddition } from '@handshake/hooks/install/apply'
+import { changes, type Edit, planAddition } from '@handshake/hooks/install/plan'
+import type { Cli } from '../cli.ts'
+import { stopDaemon } from '../connect.ts'
+import { syncWithProgress } from '../terminal/progress.ts'
+import { changeOf, mayProceed } from './file-changes.ts'
+import { obstacleFindings } from './findings.ts'
+import { applyService, needsEnabling, planService, type ServicePlan } from './login-service.ts'
+import { printOutcome, printPlan, type SetupReport } from './print-setup.ts'
+import { remember, remembered, toRemember, type Variables } from './remembered.ts'
+import { chooseAgents, type LocalAgent, surveyAgents } from './survey.ts'
+
+export interface SetupOptions {
+  yes?: boolean
+  dryRun?: boolean
+  service: boolean
+  agent?: string[]
+  json?: boolean
+}
+
+interface Plan {
+  agents: (LocalAgent & { edits: Edit[] })[]
+  notFound: LocalAgent[]
+  /** Only when they differ from those remembered. */
+  variables: Variables | undefined
+  service: ServicePlan
+}
+
+export async function setUp(cli: Cli, options: SetupOptions): Promise<void> {
+  const plan = await planSetup(cli, options)
+  const report = reportOf(plan, options)
+  if (!options.json) printPlan(cli, report)
+  if (options.dryRun)
+    return options.json ? cli.terminal.json(report) : cli.terminal.print('Dry run: nothing was changed.')
+  if (report.changed && !(await mayProceed(cli, options, true))) return
+
+  const backups = plan.agents
+    .flatMap(({ edits }) => edits)
+    .flatMap((edit) => applyAddition(cli.home, edit, selfCommand()) ?? [])
+  if (plan.variables) {
+    remember(cli.home, plan.variables)
+    await stopDaemon(cli.home)
+  }
+  const service = await applyService(cli, plan.service)
+  const saved = await syncWithProgress(await cli.connect())
+
+  const outcome = { ...report, service: reportOf({ ...plan, service }, options).service, backups, ...saved }
+  if (options.json) cli.terminal.json(outcome)
+  else printOutcome(cli, outcome, report)
+}
+
+async function planSetup(cli: Cli, options: SetupOptions): Promise<Plan> {
+  const { home, env } = cli
+  const local = surveyAgents(home, env)
+  const chosen = chooseAgents(local, options.agent)
+  const variables = toRemember(home, env, options.agent ? chosen : local)
+  return {
+    agents: chosen.map((agent) => ({ ...agent, edits: agent.targets.map(planAddition) })),
+    notFound: options.agent ? [] : local.filter(({ found }) => !found),
+    variables: isDeepStrictEqual(variables, remembered(home)) ? undefined : variables,
+    service: options.service ? await planService(cli) : { kind: 'on-demand', reason: '--no-service' },
+  }
+}
+
+function reportOf({ agents, notFound, variables, service }: Plan, { dryRun = false }: SetupOptions): SetupReport {
+  return {
+    dryRun,
+    changed: agents.some(({ edits }) => edits.some(changes)) || variables !== undefined || needsEnabling(service),
+    agents: agents.map(({ name, label, edits, notes = [], approval }) => ({
+      name,
+      label,
+      files: edits.map(changeOf),
+      notes: edits.some(changes) ? notes : [],
+      steps: [
+        ...edits.flatMap((edit) => obstacleFindings(label, edit)).map(({ problem, remedy }) => `${problem} ${remedy}`),
+        ...(approval && edits.some(changes)
+          ? [`${approval.step} Its sessions are saved from its files meanwhile.`]
+          : []),
+      ],
+    })),
+    notFound: notFound.map(({ name }) => name),
+    remembers: Object.keys(variables ?? {}),
+    service:
+      service.kind === 'login'
+        ? { kind: service.service.name, file: changeOf(service.edit), enables: needsEnabling(service) }
+        : { kind: service.kind, reason: service.reason },
+  }
+}
