@@ -1,9 +1,12 @@
-import { createHash } from 'node:crypto'
 import type { Content, Omission } from '../model/snapshot.ts'
+import { hashOf } from '../store/blobs.ts'
 import type { HashCache, Hashed } from './hash-cache.ts'
 import { blobIdOf, blobSizes, lfsPointer, readBlobs, type SizedBlob } from './objects.ts'
 import type { Git } from './run.ts'
 import { type FoundFile, hashFound, readFound } from './worktree-file.ts'
+
+/** Up to this size, reading a file is cheaper than starting git. */
+const SMALL_FILE_BYTES = 256 * 1024
 
 /** Where a snapshot's bytes go. Hashes are SHA-256. */
 export interface BlobStore {
@@ -14,6 +17,13 @@ export interface BlobStore {
 export interface Keeping {
   blobs: BlobStore
   cache: HashCache
+}
+
+/** Most staged blobs are the working file over again. Once one is known to be, git need not be asked for it. */
+export async function recogniseStaged(file: FoundFile, oid: string, { cache }: Keeping): Promise<void> {
+  if (file.size > SMALL_FILE_BYTES || cache.get(oid)) return
+  const bytes = await readFound(file, SMALL_FILE_BYTES)
+  if (bytes && blobIdOf(bytes, oid) === oid) cache.set(oid, { size: bytes.length, hash: hashOf(bytes) })
 }
 
 /** The sizes of git's blobs. Git is asked only about those that have not been read before. */
@@ -73,7 +83,7 @@ export async function keepFile(
 
   const bytes = await readFound(file, maxBytes)
   if (!bytes) return { size: file.size, omitted: 'unreadable' }
-  const content = { size: bytes.length, hash: createHash('sha256').update(bytes).digest('hex') }
+  const content = { size: bytes.length, hash: hashOf(bytes) }
   if (file.version) cache.set(file.version, content)
   if (isInLfs(content, indexedOid)) return undefined
   await blobs.put(bytes)

@@ -11,10 +11,11 @@ export interface SizedBlob {
 }
 
 /** The id that git gives to some content, in a repository whose ids look like `sample`. */
-export function blobIdOf(content: string, sample: string): string {
-  const algorithm = sample.length === SHA1_LENGTH ? 'sha1' : 'sha256'
-  return createHash(algorithm)
-    .update(`blob ${Buffer.byteLength(content)}\0${content}`)
+export function blobIdOf(content: Buffer | string, sample: string): string {
+  const hash = createHash(sample.length === SHA1_LENGTH ? 'sha1' : 'sha256')
+  return hash
+    .update(`blob ${Buffer.byteLength(content)}\0`)
+    .update(content)
     .digest('hex')
 }
 

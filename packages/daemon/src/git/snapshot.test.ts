@@ -276,6 +276,7 @@ describe('what a snapshot leaves out', () => {
     repo.write('b', 'there')
     repo.git('add', '-A')
     rmSync(repo.at(repo.git('rev-parse', ':a').replace(/^../, '.git/objects/$&/')))
+    repo.write('a', 'edited since')
     expect(omissionsOf(await camera().take(repo.root))).toEqual([{ path: 'a', reason: 'unreadable' }])
   })
 

@@ -3,13 +3,16 @@ import { userHome } from '@handshake/core/environment'
 import { unlessMissing } from '@handshake/core/errors'
 import type { ChangedPath, IndexEntry, IndexState, Omission, Snapshot, SnapshotLimits } from '../model/snapshot.ts'
 import { type Claim, refusals } from './allowance.ts'
-import { type Keeping, keepFile, keepStaged, omitFile, sizesOf } from './contents.ts'
+import { type Keeping, keepFile, keepStaged, omitFile, recogniseStaged, sizesOf } from './contents.ts'
+import type { SizedBlob } from './objects.ts'
 import { openRepository, operationOf, type Repository } from './repository.ts'
-import type { GitOptions } from './run.ts'
+import type { Git, GitOptions } from './run.ts'
 import { type IndexObject, readStatus, type StatusEntry, SUBMODULE_MODE } from './status.ts'
 import { lookAt, type Sighting } from './worktree-file.ts'
 
 const PATHS_AT_ONCE = 4
+/** With more staged files than this, asking git for them all is the quicker way. */
+const MAX_RECOGNISED = 50
 
 export interface SnapshotOptions extends GitOptions, Keeping {
   limits: SnapshotLimits
@@ -39,49 +42,50 @@ async function keepChanges(
 ): Promise<ChangedPath[]> {
   const candidates = await mapFew(entries, async (entry) => candidateOf(entry, await lookAt(root, entry)))
   const files = candidates.filter(({ seen }) => seen.kind === 'found')
-  const objects = entries.flatMap(({ path, index }) => blobsIn(index).map((object) => ({ path, object })))
-  const sizes = await sizesOf(
-    git,
-    objects.map(({ object }) => object.oid),
-    options,
-  )
-  const staged = new Map(
-    objects.map(({ path, object }) => [
-      object,
-      { path, oid: object.oid, size: sizes.get(object.oid) ?? 0, tracked: true },
-    ]),
-  )
-
+  const staged = await stagedClaims(git, candidates, options)
   const refused = refusals([...files, ...staged.values()], options.limits)
-  const kept = await keepStaged(
-    git,
-    [...staged.values()].filter((claim) => !refused.has(claim)),
-    options,
-  )
+
   const pointers = files.filter((file) => refused.has(file)).flatMap((file) => possiblePointer(file) ?? [])
   const pointerSizes = await sizesOf(git, pointers, options)
+  const worktrees = await mapFew(candidates, (each) => keepWorktree(each, refused.get(each), pointerSizes, options))
+  // After the working files, which hold most of these bytes already.
+  const granted = [...staged.values()].filter((claim) => !refused.has(claim))
+  const kept = await keepStaged(git, granted, options)
 
-  const withContent = (object: IndexObject): IndexEntry => {
+  function withContent(object: IndexObject): IndexEntry {
     const claim = staged.get(object)
     if (!claim) return { ...object, content: null }
     const omitted = refused.get(claim)
     const content = omitted ? undefined : kept.get(object.oid)
     return { ...object, content: content ?? { size: claim.size, omitted: omitted ?? 'unreadable' } }
   }
-  const changes = await mapFew(candidates, async (candidate): Promise<ChangedPath[]> => {
-    const { path, inHead, index } = candidate
-    const worktree = await keepWorktree(candidate, refused.get(candidate), pointerSizes, options)
-    if (!worktree) return []
-    return [
-      {
-        path,
-        inHead,
-        index: 'entries' in index ? { ...index, entries: index.entries.map(withContent) } : index,
-        worktree,
-      },
-    ]
+
+  return candidates.flatMap(({ path, inHead, index }, position) => {
+    const worktree = worktrees[position]
+    const stored = 'entries' in index ? { ...index, entries: index.entries.map(withContent) } : index
+    return worktree ? { path, inHead, index: stored, worktree } : []
   })
-  return changes.flat()
+}
+
+async function stagedClaims(
+  git: Git,
+  candidates: Candidate[],
+  keeping: Keeping,
+): Promise<Map<IndexObject, Claim & SizedBlob>> {
+  const staged = candidates.flatMap(({ path, index, seen }) => blobsIn(index).map((object) => ({ path, object, seen })))
+  if (staged.length <= MAX_RECOGNISED) {
+    await mapFew(staged, async ({ seen, object }) => {
+      if (seen.kind === 'found' && object.stage === 0) await recogniseStaged(seen, object.oid, keeping)
+    })
+  }
+  const oids = staged.map(({ object }) => object.oid)
+  const sizes = await sizesOf(git, oids, keeping)
+  return new Map(
+    staged.map(({ path, object }) => [
+      object,
+      { path, oid: object.oid, size: sizes.get(object.oid) ?? 0, tracked: true },
+    ]),
+  )
 }
 
 function candidateOf(entry: StatusEntry, seen: Sighting): Candidate {
