@@ -27,7 +27,12 @@ export function codexTranscripts(): Transcripts {
       const file = seen.has(threadId) ? undefined : describeFile(path)
       if (!file) continue
       seen.add(threadId)
-      yield { ...file, nativeId: threadId, stamp: `${file.stamp}:${titles.get(threadId) ?? ''}` }
+      yield {
+        nativeId: threadId,
+        path,
+        updatedAt: file.updatedAt,
+        stamp: `${file.stamp}:${titles.get(threadId) ?? ''}`,
+      }
     }
   }
 

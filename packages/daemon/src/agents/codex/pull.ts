@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import type { Batch } from '../agent.ts'
 import { pullLines } from '../jsonl-file.ts'
-import { parseRecords, toLines } from '../records.ts'
+import { toLines } from '../records.ts'
 import { pullCompressed } from './compressed-file.ts'
-import { homeOf, rolloutsOf } from './rollout-files.ts'
+import { baseOf, findBase, firstLine } from './history-base.ts'
+import { homeOf } from './rollout-files.ts'
 
 /** Records that Handshake adds to what it saves. They never go back into a rollout. */
 export const TITLE_RECORD = 'handshake_title'
@@ -13,8 +14,7 @@ export const MISSING_BASE_RECORD = 'handshake_missing_history_base'
 const Cursor = z.object({ file: z.unknown().optional(), title: z.string().optional() })
 type Cursor = z.infer<typeof Cursor>
 
-const Base = z.object({ thread_id: z.string(), end_byte_offset: z.number() })
-const BasedHeader = z.object({ type: z.literal('session_meta'), payload: z.object({ history_base: Base }) })
+const Consumed = z.object({ offset: z.number() })
 
 /**
  * A thread's records, made self-contained. A fork or rewind only refers to its earlier history, so it is pulled as its
@@ -53,7 +53,7 @@ async function* historyBefore(
 ): AsyncGenerator<Pick<Batch, 'lines' | 'oversized'>> {
   const base = baseOf(header)
   if (!base) return
-  const path = findBase(home, base.thread_id)
+  const path = findBase(home, base)
   if (path === undefined || visited.includes(path)) {
     yield { lines: toLines([{ type: MISSING_BASE_RECORD, payload: base }]) }
     return
@@ -66,22 +66,4 @@ async function* historyBefore(
     offset = Consumed.safeParse(cursor).data?.offset ?? offset + lines.length
     if (offset >= base.end_byte_offset) return
   }
-}
-
-const Consumed = z.object({ offset: z.number() })
-
-/** Despite its name, a base's `thread_id` is the last id in the name of one file. */
-function findBase(home: string, id: string): string | undefined {
-  for (const { path, threadId, rewindId } of rolloutsOf(home, id)) if ((rewindId ?? threadId) === id) return path
-  return undefined
-}
-
-function baseOf(header: Buffer): z.infer<typeof Base> | undefined {
-  if (!header.includes('"history_base"')) return undefined
-  const [record] = parseRecords(header)
-  return BasedHeader.safeParse(record).data?.payload.history_base
-}
-
-function firstLine(lines: Buffer): Buffer {
-  return lines.subarray(0, lines.indexOf('\n') + 1)
 }

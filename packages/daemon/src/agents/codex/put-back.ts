@@ -1,14 +1,24 @@
 import { isObject } from '@handshake/core/files'
 import type { RawCopy } from '../agent.ts'
 import { parseRecords, toLines } from '../records.ts'
+import { baseOf, findBase, firstLine } from './history-base.ts'
 import { MISSING_BASE_RECORD, TITLE_RECORD } from './pull.ts'
 
-/** The bytes of a saved rollout, without the records that Handshake added. Each of those is a batch of its own. */
-export function* savedRollout(copy: RawCopy): Generator<Buffer> {
-  const [first] = copy.batches()
-  const [header] = parseRecords(first ?? Buffer.alloc(0))
-  const based = isObject(header) && isObject(header.payload) && isObject(header.payload.history_base)
-  yield* based ? flatten(ownBatches(copy)) : ownBatches(copy)
+/** Takes the place of a later header, at which Codex would cut the model's history, so that ordinals stay as they were. */
+const FILLER = { type: 'event_msg', payload: { type: 'token_count', info: null } }
+
+/**
+ * A saved rollout as it goes back into a Codex home. Codex's databases hold byte offsets into the file, so it is the
+ * same bytes, unless it is a fork or rewind whose earlier history is gone too.
+ */
+export function savedRollout(copy: RawCopy, home: string): Iterable<Buffer> {
+  const [first] = pulledBatches(copy)
+  if (!first || !baseOf(firstLine(first))) return pulledBatches(copy)
+  for (const batch of pulledBatches(copy)) {
+    const base = baseOf(firstLine(batch))
+    if (base && !findBase(home, base)) return flattened(pulledBatches(copy))
+  }
+  return ownFile(pulledBatches(copy), firstLine(first))
 }
 
 export function savedTitle(copy: RawCopy): string | undefined {
@@ -20,7 +30,8 @@ export function savedTitle(copy: RawCopy): string | undefined {
   return typeof title === 'string' ? title : undefined
 }
 
-function* ownBatches(copy: RawCopy): Generator<Buffer> {
+/** Leaves out the records that Handshake added, each of which is a batch of its own. */
+function* pulledBatches(copy: RawCopy): Generator<Buffer> {
   for (const batch of copy.batches()) {
     if (!isAdded(batch, TITLE_RECORD) && !isAdded(batch, MISSING_BASE_RECORD)) yield batch
   }
@@ -30,18 +41,27 @@ function isAdded(batch: Buffer, type: string): boolean {
   return batch.toString('latin1', 0, 64).startsWith(`{"type":"${type}"`)
 }
 
-/** Makes one file of a fork or rewind and its bases, which may be gone too. Its header replaces the oldest base's. */
-function* flatten(batches: Iterable<Buffer>): Generator<Buffer> {
-  let seen = 0
-  let ordinal = 0
+/** The thread's own file starts where its header comes for the second time. */
+function* ownFile(batches: Iterable<Buffer>, header: Buffer): Generator<Buffer> {
+  let headers = 0
   for (const batch of batches) {
-    const records = [...parseRecords(batch)].filter(isObject).filter(() => ++seen !== 2)
-    yield toLines(records.map((record) => ({ ...withoutBase(record), ordinal: ordinal++ })))
+    if (firstLine(batch).equals(header)) headers++
+    if (headers >= 2) yield batch
   }
 }
 
-function withoutBase(record: Record<string, unknown>): object {
-  const { type, payload } = record
-  if (type !== 'session_meta' || !isObject(payload)) return record
-  return { ...record, payload: { ...payload, history_base: undefined } }
+/** One file that needs no other. The thread's header replaces the oldest base's, which is the second record. */
+function* flattened(batches: Iterable<Buffer>): Generator<Buffer> {
+  let seen = 0
+  let ordinal = 0
+  const renumbered = (record: Record<string, unknown>): object => {
+    const { type, payload, timestamp } = record
+    if (type !== 'session_meta' || !isObject(payload)) return { ...record, ordinal: ordinal++ }
+    if (ordinal > 0) return { timestamp, ordinal: ordinal++, ...FILLER }
+    return { ...record, ordinal: ordinal++, payload: { ...payload, history_base: undefined } }
+  }
+  for (const batch of batches) {
+    const records = [...parseRecords(batch)].filter(isObject).filter(() => ++seen !== 2)
+    yield toLines(records.map(renumbered))
+  }
 }

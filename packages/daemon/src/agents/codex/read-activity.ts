@@ -2,6 +2,7 @@
 import { unescape as decodePercents } from 'node:querystring'
 import { z } from 'zod'
 import type { Change } from '../../model/change.ts'
+import { tail } from '../../model/text.ts'
 import { Blocks, partsOfBlocks } from './content.ts'
 import { FileChanges, patchOfChanges } from './patch.ts'
 import { digest, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
@@ -70,7 +71,7 @@ function readDirect(thread: Thread, callId: string, item: Fields): Change[] {
   }
   if (!recall(thread.running, (work) => work.callId === callId)) return []
   return reading(Command, item, ({ command, exit_code: code, aggregated_output: output }) => {
-    const ending = (output ?? '').slice(-NOTICE_OUTPUT_LENGTH).toWellFormed()
+    const ending = tail(output ?? '', NOTICE_OUTPUT_LENGTH)
     const text = `${commandLine(command)} ended with exit code ${code ?? 'unknown'}\n${ending}`.trimEnd()
     return say(thread, 'system', [{ type: 'notice', kind: 'finished', text, callId }])
   })

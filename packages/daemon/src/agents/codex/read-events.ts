@@ -2,6 +2,7 @@ import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../model/change.ts'
 import { type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
+import { oneLine } from '../../model/text.ts'
 import { readActivity } from './read-activity.ts'
 import { mark, reading, say, type Thread, unknown } from './thread.ts'
 
@@ -81,7 +82,7 @@ function readFailure(thread: Thread, failure: Record<string, unknown>): Change[]
   thread.errored = true
   return reading(Failure, failure, ({ message, codex_error_info: code }) => {
     const limited = code === 'usage_limit_exceeded' || /hit your usage limit/i.test(message)
-    const reason = limited ? USAGE_LIMIT : message.replace(/\n.*/s, '').slice(0, REASON_LENGTH).toWellFormed()
+    const reason = limited ? USAGE_LIMIT : oneLine(message, REASON_LENGTH)
     return [
       ...say(thread, 'system', [{ type: 'notice', kind: 'error', text: message }]),
       ...status(thread, { status: 'error', reason }),

@@ -11,6 +11,7 @@ import { toolResult, unwrap } from './tool-results.ts'
 type Fields = Record<string, unknown>
 
 const Message = z.object({
+  id: z.string().nullish(),
   role: z.string(),
   content: Blocks,
   internal_chat_message_metadata_passthrough: z
@@ -82,7 +83,7 @@ function readMessage(thread: Thread, message: z.infer<typeof Message>): Change[]
   if (message.role === 'assistant') return say(thread, 'assistant', partsOfBlocks(message.content))
   if (message.role !== 'user') return []
   const kinds = message.internal_chat_message_metadata_passthrough?.content_item_kinds
-  return say(thread, 'user', spokenParts(message.content, kinds))
+  return say(thread, 'user', spokenParts(message.content, kinds), message.id ?? '')
 }
 
 function nameOf({ namespace, name }: z.infer<typeof Call>): string {

@@ -84,7 +84,8 @@ function readHeader(thread: Thread, header: z.infer<typeof Header>): Change[] {
 
 /** A later header opens a copy of another thread's history, or is where a fork or rewind leaves its base. */
 function readLaterHeader(thread: Thread, header: z.infer<typeof Header>, record: Fields): Change[] {
-  if (thread.last !== undefined) return [mark(thread, `header:${header.timestamp}`)]
+  // The mark is made on a copy, so later keys are the same in a file that was put back without this header.
+  if (thread.last !== undefined) return [mark({ ...thread }, `header:${header.timestamp}`)]
   if (thread.subagent && header.id !== thread.id && record.ordinal === undefined) thread.inheritsUntil = 'own-turn'
   return []
 }

@@ -26,6 +26,10 @@ export function sessionsFolder(home: string): string {
   return join(home, SESSIONS)
 }
 
+export function archiveFolder(home: string): string {
+  return join(home, ARCHIVE)
+}
+
 export function dayFolder(home: string, day: string): string {
   return join(home, SESSIONS, ...day.split('-'))
 }
@@ -56,8 +60,8 @@ export function rolloutAt(path: string): Rollout | undefined {
 
 /** Every rollout whose name holds `id`, lazily. Of one thread's files, the one that Codex would resume comes first. */
 export function* rolloutsOf(home: string, id = ''): Generator<Rollout> {
-  yield* rolloutsUnder(join(home, SESSIONS), id)
-  yield* rolloutsUnder(join(home, ARCHIVE), id)
+  yield* rolloutsUnder(sessionsFolder(home), id)
+  yield* rolloutsUnder(archiveFolder(home), id)
 }
 
 export function* rolloutsUnder(folder: string, id = '', depth = 3): Generator<Rollout> {

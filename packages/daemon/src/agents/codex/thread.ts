@@ -28,12 +28,13 @@ export const Thread = z.object({
 export type Thread = z.infer<typeof Thread>
 
 /**
- * Records have no ids that last, so a key is a hash of the previous key and the content. However a file is rewritten,
+ * Not every record has an id, so a key is a hash of the previous key and the content. However a file is rewritten,
  * migrated or rewound, what it shares with the saved conversation gets the same keys, and the rest branches off.
+ * `id` tells a prompt from the same words typed again after a rewind.
  */
-export function say(thread: Thread, role: Role, parts: Part[]): Change[] {
+export function say(thread: Thread, role: Role, parts: Part[], id = ''): Change[] {
   if (parts.length === 0) return []
-  const entry = mark(thread, role + parts.map(identity).join('\0'))
+  const entry = mark(thread, role + id + parts.map(identity).join('\0'))
   entry.message = { role, parts, time: thread.time }
   return [entry]
 }

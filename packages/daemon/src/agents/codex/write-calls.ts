@@ -1,5 +1,4 @@
 import { basename } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { isDeepStrictEqual } from 'node:util'
 import { shellCommand } from '@handshake/core/shell'
 import type { AnsweredCall } from '../../model/history.ts'
@@ -27,8 +26,8 @@ interface Translation {
 }
 
 /** What the model gets of a call, and the item that the screen shows for it. */
-export function writeCall(call: AnsweredCall, cwd: string): { request: Line; item: object; response: Line } {
-  const { name, input, freeform, output, item } = translate(call, cwd)
+export function writeCall(call: AnsweredCall, cwdUrl: string): { request: Line; item: object; response: Line } {
+  const { name, input, freeform, output, item } = translate(call, cwdUrl)
   const { id, action, images, isError } = call
   const type = freeform === undefined ? 'function_call' : 'custom_tool_call'
   const given = freeform === undefined ? { arguments: JSON.stringify(input) } : { input: freeform }
@@ -48,15 +47,15 @@ export function writeCall(call: AnsweredCall, cwd: string): { request: Line; ite
   }
 }
 
-function translate(call: AnsweredCall, cwd: string): Translation {
+function translate(call: AnsweredCall, cwdUrl: string): Translation {
   const { action, output } = call
   switch (action?.kind) {
     case 'shell':
-      return command(call, cwd, action.command, { type: 'unknown' })
+      return command(call, cwdUrl, action.command, { type: 'unknown' })
     case 'read': {
       const { path } = action
       if (call.images.length > 0) return foreign({ ...call, name: 'view_image', input: { path } })
-      return command(call, cwd, shellCommand(['cat', path]), { type: 'read', name: basename(path), path })
+      return command(call, cwdUrl, shellCommand(['cat', path]), { type: 'read', name: basename(path), path })
     }
     case 'write':
     case 'edit':
@@ -75,7 +74,7 @@ function translate(call: AnsweredCall, cwd: string): Translation {
   }
 }
 
-function command({ output, isError }: AnsweredCall, cwd: string, cmd: string, parsed: object): Translation {
+function command({ output, isError }: AnsweredCall, cwdUrl: string, cmd: string, parsed: object): Translation {
   // A history says only that a command failed, though some agents open its output with the code.
   const exitCode = isError ? Number(/^Exit code:? ([1-9]\d{0,2})\b/.exec(output)?.[1] ?? 1) : 0
   return {
@@ -85,7 +84,7 @@ function command({ output, isError }: AnsweredCall, cwd: string, cmd: string, pa
     item: {
       type: 'CommandExecution',
       command: ['bash', '-lc', cmd],
-      cwd: pathToFileURL(cwd).href,
+      cwd: cwdUrl,
       parsed_cmd: [{ ...parsed, cmd }],
       source: 'agent',
       aggregated_output: output,

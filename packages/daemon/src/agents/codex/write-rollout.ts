@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url'
 import { v7 as timeOrderedId } from 'uuid'
 import type { History, Prompt, Reply } from '../../model/history.ts'
 import { blockOf, dataUrl } from './content.ts'
@@ -33,7 +34,7 @@ export function rolloutRecords(thread: NewThread, history: History): object[] {
     },
   }
   const lines = [header, ...turnsOf(history).flatMap((turn) => turnLines(thread, turn))]
-  return lines.map((line, ordinal) => ({ timestamp, ordinal, ...line }))
+  return lines.map(({ type, payload, handshake }, ordinal) => ({ timestamp, ordinal, type, payload, handshake }))
 }
 
 function turnsOf(history: History): History[] {
@@ -50,6 +51,7 @@ type Show = (item: object) => Line
 
 function turnLines(thread: NewThread, steps: History): Line[] {
   const turnId = timeOrderedId()
+  const cwdUrl = pathToFileURL(thread.cwd).href
   const event = (type: string, fields: object): Line => ({
     type: 'event_msg',
     payload: { type, turn_id: turnId, ...fields },
@@ -63,7 +65,7 @@ function turnLines(thread: NewThread, steps: History): Line[] {
     })
   return [
     event('task_started', {}),
-    ...steps.flatMap((step) => (step.role === 'user' ? promptLines(step, show) : replyLines(step, show, thread.cwd))),
+    ...steps.flatMap((step) => (step.role === 'user' ? promptLines(step, show) : replyLines(step, show, cwdUrl))),
     event('task_complete', { last_agent_message: null }),
   ]
 }
@@ -75,8 +77,8 @@ function promptLines({ parts }: Prompt, show: Show): Line[] {
   return [message('user', parts.map(blockOf)), show({ type: 'UserMessage', content })]
 }
 
-function replyLines({ text, calls }: Reply, show: Show, cwd: string): Line[] {
-  const written = calls.map((call) => writeCall(call, cwd))
+function replyLines({ text, calls }: Reply, show: Show, cwdUrl: string): Line[] {
+  const written = calls.map((call) => writeCall(call, cwdUrl))
   const said = text
     ? [
         show({ type: 'AgentMessage', content: [{ type: 'Text', text }] }),

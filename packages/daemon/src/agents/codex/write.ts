@@ -1,22 +1,29 @@
 import { basename, join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { v7 as timeOrderedId } from 'uuid'
-import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
+import type { Draft, Host, RawCopy, Source, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
 import { announce } from './picker.ts'
 import { configuredProvider } from './provider.ts'
 import { savedRollout, savedTitle } from './put-back.ts'
-import { codexHome, dayFolder, isArchived, localDay, localStamp, rolloutAt, rolloutsOf } from './rollout-files.ts'
+import {
+  archiveFolder,
+  codexHome,
+  dayFolder,
+  isArchived,
+  localDay,
+  localStamp,
+  rolloutAt,
+  rolloutsOf,
+} from './rollout-files.ts'
 import { appendTitle } from './titles.ts'
 import { rolloutRecords } from './write-rollout.ts'
 
 export const writer: Writer = {
   write,
   putBack,
-  async prepare(source, host) {
-    if (isArchived(source.path)) await host.run(['unarchive', source.nativeId])
-  },
+  prepare,
   resumeArguments: (nativeId) => ['resume', nativeId],
   startArguments: (prompt) => ['--', prompt],
 }
@@ -42,9 +49,17 @@ async function putBack(copies: readonly RawCopy[], host: Host): Promise<void> {
     }
     const [survivor] = rolloutsOf(home, rollout.rewindId ?? rollout.threadId)
     if (survivor) continue
-    createFile(join(dayFolder(home, rollout.day), basename(rollout.path, '.zst')), savedRollout(copy))
-    if (copy === copies[0]) list(rollout.threadId, savedTitle(copy), host)
+    // Codex looks for a thread that it has indexed only where it last saw it.
+    const folder = isArchived(rollout.path) ? archiveFolder(home) : dayFolder(home, rollout.day)
+    createFile(join(folder, basename(rollout.path, '.zst')), savedRollout(copy, home))
+    if (copy !== copies[0]) continue
+    await prepare(copy.source, host)
+    list(rollout.threadId, savedTitle(copy), host)
   }
+}
+
+async function prepare(source: Source, host: Host): Promise<void> {
+  if (isArchived(source.path)) await host.run(['unarchive', source.nativeId])
 }
 
 /** Gives a thread its title at once, and its place in the picker shortly after. */
