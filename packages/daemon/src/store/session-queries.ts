@@ -52,3 +52,7 @@ export function silentSessions(db: Database, since: number): Session[] {
     since,
   )
 }
+
+export function countSessions(db: Database): number {
+  return db.get<{ count: number }>(`SELECT count(*) AS count FROM sessions WHERE ${LISTED}`)?.count ?? 0
+}

@@ -1,0 +1,96 @@
+import { request } from 'node:http'
+import { codeOf, HandshakeError, isErrorCode } from '@handshake/core/errors'
+import { isObject } from '@handshake/core/files'
+import type { Api, ImportProgress } from '@handshake/daemon/operations/index'
+
+type Named<Method> = { [Name in keyof Api]: Api[Name]['method'] extends Method ? Name : never }[keyof Api]
+type Call<Method> = <Name extends Named<Method>>(name: Name, input: Api[Name]['input']) => Promise<Api[Name]['output']>
+
+/** The daemon's API, typed by its own schemas. */
+export interface Client {
+  url: string
+  get: Call<'GET'>
+  post: Call<'POST'>
+  /** How far the daemon was with importing when it last answered, if it was importing. */
+  importing(): ImportProgress | undefined
+}
+
+export function createClient(url: string, token: string): Client {
+  let importing: ImportProgress | undefined
+
+  async function call(method: string, path: string, body?: string): Promise<string> {
+    const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) }
+    const answer = await send(`${url}/api/v1/${path}`, { method, headers, body })
+    const [done, total] = answer.importing?.split('/').map(Number) ?? []
+    importing = done !== undefined && total !== undefined ? { done, total } : undefined
+    if (answer.status >= 400) throw failureFrom(answer)
+    return answer.body
+  }
+
+  return {
+    url,
+    get: async (name, input) => JSON.parse(await call('GET', `${name}?${toQuery(input)}`)),
+    post: async (name, input) => JSON.parse(await call('POST', name, JSON.stringify(input))),
+    importing: () => importing,
+  }
+}
+
+function toQuery(input: object): URLSearchParams {
+  const given = Object.entries(input).filter(([, value]) => value !== undefined)
+  return new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]))
+}
+
+interface Answer {
+  status: number
+  body: string
+  importing?: string
+}
+
+interface Sending {
+  method?: string
+  headers?: Record<string, string>
+  body?: string
+  timeout?: number
+}
+
+/** Plain node:http, because loading `fetch` alone takes several times as long as a whole command. */
+export function send(url: string, { method, headers, body, timeout }: Sending): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const fail = (error: Error): void => reject(unavailable(url, error))
+    const outgoing = request(url, { method, headers, timeout, agent: false }, (response) => {
+      const chunks: Buffer[] = []
+      response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', fail)
+      response.on('end', () =>
+        resolve({
+          status: response.statusCode ?? 0,
+          body: Buffer.concat(chunks).toString(),
+          importing: response.headers['x-handshake-import']?.toString(),
+        }),
+      )
+    })
+    outgoing.on('timeout', () => outgoing.destroy(new Error('timed out'))).on('error', fail)
+    outgoing.end(body)
+  })
+}
+
+function unavailable(url: string, error: Error): HandshakeError {
+  return new HandshakeError(
+    'DAEMON_UNAVAILABLE',
+    `The daemon at ${new URL(url).origin} did not answer (${codeOf(error) ?? error.message}).`,
+    'Run the command again. If it keeps failing, see `handshake daemon logs`.',
+  )
+}
+
+function failureFrom({ status, body }: Answer): HandshakeError {
+  const answer: unknown = body.startsWith('{') ? JSON.parse(body) : undefined
+  return (
+    reviveError(isObject(answer) ? answer.error : undefined) ??
+    new HandshakeError('INTERNAL', `The daemon answered with HTTP ${status}.`, 'See `handshake daemon logs`.')
+  )
+}
+
+/** An error that the daemon wrote as JSON. */
+export function reviveError(value: unknown): HandshakeError | undefined {
+  if (!isObject(value) || !isErrorCode(value.code)) return undefined
+  return new HandshakeError(value.code, String(value.message), String(value.remedy))
+}

@@ -1,0 +1,65 @@
+import { basename } from 'node:path'
+import type { SessionView } from '@handshake/daemon/sessions/view'
+import { pastTime, wholeNumber } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import { progressBar } from '../terminal/progress.ts'
+import { type Column, printTable } from '../terminal/table.ts'
+import { age, statusStyles } from '../terminal/words.ts'
+
+const TABLE_ROWS = 20
+
+interface Options {
+  agent?: string
+  here?: boolean
+  since?: string
+  limit?: number
+  json?: boolean
+}
+
+const columns: Column<SessionView>[] = [
+  { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
+  { heading: 'AGENT', text: ({ agent }) => agent, dropped: 4 },
+  { heading: 'TITLE', text: ({ title }) => title ?? '(untitled)', shrinksTo: 20 },
+  { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 2 },
+  { heading: 'BRANCH', text: ({ branch }) => branch ?? '', style: () => 'dim', shrinksTo: 8, dropped: 1 },
+  {
+    heading: 'STATUS',
+    text: ({ status, statusReason }) => (status === 'error' && statusReason === 'usage limit' ? statusReason : status),
+    style: ({ status }) => statusStyles[status],
+    dropped: 3,
+  },
+  { heading: 'AGE', text: ({ updatedAt }) => age(updatedAt), style: () => 'dim' },
+]
+
+export const list: Register = (program, { connect, cwd, terminal }) => {
+  program
+    .command('list')
+    .description('list saved sessions, newest first')
+    .option('-a, --agent <agent>', "only this agent's")
+    .option('--here', "only this project's")
+    .option('--since <time>', 'only those active since a span (2d) or a date', pastTime)
+    .option('-n, --limit <count>', `at most this many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber)
+    .option('--json', 'print JSON')
+    .action(async ({ agent, here, since, limit, json }: Options) => {
+      const client = await connect()
+      const shortened = limit === undefined && !json
+      const project = here ? cwd : undefined
+      const sessions = await client.get('sessions', {
+        agent,
+        project,
+        since,
+        limit: shortened ? TABLE_ROWS + 1 : limit,
+      })
+      const importing = client.importing()
+
+      if (json) terminal.json(sessions)
+      else if (sessions.length > 0) await printTable(terminal, columns, sessions.slice(0, limit ?? TABLE_ROWS))
+      else if (agent || here || since) terminal.print('No saved session matches.')
+      else terminal.print('No sessions yet. Work in an agent as usual, or try `handshake demo`.')
+
+      if (shortened && sessions.length > TABLE_ROWS)
+        terminal.note(terminal.paint('dim', 'There are more: raise --limit.'))
+      if (importing)
+        terminal.note(terminal.paint('dim', `${progressBar(importing)}; \`handshake sync\` waits for the rest.`))
+    })
+}

@@ -1,0 +1,43 @@
+import { type Environment, expandPath } from '@handshake/core/environment'
+import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import { handOver } from '../hand-over.ts'
+import { renderRestore } from '../terminal/restored.ts'
+
+interface Options {
+  agent: string
+  dir?: string
+  launch: boolean
+  json?: boolean
+}
+
+export const restore: Register = (program, { connect, cwd, env, terminal }) => {
+  program
+    .command('restore')
+    .description('carry a session on in an agent')
+    .argument('[session...]', OPTIONAL_SESSION_HELP)
+    .requiredOption('-a, --agent <agent>', 'the agent to carry on in, such as claude, codex or opencode')
+    .option('--dir <directory>', "where to carry on (default: the session's own directory)")
+    .option('--no-launch', 'only print the command that resumes it')
+    .option('--json', 'print JSON, and do not launch')
+    .action(async (words: string[], { agent, dir, launch, json }: Options) => {
+      const client = await connect()
+      const restored = await client.post('restore', {
+        session: words.join(' ') || undefined,
+        cwd,
+        agent,
+        dir: dir && expandPath(dir, env),
+        env: locations(env),
+      })
+      if (json) return terminal.json(restored)
+      terminal.print(renderRestore(terminal, restored, cwd))
+      if (launch && terminal.interactive)
+        process.exitCode = await handOver(restored.command, { cwd: restored.cwd, env })
+    })
+}
+
+/** The variables that say where programs and their files are. Keys and tokens stay in this process. */
+function locations(env: Environment): Record<string, string> {
+  const entries = Object.entries(env).filter(([name]) => /^PATH$|_(HOME|DIR|DB|CONFIG)$/.test(name))
+  return Object.fromEntries(entries.map(([name, value = '']) => [name, value]))
+}

@@ -1,0 +1,50 @@
+import type { MessageView } from '@handshake/daemon/sessions/view'
+import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import type { Client } from '../client.ts'
+import { safeJson } from '../terminal/clean.ts'
+import { conversationRenderer, renderHeader } from '../terminal/conversation.ts'
+
+interface Options {
+  all?: boolean
+  full?: boolean
+  json?: boolean
+}
+
+export const show: Register = (program, { connect, cwd, terminal }) => {
+  program
+    .command('show')
+    .description("print a session's conversation")
+    .argument('[session...]', OPTIONAL_SESSION_HELP)
+    .option('--all', 'include turns that were rewound')
+    .option('--full', 'print tool output and reasoning whole')
+    .option('--json', 'print JSON, with everything whole')
+    .action(async (words: string[], { all, full, json }: Options) => {
+      const client = await connect()
+      const details = await client.get('session', { session: words.join(' ') || undefined, cwd })
+      const messages = messagesOf(client, details.session.id, all)
+
+      if (json) {
+        // Written a message at a time, since a long session does not fit in one string.
+        terminal.print(`${safeJson(details, 2).slice(0, -2)},\n  "messages": [`)
+        let separator = ' '
+        for await (const message of messages) {
+          terminal.print(`  ${separator} ${safeJson(message)}`)
+          separator = ','
+        }
+        terminal.print('  ]\n}')
+      } else {
+        const render = conversationRenderer(terminal, details, { full })
+        terminal.print(renderHeader(terminal, details))
+        for await (const message of messages) for (const block of render(message)) terminal.print(block)
+      }
+    })
+}
+
+async function* messagesOf(client: Client, session: string, all?: boolean): AsyncGenerator<MessageView> {
+  for (let after: number | null = 0; after !== null; ) {
+    const page: { messages: MessageView[]; next: number | null } = await client.get('messages', { session, after, all })
+    yield* page.messages
+    after = page.next
+  }
+}

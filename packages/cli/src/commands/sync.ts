@@ -1,0 +1,27 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { Register } from '../cli.ts'
+import { syncWithProgress } from '../terminal/progress.ts'
+import { count } from '../terminal/words.ts'
+
+const FAILURES_SHOWN = 5
+
+export const sync: Register = (program, { connect, terminal }) => {
+  program
+    .command('sync')
+    .description('wait until everything on disk is saved')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }) => {
+      const result = await syncWithProgress(await connect())
+      if (json) terminal.json(result)
+      else terminal.print(`${count(result.sessions, 'session')} saved.`)
+
+      const { failures } = result
+      if (failures.length === 0) return
+      const causes = failures.slice(0, FAILURES_SHOWN).map(({ path, message }) => `\n  ${path}: ${message}`)
+      throw new HandshakeError(
+        'SAVE_FAILED',
+        `${count(failures.length, 'source')} could not be saved:${causes.join('')}`,
+        'Mend the cause and run `handshake sync` again. Everything else is saved.',
+      )
+    })
+}

@@ -1,0 +1,24 @@
+import type { Register } from './cli.ts'
+import { daemon } from './commands/daemon.ts'
+import { demo } from './commands/demo.ts'
+import { doctor } from './commands/doctor.ts'
+import { hook } from './commands/hook.ts'
+import { list } from './commands/list.ts'
+import { restore } from './commands/restore.ts'
+import { serve } from './commands/serve.ts'
+import { setup } from './commands/setup.ts'
+import { show } from './commands/show.ts'
+import { sync } from './commands/sync.ts'
+import { uninstall } from './commands/uninstall.ts'
+
+/** Every command, under its heading in `--help`. */
+const groups: Record<string, Register[]> = {
+  'Sessions:': [list, show, restore],
+  'Installation:': [setup, doctor, uninstall, demo],
+  'Daemon:': [sync, daemon, serve, hook],
+}
+
+export const commands: Register[] = Object.entries(groups).flatMap(([heading, members]): Register[] => [
+  (program) => void program.commandsGroup(heading),
+  ...members,
+])

@@ -1,0 +1,5 @@
+// The commands that must feel instant, bundled without the rest. bin/handshake.js names the same ones.
+import { list } from './commands/list.ts'
+import { run } from './run.ts'
+
+void run([list])

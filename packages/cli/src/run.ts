@@ -1,0 +1,66 @@
+import { build } from '@handshake/core/build'
+import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import { locateHome } from '@handshake/core/home'
+import { Command, CommanderError } from 'commander'
+import type { Cli, Register } from './cli.ts'
+import { connect } from './connect.ts'
+import { clean } from './terminal/clean.ts'
+import { createTerminal } from './terminal/terminal.ts'
+
+const FAILED = 1
+const WRONG_USAGE = 2
+
+/** Runs this process's command line against some commands, and sets the exit code. */
+export async function run(commands: readonly Register[]): Promise<void> {
+  const { env } = process
+  const terminal = createTerminal(env)
+  // `handshake list | head` closes the pipe early, which is no failure.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILED))
+
+  try {
+    const home = locateHome(env)
+    await createProgram(commands, {
+      env,
+      home,
+      terminal,
+      cwd: currentDirectory(),
+      connect: () => connect(home, env),
+    }).parseAsync()
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE
+      return
+    }
+    const known = error instanceof HandshakeError
+    terminal.note(`${terminal.paint('red', 'error:')} ${clean(messageOf(error))}`)
+    terminal.note(known ? clean(error.remedy) : 'Run `handshake doctor` to check the installation.')
+    process.exitCode = known && ['INVALID_REQUEST', 'AGENT_UNKNOWN'].includes(error.code) ? WRONG_USAGE : FAILED
+  }
+}
+
+export function createProgram(commands: readonly Register[], cli: Cli): Command {
+  const program = new Command('handshake')
+    .description('Saves every AI coding session, and resumes it natively in another agent.')
+    .version(build.version)
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride()
+    .addHelpText(
+      'after',
+      `
+Examples:
+  handshake setup                   once: save after every response
+  handshake list                    what has been saved
+  handshake restore --agent codex   carry this project's latest session on in Codex`,
+    )
+  for (const register of commands) register(program, cli)
+  return program
+}
+
+/** A shell can sit in a directory that has since been deleted. */
+function currentDirectory(): string {
+  try {
+    return process.cwd()
+  } catch {
+    return process.env.PWD ?? '/'
+  }
+}

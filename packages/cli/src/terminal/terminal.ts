@@ -1,0 +1,46 @@
+import type { Environment } from '@handshake/core/environment'
+import { safeJson } from './clean.ts'
+
+const CODES = {
+  bold: [1, 22],
+  dim: [2, 22],
+  red: [31, 39],
+  green: [32, 39],
+  yellow: [33, 39],
+  blue: [34, 39],
+  magenta: [35, 39],
+  cyan: [36, 39],
+} as const
+
+export type Style = keyof typeof CODES
+export type Paint = (style: Style, text: string) => string
+
+/** Where commands print. Callers `clean` outside text before they paint or print it. */
+export interface Terminal {
+  /** A person can be asked, and an agent can be launched. */
+  interactive: boolean
+  /** Unlimited when output is piped. */
+  columns: number
+  paint: Paint
+  /** A line on stdout. */
+  print(text?: string): void
+  json(value: unknown): void
+  /** A line on stderr, for what is not the command's result. */
+  note(text: string): void
+}
+
+export function createTerminal(env: Environment): Terminal {
+  const { stdout } = process
+  const forced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== '0'
+  const colour = !env.NO_COLOR && (forced || (stdout.isTTY && env.TERM !== 'dumb'))
+  return {
+    get interactive() {
+      return Boolean(stdout.isTTY && process.stdin.isTTY)
+    },
+    columns: (stdout.isTTY ? stdout.columns : 0) || Number(env.COLUMNS) || Number.POSITIVE_INFINITY,
+    paint: (style, text) => (colour && text ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text),
+    print: (text = '') => void stdout.write(`${text}\n`),
+    json: (value) => void stdout.write(`${safeJson(value, 2)}\n`),
+    note: (text) => void process.stderr.write(`${text}\n`),
+  }
+}

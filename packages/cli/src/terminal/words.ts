@@ -1,0 +1,28 @@
+import type { Status } from '@handshake/daemon/model/status'
+import type { Style } from './terminal.ts'
+
+const UNITS = [
+  ['y', 365 * 86_400],
+  ['d', 86_400],
+  ['h', 3600],
+  ['m', 60],
+] as const
+
+/** How long ago an ISO time was, such as "3h". */
+export function age(time: string, now = Date.now()): string {
+  const seconds = (now - Date.parse(time)) / 1000
+  const unit = UNITS.find(([, length]) => seconds >= length)
+  return unit ? `${Math.floor(seconds / unit[1])}${unit[0]}` : 'now'
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`
+}
+
+export const statusStyles: Record<Status, Style | undefined> = {
+  running: 'green',
+  waiting: 'yellow',
+  error: 'red',
+  idle: undefined,
+  stopped: 'dim',
+}

@@ -1,0 +1,41 @@
+import { z } from 'zod'
+import type { Hint } from '../agent.ts'
+import { errorReason } from './errors.ts'
+
+const Payload = z.object({
+  session_id: z.string().min(1).max(200),
+  hook_event_name: z.string().optional(),
+  transcript_path: z.string().optional().catch(undefined),
+  cwd: z.string().optional().catch(undefined),
+  source: z.string().optional().catch(undefined),
+  error: z.string().optional().catch(undefined),
+  notification_type: z.string().optional().catch(undefined),
+})
+
+export function hint(payload: unknown): Hint | undefined {
+  const hook = Payload.safeParse(payload).data
+  return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
+}
+
+function newsIn(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason'> {
+  switch (hook.hook_event_name) {
+    case 'SessionStart':
+      return hook.source === 'compact' ? { event: 'activity' } : { event: 'start', status: 'idle' }
+    case 'UserPromptSubmit':
+      return { event: 'prompt', status: 'running' }
+    case 'Stop':
+      return { event: 'response', status: 'idle' }
+    case 'StopFailure':
+      return { event: 'response', status: 'error', reason: errorReason(hook.error) }
+    case 'SessionEnd':
+      return { event: 'end', status: 'stopped' }
+    case 'PermissionRequest':
+      return { event: 'activity', status: 'waiting', reason: 'permission' }
+    case 'Notification':
+      return hook.notification_type === 'permission_prompt'
+        ? { event: 'activity', status: 'waiting', reason: 'permission' }
+        : { event: 'activity' }
+    default:
+      return { event: 'activity' }
+  }
+}

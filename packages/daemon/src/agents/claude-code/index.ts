@@ -1,0 +1,21 @@
+import type { Agent } from '../agent.ts'
+import { hint } from './hint.ts'
+import { installer } from './install.ts'
+import { transcripts } from './locate.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
+
+export const claudeCode: Agent = {
+  name: 'claude-code',
+  aliases: ['claude'],
+  label: 'Claude Code',
+  executable: 'claude',
+  variables: ['CLAUDE_CONFIG_DIR'],
+  contextWindow: 200_000,
+  transcripts,
+  readerVersion: 1,
+  reader,
+  hint,
+  writer,
+  installer,
+}

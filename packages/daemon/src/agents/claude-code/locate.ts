@@ -1,0 +1,80 @@
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { type Environment, folderFrom } from '@handshake/core/environment'
+import { readStateFile } from '@handshake/core/files'
+import type { Source, Transcripts } from '../agent.ts'
+import { describeFile, pullLines } from '../jsonl-file.ts'
+import { entriesOf } from '../native-files.ts'
+
+const MAX_FOLDER_NAME = 200
+const SESSIONS_WITH_WATCHED_SUBAGENTS = 4
+/** `<project>/<session>/subagents/<group>/<run>/agent-<id>.jsonl` is the deepest transcript. */
+const MAX_DEPTH = 5
+
+export function projectsFolder(env: Environment): string {
+  return join(folderFrom(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects')
+}
+
+/** The folder in which Claude Code looks for a directory's sessions. The name cannot be decoded: `a_b` and `a.b` share one. */
+export function projectFolder(env: Environment, cwd: string): string {
+  const name = cwd.replace(/[^A-Za-z0-9]/g, '-')
+  if (name.length <= MAX_FOLDER_NAME) return join(projectsFolder(env), name)
+  const hash = cwd.split('').reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0)
+  return join(projectsFolder(env), `${name.slice(0, MAX_FOLDER_NAME)}-${Math.abs(hash).toString(36)}`)
+}
+
+export const transcripts: Transcripts = {
+  list: (env) => sourcesUnder(projectsFolder(env), 0),
+
+  find(env, nativeId, path) {
+    const known = path && isAbsolute(path) ? sourceAt(path) : undefined
+    if (known?.nativeId === nativeId) return known
+    const root = projectsFolder(env)
+    return entriesOf(root)
+      .map(({ name }) => sourceAt(join(root, name, `${nativeId}.jsonl`)))
+      .find((source) => source?.nativeId === nativeId)
+  },
+
+  at(env, path) {
+    const root = projectsFolder(env)
+    if (path.endsWith('.jsonl')) return [sourceAt(path) ?? []].flat()
+    return [...sourcesUnder(path, path === root ? 0 : relative(root, path).split(sep).length)]
+  },
+
+  folders(env, recent) {
+    const sessions = recent.filter(({ parent }) => !parent)
+    const subagents = sessions
+      .slice(0, SESSIONS_WITH_WATCHED_SUBAGENTS)
+      .map(({ sideFolder = '' }) => join(sideFolder, 'subagents'))
+    return [...new Set([projectsFolder(env), ...sessions.map(({ path }) => dirname(path)), ...subagents])]
+  },
+
+  pull: (source, cursor) => pullLines(source.path, cursor),
+}
+
+function* sourcesUnder(folder: string, depth: number): Generator<Source> {
+  if (depth === 3 && basename(folder) !== 'subagents') return
+  for (const entry of entriesOf(folder)) {
+    const path = join(folder, entry.name)
+    const source = entry.name.endsWith('.jsonl') && depth !== 0 && depth !== 2 ? sourceAt(path) : undefined
+    if (source) yield source
+    else if (!entry.isFile() && depth < MAX_DEPTH) yield* sourcesUnder(path, depth + 1)
+  }
+}
+
+function sourceAt(path: string): Source | undefined {
+  const file = path.endsWith('.jsonl') ? describeFile(path) : undefined
+  if (!file) return undefined
+  const name = basename(path, '.jsonl')
+  const sessionFolder = /^(.*)\/subagents\/(?:[^/]+\/){0,2}[^/]+$/.exec(path)?.[1]
+  if (!sessionFolder || /^[\da-f-]{36}$/.test(name))
+    return { ...file, nativeId: name, sideFolder: join(dirname(path), name) }
+  if (!name.startsWith('agent-')) return undefined
+
+  const { toolUseId } = readStateFile(metaFileOf(path)) ?? {}
+  const parent = { nativeId: basename(sessionFolder), callId: typeof toolUseId === 'string' ? toolUseId : undefined }
+  return { ...file, nativeId: `${parent.nativeId}/${name}`, parent, sideFolder: sessionFolder }
+}
+
+export function metaFileOf(subagentTranscript: string): string {
+  return subagentTranscript.replace(/\.jsonl$/, '.meta.json')
+}

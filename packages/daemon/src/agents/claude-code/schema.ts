@@ -1,0 +1,75 @@
+import { z } from 'zod'
+
+/** A field whose absence, or change of type in a new release, must not cost the whole record. */
+const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined)
+const text = lenient(z.string())
+const flag = lenient(z.boolean())
+
+const TextBlock = z.object({ type: z.literal('text'), text: z.string() })
+const ImageBlock = z.object({
+  type: z.literal('image'),
+  source: z.object({ media_type: z.string(), data: z.string() }),
+})
+const other = { type: 'other' } as const
+const Other = z.object({ type: z.literal('other') })
+
+const Inner = z.discriminatedUnion('type', [TextBlock, ImageBlock, Other]).catch(other)
+
+const Block = z
+  .discriminatedUnion('type', [
+    TextBlock,
+    ImageBlock,
+    z.object({ type: z.literal('thinking'), thinking: z.string() }),
+    z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown().optional() }),
+    z.object({
+      type: z.literal('tool_result'),
+      tool_use_id: z.string(),
+      content: z.union([z.string(), z.array(Inner)]).catch(''),
+      is_error: flag,
+    }),
+    Other,
+  ])
+  .catch(other)
+export type Block = z.infer<typeof Block>
+
+export const Content = z.union([z.string(), z.array(Block)])
+export type Content = z.infer<typeof Content>
+
+const Origin = lenient(z.object({ kind: text }))
+
+/** The records that form the tree. */
+export const ChainRecord = z.object({
+  type: z.string(),
+  uuid: z.string(),
+  parentUuid: lenient(z.string().nullable()),
+  logicalParentUuid: text,
+  sessionId: text,
+  timestamp: text,
+  cwd: text,
+  gitBranch: text,
+  isSidechain: flag,
+  isMeta: flag,
+  isCompactSummary: flag,
+  isApiErrorMessage: flag,
+  error: text,
+  subtype: text,
+  origin: Origin,
+  forkedFrom: lenient(z.object({ sessionId: z.string() })),
+  message: lenient(z.object({ id: text, model: text, stop_reason: lenient(z.string().nullable()), content: Content })),
+  toolUseResult: lenient(z.object({ isAsync: flag, backgroundTaskId: text })),
+  attachment: lenient(z.object({ type: z.string(), prompt: lenient(Content), origin: Origin, isMeta: flag })),
+  compactMetadata: lenient(z.object({ preservedMessages: lenient(z.object({ uuids: z.array(z.string()) })) })),
+})
+export type ChainRecord = z.infer<typeof ChainRecord>
+
+export const SideRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
+  z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
+  z.object({ type: z.literal('summary'), summary: z.string(), leafUuid: text }),
+  z.object({ type: z.literal('last-prompt'), leafUuid: text, explicit: flag }),
+])
+export type SideRecord = z.infer<typeof SideRecord>
+
+/** Record types that say nothing about the conversation. */
+export const BOOKKEEPING =
+  /^(api-request.*|file-history-.*|queue-operation|call-started|tools-used|atis-latch|cost-state|mode|permission-mode|agent-(name|color|setting)|tag|pr-link|worktree-state|content-replacement|attribution-snapshot|progress)$/

@@ -1,0 +1,18 @@
+import type { Environment } from '@handshake/core/environment'
+import type { Home } from '@handshake/core/home'
+import type { Logger } from 'pino'
+import type { Capture } from './capture/capture.ts'
+import type { Recorder } from './checkpoints/recorder.ts'
+import type { Config } from './daemon/config.ts'
+import type { Database } from './store/database.ts'
+
+/** The running daemon's parts, as operations see them. */
+export interface App {
+  home: Home
+  env: Environment
+  log: Logger
+  config(): Config
+  db: Database
+  capture: Capture
+  recorder: Recorder
+}

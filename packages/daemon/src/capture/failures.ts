@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs'
+import { messageOf } from '@handshake/core/errors'
+import type { Logger } from 'pino'
+
+export interface Failure {
+  agent: string
+  path: string
+  message: string
+}
+
+/** What cannot be saved at present. Each sweep tries again, so a failure is logged only when it is news. */
+export interface Failures {
+  /** Records the outcome for a session, or for an agent's whole store. No error means that it worked. */
+  note(key: string, where: Omit<Failure, 'message'>, error?: unknown): void
+  list(): Failure[]
+}
+
+export function trackFailures(log: Logger): Failures {
+  const current = new Map<string, Failure>()
+  return {
+    note(key, where, error) {
+      if (error === undefined) return void current.delete(key)
+      const failure = { ...where, message: messageOf(error) }
+      if (current.get(key)?.message !== failure.message) log.warn({ ...where, err: error }, 'could not save')
+      current.set(key, failure)
+    },
+    // A transcript that has since been deleted is no longer anything to mend.
+    list: () => [...current.values()].filter(({ path }) => existsSync(path)),
+  }
+}

@@ -1,0 +1,107 @@
+import type { Agent, Source } from '../agents/agent.ts'
+
+const BULK_SLOTS = 2
+const ALL_SLOTS = 6
+const LIVE_WITHIN = 10_000
+
+export interface ImportProgress {
+  done: number
+  total: number
+}
+
+export interface Job {
+  agent: Agent
+  source: Source
+}
+
+/** The one queue that hooks, watcher and sweep feed: newest source first, and never one session twice at once. */
+export interface Queue {
+  add(job: Job): void
+  /** Resolves once the jobs that match now, waiting or running, are done. `hurry` puts them first. */
+  finished(matches: (job: Job) => boolean, hurry?: boolean): Promise<void>
+  /** Counted since the queue was last empty. */
+  progress(): ImportProgress
+  count(matches: (job: Job) => boolean): number
+  /** Drops the waiting jobs, and waits for the running ones. */
+  close(): Promise<void>
+}
+
+interface Slot {
+  job: Job
+  hurried: boolean
+  listeners: (() => void)[]
+}
+
+/** `work` handles its own failures. */
+export function createQueue(work: (job: Job) => Promise<void>): Queue {
+  const waiting = new Map<string, Slot>()
+  const running = new Map<string, Slot>()
+  /** Keys of `waiting`, the next one last. Sorted only when it is needed, since a first import adds thousands. */
+  let order: string[] | undefined
+  let done = 0
+  let closed = false
+
+  const slotsThat = (matches: (job: Job) => boolean): Slot[] =>
+    [...running.values(), ...waiting.values()].filter(({ job }) => matches(job))
+  const priority = ({ job, hurried }: Slot): number => (hurried ? Number.MAX_SAFE_INTEGER : job.source.updatedAt)
+
+  function reorder(): void {
+    if (order) queueMicrotask(pump)
+    order = undefined
+  }
+
+  function pump(): void {
+    order ??= [...waiting].sort(([, a], [, b]) => priority(a) - priority(b)).map(([key]) => key)
+    for (let index = order.length - 1; index >= 0; index--) {
+      const key = order[index] ?? ''
+      const slot = waiting.get(key)
+      if (!slot || running.has(key)) continue
+      // A live session does not wait for a long import to leave a slot free.
+      const live = priority(slot) > Date.now() - LIVE_WITHIN
+      if (running.size >= (live ? ALL_SLOTS : BULK_SLOTS)) return
+      order.splice(index, 1)
+      void start(key, slot)
+    }
+  }
+
+  async function start(key: string, slot: Slot): Promise<void> {
+    waiting.delete(key)
+    running.set(key, slot)
+    await work(slot.job)
+    // Lets requests through, even when the work never had to wait for anything.
+    await new Promise(setImmediate)
+    running.delete(key)
+    done = waiting.size + running.size === 0 ? 0 : done + 1
+    for (const listener of slot.listeners) listener()
+    pump()
+  }
+
+  async function finished(matches: (job: Job) => boolean, hurry = false): Promise<void> {
+    const slots = slotsThat(matches)
+    for (const slot of slots) slot.hurried ||= hurry
+    if (hurry && slots.length > 0) reorder()
+    await Promise.all(slots.map((slot) => new Promise<void>((resolve) => slot.listeners.push(resolve))))
+  }
+
+  pump()
+  return {
+    add(job) {
+      if (closed) return
+      const key = `${job.agent.name}/${job.source.nativeId}`
+      const slot = waiting.get(key)
+      if (!slot) waiting.set(key, { job, hurried: false, listeners: [] })
+      else if (job.source.path === slot.job.source.path || job.source.updatedAt >= slot.job.source.updatedAt)
+        slot.job = job
+      reorder()
+    },
+    finished,
+    progress: () => ({ done, total: done + waiting.size + running.size }),
+    count: (matches) => slotsThat(matches).length,
+    close() {
+      closed = true
+      for (const { listeners } of waiting.values()) for (const listener of listeners) listener()
+      waiting.clear()
+      return finished(() => true)
+    },
+  }
+}

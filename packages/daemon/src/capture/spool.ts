@@ -1,0 +1,17 @@
+import { readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { unlessMissing } from '@handshake/core/errors'
+import { readStateFile } from '@handshake/core/files'
+import { z } from 'zod'
+
+const Spooled = z.object({ agent: z.string(), time: z.number(), payload: z.unknown() })
+
+/** Hands over the hooks that fired while no daemon answered, oldest first. Each is removed once it is handled. */
+export function drainSpool(folder: string, handle: (hook: z.infer<typeof Spooled>) => void): void {
+  const names = unlessMissing(() => readdirSync(folder)) ?? []
+  for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
+    const hook = Spooled.safeParse(readStateFile(join(folder, name)))
+    if (hook.success) handle(hook.data)
+    rmSync(join(folder, name), { force: true })
+  }
+}

@@ -1,0 +1,61 @@
+import type { Environment } from '@handshake/core/environment'
+import type { Agent } from '../agents/agent.ts'
+import type { Job } from './queue.ts'
+
+const SLICE = 400
+
+export interface SweepOptions {
+  agents: readonly Agent[]
+  env: Environment
+  /** Called after each agent's store has been gone through, with what stopped that, if anything. */
+  onListed(agent: Agent, error?: unknown): void
+}
+
+/** Goes through every agent's store, for what hooks and watcher missed. */
+export interface Sweep {
+  all(): Promise<Job[]>
+  /** The next few sources, so that an idle daemon costs the same however much history there is. */
+  slice(): Job[]
+}
+
+export function createSweep({ agents, env, onListed }: SweepOptions, isUnsaved: (job: Job) => boolean): Sweep {
+  function* everything(): Generator<Job> {
+    for (const agent of agents) {
+      try {
+        for (const source of agent.transcripts.list(env)) yield { agent, source }
+        onListed(agent)
+      } catch (error) {
+        onListed(agent, error)
+      }
+    }
+  }
+
+  function take(jobs: Generator<Job>): { unsaved: Job[]; done: boolean } {
+    const unsaved: Job[] = []
+    for (let taken = 0; taken < SLICE; taken++) {
+      const next = jobs.next()
+      if (next.done) return { unsaved, done: true }
+      if (isUnsaved(next.value)) unsaved.push(next.value)
+    }
+    return { unsaved, done: false }
+  }
+
+  let round = everything()
+  return {
+    async all() {
+      const jobs = everything()
+      const found: Job[] = []
+      for (;;) {
+        const { unsaved, done } = take(jobs)
+        found.push(...unsaved)
+        if (done) return found
+        await new Promise(setImmediate)
+      }
+    },
+    slice() {
+      const { unsaved, done } = take(round)
+      if (done) round = everything()
+      return unsaved
+    },
+  }
+}

@@ -1,0 +1,14 @@
+import { delimiter } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
+import { readStateFile } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
+
+/** A login service starts with almost no environment, so what `setup` remembered lies underneath the daemon's own. */
+export function daemonEnvironment(home: Home, own: Environment): Environment {
+  const entries = Object.entries(readStateFile(home.environment) ?? {})
+  const remembered = Object.fromEntries(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  )
+  const path = [own.PATH, remembered.PATH].flatMap((value) => value?.split(delimiter) ?? [])
+  return { ...remembered, ...own, PATH: [...new Set(path)].join(delimiter) }
+}

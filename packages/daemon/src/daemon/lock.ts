@@ -1,0 +1,21 @@
+import { codeOf } from '@handshake/core/errors'
+import Sqlite from 'better-sqlite3'
+
+/** Long enough for two daemons that start together to settle which of them goes on. */
+const WAIT = 200
+
+/**
+ * Takes the home for this process, and gives the way to release it; or nothing, when another daemon has it.
+ * It is SQLite's file lock: the kernel drops it when its holder dies, so unlike a pid file it cannot go stale.
+ */
+export function takeLock(path: string): (() => void) | undefined {
+  const connection = new Sqlite(path, { timeout: WAIT })
+  try {
+    connection.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    return () => void connection.close()
+  } catch (error) {
+    connection.close()
+    if (codeOf(error) === 'SQLITE_BUSY') return undefined
+    throw error
+  }
+}

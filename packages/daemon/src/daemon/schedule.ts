@@ -1,0 +1,27 @@
+import { createTask } from 'node-cron'
+import type { App } from '../app.ts'
+
+interface Job {
+  name: string
+  cron: string
+  run(app: App): void | Promise<void>
+}
+
+const jobs: Job[] = [{ name: 'sweep', cron: '*/5 * * * * *', run: ({ capture }) => capture.tick() }]
+
+/** Starts the periodic jobs, and gives the way to stop them. */
+export function schedule(app: App): () => Promise<void> {
+  const tasks = jobs.map(({ name, cron, run }) => {
+    const guarded = async (): Promise<void> => {
+      try {
+        await run(app)
+      } catch (err) {
+        app.log.error({ err, job: name }, 'a periodic job failed')
+      }
+    }
+    // A laptop that sleeps misses runs all the time, and the next one does the same work.
+    return createTask(cron, guarded, { name, noOverlap: true, suppressMissedWarning: true })
+  })
+  for (const task of tasks) void task.start()
+  return async () => void (await Promise.all(tasks.map((task) => task.destroy())))
+}

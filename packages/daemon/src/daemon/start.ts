@@ -1,0 +1,41 @@
+import { rmSync } from 'node:fs'
+import { build } from '@handshake/core/build'
+import type { DaemonRecord } from '@handshake/core/daemon-process'
+import type { Environment } from '@handshake/core/environment'
+import { writeAtomically } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
+import type { Logger } from 'pino'
+import type { App } from '../app.ts'
+import { startCapture } from '../capture/capture.ts'
+import { createRecorder, defaultLimits } from '../checkpoints/recorder.ts'
+import { listen, parseAddress } from '../http/listen.ts'
+import { createServer } from '../http/server.ts'
+import { openDatabase } from '../store/database.ts'
+import { configReader } from './config.ts'
+import { schedule } from './schedule.ts'
+import { ensureToken } from './token.ts'
+
+/** Opens the store, starts saving and serves the API. Gives the way to stop. The caller holds the home's lock. */
+export async function startDaemon(home: Home, env: Environment, log: Logger): Promise<() => Promise<void>> {
+  const address = parseAddress(env.HANDSHAKE_ADDR)
+  const config = configReader(home.config)
+  const limits = { ...defaultLimits, maxFileBytes: config().snapshots.max_file_mb * 2 ** 20 }
+  const db = openDatabase(home.database)
+  const parts = { home, env, log, config, db, recorder: createRecorder({ db, env, log, limits }) }
+  const app: App = { ...parts, capture: startCapture(parts) }
+
+  const server = createServer(app, ensureToken(home))
+  const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
+  writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
+  const unschedule = schedule(app)
+  log.info({ url: record.url, version: build.version }, 'started')
+
+  return async () => {
+    await unschedule()
+    await server.close()
+    await app.capture.close()
+    db.connection.close()
+    rmSync(home.daemonFile, { force: true })
+    log.info('stopped')
+  }
+}

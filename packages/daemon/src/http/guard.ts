@@ -1,0 +1,26 @@
+import { createHash, timingSafeEqual } from 'node:crypto'
+import { HandshakeError } from '@handshake/core/errors'
+import type { FastifyRequest } from 'fastify'
+
+const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+
+/** Refuses requests that a web page made, by a rebound name or across origins, and those without the token. */
+export function guard(token: string): (request: FastifyRequest) => Promise<void> {
+  const expected = digest(token)
+  return async ({ headers: { host = '', origin, authorization = '' }, routeOptions }) => {
+    if (!LOOPBACK_HOST.test(host) || (origin !== undefined && origin !== `http://${host}`)) {
+      throw new HandshakeError('FORBIDDEN', 'This Host or Origin is not served.', 'Use the url in daemon.json.')
+    }
+    if (routeOptions.url === '/health') return
+    const [, given = ''] = /^Bearer +(\S+)$/i.exec(authorization) ?? []
+    if (!timingSafeEqual(digest(given), expected)) {
+      throw new HandshakeError(
+        'UNAUTHORIZED',
+        'The token is missing or wrong.',
+        "Send `Authorization: Bearer <token>`, from the file `token` in Handshake's home. If that file has changed, run `handshake daemon stop`.",
+      )
+    }
+  }
+}

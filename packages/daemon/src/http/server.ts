@@ -1,0 +1,59 @@
+import { build } from '@handshake/core/build'
+import { errorStatuses, HandshakeError } from '@handshake/core/errors'
+import Fastify, { type FastifyInstance } from 'fastify'
+import { requireAgent } from '../agents/index.ts'
+import type { App } from '../app.ts'
+import { ingest, Posted } from '../capture/ingest.ts'
+import { operations } from '../operations/index.ts'
+import type { AnyOperation } from '../operations/operation.ts'
+import { viewSession } from '../sessions/view.ts'
+import { MAX_BODY_MB, toFailure } from './failure.ts'
+import { guard } from './guard.ts'
+
+/** Fewer sources than this are ordinary saving, not an import worth mentioning. */
+const IMPORT_THRESHOLD = 10
+
+export function createServer(app: App, token: string): FastifyInstance {
+  const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
+  server.addHook('onRequest', guard(token))
+  // Every body is JSON, whatever it is labelled: `curl -d` labels it a form.
+  server.removeAllContentTypeParsers()
+  server.addContentTypeParser('*', { parseAs: 'string' }, server.getDefaultJsonParser('remove', 'remove'))
+
+  server.setNotFoundHandler(({ method }) => {
+    throw new HandshakeError('NOT_FOUND', `There is no such ${method} route.`, 'See docs/http-api.md.')
+  })
+  server.setErrorHandler((error, request, reply) => {
+    const { code, message, remedy } = toFailure(error)
+    if (code === 'INTERNAL') app.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
+    return reply.code(errorStatuses[code]).send({ error: { code, message, remedy } })
+  })
+
+  server.get('/health', () => ({ status: 'ok', pid: process.pid, version: build.version }))
+
+  server.post<{ Params: { agent: string } }>('/hooks/:agent', ({ params, body, headers }, reply) => {
+    const firedAt = Number(headers['x-handshake-time'])
+    app.capture.hook(
+      requireAgent(params.agent),
+      body,
+      Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(),
+    )
+    return reply.code(204).send()
+  })
+
+  server.post('/ingest', async ({ body }) => viewSession(await ingest(app.db, Posted.parse(body))))
+
+  for (const [name, { method, input, run }] of Object.entries<AnyOperation>(operations)) {
+    server.route({
+      method,
+      url: `/api/v1/${name}`,
+      async handler({ query, body }, reply) {
+        const output = await run(app, input.parse(method === 'GET' ? query : (body ?? {})))
+        const { done, total } = app.capture.progress()
+        if (total > IMPORT_THRESHOLD) reply.header('x-handshake-import', `${done}/${total}`)
+        return output
+      },
+    })
+  }
+  return server
+}

@@ -1,0 +1,58 @@
+import { ALREADY_RUNNING, recordedDaemon } from '@handshake/core/daemon-process'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import { writeAtomically } from '@handshake/core/files'
+import { createHome, type Home, locateHome } from '@handshake/core/home'
+import { daemonEnvironment } from './daemon/environment.ts'
+import { takeLock } from './daemon/lock.ts'
+import { openLog } from './daemon/log.ts'
+
+const STOP_DEADLINE = 8000
+
+async function serve(home: Home): Promise<number> {
+  createHome(home)
+  const unlock = takeLock(home.lock)
+  if (!unlock) {
+    const where = recordedDaemon(home)?.url ?? home.root
+    process.stderr.write(`A daemon is already running (${where}).\nEnd it with \`handshake daemon stop\` first.\n`)
+    return ALREADY_RUNNING
+  }
+
+  const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve).on('SIGHUP', resolve))
+  const { log, close } = openLog(home.log, process.argv.includes('--foreground'))
+  // Every save is a transaction, so one stray failure is no reason to stop saving.
+  process.on('uncaughtException', (err) => log.error({ err }, 'unexpected failure'))
+  try {
+    // Loaded only now, so that the daemons that lose the race for the lock cost little.
+    const { startDaemon } = await import('./daemon/start.ts')
+    const stop = await startDaemon(home, daemonEnvironment(home, process.env), log)
+    await signalled
+    setTimeout(() => process.exit(0), STOP_DEADLINE)
+    await stop()
+    return 0
+  } catch (err) {
+    log.fatal({ err }, 'could not run')
+    throw err
+  } finally {
+    await close()
+    unlock()
+  }
+}
+
+function reportFailure(home: Home, error: unknown): void {
+  const { code, message, remedy } =
+    error instanceof HandshakeError
+      ? error
+      : new HandshakeError(
+          'DAEMON_UNAVAILABLE',
+          `The daemon could not start: ${messageOf(error)}`,
+          `Mend that, or see ${home.log}.`,
+        )
+  process.stderr.write(`error: ${message}\n${remedy}\n`)
+  writeAtomically(home.startupError, JSON.stringify({ code, message, remedy }))
+}
+
+const home = locateHome(process.env)
+serve(home).then(process.exit, (error) => {
+  reportFailure(home, error)
+  process.exit(1)
+})

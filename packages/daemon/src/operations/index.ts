@@ -1,0 +1,28 @@
+import type { z } from 'zod'
+import type { AnyOperation } from './operation.ts'
+import { restore } from './restore.ts'
+import { agentsHealth, importProgress, sync } from './saving.ts'
+import { messages, session, sessions } from './sessions.ts'
+
+export type { ImportProgress } from '../capture/queue.ts'
+
+/** Each is served at /api/v1/<name>. */
+export const operations = {
+  sessions,
+  session,
+  messages,
+  restore,
+  sync,
+  import: importProgress,
+  agents: agentsHealth,
+} satisfies Record<string, AnyOperation>
+
+type Operations = typeof operations
+
+export type Api = {
+  [Name in keyof Operations]: {
+    method: Operations[Name]['method']
+    input: z.input<Operations[Name]['input']>
+    output: Awaited<ReturnType<Operations[Name]['run']>>
+  }
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import type { App } from '../app.ts'
+
+/** One thing that the daemon can do. Its schema validates the request and types both the handler and the CLI. */
+export interface Operation<Method extends 'GET' | 'POST', Input extends z.ZodObject, Output> {
+  /** GET only reads, and takes its input from the query string. */
+  method: Method
+  summary: string
+  input: Input
+  run(app: App, input: z.output<Input>): Output | Promise<Output>
+}
+
+export type AnyOperation = Operation<'GET' | 'POST', z.ZodObject, unknown>
+
+export function operation<Method extends 'GET' | 'POST', Input extends z.ZodObject, Output>(
+  definition: Operation<Method, Input, Output>,
+): Operation<Method, Input, Output> {
+  return definition
+}
+
+// Query strings hold only text, so these two take either form.
+export const Count = z.coerce.number<number>().int().nonnegative()
+export const Flag = z.union([z.boolean(), z.stringbool()])
+
+export const AbsolutePath = z.string().startsWith('/', 'expected an absolute path')
+
+export const Reference = z.object({
+  session: z
+    .string()
+    .optional()
+    .describe("An id, a prefix, a native id or words of the title. Default: the project's latest."),
+  cwd: AbsolutePath.optional().describe('A directory of the project.'),
+})

@@ -1,0 +1,85 @@
+import { z } from 'zod'
+import { findAgent, requireAgent } from '../agents/index.ts'
+import { projectOf } from '../git/project.ts'
+import { resolveSession } from '../sessions/resolve.ts'
+import { isoTime, type MessageView, viewMessage, viewSession } from '../sessions/view.ts'
+import { unabridger } from '../sessions/whole-messages.ts'
+import type { Database } from '../store/database.ts'
+import { messagesOf } from '../store/messages.ts'
+import { listSessions } from '../store/session-queries.ts'
+import { subagentsOf } from '../store/sessions.ts'
+import { lastTransitions } from '../store/transitions.ts'
+import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
+
+const TRANSITIONS_SHOWN = 50
+const PAGE_CHARACTERS = 4_000_000
+
+/** The agent that a filter names: one of ours by any of its names, or a tool that has posted sessions. */
+export function agentFilter(db: Database, name: string | undefined): string | undefined {
+  if (name === undefined) return undefined
+  const posted = !findAgent(name) && listSessions(db, { agent: name.toLowerCase(), limit: 1 }).length > 0
+  return posted ? name.toLowerCase() : requireAgent(name).name
+}
+
+export const sessions = operation({
+  method: 'GET',
+  summary: 'List sessions, newest first',
+  input: z.object({
+    agent: z.string().optional(),
+    project: AbsolutePath.optional().describe('Any directory of the project.'),
+    since: z.iso.datetime({ offset: true }).optional(),
+    limit: Count.optional(),
+    offset: Count.optional(),
+  }),
+  async run({ db, capture }, { agent, project, since, limit, offset }) {
+    await capture.warmedUp
+    return listSessions(db, {
+      agent: agentFilter(db, agent),
+      project: project && projectOf(project),
+      since: since ? Date.parse(since) : undefined,
+      limit,
+      offset,
+    }).map(viewSession)
+  },
+})
+
+export const session = operation({
+  method: 'GET',
+  summary: 'Describe one session, with its subagents and status transitions',
+  input: Reference,
+  async run(app, reference) {
+    const found = await resolveSession(app, reference)
+    return {
+      session: viewSession(found),
+      subagents: subagentsOf(app.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
+      transitions: lastTransitions(app.db, found.id, TRANSITIONS_SHOWN).map((each) => ({
+        ...each,
+        time: isoTime(each.time),
+      })),
+    }
+  },
+})
+
+export const messages = operation({
+  method: 'GET',
+  summary: "Read a page of a session's messages, whole",
+  input: Reference.extend({
+    after: Count.optional().describe('The `next` of the page before.'),
+    limit: Count.min(1).max(1000).default(500),
+    all: Flag.optional().describe('Include rewound turns.'),
+  }),
+  async run(app, { after, limit, all, ...reference }) {
+    const { id } = await resolveSession(app, reference)
+    const rows = messagesOf(app.db, id, { after, limit: limit + 1, all })
+    const unabridge = unabridger(app.db, id)
+    const page: MessageView[] = []
+    let characters = 0
+    for (const row of rows.slice(0, limit)) {
+      const message = viewMessage(unabridge(row))
+      page.push(message)
+      characters += JSON.stringify(message.parts).length
+      if (characters > PAGE_CHARACTERS) break
+    }
+    return { messages: page, next: page.length < rows.length ? (page.at(-1)?.id ?? null) : null }
+  },
+})

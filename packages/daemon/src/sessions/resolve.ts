@@ -1,0 +1,79 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import { projectOf } from '../git/project.ts'
+import type { Session } from '../model/session.ts'
+import { oneLine } from '../model/text.ts'
+import type { Database } from '../store/database.ts'
+import { listSessions, sessionsWithNativeId, sessionsWithPrefix, sessionTitles } from '../store/session-queries.ts'
+import { sessionById } from '../store/sessions.ts'
+
+const CANDIDATES_SHOWN = 10
+const MIN_NATIVE_PREFIX = 8
+
+/** A SESSION argument, and the directory that it was given in. */
+export interface SessionReference {
+  session?: string
+  cwd?: string
+}
+
+/** The one session that a reference means, with everything that its agent has written so far saved. */
+export async function resolveSession({ db, capture }: App, reference: SessionReference): Promise<Session> {
+  const exact = reference.session ? sessionById(db, reference.session) : undefined
+  // An import that is under way may still bring a newer session, or the only match.
+  if (!exact) await capture.savedSince(reference.session ? 0 : (candidatesFor(db, reference)[0]?.updatedAt ?? 0))
+  let candidates = exact ? [exact] : candidatesFor(db, reference)
+  if (candidates.length === 0) {
+    await capture.sync()
+    candidates = candidatesFor(db, reference)
+  }
+
+  const [session] = candidates
+  if (!session) throw notFound(reference)
+  if (candidates.length > 1) throw ambiguous(reference, candidates)
+  await capture.refresh(session)
+  return sessionById(db, session.id) ?? session
+}
+
+function candidatesFor(db: Database, { session, cwd }: SessionReference): Session[] {
+  const text = session?.trim()
+  if (!text) return cwd ? listSessions(db, { project: projectOf(cwd), limit: 1 }) : []
+  const ways = [
+    () => sessionsWithNativeId(db, text),
+    () => sessionsWithPrefix(db, 'id', text.toLowerCase()),
+    () => (text.length >= MIN_NATIVE_PREFIX ? sessionsWithPrefix(db, 'native_id', text) : []),
+    () => sessionsTitled(db, text),
+  ]
+  for (const way of ways) {
+    const found = way()
+    if (found.length > 0) return found
+  }
+  return []
+}
+
+/** Sessions with exactly this title, or else with all of its words. */
+function sessionsTitled(db: Database, text: string): Session[] {
+  const fold = (title: string): string => title.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
+  const words = fold(text).split(/\s+/)
+  const matches = sessionTitles(db).filter(({ title }) => words.every((word) => fold(title).includes(word)))
+  const exact = matches.filter(({ title }) => fold(title) === words.join(' '))
+  return (exact.length > 0 ? exact : matches).flatMap(({ id }) => sessionById(db, id) ?? [])
+}
+
+function notFound({ session, cwd }: SessionReference): HandshakeError {
+  const message = session
+    ? `No session matches "${oneLine(session, 100)}".`
+    : `No session has been saved in ${cwd ?? 'this project'}.`
+  return new HandshakeError('SESSION_NOT_FOUND', message, 'Run `handshake list` and give one of its ids.')
+}
+
+function ambiguous({ session = '' }: SessionReference, candidates: Session[]): HandshakeError {
+  const lines = candidates
+    .slice(0, CANDIDATES_SHOWN)
+    .map(({ id, agent, title }) => `\n  ${id}  ${agent}  ${title ?? ''}`)
+  if (candidates.length > CANDIDATES_SHOWN) lines.push('\n  …')
+  return new HandshakeError(
+    'SESSION_AMBIGUOUS',
+    `"${oneLine(session, 100)}" is ambiguous: it matches ${candidates.length} sessions.${lines.join('')}`,
+    'Give one of these ids.',
+  )
+}
