@@ -30,7 +30,9 @@ const { outputFiles } = await build({
   minifySyntax: true,
   lineLimit: 200,
   legalComments: 'external',
-  define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}` },
+  // node-cron reads import.meta.url as it loads, and CommonJS has none.
+  banner: { js: `"use strict";const BUNDLE_URL=require("node:url").pathToFileURL(__filename).href;` },
+  define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}`, 'import.meta.url': 'BUNDLE_URL' },
   write: false,
   logLevel: 'warning',
 })
