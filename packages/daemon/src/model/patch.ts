@@ -33,6 +33,10 @@ export function parsePatch(patch: string): FilePatch[] {
   return files
 }
 
+export function pathsOf(files: readonly FilePatch[]): string[] {
+  return files.flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : path))
+}
+
 /** A hunk's lines as they were and as they become. */
 export function sidesOf(hunk: readonly string[]): { before: string[]; after: string[] } {
   const without = (mark: string): string[] => hunk.filter((line) => !line.startsWith(mark)).map((line) => line.slice(1))

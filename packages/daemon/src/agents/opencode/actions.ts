@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Action } from '../../model/message.ts'
-import { parsePatch } from './patch.ts'
+import { parsePatch, pathsOf } from '../../model/patch.ts'
 import type { ToolPart } from './schema.ts'
 
 const text = z.string()
@@ -26,7 +26,7 @@ const ACTIONS: ReadonlyMap<string, z.ZodType<Action>> = new Map<string, z.ZodTyp
   [
     'apply_patch',
     z.object({ patchText: text }).transform(({ patchText: patch }): Action => {
-      const paths = parsePatch(patch).flatMap(({ path, movedTo }) => (movedTo ? [path, movedTo] : [path]))
+      const paths = pathsOf(parsePatch(patch))
       return { kind: 'patch', paths, patch }
     }),
   ],

@@ -1,7 +1,7 @@
 import { relative, resolve } from 'node:path'
 import { formatPatch, structuredPatch } from 'diff'
 import type { AnsweredCall } from '../../model/history.ts'
-import { type FilePatch, parsePatch } from './patch.ts'
+import { asFile, type FilePatch, parsePatch, sidesOf } from '../../model/patch.ts'
 import type { Json } from './rows.ts'
 
 /** Beyond this many changed lines a diff takes too long to be worth showing. */
@@ -63,7 +63,9 @@ function only(input: Json, type: 'string' | 'number', ...names: string[]): Json 
   return Object.fromEntries(names.filter((name) => typeof input[name] === type).map((name) => [name, input[name]]))
 }
 
-function patchedFile({ type, path, movedTo, before, after }: FilePatch, cwd: string): Json {
+function patchedFile({ type, path, movedTo, hunks }: FilePatch, cwd: string): Json {
+  const sides = sidesOf(hunks.flat())
+  const [before, after] = [asFile(sides.before), asFile(sides.after)]
   const patch = unifiedDiff(path, before, after) ?? ''
   return {
     type: movedTo ? 'move' : type,
