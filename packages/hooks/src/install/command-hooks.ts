@@ -15,7 +15,7 @@ interface Installed {
 
 export function commandHooksEditor({ argv, events, tolerates, offSwitch }: CommandHooks): Editor {
   return {
-    summary: `hooks for ${Object.keys(events).join(', ')}`,
+    summary: `${Object.keys(events).length} hooks`,
     add(before = '') {
       let text = before.trim() === '' ? '{}\n' : before
       // A trailing comma is a style in a file with comments, and a typing error in one without.

@@ -17,13 +17,13 @@ export const installer: Installer = ({ env, hook }) => {
         tolerates: ['bom'],
         offSwitch: 'disableAllHooks',
         // `claude -p` kills background hooks as it exits, so those that end a turn are awaited. So is SessionStart,
-        // whose output only then reaches the first prompt.
+        // whose output only then reaches the first prompt. SessionStart also follows a compaction, and unlike
+        // PostCompact does not print its command on the screen.
         events: {
           SessionStart: awaited,
           UserPromptSubmit: background,
           PermissionRequest: background,
           SubagentStop: background,
-          PostCompact: background,
           Stop: awaited,
           StopFailure: awaited,
           SessionEnd: awaited,
