@@ -4,13 +4,14 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import { bundledLicences } from './licences.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const dist = join(root, 'dist')
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const BUILT_AT = '"__BUILT_AT__"'
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
     hook: 'packages/hooks/src/client/main.ts',
@@ -34,6 +35,7 @@ const { outputFiles } = await build({
   banner: { js: `"use strict";const BUNDLE_URL=require("node:url").pathToFileURL(__filename).href;` },
   define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}`, 'import.meta.url': 'BUNDLE_URL' },
   write: false,
+  metafile: true,
   logLevel: 'warning',
 })
 
@@ -53,3 +55,5 @@ if (!current) {
   }
   writeFileSync(hashFile, hash)
 }
+
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), bundledLicences(root, metafile))

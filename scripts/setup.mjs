@@ -11,8 +11,9 @@ const installed =
   existsSync(installedLockfile) && readFileSync(installedLockfile).equals(readFileSync(new URL('pnpm-lock.yaml', root)))
 
 if (!installed) {
-  // During a global or dry-run install, npm hands its own mode down to child processes through the environment.
-  const inheritedMode = /^npm_config_(global|prefix|location|dry_run|install_links|omit|include)$/i
+  console.error('Installing dependencies. This takes a few minutes where SQLite has to be compiled.')
+  // During a global, dry-run or silent run, npm hands its own mode down to child processes through the environment.
+  const inheritedMode = /^npm_config_(global|prefix|location|dry_run|install_links|omit|include|loglevel)$/i
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inheritedMode.test(name)))
   const install = ['-y', PNPM, 'install', '--frozen-lockfile', '--prod=false', '--config.confirm-modules-purge=false']
   const { status } = spawnSync('npx', install, { cwd: fileURLToPath(root), env, stdio: ['ignore', 2, 2] })

@@ -13,7 +13,10 @@ if (!report) process.exit(1)
 const found = JSON.parse(report).sessions > 0
 if (!found) console.log('No agent history was found on this machine, so here is the demo.\n')
 process.exitCode = handshake([found ? 'list' : 'demo']).status ?? 1
-if (found)
-  console.log(
-    '\nNo agent settings were changed. To install the command and its hooks: npm install -g . && handshake setup',
-  )
+
+// Without --install-links, npm only links to this folder, and the command and its hooks break when it moves.
+console.log(`
+No agent settings were changed. To install the command, then its hooks:
+
+  npm install -g --install-links .
+  handshake setup`)
