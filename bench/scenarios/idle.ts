@@ -1,0 +1,23 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { timed } from '../measure.ts'
+import { usageOf } from '../usage.ts'
+import type { Scenario } from './scenario.ts'
+
+const SETTLE = 15_000
+const WINDOW = 20_000
+const BARE_MEMORY = 'process.memoryUsage.rss() / 1e6'
+
+export const idle: Scenario = async (stage) => {
+  await stage.handshake(['sync'])
+  const { pid } = stage.daemon()
+  await delay(SETTLE)
+  const before = usageOf(pid)
+  const elapsed = await timed(() => delay(WINDOW))
+  const { cpuMilliseconds, megabytes } = usageOf(pid)
+  const share = (100 * (cpuMilliseconds - before.cpuMilliseconds)) / elapsed
+  const floor = { name: 'bare Node', value: Number(await stage.node(['-p', BARE_MEMORY])) }
+  return [
+    { name: 'idle, share of a core', value: share, unit: '%', target: { atMost: 0.5 } },
+    { name: 'idle, memory after the import', value: megabytes, unit: 'MB', floor, target: { atMost: 100 } },
+  ]
+}

@@ -1,0 +1,19 @@
+import { firstImport } from './first-import.ts'
+import { hook } from './hook.ts'
+import { idle } from './idle.ts'
+import { list } from './list.ts'
+import { listImporting } from './list-importing.ts'
+import { save } from './save.ts'
+import type { Scenario } from './scenario.ts'
+import { size } from './size.ts'
+
+/** They run in this order, so that `idle` meets the daemon that did the import. */
+export const scenarios: Record<string, Scenario> = {
+  'list-importing': listImporting,
+  import: firstImport,
+  size,
+  idle,
+  hook,
+  list,
+  save,
+}
