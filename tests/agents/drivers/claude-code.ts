@@ -18,16 +18,19 @@ export const claudeCode: Driver = {
   },
   model: MODEL,
   instructionsFile: 'CLAUDE.md',
+  screen: { flags: [], ready: /accept edits on/, picker: '/resume', unfold: 'C-o' },
 
   configure({ home, project, modelUrl }) {
     const firstRunAnswers = {
       hasCompletedOnboarding: true,
+      hasSeenAutoDefaultNudge: true,
+      hasSeenAutoDefaultNotice: true,
       customApiKeyResponses: { approved: [API_KEY], rejected: [] },
       projects: { [project]: { hasTrustDialogAccepted: true } },
     }
     const settings = {
       model: MODEL,
-      permissions: { defaultMode: 'default', allow: ['Bash', 'Read', 'Edit', 'Write', 'Agent'] },
+      permissions: { defaultMode: 'acceptEdits', allow: ['Bash', 'Read', 'Edit', 'Write', 'Agent'] },
     }
     put(join(home, '.claude.json'), JSON.stringify(firstRunAnswers))
     put(join(home, '.claude/settings.json'), JSON.stringify(settings, null, 2))

@@ -20,6 +20,8 @@ export const codex: Driver = {
   release: { package: '@openai/codex', version: '0.177.3', program: '.bin/codex' },
   model: MODEL,
   instructionsFile: 'AGENTS.md',
+  // Codex's shared background server would outlive the test.
+  screen: { flags: ['--no-daemon'], ready: /GPT-5\.5 \w+ · /i, picker: '/resume' },
 
   configure({ home, project, modelUrl }) {
     put(
@@ -30,6 +32,8 @@ sandbox_mode = "danger-full-access"
 approval_policy = "never"
 check_for_update_on_startup = false
 analytics.enabled = false
+# The offer of a newer model has been declined.
+notice.model_migrations."${MODEL}" = "gpt-6-sol"
 
 [model_providers.acme]
 name = "Acme"

@@ -33,6 +33,16 @@ export interface Driver {
   }
   /** The file of project instructions that the agent injects into a conversation. */
   instructionsFile: string
+  screen: {
+    /** Added to every interactive command. */
+    flags: string[]
+    /** Shown once the agent takes input. */
+    ready: RegExp
+    /** The command, typed at the prompt, that lists sessions. */
+    picker: string
+    /** The key that unfolds tool calls, where they start folded. */
+    unfold?: string
+  }
 }
 
 export interface Place {

@@ -3,3 +3,6 @@ import { codex } from './codex.ts'
 import { opencode } from './opencode.ts'
 
 export const drivers = [claudeCode, codex, opencode]
+
+/** Each agent with the next, so that a test covers every source and every target without covering every pair. */
+export const ring = drivers.map((source, index) => ({ source, target: drivers[index + 1] ?? claudeCode }))

@@ -27,8 +27,6 @@ export interface Workbench {
   run(driver: Driver, args: string[], signal?: AbortSignal): Promise<Outcome>
   /** Runs a first prompt, and gives the native id of the session that it made. */
   start(driver: Driver, prompt: string, signal?: AbortSignal): Promise<string>
-  /** Undoes all changes to the project. */
-  reset(): void
 }
 
 export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
@@ -78,10 +76,6 @@ export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
       const nativeId = driver.sessions(home).find((id) => !before.includes(id))
       if (!nativeId) throw new Error(`${driver.name} made no session:\n${output}`)
       return nativeId
-    },
-    reset() {
-      git('checkout', '-q', '.')
-      git('clean', '-qfd')
     },
   }
 }

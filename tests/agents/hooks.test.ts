@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest'
+import { eventually } from '../support/sandbox.ts'
+import { claudeCode } from './drivers/claude-code.ts'
+import { codex } from './drivers/codex.ts'
+import type { Driver } from './drivers/driver.ts'
+import { opencode } from './drivers/opencode.ts'
+import { type Desk, deskForTest } from './harness/desk.ts'
+import { openTerminal } from './harness/terminal.ts'
+
+async function converse(desk: Desk, driver: Driver) {
+  desk.model.script.on('Say hello', { say: 'Hello there.' })
+  const nativeId = await desk.start(driver, 'Say hello')
+  expect(desk.model.refusals).toEqual([])
+  return desk.saved(nativeId, 'Hello there.')
+}
+
+async function expectHooksToFire(desk: Desk, driver: Driver, status: string) {
+  expect(await desk.doctor(driver)).toMatchObject({ lastHookAt: null })
+  const { id } = await converse(desk, driver)
+  await eventually(async () => {
+    expect(await desk.doctor(driver)).toMatchObject({ lastHookAt: expect.any(String), lastSavedAt: expect.any(String) })
+    expect(await desk.list()).toContainEqual(expect.objectContaining({ id, status }))
+  })
+}
+
+test("Claude Code runs the hooks, up to the session's end", async () => {
+  const desk = await deskForTest()
+  await desk.setUp()
+  await expectHooksToFire(desk, claudeCode, 'stopped')
+})
+
+test('OpenCode loads the plugin', async () => {
+  const desk = await deskForTest()
+  await desk.setUp()
+  await expectHooksToFire(desk, opencode, 'idle')
+})
+
+test('Codex is saved by the watcher until the user approves the hooks, and then runs them', async () => {
+  const desk = await deskForTest()
+  await desk.setUp()
+  await converse(desk, codex)
+
+  const terminal = openTerminal(desk, [codex.executable, ...codex.screen.flags])
+  await terminal.shows('Hooks need review')
+  terminal.press('Down')
+  await terminal.shows(/› \d\. Trust all and continue/)
+  terminal.press('Enter')
+  await terminal.shows(codex.screen.ready)
+
+  await expectHooksToFire(desk, codex, 'stopped')
+})

@@ -1,0 +1,111 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { claudeCode } from './drivers/claude-code.ts'
+import { codex } from './drivers/codex.ts'
+import { drivers } from './drivers/index.ts'
+import { type Desk, deskForTest, openDesk, type Received } from './harness/desk.ts'
+import { TOOLS, workWithTools } from './harness/scenes.ts'
+
+const count = (text: string, words: string) => text.split(words).length - 1
+
+function expectWholeConversation(received: Received) {
+  expect(count(received.user, TOOLS.prompt)).toBe(1)
+  expect(count(received.assistant, TOOLS.opening)).toBe(1)
+  expect(count(received.assistant, TOOLS.closing)).toBe(1)
+  for (const words of ['first-%s', TOOLS.editedLine, TOOLS.writtenLine]) expect(received.call).toContain(words)
+  for (const words of TOOLS.results) expect(received.result).toContain(words)
+  expect(received.image).not.toBe('')
+}
+
+describe.for(drivers)('a session in $name', (source) => {
+  let desk: Desk
+  let id: string
+  let nativeId: string
+
+  beforeAll(async () => {
+    desk = await openDesk()
+    await desk.setUp()
+    nativeId = await workWithTools(desk, source)
+    id = (await desk.saved(nativeId, TOOLS.closing)).id
+  })
+  afterAll(() => desk.close())
+
+  test('is listed though nobody saved it', async () => {
+    expect(desk.model.refusals).toEqual([])
+    expect(await desk.list()).toMatchObject([
+      { agent: source.name, nativeId, cwd: desk.project, branch: 'main', model: expect.stringContaining(source.model) },
+    ])
+  })
+
+  test('held reasoning and injected context, so their absence after a restore means something', () => {
+    const entries = JSON.stringify(desk.model.prompts)
+    expect(entries).toContain(TOOLS.reasoning)
+    expect(entries).toContain(TOOLS.injected)
+  })
+
+  test('is simply resumed in the same agent while it is intact', async () => {
+    const restored = await desk.restore(id, source)
+    expect(restored).toMatchObject({ agent: source.name, nativeId, command: expect.arrayContaining([nativeId]) })
+    expect(source.sessions(desk.home)).toEqual([nativeId])
+  })
+
+  describe('whose transcript is deleted', () => {
+    beforeAll(async () => {
+      source.deleteTranscript(desk.home, nativeId)
+      expect(source.sessions(desk.home)).toEqual([])
+      await desk.handshake('sync')
+    })
+
+    test.for(drivers.filter((target) => target !== source))('carries on in $name', async (target) => {
+      const restored = await desk.restore(id, target)
+      expect(restored).toMatchObject({ agent: target.name, cwd: desk.project })
+
+      const received = await desk.carryOn(target, restored.nativeId)
+      expectWholeConversation(received)
+      expect(received.all).not.toContain(TOOLS.reasoning)
+      expect(received.all).not.toContain(TOOLS.injected)
+      expect(target.sessions(desk.home)).toEqual([restored.nativeId])
+    })
+
+    test('is put back into the same agent, and survives resume, quit and resume', async () => {
+      expect(await desk.restore(id, source)).toMatchObject({ nativeId })
+      expectWholeConversation(await desk.carryOn(source, nativeId, 'Add a test'))
+
+      const received = await desk.carryOn(source, nativeId, 'Commit it')
+      expectWholeConversation(received)
+      expect(received.user).toContain('Add a test')
+      await desk.saved(nativeId, 'Commit it')
+    })
+  })
+})
+
+test('a session handed through every agent and back keeps what each of them added', async () => {
+  const desk = await deskForTest()
+  await desk.setUp()
+  let session = await desk.saved(await workWithTools(desk, claudeCode), TOOLS.closing)
+  const added: string[] = []
+
+  for (const target of [...drivers.filter((driver) => driver !== claudeCode), claudeCode]) {
+    const { nativeId } = await desk.restore(session.id, target)
+    const prompt = `Take over in ${target.name}`
+    added.push(prompt)
+    const received = await desk.carryOn(target, nativeId, prompt)
+    expectWholeConversation(received)
+    expect(added.map((words) => count(received.user, words))).toEqual(added.map(() => 1))
+
+    const next = await desk.saved(nativeId, prompt)
+    expect(next.restoredFrom).toBe(session.id)
+    session = next
+  }
+})
+
+test('in a directory of over 200 characters, a restore lands in the folder that Claude Code itself uses', async () => {
+  const desk = await deskForTest(`${'deep_'.repeat(25)}/${'er.é '.repeat(20)}app`)
+  await desk.setUp()
+  desk.model.script.on(TOOLS.prompt, { say: TOOLS.closing })
+  const { id } = await desk.saved(await desk.start(codex, TOOLS.prompt), TOOLS.closing)
+  await desk.restore(id, claudeCode)
+
+  // Resuming by id searches every folder. Only --continue and the picker depend on the folder's name.
+  const byFolder = { ...claudeCode, resume: (_: string, prompt: string) => ['-p', '--continue', prompt] }
+  expect((await desk.carryOn(byFolder, '')).assistant).toContain(TOOLS.closing)
+})
