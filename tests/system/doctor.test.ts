@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, rmSync } from 'node:fs'
+import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { HANDSHAKE, runProgram, sandbox } from '../support/sandbox.ts'
@@ -109,7 +109,9 @@ test('hooks of another copy of Handshake are a warning while it exists, and brok
   const copy = join(box.home, 'copy')
   for (const folder of ['bin', 'dist'])
     cpSync(join(HANDSHAKE, '../..', folder), join(copy, folder), { recursive: true })
-  await runProgram(process.execPath, [join(copy, 'bin/handshake.js'), 'setup', '--yes'], { env: box.env })
+  symlinkSync(join(HANDSHAKE, '../../node_modules'), join(copy, 'node_modules'))
+  const setup = [join(copy, 'bin/handshake.js'), 'setup', '--yes']
+  expect(await runProgram(process.execPath, setup, { env: box.env })).toMatchObject({ code: 0 })
   expect(await checkUp(box)).toMatchObject({ code: 0, findings: [{ severity: 'warning' }] })
   rmSync(copy, { recursive: true })
   expect(await checkUp(box)).toMatchObject({ code: 1, hooks: 'broken' })
