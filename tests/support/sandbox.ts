@@ -3,7 +3,7 @@ import { chmodSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
-import { isAlive, recordedDaemon } from '../../packages/core/src/daemon-process.ts'
+import { isAlive, readToken, recordedDaemon } from '../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../packages/core/src/home.ts'
 import { cleanEnvironment, put, scratchFolder } from './scratch.ts'
 
@@ -47,6 +47,12 @@ export function sandbox() {
       const result = await run([...args, '--json'], options)
       expect(result, result.stderr).toMatchObject({ code: 0 })
       return JSON.parse(result.stdout)
+    },
+    /** Calls the daemon with its token: a GET, or a POST when there is a body. */
+    async http(path: string, body?: unknown) {
+      if (!daemon()) await run(['daemon', 'start'])
+      const headers = { authorization: `Bearer ${readToken(locateHome(env))}` }
+      return fetch(daemon()?.url + path, { headers, method: body ? 'POST' : 'GET', body: JSON.stringify(body) })
     },
     /** Puts a stand-in program on the sandbox's PATH. */
     program(name: string, script = '#!/bin/sh\n') {
