@@ -19,7 +19,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest]
         # The oldest Node that is supported, and one that npm gives better-sqlite3 13.
-        node: ['20.19', '24']
+        node: ["20.19", "24"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
