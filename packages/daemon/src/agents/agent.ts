@@ -116,7 +116,7 @@ export interface Host {
   /** The absolute path of the agent's program. */
   executable: string
   /** Runs the agent's program in `cwd` and gives its output. Throws AGENT_FAILED when it fails or hangs. */
-  run(args: string[]): Promise<string>
+  run(args: string[], variables?: Environment): Promise<string>
   /** Notes a problem that does not stop the restore. */
   warn(message: string): void
 }

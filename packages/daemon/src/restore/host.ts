@@ -38,9 +38,9 @@ export function createHost(agent: Agent, env: Environment, cwd: string, warn: Ho
     )
   }
 
-  const run = (args: string[]): Promise<string> =>
+  const run = (args: string[], variables?: Environment): Promise<string> =>
     new Promise((resolve, reject) => {
-      const options = { cwd, env: { ...env, PWD: cwd }, timeout: RUN_TIMEOUT, maxBuffer: MAX_OUTPUT }
+      const options = { cwd, env: { ...env, ...variables, PWD: cwd }, timeout: RUN_TIMEOUT, maxBuffer: MAX_OUTPUT }
       const child = execFile(executable, args, options, (error, stdout, stderr) => {
         if (!error) return resolve(stdout)
         const cause = error.killed

@@ -3,6 +3,7 @@ import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Host } from '../agent.ts'
+import { runCommand } from './command.ts'
 import { objectIn } from './rows.ts'
 
 const Model = z.object({ providerID: z.string().min(1), modelID: z.string().min(1) })
@@ -26,7 +27,7 @@ const HOSTED = 'opencode'
 
 export async function preferences(host: Host): Promise<Preferences> {
   // Only OpenCode knows how its many config files merge.
-  const printed = await host.run(['debug', 'config', '--pure'])
+  const printed = await runCommand(host, ['debug', 'config', '--pure'])
   const config = Config.safeParse(objectIn(printed.slice(printed.indexOf('{')))).data ?? Config.parse({})
   const agent = config.default_agent ?? 'build'
   const model =
@@ -47,7 +48,7 @@ function recentModel(env: Environment): Model | undefined {
 }
 
 async function availableModel(host: Host, configured: readonly string[]): Promise<Model> {
-  const models = (await host.run(['models', '--pure'])).split('\n').flatMap((line) => parseModel(line) ?? [])
+  const models = (await runCommand(host, ['models', '--pure'])).split('\n').flatMap((line) => parseModel(line) ?? [])
   const model =
     models.find(({ providerID }) => configured.includes(providerID)) ??
     models.find(({ providerID }) => providerID !== HOSTED) ??

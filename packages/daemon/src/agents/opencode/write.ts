@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Host, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
+import { runCommand } from './command.ts'
 import { compose, type SessionFile } from './compose.ts'
 import { isFileSource } from './json-storage.ts'
 import { databases, dataFolder, findInDatabases } from './locate.ts'
@@ -48,7 +49,7 @@ async function importAll(sessions: readonly SessionFile[], host: Host): Promise<
     for (const [index, session] of sessions.entries()) {
       const file = join(folder, `${index}.json`)
       createFile(file, serialise(session))
-      const printed = await host.run(['import', '--pure', file])
+      const printed = await runCommand(host, ['import', '--pure', file])
       // It reports some failures with exit status 0.
       if (!printed.includes(`Imported session: ${session.info.id}`)) {
         throw new HandshakeError(
@@ -74,7 +75,7 @@ function* serialise({ info, messages }: SessionFile): Generator<Buffer> {
 
 async function discard(id: string, host: Host): Promise<void> {
   try {
-    if (findInDatabases(host.env, id)) await host.run(['session', 'delete', '--pure', id])
+    if (findInDatabases(host.env, id)) await runCommand(host, ['session', 'delete', '--pure', id])
   } catch (error) {
     host.warn(`A partial session is left (${messageOf(error)}). Remove it with: opencode session delete ${id}`)
   }
