@@ -11,6 +11,7 @@ import type { SnapshotLimits } from '../model/snapshot.ts'
 import { hasBlob, putBlob } from '../store/blobs.ts'
 import { addCheckpoint, checkpointAt } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
+import { setBranch } from '../store/sessions.ts'
 import { putSnapshot } from '../store/snapshots.ts'
 
 const MEGABYTE = 1024 * 1024
@@ -49,6 +50,7 @@ export function createRecorder({ db, env, log, limits, timeoutMs }: RecorderOpti
     if (!cwd) return { snapshot: null, problem: 'The session has no directory.' }
     try {
       const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits, blobs, cache })
+      if (snapshot.branch) setBranch(db, session, snapshot.branch)
       return { snapshot: await putSnapshot(db, snapshot), problem: null }
     } catch (error) {
       const problem = messageOf(error)

@@ -56,3 +56,8 @@ export function updateSession(db: Database, session: Session): void {
     session,
   )
 }
+
+/** Some agents never record a branch, and others only as a session starts, so a snapshot knows better. */
+export function setBranch(db: Database, id: string, branch: string): void {
+  db.run('UPDATE sessions SET branch = ? WHERE id = ?', branch, id)
+}
