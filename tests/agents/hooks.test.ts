@@ -14,25 +14,25 @@ async function converse(desk: Desk, driver: Driver) {
   return desk.saved(nativeId, 'Hello there.')
 }
 
-async function expectHooksToFire(desk: Desk, driver: Driver, status: string) {
+async function expectHooksToFire(desk: Desk, driver: Driver) {
   expect(await desk.doctor(driver)).toMatchObject({ lastHookAt: null })
   const { id } = await converse(desk, driver)
   await eventually(async () => {
     expect(await desk.doctor(driver)).toMatchObject({ lastHookAt: expect.any(String), lastSavedAt: expect.any(String) })
-    expect(await desk.list()).toContainEqual(expect.objectContaining({ id, status }))
+    expect(await desk.list()).toContainEqual(expect.objectContaining({ id, status: 'stopped' }))
   })
 }
 
 test("Claude Code runs the hooks, up to the session's end", async () => {
   const desk = await deskForTest()
   await desk.setUp()
-  await expectHooksToFire(desk, claudeCode, 'stopped')
+  await expectHooksToFire(desk, claudeCode)
 })
 
-test('OpenCode loads the plugin', async () => {
+test("OpenCode runs the plugin, up to the session's end", async () => {
   const desk = await deskForTest()
   await desk.setUp()
-  await expectHooksToFire(desk, opencode, 'idle')
+  await expectHooksToFire(desk, opencode)
 })
 
 test('Codex is saved by the watcher until the user approves the hooks, and then runs them', async () => {
@@ -42,10 +42,10 @@ test('Codex is saved by the watcher until the user approves the hooks, and then 
 
   const terminal = openTerminal(desk, [codex.executable, ...codex.screen.flags])
   await terminal.shows('Hooks need review')
-  terminal.press('Down')
+  await terminal.press('Down')
   await terminal.shows(/› \d\. Trust all and continue/)
-  terminal.press('Enter')
+  await terminal.press('Enter')
   await terminal.shows(codex.screen.ready)
 
-  await expectHooksToFire(desk, codex, 'stopped')
+  await expectHooksToFire(desk, codex)
 })

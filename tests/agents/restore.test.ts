@@ -1,7 +1,12 @@
+import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { plantFixture } from '../support/fixtures.ts'
+import { eventually } from '../support/sandbox.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
+import { filesUnder } from './drivers/driver.ts'
 import { drivers } from './drivers/index.ts'
+import { opencode } from './drivers/opencode.ts'
 import { type Desk, deskForTest, openDesk, type Received } from './harness/desk.ts'
 import { TOOLS, workWithTools } from './harness/scenes.ts'
 
@@ -31,9 +36,17 @@ describe.for(drivers)('a session in $name', (source) => {
 
   test('is listed though nobody saved it', async () => {
     expect(desk.model.refusals).toEqual([])
-    expect(await desk.list()).toMatchObject([
-      { agent: source.name, nativeId, cwd: desk.project, branch: 'main', model: expect.stringContaining(source.model) },
-    ])
+    await eventually(async () =>
+      expect(await desk.list()).toMatchObject([
+        {
+          agent: source.name,
+          nativeId,
+          cwd: desk.project,
+          branch: 'main',
+          model: expect.stringContaining(source.model),
+        },
+      ]),
+    )
   })
 
   test('held reasoning and injected context, so their absence after a restore means something', () => {
@@ -108,4 +121,12 @@ test('in a directory of over 200 characters, a restore lands in the folder that 
   // Resuming by id searches every folder. Only --continue and the picker depend on the folder's name.
   const byFolder = { ...claudeCode, resume: (_: string, prompt: string) => ['-p', '--continue', prompt] }
   expect((await desk.carryOn(byFolder, '')).assistant).toContain(TOOLS.closing)
+})
+
+test("a restore leaves no lock behind that would stall OpenCode's next start", async () => {
+  const desk = await deskForTest()
+  const { nativeId } = plantFixture(desk.home, codex.name, 'usage-limit', { cwd: desk.project })
+  await desk.handshake('sync')
+  await desk.restore(nativeId, opencode)
+  expect(filesUnder(join(desk.home, '.local/state/opencode/locks'))).toEqual([])
 })

@@ -27,7 +27,7 @@ describe.for(drivers)('on the screen of $name', (target) => {
     const browsing = openTerminal(desk, [target.executable, ...flags])
     await browsing.shows(ready)
     await browsing.enter(picker)
-    console.log(await browsing.shows(TOOLS.prompt))
+    await browsing.shows(TOOLS.prompt)
 
     const terminal = openTerminal(desk, [...restored.command, ...flags])
     await terminal.shows(TOOLS.closing)
@@ -38,8 +38,7 @@ describe.for(drivers)('on the screen of $name', (target) => {
     expect(desk.model.refusals).toEqual([])
     expect(desk.model.prompts.findLast(({ offersTools }) => offersTools)?.model).toBe(target.model)
 
-    if (unfold) terminal.press(unfold)
-    console.log(await terminal.shows(''))
+    await terminal.press(...unfold)
     for (const words of [TOOLS.prompt, 'first-%s', 'first-output', TOOLS.editedLine, 'CHANGES.md'])
       await terminal.shows(words)
   })

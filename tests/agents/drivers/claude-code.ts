@@ -18,7 +18,7 @@ export const claudeCode: Driver = {
   },
   model: MODEL,
   instructionsFile: 'CLAUDE.md',
-  screen: { flags: [], ready: /accept edits on/, picker: '/resume', unfold: 'C-o' },
+  screen: { flags: [], ready: /accept edits on/, picker: '/resume', unfold: ['C-o', 'g'] },
 
   configure({ home, project, modelUrl }) {
     const firstRunAnswers = {

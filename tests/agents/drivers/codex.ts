@@ -21,7 +21,7 @@ export const codex: Driver = {
   model: MODEL,
   instructionsFile: 'AGENTS.md',
   // Codex's shared background server would outlive the test.
-  screen: { flags: ['--no-daemon'], ready: /GPT-5\.5 \w+ · /i, picker: '/resume' },
+  screen: { flags: ['--no-daemon'], ready: /GPT-5\.5 \w+ · /i, picker: '/resume', unfold: ['C-t', 'C-Home'] },
 
   configure({ home, project, modelUrl }) {
     put(

@@ -40,8 +40,8 @@ export interface Driver {
     ready: RegExp
     /** The command, typed at the prompt, that lists sessions. */
     picker: string
-    /** The key that unfolds tool calls, where they start folded. */
-    unfold?: string
+    /** The keys that unfold the tool calls and go to the first of them. */
+    unfold: string[]
   }
 }
 

@@ -23,7 +23,7 @@ export const opencode: Driver = {
   release: { package: 'opencode-ai', version: '1.19.5', program: `opencode-${PLATFORM}/bin/opencode` },
   model: MODEL,
   instructionsFile: 'AGENTS.md',
-  screen: { flags: [], ready: /ctrl\+p commands/, picker: '/sessions' },
+  screen: { flags: [], ready: /ctrl\+p commands/, picker: '/sessions', unfold: [] },
 
   configure({ home, modelUrl }) {
     const model = {

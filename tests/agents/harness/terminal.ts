@@ -15,7 +15,7 @@ export interface Terminal {
   /** Types a line and submits it. */
   enter(line: string): Promise<void>
   /** Presses keys by their tmux names, such as `Enter` and `C-o`. */
-  press(...keys: string[]): void
+  press(...keys: string[]): Promise<void>
 }
 
 /** Runs a command in the project, in a tmux server of its own that ends with the test. */
@@ -41,15 +41,21 @@ export function openTerminal({ env, project }: Workbench, command: string[]): Te
       return screen
     }, SCREEN_TIMEOUT)
 
+  const press: Terminal['press'] = async (...keys) => {
+    for (const key of keys) {
+      // A key that comes hard on the heels of other input is taken as part of a paste.
+      await setTimeout(PASTE_WINDOW)
+      tmux('send-keys', key)
+    }
+  }
+
   return {
     shows,
-    press: (...keys) => void tmux('send-keys', ...keys),
+    press,
     async enter(line) {
       tmux('send-keys', '-l', line)
       await shows(line)
-      // An Enter that comes hard on the heels of the text is taken as part of a paste.
-      await setTimeout(PASTE_WINDOW)
-      tmux('send-keys', 'Enter')
+      await press('Enter')
     },
   }
 }
