@@ -3,7 +3,8 @@ import { timed } from '../measure.ts'
 import { usageOf } from '../usage.ts'
 import type { Scenario } from './scenario.ts'
 
-const SETTLE = 15_000
+/** V8 goes on tidying its heap for some seconds after the last work. */
+const SETTLE = 30_000
 const WINDOW = 20_000
 const BARE_MEMORY = 'process.memoryUsage.rss() / 1e6'
 

@@ -39,6 +39,9 @@ export function isAlive(pid: number): boolean {
 /** The exit code of a daemon that found another one serving its home. */
 export const ALREADY_RUNNING = 3
 
+/** glibc otherwise keeps a pool of freed memory for each thread, which costs an idle daemon 10 MB. */
+export const DAEMON_VARIABLES = { MALLOC_ARENA_MAX: '1' }
+
 /** The command that runs the daemon in the foreground. */
 export function daemonCommand(): [node: string, ...args: string[]] {
   return [process.execPath, packageFile('dist', 'daemon.cjs')]
@@ -51,7 +54,7 @@ export function spawnDaemon(home: Home, env: Environment): ChildProcess {
   const [node, ...args] = daemonCommand()
   const child = spawn(node, args, {
     cwd: '/',
-    env: { ...env, HANDSHAKE_HOME: home.root },
+    env: { ...env, ...DAEMON_VARIABLES, HANDSHAKE_HOME: home.root },
     detached: true,
     stdio: 'ignore',
   })

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { selfCommand } from '@handshake/core/build'
-import { daemonCommand } from '@handshake/core/daemon-process'
+import { DAEMON_VARIABLES, daemonCommand } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
@@ -19,7 +19,7 @@ export type ServicePlan =
   { kind: 'login'; service: Service; edit: Edit; enabled: boolean } | { kind: 'on-demand'; reason: string }
 
 export function servicesFor(home: Home, env: Environment): Service[] {
-  const variables = { HANDSHAKE_HOME: home.root, ...pick(env, ['HANDSHAKE_ADDR']) }
+  const variables = { HANDSHAKE_HOME: home.root, ...pick(env, ['HANDSHAKE_ADDR']), ...DAEMON_VARIABLES }
   return knownServices(env, { argv: daemonCommand(), variables })
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { statSync } from 'node:fs'
+import { fstatSync, readSync, statSync } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
 import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
@@ -29,9 +29,9 @@ export function describeFile(path: string): Pick<Source, 'path' | 'updatedAt' | 
 export async function* pullLines(path: string, saved: unknown): AsyncGenerator<Batch> {
   const file = await open(path)
   try {
-    const { size, ino: inode } = await file.stat()
+    const { size, ino: inode } = fstatSync(file.fd)
     const cursor = Cursor.safeParse(saved).data
-    const continues = cursor !== undefined && (await stillHolds(file, cursor, size, inode))
+    const continues = cursor !== undefined && stillHolds(file, cursor, size, inode)
     let restart = saved !== undefined && !continues
     let offset = continues ? cursor.offset : 0
     for (;;) {
@@ -40,7 +40,7 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
       const oversized = length.bytes > MAX_LINE_BYTES
       const lines = oversized ? Buffer.alloc(0) : (length.lines ?? (await readAt(file, offset, length.bytes)))
       offset += length.bytes
-      const next: Cursor = { offset, inode, fingerprint: await fingerprint(file, offset) }
+      const next: Cursor = { offset, inode, fingerprint: fingerprint(file, offset) }
       yield { lines, cursor: next, restart, oversized: Number(oversized) }
       restart = false
     }
@@ -49,25 +49,29 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
   }
 }
 
-async function stillHolds(file: FileHandle, cursor: Cursor, size: number, inode: number): Promise<boolean> {
-  return (
-    inode === cursor.inode && size >= cursor.offset && (await fingerprint(file, cursor.offset)) === cursor.fingerprint
-  )
+function stillHolds(file: FileHandle, cursor: Cursor, size: number, inode: number): boolean {
+  return inode === cursor.inode && size >= cursor.offset && fingerprint(file, cursor.offset) === cursor.fingerprint
 }
 
 /** A hash of evenly spread samples of the consumed bytes, both ends included, so that its cost is constant. */
-async function fingerprint(file: FileHandle, end: number): Promise<string> {
+function fingerprint(file: FileHandle, end: number): string {
   const hash = createHash('sha1')
   const samples = INNER_SAMPLES + 2
-  if (end <= samples * SAMPLE_BYTES) return hash.update(await readAt(file, 0, end)).digest('base64')
+  if (end <= samples * SAMPLE_BYTES) return hash.update(sampleAt(file, 0, end)).digest('base64')
   const step = (end - SAMPLE_BYTES) / (samples - 1)
-  const reads = Array.from({ length: samples }, (_, n) => readAt(file, Math.round(n * step), SAMPLE_BYTES))
-  for (const sample of await Promise.all(reads)) hash.update(sample)
+  for (let n = 0; n < samples; n++) hash.update(sampleAt(file, Math.round(n * step), SAMPLE_BYTES))
   return hash.digest('base64')
+}
+
+/** Synchronous, because so small a read costs less than handing it to the thread pool. */
+function sampleAt(file: FileHandle, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length)
+  return buffer.subarray(0, readSync(file.fd, buffer, 0, length, position))
 }
 
 /** How far the next run of whole lines reaches. A line longer than a batch is a batch of its own. */
 async function measureBatch(file: FileHandle, start: number, size: number): Promise<{ bytes: number; lines?: Buffer }> {
+  if (start === size) return { bytes: 0 }
   const first = await readAt(file, start, Math.min(BATCH_BYTES, size - start))
   const whole = first.lastIndexOf(NEWLINE) + 1
   if (whole > 0) return { bytes: whole, lines: first.subarray(0, whole) }

@@ -2,7 +2,8 @@ import type { Environment } from '@handshake/core/environment'
 import type { Agent } from '../agents/agent.ts'
 import type { Job } from './queue.ts'
 
-const SLICE = 400
+/** A source costs an idle daemon about 70 µs, and this many every five seconds keep it well under 0.5% of a core. */
+const SLICE = 100
 
 export interface SweepOptions {
   agents: readonly Agent[]

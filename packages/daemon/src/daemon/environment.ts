@@ -1,4 +1,5 @@
 import { delimiter } from 'node:path'
+import { DAEMON_VARIABLES } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
@@ -10,5 +11,7 @@ export function daemonEnvironment(home: Home, own: Environment): Environment {
     entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
   )
   const path = [own.PATH, remembered.PATH].flatMap((value) => value?.split(delimiter) ?? [])
-  return { ...remembered, ...own, PATH: [...new Set(path)].join(delimiter) }
+  // What tunes the daemon's own process is not for the programs that it runs.
+  const inherited = Object.fromEntries(Object.entries(own).filter(([name]) => !(name in DAEMON_VARIABLES)))
+  return { ...remembered, ...inherited, PATH: [...new Set(path)].join(delimiter) }
 }

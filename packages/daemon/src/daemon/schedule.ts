@@ -1,5 +1,6 @@
 import { createTask } from 'node-cron'
 import type { App } from '../app.ts'
+import { releaseMemory } from './release-memory.ts'
 
 interface Job {
   name: string
@@ -7,7 +8,14 @@ interface Job {
   run(app: App): void | Promise<void>
 }
 
-const jobs: Job[] = [{ name: 'sweep', cron: '*/5 * * * * *', run: ({ capture }) => capture.tick() }]
+const jobs: Job[] = [
+  { name: 'sweep', cron: '*/5 * * * * *', run: ({ capture }) => capture.tick() },
+  {
+    name: 'release memory',
+    cron: '*/10 * * * * *',
+    run: ({ capture }) => (capture.progress().total === 0 ? releaseMemory() : undefined),
+  },
+]
 
 /** Starts the periodic jobs, and gives the way to stop them. */
 export function schedule(app: App): () => Promise<void> {

@@ -18,12 +18,13 @@ export function openDatabase(path: string): Database {
     const version = checkedVersion(connection, path)
     // Both only take effect on a new file. Incremental vacuuming lets the file shrink when something is deleted.
     if (version === 0) connection.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL')
+    // The log is folded in at 8 MB. A lower size limit would cut it and grow it again each time.
     connection.exec(`
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL;
       PRAGMA foreign_keys = ON;
       PRAGMA cache_size = -8000;
-      PRAGMA journal_size_limit = 4000000;
+      PRAGMA journal_size_limit = 10000000;
     `)
     migrate(connection, version)
   } catch (error) {
