@@ -17,7 +17,7 @@ export function memoryStore() {
     const session = sessionByNativeId(db, agent.name, source.nativeId)
     if (!session) throw new Error(`Nothing was saved for ${source.nativeId}`)
     const messages = messagesOf(db, session.id).map(unabridger(db, session.id))
-    return { session, messages, skipped: savingRecord(db, agent.name).skipped, respondedAt: saved?.respondedAt }
+    return { session, messages, skipped: savingRecord(db, agent.name).skipped, respondedAt: saved?.response?.time }
   }
 
   /** Saves everything that an agent has in an environment, oldest first. */

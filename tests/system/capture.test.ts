@@ -35,6 +35,15 @@ test('without hooks, a store that appears later is followed turn by turn', async
   await eventually(async () => expect(await only(box)).toMatchObject({ status: 'idle', messageCount: 2 }))
 })
 
+test('a daemon that is started with another profile saves that one and the one that setup saw', async () => {
+  const box = sandbox()
+  put(join(box.home, '.handshake', 'environment.json'), '{}')
+  claudeTranscript(box.home, box.project).turn('personal', 'a')
+  claudeTranscript(join(box.home, 'work'), box.project).turn('work', 'a')
+  const env = { CLAUDE_CONFIG_DIR: join(box.home, 'work', '.claude') }
+  expect(await box.json(['sync'], { env })).toMatchObject({ sessions: 2 })
+})
+
 test('a deleted transcript erases nothing', async () => {
   const box = sandbox()
   const transcript = claudeTranscript(box.home, box.project)
@@ -100,6 +109,16 @@ describe('checkpoints', () => {
     claudeTranscript(box.home, box.project, { at: () => Date.now() - DAY }).turn('go', 'done')
     await box.json(['sync'])
     expect(checkpointsOf(database(box), (await only(box)).id)).toEqual([])
+  })
+
+  test('a response that is saved together with the next prompt still leaves one', async () => {
+    const box = sandbox()
+    const transcript = claudeTranscript(box.home, box.project)
+    transcript.turn('go', 'done')
+    transcript.prompt('queued')
+    await box.json(['sync'])
+    const { session, messages } = await box.json(['show'])
+    expect(checkpointsOf(database(box), session.id)).toMatchObject([{ kind: 'response', head: messages[1].id }])
   })
 
   test('a failing git still saves the conversation', async () => {

@@ -126,6 +126,22 @@ describe('HTTP', () => {
     expect(await box.json(['list', '--agent', 'aider'])).toHaveLength(1)
   })
 
+  test('/ingest takes a message back to an earlier text, and ignores impossible times', async () => {
+    const box = sandbox()
+    for (const [content, created_at] of [
+      ['A', -62_135_596_800_000],
+      ['B', 1.7e18],
+      ['A', 0],
+    ]) {
+      await box.http('/ingest', {
+        agent: 'aider',
+        session: { id: 's' },
+        messages: [{ id: 1, role: 'user', content, created_at }],
+      })
+    }
+    expect((await box.json(['show', 's'])).messages).toMatchObject([{ parts: [{ text: 'A' }], createdAt: null }])
+  })
+
   test('/ingest refuses a bad message by its place, and saves nothing', async () => {
     const box = sandbox()
     const messages = [

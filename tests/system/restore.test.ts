@@ -68,6 +68,13 @@ describe('into the same agent', () => {
     },
   )
 
+  test("one that lies outside the caller's profile is put into that profile", async () => {
+    const box = await start()
+    const env = { CLAUDE_CONFIG_DIR: join(box.home, 'other') }
+    expect(await box.json(['restore', '--agent', 'claude'], { env })).toMatchObject({ mode: 'put-back' })
+    expect(existsSync(box.transcript.path.replace('.claude', 'other'))).toBe(true)
+  })
+
   test('an emptied one is left alone, and the session is written beside it', async () => {
     const box = await start()
     truncateSync(box.transcript.path)

@@ -1,9 +1,10 @@
 import { isAbsolute } from 'node:path'
 import { projectOf } from '../git/project.ts'
-import type { Change, Entry, Facts } from '../model/change.ts'
+import type { Change, Entry, Facts, StatusChange } from '../model/change.ts'
 import { textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
+import { plausibleTime } from '../model/time.ts'
 import type { Database } from '../store/database.ts'
 import { countSkipped } from '../store/health.ts'
 import { addMessage, nextMessageId, reviseMessage } from '../store/messages.ts'
@@ -17,6 +18,14 @@ const KIND_LENGTH = 60
 export interface Applied {
   /** Some entry, new or known, led to the session's head. */
   reachedHead: boolean
+  /** The last response that ended among the changes. */
+  response?: Response
+}
+
+export interface Response {
+  time: number
+  /** Its last message. */
+  head: number
 }
 
 /** Applies the changes that one chunk gave, and saves the session. Call it inside a transaction. */
@@ -24,13 +33,14 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
   const fallbackTime = session.messageCount === 0 ? session.updatedAt : Date.now()
   let nextId: number | undefined
   let reachedHead = false
+  let response: Response | undefined
 
   function applyEntry({ key, from, message, revises }: Entry): void {
     const known = placeOfEntry(db, session.id, key)
     if (known !== undefined) {
       if (message && revises && known !== null) {
         reviseMessage(db, known, message, { chunk, key })
-        touch(session, message.time ?? fallbackTime)
+        touch(session, plausibleTime(message.time) ?? fallbackTime)
       }
       reachedHead ||= known === session.head
       return
@@ -39,7 +49,7 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
     const target = from && locate(db, session, from)
     if (target !== undefined) moveHead(db, session, target)
     if (message) {
-      const time = message.time ?? fallbackTime
+      const time = plausibleTime(message.time) ?? fallbackTime
       const first = session.head === null
       if (first && session.titleSource === 'prompt') Object.assign(session, { title: null, titleSource: null })
       if (message.role === 'user' && session.title === null) retitle(session, textOf(message), 'prompt')
@@ -49,25 +59,31 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
       session.head = nextId++
       session.messageCount++
       // Until its first message, a session's times are only those of its file.
-      if (first) session.updatedAt = session.startedAt = Math.min(session.startedAt, Math.round(time))
+      if (first) session.updatedAt = session.startedAt = Math.min(session.startedAt, time)
       touch(session, time)
     }
     rememberEntry(db, session, key)
     reachedHead = true
   }
 
+  function applyStatus(change: StatusChange): void {
+    reportStatus(db, session, change)
+    const ended = change.status === 'idle' || change.status === 'error'
+    if (ended && session.head !== null) response = { time: change.time, head: session.head }
+  }
+
   for (const change of changes) {
     if (change.type === 'entry') applyEntry(change)
     else if (change.type === 'facts') applyFacts(session, change)
-    else if (change.type === 'status') reportStatus(db, session, change)
+    else if (change.type === 'status') applyStatus(change)
     else if (change.type === 'unknown') countSkipped(db, session.id, oneLine(change.kind, KIND_LENGTH))
   }
   updateSession(db, session)
-  return { reachedHead }
+  return { reachedHead, response }
 }
 
 function touch(session: Session, time: number): void {
-  session.updatedAt = Math.max(session.updatedAt, Math.min(Math.round(time), Date.now()))
+  session.updatedAt = Math.max(session.updatedAt, Math.min(time, Date.now()))
 }
 
 export function applyFacts(session: Session, facts: Omit<Facts, 'type'>): void {
@@ -76,7 +92,7 @@ export function applyFacts(session: Session, facts: Omit<Facts, 'type'>): void {
   if (model) session.model = model
   if (branch) session.branch = branch
   if (title) retitle(session, title.text, title.by)
-  if (startedAt) session.startedAt = Math.min(session.startedAt, Math.round(startedAt))
+  session.startedAt = Math.min(session.startedAt, plausibleTime(startedAt) ?? session.startedAt)
   if (forkedFrom) session.forkedFrom = forkedFrom
   if (parent && parent.nativeId !== session.nativeId) {
     session.parentNativeId = parent.nativeId

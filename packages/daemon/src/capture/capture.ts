@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Agent, Source } from '../agents/agent.ts'
-import { agents, findAgent } from '../agents/index.ts'
+import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
+import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session } from '../model/session.ts'
 import { sessionById } from '../store/sessions.ts'
 import { progressOf, recentSources } from '../store/sources.ts'
@@ -11,6 +12,7 @@ import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { announcedResponses, isFresh, justResponded } from './responses.ts'
 import { isUnsaved, saveSource } from './save.ts'
 import { drainSpool } from './spool.ts'
+import { type AgentStore, agentStores } from './stores.ts'
 import { createSweep } from './sweep.ts'
 import { createWatcher, type Watcher } from './watcher.ts'
 
@@ -23,7 +25,7 @@ export interface Capture {
   /** Resolves once everything on disk is saved. */
   sync(): Promise<void>
   /** Saves one session's news ahead of everything else. */
-  refresh(session: Pick<Session, 'agent' | 'nativeId'>): Promise<void>
+  refresh(session: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void>
   /** Resolves once the sources found so far that changed at or after this time are saved. */
   savedSince(time: number): Promise<void>
   /** Resolves when a daemon that has just started has caught up, or has had long enough for a first screenful. */
@@ -37,30 +39,30 @@ export interface Capture {
 }
 
 export function startCapture({ db, env, home, log, recorder }: Omit<App, 'capture'>): Capture {
+  const stores = agentStores(env, rememberedEnvironment(home))
   const stopping = new AbortController()
   const failures = trackFailures(log)
   const queue = createQueue(save)
-  const watchers = new Map(agents.map((agent) => [agent, watch(agent)]))
+  const watchers = stores.map(watch)
   const needsSaving = ({ agent, source }: Job): boolean =>
     isUnsaved(source, progressOf(db, agent.name, source.nativeId))
-  const sweep = createSweep({ agents, env, onListed: noteStore }, needsSaving)
+  const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
   const responses = announcedResponses(async (session) => {
     await refresh(session)
     checkpoint(sessionById(db, session.id))
   })
 
-  async function save(job: Job): Promise<void> {
-    const { agent, source } = job
+  async function save({ agent, source }: Job): Promise<void> {
     const key = `${agent.name}/${source.nativeId}`
     try {
       const saved = await saveSource(db, agent, source, stopping.signal)
       failures.note(key, { agent: agent.name, path: source.path })
       if (!saved) return
-      if (justResponded(saved, job)) {
+      if (saved.response && justResponded(saved)) {
         responses.cancel(saved.session)
-        checkpoint(saved.session)
+        checkpoint({ ...saved.session, head: saved.response.head })
       }
-      if (isFresh(source.updatedAt)) watchers.get(agent)?.refresh()
+      if (isFresh(source.updatedAt)) for (const watcher of watchers) watcher.refresh()
       else stopSilentSessions(db)
     } catch (error) {
       failures.note(key, { agent: agent.name, path: source.path }, error)
@@ -72,36 +74,39 @@ export function startCapture({ db, env, home, log, recorder }: Omit<App, 'captur
     recorder.record(session, 'response').catch((err) => log.error({ err, session: session.id }, 'could not checkpoint'))
   }
 
-  function noteStore(agent: Agent, error?: unknown): void {
+  function noteStore({ agent, env }: AgentStore, error?: unknown): void {
     const [path = home.root] = agent.transcripts.folders(env, [])
-    failures.note(agent.name, { agent: agent.name, path }, error)
+    failures.note(path, { agent: agent.name, path }, error)
   }
 
   /** Queues whichever of an agent's sources have news. */
-  function look(agent: Agent, find: () => (Source | undefined)[]): void {
+  function look(store: AgentStore, find: () => (Source | undefined)[]): void {
+    const { agent } = store
     try {
       for (const source of find()) if (source && needsSaving({ agent, source })) queue.add({ agent, source })
     } catch (error) {
-      noteStore(agent, error)
+      noteStore(store, error)
     }
   }
 
-  function watch(agent: Agent): Watcher {
+  function watch(store: AgentStore): Watcher {
+    const { agent, env } = store
     return createWatcher({
       wanted() {
         const recent = recentSources(db, agent.name, WATCHED_SESSIONS)
         return { files: [...new Set(recent.map(({ path }) => path))], folders: agent.transcripts.folders(env, recent) }
       },
-      onChange: (path) => look(agent, () => agent.transcripts.at(env, path)),
+      onChange: (path) => look(store, () => agent.transcripts.at(env, path)),
       onError: (err) => log.warn({ err, agent: agent.name }, 'could not watch; hooks and the sweep still save'),
     })
   }
 
   async function refresh({ agent: name, nativeId }: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void> {
-    const agent = findAgent(name)
-    if (!agent) return
-    look(agent, () => [agent.transcripts.find(env, nativeId, path ?? progressOf(db, name, nativeId)?.source.path)])
-    await queue.finished((job) => job.agent === agent && job.source.nativeId === nativeId, true)
+    const lastSeen = path ?? progressOf(db, name, nativeId)?.source.path
+    for (const store of stores.filter(({ agent }) => agent.name === name)) {
+      look(store, () => [store.agent.transcripts.find(store.env, nativeId, lastSeen)])
+    }
+    await queue.finished(({ agent, source }) => agent.name === name && source.nativeId === nativeId, true)
   }
 
   function hook(agent: Agent, payload: unknown, time: number): void {
@@ -148,7 +153,7 @@ export function startCapture({ db, env, home, log, recorder }: Omit<App, 'captur
     waiting: (name) => queue.count(({ agent }) => agent.name === name),
     failures: failures.list,
     async close() {
-      await Promise.all([...watchers.values()].map((watcher) => watcher.close()))
+      await Promise.all(watchers.map((watcher) => watcher.close()))
       await responses.flush()
       stopping.abort()
       await Promise.all([firstSweep, queue.close()])

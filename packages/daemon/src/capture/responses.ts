@@ -1,5 +1,5 @@
 import type { Session } from '../model/session.ts'
-import type { Job } from './queue.ts'
+
 import type { Saved } from './save.ts'
 
 /** Later than this, the working tree can no longer be taken for the one that a response left. */
@@ -11,9 +11,9 @@ export function isFresh(time: number): boolean {
   return Math.abs(Date.now() - time) < FRESH_FOR
 }
 
-/** Whether a save ended on a response that has only just been given. */
-export function justResponded({ appended, respondedAt }: Saved, { source }: Job): boolean {
-  return respondedAt !== undefined && (isFresh(respondedAt) || (appended && isFresh(source.updatedAt)))
+/** Whether a save's response has only just been given: by its own time, or because it was not there a moment ago. */
+export function justResponded({ response, previousSave = 0 }: Saved): boolean {
+  return response !== undefined && (isFresh(response.time) || isFresh(previousSave))
 }
 
 /** Responses that a hook has announced. Normally the transcript shows their end first; this is for when it does not. */

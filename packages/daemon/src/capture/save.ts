@@ -9,16 +9,16 @@ import { clearSkipped, countSkipped, OVERSIZED_KIND } from '../store/health.ts'
 import { openSession } from '../store/sessions.ts'
 import { linkSideFile } from '../store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../store/sources.ts'
-import { applyChanges } from './apply.ts'
+import { applyChanges, type Response } from './apply.ts'
 import { fromJson, readLines, toJson } from './read-lines.ts'
 import { fetchSideFiles } from './side-files.ts'
 
 export interface Saved {
   session: Session
-  /** The source went on from an earlier save, so its new records are about as old as the file. */
-  appended: boolean
-  /** When the newest response ended, if the new records close with the end of one. */
-  respondedAt?: number
+  /** When the save that this one continues was made. */
+  previousSave?: number
+  /** The newest response that ended in the new records. */
+  response?: Response
 }
 
 /** Whether a source may hold something that is not saved. Of two files with one id, the newer is the session. */
@@ -40,20 +40,19 @@ export async function saveSource(
   if (!isUnsaved(source, before)) return undefined
 
   let progress: Progress = { ...(before ?? freshProgress(agent, 1)), source, caughtUp: false }
-  let respondedAt: number | undefined
+  let response: Response | undefined
   for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
     if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
     const saved = await saveBatch(db, agent, progress, batch)
     progress = saved.progress
-    const status = saved.changes.findLast((change) => change.type === 'status')
-    if (status) respondedAt = status.status === 'idle' || status.status === 'error' ? status.time : undefined
+    response = saved.response ?? response
     if (signal?.aborted) return undefined
   }
 
   return db.transaction(() => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
     saveProgress(db, session.id, { ...progress, caughtUp: true })
-    return { session, appended: before?.generation === progress.generation, respondedAt }
+    return { session, response, previousSave: before?.generation === progress.generation ? before.savedAt : undefined }
   })
 }
 
@@ -66,7 +65,7 @@ async function saveBatch(
   agent: Agent,
   before: Progress,
   { lines, cursor, restart, oversized }: Batch,
-): Promise<{ progress: Progress; changes: Change[] }> {
+): Promise<{ progress: Progress; response?: Response }> {
   const { source, generation, readerState } = before
   const compressing = compress(lines)
   const reader = agent.reader(fromJson(readerState))
@@ -83,7 +82,7 @@ async function saveBatch(
     }
 
     const chunk = { session: session.id, format: agent.name, generation, readerState, size: lines.length, brotli }
-    const { reachedHead } = applyChanges(db, session, changes, lines.length > 0 ? addChunk(db, chunk) : 0)
+    const { reachedHead, response } = applyChanges(db, session, changes, lines.length > 0 ? addChunk(db, chunk) : 0)
     const progress: Progress = {
       ...before,
       cursor: toJson(cursor),
@@ -91,6 +90,6 @@ async function saveBatch(
       complete: before.complete || reachedHead,
     }
     saveProgress(db, session.id, progress)
-    return { progress, changes }
+    return { progress, response }
   })
 }

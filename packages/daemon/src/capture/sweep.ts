@@ -1,15 +1,13 @@
-import type { Environment } from '@handshake/core/environment'
-import type { Agent } from '../agents/agent.ts'
 import type { Job } from './queue.ts'
+import type { AgentStore } from './stores.ts'
 
 /** A source costs an idle daemon about 70 µs, and this many every five seconds keep it well under 0.5% of a core. */
 const SLICE = 100
 
 export interface SweepOptions {
-  agents: readonly Agent[]
-  env: Environment
+  stores: readonly AgentStore[]
   /** Called after each agent's store has been gone through, with what stopped that, if anything. */
-  onListed(agent: Agent, error?: unknown): void
+  onListed(store: AgentStore, error?: unknown): void
 }
 
 /** Goes through every agent's store, for what hooks and watcher missed. */
@@ -19,14 +17,15 @@ export interface Sweep {
   slice(): Job[]
 }
 
-export function createSweep({ agents, env, onListed }: SweepOptions, isUnsaved: (job: Job) => boolean): Sweep {
+export function createSweep({ stores, onListed }: SweepOptions, isUnsaved: (job: Job) => boolean): Sweep {
   function* everything(): Generator<Job> {
-    for (const agent of agents) {
+    for (const store of stores) {
+      const { agent, env } = store
       try {
         for (const source of agent.transcripts.list(env)) yield { agent, source }
-        onListed(agent)
+        onListed(store)
       } catch (error) {
-        onListed(agent, error)
+        onListed(store, error)
       }
     }
   }

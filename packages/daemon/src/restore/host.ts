@@ -14,7 +14,7 @@ const MAX_OUTPUT = 16 * 2 ** 20
  */
 export function callerEnvironment(own: Environment, agent: Agent, caller: Environment | undefined): Environment {
   if (!caller) return own
-  const located = agent.variables.map((name) => [name, caller[name] ?? own[name]] as const)
+  const located = agent.variables.map((name) => [name, caller[name]] as const)
   return { ...own, ...Object.fromEntries(located), PATH: caller.PATH ?? own.PATH }
 }
 

@@ -20,7 +20,8 @@ export function findOriginal(db: Database, session: Session, agent: Agent, host:
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
 
-  const source = agent.transcripts.find(host.env, session.nativeId, progress.source.path)
+  // Without the saved path, because only what the caller's own agent would find can be resumed.
+  const source = agent.transcripts.find(host.env, session.nativeId)
   if (source) return { mode: 'resumed', prepare: async () => agent.writer.prepare?.(source, host) }
   return { mode: 'put-back', prepare: () => agent.writer.putBack(rawCopies(db, session, new Set()), host) }
 }

@@ -61,7 +61,7 @@ export async function restoreSession(
     host,
   )
 
-  await app.capture.refresh({ agent: agent.name, nativeId })
+  await app.capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
   db.transaction(() => {
     const copy = openSession(db, agent.name, nativeId, Date.now())
     updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: session.head })

@@ -1,6 +1,6 @@
 import type { Reader } from '../agents/agent.ts'
 import { requireAgent } from '../agents/index.ts'
-import { INGEST_FORMAT, ingestReader } from '../capture/ingest.ts'
+import { INGEST_FORMAT, ingestReader } from '../capture/ingest-format.ts'
 import { fromJson, readLines } from '../capture/read-lines.ts'
 import type { Part } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'

@@ -1,6 +1,7 @@
 import { abridge } from '../model/abridge.ts'
 import type { Message, Role } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
+import { plausibleTime } from '../model/time.ts'
 import type { Database } from './database.ts'
 
 const IDS_A_SECOND = 2 ** 21
@@ -37,7 +38,7 @@ function toColumns({ role, time, parts }: Message, origin: Origin): Omit<Row, 'i
   const whole = abridged.every((part, index) => part === parts[index])
   return {
     role,
-    time: time === undefined ? null : Math.round(time),
+    time: plausibleTime(time) ?? null,
     chunk: whole ? null : origin.chunk,
     key: whole ? null : origin.key,
     parts: JSON.stringify(abridged),
@@ -84,6 +85,11 @@ export function reviseMessage(db: Database, id: number, message: Message, origin
 
 export function markCarried(db: Database, session: string): void {
   db.run('UPDATE messages SET carried = 1 WHERE session = ?', session)
+}
+
+export function messageById(db: Database, id: number): SavedMessage | undefined {
+  const row = db.get<Row>(`${SELECT_MESSAGES} WHERE id = ?`, id)
+  return row && fromRow(row)
 }
 
 export interface Page {

@@ -17,10 +17,14 @@ export interface Progress {
 
 type Row = Omit<Progress, 'source' | 'caughtUp' | 'complete'> & { source: string; caughtUp: number; complete: number }
 
-export function progressOf(db: Database, agent: string, nativeId: string): Progress | undefined {
-  const row = db.get<Row>(
+export function progressOf(
+  db: Database,
+  agent: string,
+  nativeId: string,
+): (Progress & { savedAt: number }) | undefined {
+  const row = db.get<Row & { savedAt: number }>(
     `SELECT source, caught_up AS caughtUp, cursor, reader_state AS readerState, reader_version AS readerVersion,
-            generation, complete
+            generation, complete, saved_at AS savedAt
      FROM sources JOIN sessions ON sessions.id = sources.session
      WHERE agent = ? AND native_id = ?`,
     agent,

@@ -1,11 +1,12 @@
 import type { Session } from '../model/session.ts'
 import type { Status, Transition } from '../model/status.ts'
+import { plausibleTime } from '../model/time.ts'
 import type { Database } from './database.ts'
 
 /** Moves `session` to a reported status, unless a newer report has been seen. The caller saves the session. */
 export function reportStatus(db: Database, session: Session, report: Transition): void {
   const now = Date.now()
-  const time = Math.min(report.time, now)
+  const time = Math.min(plausibleTime(report.time) ?? session.updatedAt, now)
   const clockWentBack = session.statusSeenAt > now
   if (time < session.statusSeenAt && !clockWentBack) return
 

@@ -102,6 +102,22 @@ describe('the live branch', () => {
     expect(await t.words()).toEqual(['one', 'a'])
   })
 
+  test('a rewind straight after a compaction abandons the summary', async () => {
+    const t = start()
+    const uuids = [t.turn('one', 'a'), t.turn('two', 'b')]
+    const compactMetadata = { preservedMessages: { uuids } }
+    t.chain({
+      type: 'system',
+      subtype: 'compact_boundary',
+      parentUuid: null,
+      logicalParentUuid: uuids[1],
+      compactMetadata,
+    })
+    t.prompt('summary', { isCompactSummary: true })
+    t.prompt('three', { parentUuid: uuids[0] })
+    expect(await t.words()).toEqual(['one', 'a', 'three'])
+  })
+
   test('rows that are appended again under the same uuid are saved once', async () => {
     const t = start()
     t.turn('one', 'a')

@@ -5,6 +5,7 @@ import { type Message, partsOf } from '../../model/message.ts'
 import type { Reader } from '../agent.ts'
 import { meaningOf } from './read-message.ts'
 import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
+import { QUESTIONS } from './tools.ts'
 
 const MAX_STEP_RECORDS = 256
 
@@ -75,8 +76,8 @@ function advance(state: State, record: ChainRecord, message: Message | undefined
   const newReply = record.type === 'assistant' && record.message?.id !== state.replyId
   if (branched || newReply || message?.role === 'user') state.step = []
   if (record.type === 'assistant') state.replyId = record.message?.id
-  // What follows a compaction may name a message that was kept through it as its parent.
-  state.step.push(...(record.compactMetadata?.preservedMessages?.uuids.slice(-MAX_STEP_RECORDS) ?? []), record.uuid)
+  // What follows a compaction may name the last message that was kept through it as its parent.
+  state.step.push(...(record.compactMetadata?.preservedMessages?.uuids.slice(-1) ?? []), record.uuid)
   state.step.splice(0, state.step.length - MAX_STEP_RECORDS)
   state.leaf = record.uuid
 }
@@ -98,6 +99,10 @@ function factsOf(state: State, record: ChainRecord, first: boolean): Facts {
 
 function readSide(state: State, record: SideRecord): Change[] {
   switch (record.type) {
+    case 'call-started':
+      return QUESTIONS.includes(record.name)
+        ? []
+        : [{ type: 'status', status: 'running', time: Date.parse(record.timestamp) }]
     case 'custom-title':
       return [{ type: 'facts', title: { text: record.customTitle, by: 'user' } }]
     case 'ai-title':

@@ -63,6 +63,7 @@ export const ChainRecord = z.object({
 export type ChainRecord = z.infer<typeof ChainRecord>
 
 export const SideRecord = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('call-started'), name: z.string(), timestamp: z.string() }),
   z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
   z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
   z.object({ type: z.literal('summary'), summary: z.string(), leafUuid: text }),
@@ -72,4 +73,4 @@ export type SideRecord = z.infer<typeof SideRecord>
 
 /** Record types that say nothing about the conversation. */
 export const BOOKKEEPING =
-  /^(api-request.*|file-history-.*|queue-operation|call-started|tools-used|atis-latch|cost-state|mode|permission-mode|agent-(name|color|setting)|tag|pr-link|worktree-state|content-replacement|attribution-snapshot|progress)$/
+  /^(api-request.*|file-history-.*|queue-operation|tools-used|atis-latch|cost-state|mode|permission-mode|agent-(name|color|setting)|tag|pr-link|worktree-state|content-replacement|attribution-snapshot|progress)$/
