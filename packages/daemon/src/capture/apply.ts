@@ -1,13 +1,14 @@
 import { isAbsolute } from 'node:path'
 import { projectOf } from '../git/project.ts'
 import type { Change, Entry, Facts, StatusChange } from '../model/change.ts'
-import { textOf } from '../model/message.ts'
+import { type Message, textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { plausibleTime } from '../model/time.ts'
 import type { Database } from '../store/database.ts'
 import { countSkipped } from '../store/health.ts'
 import { addMessage, nextMessageId, reviseMessage } from '../store/messages.ts'
+import { indexMessages } from '../store/search-index.ts'
 import { updateSession } from '../store/sessions.ts'
 import { reportStatus } from '../store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../store/tree.ts'
@@ -31,6 +32,7 @@ export interface Response {
 /** Applies the changes that one chunk gave, and saves the session. Call it inside a transaction. */
 export function applyChanges(db: Database, session: Session, changes: readonly Change[], chunk: number): Applied {
   const fallbackTime = session.messageCount === 0 ? session.updatedAt : Date.now()
+  const written = new Map<number, Message>()
   let nextId: number | undefined
   let reachedHead = false
   let response: Response | undefined
@@ -39,7 +41,8 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
     const known = placeOfEntry(db, session.id, key)
     if (known !== undefined) {
       if (message && revises && known !== null) {
-        reviseMessage(db, known, message, { chunk, key })
+        const { carried } = reviseMessage(db, known, message, { chunk, key })
+        if (!carried) written.set(known, message)
         touch(session, plausibleTime(message.time) ?? fallbackTime)
       }
       reachedHead ||= known === session.head
@@ -56,6 +59,7 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
 
       nextId ??= nextMessageId(db, session.id, time)
       addMessage(db, { id: nextId, session: session.id, parent: session.head }, message, { chunk, key })
+      written.set(nextId, message)
       session.head = nextId++
       session.messageCount++
       // Until its first message, a session's times are only those of its file.
@@ -79,6 +83,7 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
     else if (change.type === 'unknown') countSkipped(db, session.id, oneLine(change.kind, KIND_LENGTH))
   }
   updateSession(db, session)
+  indexMessages(db, written)
   return { reachedHead, response }
 }
 

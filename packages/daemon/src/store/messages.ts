@@ -76,11 +76,14 @@ export function addMessage(
   )
 }
 
-export function reviseMessage(db: Database, id: number, message: Message, origin: Origin): void {
-  db.run(
-    'UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts WHERE id = :id',
+export function reviseMessage(db: Database, id: number, message: Message, origin: Origin): { carried: boolean } {
+  const row = db.get<Pick<Row, 'carried'>>(
+    `UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts
+     WHERE id = :id
+     RETURNING carried`,
     { id, ...toColumns(message, origin) },
   )
+  return { carried: row?.carried === 1 }
 }
 
 export function markCarried(db: Database, session: string): void {

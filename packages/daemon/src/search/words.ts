@@ -1,0 +1,46 @@
+/** Scripts that put no space between words, or that attach particles to them. Each character counts as a word. */
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}`
+const LETTER = String.raw`[\p{L}\p{N}]`
+const WORD = new RegExp(
+  String.raw`(?=[${UNSPACED}])${LETTER}[\p{M}\uff9e\uff9f]*|(?:(?![${UNSPACED}])${LETTER}\p{M}*)+`,
+  'gu',
+)
+/** Colour codes end in a letter, which would otherwise become part of the next word. */
+const COLOURS = /\p{Cc}\[[\d;?]*[A-Za-z]/gu
+/** A stretch between ASCII separators that holds something other than ASCII. */
+const FOREIGN = /(?<![A-Za-z\d])[A-Za-z\d]*\P{ASCII}[A-Za-z\d\P{ASCII}]*/gu
+const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]/g
+
+export interface Word {
+  /** Without case or accents. */
+  folded: string
+  start: number
+  end: number
+}
+
+/** The one definition of a word, which the index, queries and snippets share. */
+export function* wordsIn(text: string): Generator<Word> {
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    yield { folded: fold(word), start: index, end: index + word.length }
+  }
+}
+
+function fold(word: string): string {
+  if (isAscii(word)) return word.toLowerCase()
+  return word.normalize('NFKD').toLowerCase().replace(ACCENTS, '').replaceAll('ς', 'σ').normalize('NFC')
+}
+
+function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length
+}
+
+export function withoutColours(text: string): string {
+  return text.includes('\x1b') ? text.replace(COLOURS, '') : text
+}
+
+/** Text in which SQLite's `ascii` tokenizer, its fastest, finds the same words as `wordsIn`. */
+export function forTokenizer(text: string): string {
+  const plain = withoutColours(text)
+  if (isAscii(plain)) return plain
+  return plain.replace(FOREIGN, (stretch) => ` ${Array.from(wordsIn(stretch), ({ folded }) => folded).join(' ')} `)
+}

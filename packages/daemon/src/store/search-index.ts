@@ -1,0 +1,39 @@
+import type { Message } from '../model/message.ts'
+import { searchable } from '../search/searchable.ts'
+import { forTokenizer } from '../search/words.ts'
+import { unabridger } from '../sessions/whole-messages.ts'
+import type { Database } from './database.ts'
+import { messagesOf } from './messages.ts'
+
+/**
+ * Indexes whole messages under their ids, replacing what was there. Give a transaction's messages in one call, because
+ * FTS5 writes out a segment whenever another statement opens a savepoint.
+ */
+export function indexMessages(db: Database, messages: Iterable<[id: number, message: Message]>): void {
+  for (const [id, message] of messages) {
+    const { said, done } = searchable(message)
+    if (!said && !done) continue
+    db.run(
+      'INSERT OR REPLACE INTO search_index (rowid, said, done) VALUES (?, ?, ?)',
+      ...[BigInt(id), forTokenizer(said), forTokenizer(done)],
+    )
+  }
+}
+
+/** Indexes all of a session, carried messages too: for a copy whose origin is gone. */
+export function indexSession(db: Database, session: string): void {
+  const unabridge = unabridger(db, session)
+  db.transaction(() => {
+    for (const row of messagesOf(db, session, { all: true })) indexMessages(db, [[row.id, unabridge(row)]])
+  })
+}
+
+/** Call it while the session's messages still exist. Their words stay in the file until `compactIndex`. */
+export function unindexSession(db: Database, session: string): void {
+  db.run('DELETE FROM search_index WHERE rowid IN (SELECT id FROM messages WHERE session = ?)', session)
+}
+
+/** Rewrites the whole index without the words of what has left it. */
+export function compactIndex(db: Database): void {
+  db.run(`INSERT INTO search_index (search_index) VALUES ('optimize')`)
+}
