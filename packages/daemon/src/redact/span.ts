@@ -1,0 +1,9 @@
+/** Where a secret lies in one text, and what kind it is. */
+export interface Span {
+  start: number
+  end: number
+  label: string
+}
+
+/** Secrets, each with its label. */
+export type Secrets = ReadonlyMap<string, string>
