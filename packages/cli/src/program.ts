@@ -2,9 +2,12 @@ import type { Register } from './cli.ts'
 import { daemon } from './commands/daemon.ts'
 import { demo } from './commands/demo.ts'
 import { doctor } from './commands/doctor.ts'
+import { handoff } from './commands/handoff.ts'
+import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
 import { list } from './commands/list.ts'
 import { restore } from './commands/restore.ts'
+import { search } from './commands/search.ts'
 import { serve } from './commands/serve.ts'
 import { setup } from './commands/setup.ts'
 import { show } from './commands/show.ts'
@@ -13,7 +16,7 @@ import { uninstall } from './commands/uninstall.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
-  'Sessions:': [list, show, restore],
+  'Sessions:': [list, show, search, restore, handoff, handoffLs],
   'Installation:': [setup, doctor, uninstall, demo],
   'Daemon:': [sync, daemon, serve, hook],
 }

@@ -1,5 +1,6 @@
 // The commands that must feel instant, bundled without the rest. bin/handshake.js names the same ones.
 import { list } from './commands/list.ts'
+import { search } from './commands/search.ts'
 import { run } from './run.ts'
 
-void run([list])
+void run([list, search])

@@ -64,6 +64,8 @@ export interface Batch {
   restart?: boolean
   /** How many records were passed over for their size. */
   oversized?: number
+  /** No batch follows. Saying so spares the store a transaction. */
+  last?: boolean
 }
 
 /** Turns raw records into changes. Pure: the same state and records always give the same changes. */

@@ -41,7 +41,7 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
       const lines = oversized ? Buffer.alloc(0) : (length.lines ?? (await readAt(file, offset, length.bytes)))
       offset += length.bytes
       const next: Cursor = { offset, inode, fingerprint: fingerprint(file, offset) }
-      yield { lines, cursor: next, restart, oversized: Number(oversized) }
+      yield { lines, cursor: next, restart, oversized: Number(oversized), last: offset === size }
       restart = false
     }
   } finally {

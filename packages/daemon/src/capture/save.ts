@@ -51,7 +51,7 @@ export async function saveSource(
 
   return db.transaction(() => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
-    saveProgress(db, session.id, { ...progress, caughtUp: true })
+    if (!progress.caughtUp) saveProgress(db, session.id, { ...progress, caughtUp: true })
     return { session, response, previousSave: before?.generation === progress.generation ? before.savedAt : undefined }
   })
 }
@@ -64,7 +64,7 @@ async function saveBatch(
   db: Database,
   agent: Agent,
   before: Progress,
-  { lines, cursor, restart, oversized }: Batch,
+  { lines, cursor, restart, oversized, last = false }: Batch,
 ): Promise<{ progress: Progress; response?: Response }> {
   const { source, generation, readerState } = before
   const compressing = compress(lines)
@@ -85,6 +85,7 @@ async function saveBatch(
     const { reachedHead, response } = applyChanges(db, session, changes, lines.length > 0 ? addChunk(db, chunk) : 0)
     const progress: Progress = {
       ...before,
+      caughtUp: last,
       cursor: toJson(cursor),
       readerState: toJson(reader.state()),
       complete: before.complete || reachedHead,

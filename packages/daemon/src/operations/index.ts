@@ -1,7 +1,9 @@
 import type { z } from 'zod'
+import { handoff, handoffs, saveHandoff } from './handoff.ts'
 import type { AnyOperation } from './operation.ts'
 import { restore } from './restore.ts'
 import { agentsHealth, importProgress, sync } from './saving.ts'
+import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 
 export type { ImportProgress } from '../capture/queue.ts'
@@ -11,7 +13,11 @@ export const operations = {
   sessions,
   session,
   messages,
+  search,
   restore,
+  handoff,
+  'save-handoff': saveHandoff,
+  handoffs,
   sync,
   import: importProgress,
   agents: agentsHealth,

@@ -9,7 +9,8 @@ const WORD = new RegExp(
 const COLOURS = /\p{Cc}\[[\d;?]*[A-Za-z]/gu
 /** A stretch between ASCII separators that holds something other than ASCII. */
 const FOREIGN = /(?<![A-Za-z\d])[A-Za-z\d]*\P{ASCII}[A-Za-z\d\P{ASCII}]*/gu
-const ACCENTS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]/g
+/** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. */
+const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\p{Variation_Selector}/gu
 
 export interface Word {
   /** Without case or accents. */
