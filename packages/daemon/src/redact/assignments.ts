@@ -24,6 +24,7 @@ const CODE = /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([
 const REFERENCE =
   /^(?:(?:process|os|import|this|self|config|settings|env|var|secrets)\.|[\w.]+(?:\(|\[|\(.*\)|\[.*\])$)/
 const LOCATION = /^(?:[a-z]+:\/\/|~?\.{0,2}\/[a-z.]+\/|\.{1,2}\/|sha\d+[-:])|\.(?:pem|key|json|txt)$/
+const VERSION_OR_REGEX = /^(?:[~^]?\d+\.\d+\.\d+$|\/\^)/
 const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
 
 /** Values given to a secret-sounding name, in .env, shell, YAML, JSON, TOML, XML, code or a flag. */
@@ -71,7 +72,8 @@ export function propertyLabel(name: string, value: string): string | undefined {
 
 function isSecret(kind: Kind, value: string, form: Form): boolean {
   if (value.length < (kind === 'password' ? 4 : 8)) return false
-  if (isPlaceholder(value) || REFERENCE.test(value) || LOCATION.test(value) || CONSTANT.test(value)) return false
+  if (isPlaceholder(value)) return false
+  if ([REFERENCE, LOCATION, VERSION_OR_REGEX, CONSTANT].some((shape) => shape.test(value))) return false
   if (/\s/.test(value)) return form === 'setting' && kind !== 'key' && !/^\W|\n/.test(value)
   if (kind === 'key') return value.length >= 16 && looksGenerated(value) && !/[(){}]/.test(value)
   if (form === 'setting') return kind === 'password' || !/^[\d_]{1,12}$/.test(value)

@@ -13,32 +13,42 @@ export function isDistinctive(secret: string): boolean {
 
 /** A search for all the given secrets at once, whose cost hardly grows with their number. */
 export function occurrenceFinder(secrets: Secrets): (text: string) => Span[] {
-  const lengthsByOpening = new Map<string, Set<number>>()
-  for (const secret of secrets.keys()) {
-    if (secret.length < SHORTEST) continue
-    const opening = secret.slice(0, SHORTEST)
-    lengthsByOpening.set(opening, (lengthsByOpening.get(opening) ?? new Set<number>()).add(secret.length))
-  }
-  if (lengthsByOpening.size === 0) return () => []
-  const escaped = [...lengthsByOpening.keys()].sort().map((opening) => opening.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
-  const openings = new RegExp(escaped.join('|'), 'g')
+  const sorted = [...secrets.keys()].filter((secret) => secret.length >= SHORTEST).sort()
+  if (sorted.length === 0) return () => []
+  const escaped = sorted.map((secret) => secret.slice(0, SHORTEST).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  const openings = new RegExp([...new Set(escaped)].join('|'), 'g')
 
   return (text) => {
     const spans: Span[] = []
     for (let hit = openings.exec(text); hit; hit = openings.exec(text)) {
       const start = hit.index
       openings.lastIndex = start + 1
-      for (const length of lengthsByOpening.get(hit[0]) ?? []) {
-        const end = start + length
-        const candidate = text.slice(start, end)
-        const label = end <= text.length && secrets.get(candidate)
-        if (!label || (length < LONG && !looksGenerated(candidate) && isInsideWord(text, start, end))) continue
-        spans.push({ start, end, label })
-        openings.lastIndex = Math.max(openings.lastIndex, end)
-      }
+      const secret = longestPrefix(sorted, text.slice(start))
+      const end = start + secret.length
+      const label = secrets.get(secret)
+      if (!secret || !label || (secret.length < LONG && isInsideWord(text, start, end) && !looksGenerated(secret)))
+        continue
+      spans.push({ start, end, label })
+      openings.lastIndex = end
     }
     return spans
   }
+}
+
+/** The longest of the sorted strings that the text starts with, or an empty one. */
+function longestPrefix(sorted: string[], text: string): string {
+  let low = 0
+  let high = sorted.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((sorted[middle] ?? '') <= text) low = middle + 1
+    else high = middle
+  }
+  const nearest = sorted[low - 1] ?? ''
+  if (text.startsWith(nearest)) return nearest
+  let shared = 0
+  while (nearest[shared] === text[shared]) shared++
+  return longestPrefix(sorted, text.slice(0, shared))
 }
 
 function isInsideWord(text: string, start: number, end: number): boolean {
