@@ -2,6 +2,7 @@ import type { Register } from './cli.ts'
 import { daemon } from './commands/daemon.ts'
 import { demo } from './commands/demo.ts'
 import { doctor } from './commands/doctor.ts'
+import { forget } from './commands/forget.ts'
 import { handoff } from './commands/handoff.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
@@ -16,7 +17,7 @@ import { uninstall } from './commands/uninstall.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
-  'Sessions:': [list, show, search, restore, handoff, handoffLs],
+  'Sessions:': [list, show, search, restore, handoff, handoffLs, forget],
   'Installation:': [setup, doctor, uninstall, demo],
   'Daemon:': [sync, daemon, serve, hook],
 }

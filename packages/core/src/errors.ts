@@ -22,6 +22,8 @@ export const errorStatuses = {
   GIT_NOT_FOUND: 404,
   GIT_FAILED: 502,
   SAVE_FAILED: 500,
+  ERASE_FAILED: 500,
+  SESSION_REFUSED: 403,
   INTERNAL: 500,
 } as const
 

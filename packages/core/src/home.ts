@@ -19,6 +19,8 @@ export interface Home {
   /** Hook payloads that could not be delivered, one a file. */
   spool: string
   backups: string
+  /** Saved briefs. */
+  handoffs: string
   /** What `setup` added to which files, for `uninstall`. */
   ledger: string
 }
@@ -37,6 +39,7 @@ export function locateHome(env: Environment): Home {
     startupError: join(root, 'logs', 'startup-error.json'),
     spool: join(root, 'spool'),
     backups: join(root, 'backups'),
+    handoffs: join(root, 'handoffs'),
     ledger: join(root, 'installed.json'),
   }
 }

@@ -2,6 +2,7 @@ import type { Environment } from '@handshake/core/environment'
 import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
 import type { Capture } from './capture/capture.ts'
+import type { Exclusion } from './capture/exclusion.ts'
 import type { Recorder } from './checkpoints/recorder.ts'
 import type { Config } from './daemon/config.ts'
 import type { Database } from './store/database.ts'
@@ -12,6 +13,7 @@ export interface App {
   env: Environment
   log: Logger
   config(): Config
+  exclusion: Exclusion
   db: Database
   capture: Capture
   recorder: Recorder

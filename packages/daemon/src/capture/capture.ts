@@ -1,16 +1,18 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Agent, Source } from '../agents/agent.ts'
+import type { Agent, Hint, Source } from '../agents/agent.ts'
 import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session } from '../model/session.ts'
-import { sessionById } from '../store/sessions.ts'
+import { noteHook } from '../store/health.ts'
+import { sessionById, sessionByNativeId } from '../store/sessions.ts'
 import { progressOf, recentSources } from '../store/sources.ts'
+import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
 import { applyHint, stopSilentSessions } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { announcedResponses, isFresh, justResponded } from './responses.ts'
-import { isUnsaved, saveSource } from './save.ts'
+import { isUnsaved, type SaveOptions, saveSource } from './save.ts'
 import { drainSpool } from './spool.ts'
 import { type AgentStore, agentStores } from './stores.ts'
 import { createSweep } from './sweep.ts'
@@ -38,24 +40,34 @@ export interface Capture {
   close(): Promise<void>
 }
 
-export function startCapture({ db, env, home, log, recorder }: Omit<App, 'capture'>): Capture {
+export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<App, 'capture'>): Capture {
   const stores = agentStores(env, rememberedEnvironment(home))
   const stopping = new AbortController()
   const failures = trackFailures(log)
+  const admission = createAdmission({ db, exclusion, find })
   const queue = createQueue(save)
   const watchers = stores.map(watch)
   const needsSaving = ({ agent, source }: Job): boolean =>
-    isUnsaved(source, progressOf(db, agent.name, source.nativeId))
+    isUnsaved(source, progressOf(db, agent.name, source.nativeId)) && !admission.passesOver({ agent, source })
   const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
   const responses = announcedResponses(async (session) => {
     await refresh(session)
     checkpoint(sessionById(db, session.id))
   })
 
-  async function save({ agent, source }: Job): Promise<void> {
+  function find(agent: Agent, nativeId: string): Source | undefined {
+    return stores
+      .filter((store) => store.agent === agent)
+      .map((store) => agent.transcripts.find(store.env, nativeId))
+      .find(Boolean)
+  }
+
+  async function save(job: Job): Promise<void> {
+    const { agent, source } = job
+    const options: SaveOptions = { signal: stopping.signal, admits: (changes) => admission.admits(job, changes) }
     const key = `${agent.name}/${source.nativeId}`
     try {
-      const saved = await saveSource(db, agent, source, stopping.signal)
+      const saved = (await admission.screen(job)) ? await saveSource(db, agent, source, options) : undefined
       failures.note(key, { agent: agent.name, path: source.path })
       if (!saved) return
       if (saved.response && justResponded(saved)) {
@@ -71,6 +83,7 @@ export function startCapture({ db, env, home, log, recorder }: Omit<App, 'captur
 
   function checkpoint(session: Session | undefined): void {
     if (!session?.head || session.parentNativeId) return
+    if (admission.refuses(session.agent, session.nativeId) || exclusion.covers(session.cwd)) return
     recorder.record(session, 'response').catch((err) => log.error({ err, session: session.id }, 'could not checkpoint'))
   }
 
@@ -112,9 +125,24 @@ export function startCapture({ db, env, home, log, recorder }: Omit<App, 'captur
   function hook(agent: Agent, payload: unknown, time: number): void {
     const hint = agent.hint(payload)
     if (!hint) return
-    const session = applyHint(db, agent.name, hint, time)
+    const session = { agent: agent.name, nativeId: hint.nativeId }
+    // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
+    const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
+    if (atOnce) announce(agent, hint, time)
+    refresh(session, hint.path)
+      .then(() => atOnce || announce(agent, hint, time))
+      .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
+  }
+
+  function announce({ name }: Agent, hint: Hint, time: number): void {
+    const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
+    const excluded = cwd ? exclusion.covers(cwd) : !exclusion.isEmpty()
+    if (excluded || admission.refuses(name, hint.nativeId)) {
+      noteHook(db, name, time)
+      return
+    }
+    const session = applyHint(db, name, hint, time)
     if (hint.event === 'response' && isFresh(time)) responses.expect(session)
-    void refresh(session, hint.path)
   }
 
   function takeSpool(): void {

@@ -9,11 +9,13 @@ import { unabridger } from '../sessions/whole-messages.ts'
 import { addChunk } from '../store/chunks.ts'
 import { compress } from '../store/compression.ts'
 import type { Database } from '../store/database.ts'
+import { isForgotten } from '../store/forgotten.ts'
 import { messageById } from '../store/messages.ts'
 import { openSession, sessionByNativeId } from '../store/sessions.ts'
 import { progressOf } from '../store/sources.ts'
 import { placeOfEntry } from '../store/tree.ts'
 import { applyChanges } from './apply.ts'
+import type { Exclusion } from './exclusion.ts'
 import { entryOf, INGEST_FORMAT, PostedId, PostedMessage } from './ingest-format.ts'
 
 export const Posted = z.object({
@@ -31,7 +33,7 @@ export const Posted = z.object({
 type Posted = z.infer<typeof Posted>
 
 /** Saves a session that another tool posted. Posting a message again changes nothing, or updates it. */
-export async function ingest(db: Database, posted: Posted): Promise<Session> {
+export async function ingest(db: Database, posted: Posted, exclusion?: Exclusion): Promise<Session> {
   const agent = findAgent(posted.agent)?.name ?? posted.agent.toLowerCase()
   const nativeId = String(posted.session.id)
   if (progressOf(db, agent, nativeId)) {
@@ -62,6 +64,16 @@ export async function ingest(db: Database, posted: Posted): Promise<Session> {
     changes.push({ type: 'status', status: last.role === 'user' ? 'running' : 'idle', time: last.time ?? Date.now() })
 
   return db.transaction(() => {
+    if (isForgotten(db, agent, nativeId)) {
+      throw new HandshakeError('SESSION_REFUSED', 'That session has been forgotten.', 'Stop posting it.')
+    }
+    if (exclusion?.covers(cwd, known?.cwd)) {
+      throw new HandshakeError(
+        'SESSION_REFUSED',
+        "That session's directory is excluded from capture.",
+        'Stop posting it, or change capture.exclude in config.toml.',
+      )
+    }
     const session = openSession(db, agent, nativeId, Date.now())
     const chunk = {
       session: session.id,

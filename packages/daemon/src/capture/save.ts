@@ -29,12 +29,18 @@ export function isUnsaved(source: Source, progress: Progress | undefined): boole
   return source.updatedAt > saved.updatedAt || !existsSync(saved.path)
 }
 
+export interface SaveOptions {
+  signal?: AbortSignal
+  /** Asked before anything is stored. Refusing ends the save. */
+  admits?(changes: readonly Change[]): boolean
+}
+
 /** Saves what is new in a source, one batch a transaction. At most one save of a session may run at a time. */
 export async function saveSource(
   db: Database,
   agent: Agent,
   source: Source,
-  signal?: AbortSignal,
+  { signal, admits = () => true }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
   if (!isUnsaved(source, before)) return undefined
@@ -43,12 +49,14 @@ export async function saveSource(
   let response: Response | undefined
   for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
     if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
-    const saved = await saveBatch(db, agent, progress, batch)
+    const saved = await db.contents.adding(() => saveBatch(db, agent, progress, batch, admits))
+    if (!saved) return undefined
     progress = saved.progress
     response = saved.response ?? response
     if (signal?.aborted) return undefined
   }
 
+  if (!admits([])) return undefined
   return db.transaction(() => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
     if (!progress.caughtUp) saveProgress(db, session.id, { ...progress, caughtUp: true })
@@ -65,11 +73,13 @@ async function saveBatch(
   agent: Agent,
   before: Progress,
   { lines, cursor, restart, oversized, last = false }: Batch,
-): Promise<{ progress: Progress; response?: Response }> {
+  admits: (changes: readonly Change[]) => boolean,
+): Promise<{ progress: Progress; response?: Response } | undefined> {
   const { source, generation, readerState } = before
   const compressing = compress(lines)
   const reader = agent.reader(fromJson(readerState))
   const changes: Change[] = [{ type: 'facts', parent: source.parent }, ...readLines(reader, lines)]
+  if (!admits(changes)) return void (await compressing)
   const [brotli, files] = await Promise.all([compressing, fetchSideFiles(db, source.sideFolder, changes)])
 
   return db.transaction(() => {

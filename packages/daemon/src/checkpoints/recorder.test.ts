@@ -17,7 +17,7 @@ function setUp(cwd: string | null, options: Partial<RecorderOptions> = {}) {
     db,
     env: process.env,
     log: pino({ enabled: false }),
-    limits: defaultLimits,
+    limits: () => defaultLimits,
     ...options,
   })
   const session = { ...openSession(db, 'codex', 'native', 0), cwd, head: 1 }

@@ -1,6 +1,7 @@
 import type { Environment } from '@handshake/core/environment'
-import { codeOf, messageOf } from '@handshake/core/errors'
+import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
+import type { Exclusion } from '../capture/exclusion.ts'
 import { createHashCache } from '../git/hash-cache.ts'
 import { projectOf } from '../git/project.ts'
 import { createRepositoryQueue } from '../git/queue.ts'
@@ -11,7 +12,7 @@ import type { SnapshotLimits } from '../model/snapshot.ts'
 import { hasBlob, putBlob } from '../store/blobs.ts'
 import { addCheckpoint, checkpointAt } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
-import { setBranch } from '../store/sessions.ts'
+import { sessionById, setBranch } from '../store/sessions.ts'
 import { putSnapshot } from '../store/snapshots.ts'
 
 const MEGABYTE = 1024 * 1024
@@ -26,7 +27,8 @@ export interface RecorderOptions {
   db: Database
   env: Environment
   log: Logger
-  limits: SnapshotLimits
+  limits(): SnapshotLimits
+  exclusion?: Exclusion
   /** How long one git command may take. */
   timeoutMs?: number
 }
@@ -41,15 +43,16 @@ export interface Recorder {
   settled(): Promise<void>
 }
 
-export function createRecorder({ db, env, log, limits, timeoutMs }: RecorderOptions): Recorder {
+export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: RecorderOptions): Recorder {
   const queue = createRepositoryQueue()
   const cache = createHashCache()
   const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
 
   async function capture(session: string, cwd: string | null): Promise<Pick<Checkpoint, 'snapshot' | 'problem'>> {
     if (!cwd) return { snapshot: null, problem: 'The session has no directory.' }
+    if (exclusion?.covers(cwd)) return { snapshot: null, problem: 'The directory is excluded from capture.' }
     try {
-      const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits, blobs, cache })
+      const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits: limits(), blobs, cache })
       if (snapshot.branch) setBranch(db, session, snapshot.branch)
       return { snapshot: await putSnapshot(db, snapshot), problem: null }
     } catch (error) {
@@ -63,14 +66,22 @@ export function createRecorder({ db, env, log, limits, timeoutMs }: RecorderOpti
     record({ id: session, head, cwd }, kind, { title = null, summary = null, decisions = null } = {}) {
       const existing = (): Checkpoint | undefined =>
         isAutomatic(kind) ? checkpointAt(db, session, head, kind) : undefined
-      return queue.run(cwd ? projectOf(cwd) : '', async () => {
+      const add = async (): Promise<Checkpoint> => {
+        if (!sessionById(db, session)) {
+          throw new HandshakeError(
+            'SESSION_NOT_FOUND',
+            `Session ${session} has been forgotten.`,
+            'Choose another from `handshake list`.',
+          )
+        }
         const known = existing()
         if (known) return known
         const createdAt = Date.now()
         const state = await capture(session, cwd)
         // A session that has just changed directory can be in two queues at once.
         return existing() ?? addCheckpoint(db, { session, kind, head, createdAt, ...state, title, summary, decisions })
-      })
+      }
+      return queue.run(cwd ? projectOf(cwd) : '', () => db.contents.adding(add))
     },
     settled: queue.settled,
   }

@@ -1,10 +1,13 @@
-import { readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { parse } from 'smol-toml'
 import { z } from 'zod'
 import { describeIssues } from '../model/issues.ts'
 
+const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that starts with / or ~/')
+
 const Config = z.strictObject({
+  capture: z.strictObject({ exclude: z.array(Directory).default([]) }).prefault({}),
   snapshots: z
     .strictObject({
       max_file_mb: z.number().positive().max(500).default(10),
@@ -14,15 +17,36 @@ const Config = z.strictObject({
 
 export type Config = z.infer<typeof Config>
 
-/** Gives the content of config.toml as it is now. It throws while the file is wrong, rather than guess what was meant. */
-export function configReader(path: string): () => Config {
-  let cached: { stamp: string; config: Config } | undefined
-  return () => {
+export interface LiveConfig {
+  /** The content of config.toml as it is now. It throws while the file is wrong, rather than guess what was meant. */
+  current(): Config
+  /** For saving, which goes on while commands report the mistake. */
+  lastValid(): Config
+}
+
+/** Throws if the file is wrong from the start, since what it excludes is then unknown. */
+export function liveConfig(path: string): LiveConfig {
+  const read = (exists: boolean): Config => parseConfig(exists ? readFileSync(path) : Buffer.alloc(0), path)
+  let valid = read(existsSync(path))
+  let validStamp: string | undefined
+
+  function current(): Config {
     const stats = statSync(path, { throwIfNoEntry: false })
     const stamp = `${stats?.size}:${stats?.ctimeMs}`
-    if (cached?.stamp !== stamp)
-      cached = { stamp, config: parseConfig(stats ? readFileSync(path) : Buffer.alloc(0), path) }
-    return cached.config
+    if (stamp !== validStamp) valid = read(stats !== undefined)
+    validStamp = stamp
+    return valid
+  }
+
+  return {
+    current,
+    lastValid() {
+      try {
+        return current()
+      } catch {
+        return valid
+      }
+    },
   }
 }
 

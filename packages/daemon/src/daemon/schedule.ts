@@ -9,6 +9,8 @@ interface Job {
 }
 
 const jobs: Job[] = [
+  // So that a valid edit has been seen, should the next one be a mistake.
+  { name: 'read config', cron: '*/5 * * * * *', run: ({ exclusion }) => void exclusion.isEmpty() },
   { name: 'sweep', cron: '*/5 * * * * *', run: ({ capture }) => capture.tick() },
   {
     name: 'release memory',

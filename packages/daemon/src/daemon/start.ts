@@ -7,21 +7,30 @@ import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
 import type { App } from '../app.ts'
 import { startCapture } from '../capture/capture.ts'
+import { createExclusion } from '../capture/exclusion.ts'
 import { createRecorder, defaultLimits } from '../checkpoints/recorder.ts'
+import { finishForgetting } from '../forget/forget.ts'
 import { listen, parseAddress } from '../http/listen.ts'
 import { createServer } from '../http/server.ts'
+import type { SnapshotLimits } from '../model/snapshot.ts'
 import { openDatabase } from '../store/database.ts'
-import { configReader } from './config.ts'
+import { liveConfig } from './config.ts'
 import { schedule } from './schedule.ts'
 import { ensureToken } from './token.ts'
 
 /** Opens the store, starts saving and serves the API. Gives the way to stop. The caller holds the home's lock. */
 export async function startDaemon(home: Home, env: Environment, log: Logger): Promise<() => Promise<void>> {
   const address = parseAddress(env.HANDSHAKE_ADDR)
-  const config = configReader(home.config)
-  const limits = { ...defaultLimits, maxFileBytes: config().snapshots.max_file_mb * 2 ** 20 }
+  const config = liveConfig(home.config)
+  const exclusion = createExclusion(() => config.lastValid().capture.exclude, env)
+  const limits = (): SnapshotLimits => ({
+    ...defaultLimits,
+    maxFileBytes: config.lastValid().snapshots.max_file_mb * 2 ** 20,
+  })
   const db = openDatabase(home.database)
-  const parts = { home, env, log, config, db, recorder: createRecorder({ db, env, log, limits }) }
+  await finishForgetting(db).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
+  const recorder = createRecorder({ db, env, log, limits, exclusion })
+  const parts = { home, env, log, config: config.current, exclusion, db, recorder }
   const app: App = { ...parts, capture: startCapture(parts) }
 
   const server = createServer(app, ensureToken(home))

@@ -41,13 +41,15 @@ export function createServer(app: App, token: string): FastifyInstance {
     return reply.code(204).send()
   })
 
-  server.post('/ingest', async ({ body }) => viewSession(await ingest(app.db, Posted.parse(body))))
+  server.post('/ingest', async ({ body }) => viewSession(await ingest(app.db, Posted.parse(body), app.exclusion)))
 
   for (const [name, { method, input, run }] of Object.entries<AnyOperation>(operations)) {
     server.route({
       method,
       url: `/api/v1/${name}`,
       async handler({ query, body }, reply) {
+        // Saving goes on under the last valid config, so this is where a mistake in it shows.
+        app.config()
         const output = await run(app, input.parse(method === 'GET' ? query : (body ?? {})))
         const { done, total } = app.capture.progress()
         if (total > IMPORT_THRESHOLD) reply.header('x-handshake-import', `${done}/${total}`)

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { forget } from './forget.ts'
 import { handoff, handoffs, saveHandoff } from './handoff.ts'
 import type { AnyOperation } from './operation.ts'
 import { restore } from './restore.ts'
@@ -18,6 +19,7 @@ export const operations = {
   handoff,
   'save-handoff': saveHandoff,
   handoffs,
+  forget,
   sync,
   import: importProgress,
   agents: agentsHealth,

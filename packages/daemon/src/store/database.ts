@@ -1,5 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import Sqlite from 'better-sqlite3'
+import { type ContentsLock, createContentsLock } from './contents-lock.ts'
 import { migrations } from './migrations/index.ts'
 
 /** `sessions.db`. Parameters are positional, or one object of named ones. */
@@ -8,6 +9,7 @@ export interface Database {
   all<Row>(sql: string, ...parameters: unknown[]): Row[]
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult
   transaction<T>(work: () => T): T
+  contents: ContentsLock
   /** The connection itself, for pragmas and backups. */
   connection: Sqlite.Database
 }
@@ -63,6 +65,7 @@ function withStatementCache(connection: Sqlite.Database): Database {
     all: <Row>(sql: string, ...parameters: unknown[]) => prepared<Row>(sql).all(...parameters),
     run: (sql, ...parameters) => prepared(sql).run(...parameters),
     transaction: (work) => connection.transaction(work)(),
+    contents: createContentsLock(),
     connection,
   }
 }

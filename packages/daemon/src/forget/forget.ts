@@ -1,0 +1,77 @@
+import { readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import type { Session } from '../model/session.ts'
+import { checkpointsOf } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { awaitsErasing, deleteSession, eraseDeleted, restoredCopiesOf } from '../store/forgotten.ts'
+import { subagentsOf } from '../store/sessions.ts'
+import { progressOf } from '../store/sources.ts'
+import { collectUnused } from '../store/unused.ts'
+
+type Store = Pick<App, 'db' | 'home'>
+
+/** What forgetting a session takes, and what it leaves. */
+export interface Extent {
+  subagents: Session[]
+  checkpoints: number
+  /** Paths. */
+  briefs: string[]
+  /** Where the agent keeps its own record, which stays. */
+  transcript: string | null
+  /** Sessions that were restored from it, directly or not, and keep what they were given. */
+  copies: Session[]
+}
+
+export function extentOf({ db, home }: Store, session: Session): Extent {
+  const family = withDescendants([session], (each) => subagentsOf(db, each))
+  const saved = unlessMissing(() => readdirSync(home.handoffs)) ?? []
+  return {
+    subagents: family.slice(1),
+    checkpoints: family.reduce((sum, { id }) => sum + checkpointsOf(db, id).length, 0),
+    briefs: saved
+      .filter((name) => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`)))
+      .map((name) => join(home.handoffs, name)),
+    transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
+    copies: withDescendants(family, (each) => restoredCopiesOf(db, each)).slice(family.length),
+  }
+}
+
+/** Links come from transcripts, so they may form a cycle. */
+function withDescendants(roots: Session[], childrenOf: (session: Session) => Session[]): Session[] {
+  const found = new Map(roots.map((root) => [root.id, root]))
+  for (const session of found.values()) for (const child of childrenOf(session)) found.set(child.id, child)
+  return [...found.values()]
+}
+
+export async function forgetSession(store: Store, session: Session): Promise<Extent> {
+  const { db } = store
+  const extent = await db.contents.removing(() => {
+    const extent = extentOf(store, session)
+    for (const path of extent.briefs) rmSync(path, { force: true })
+    db.transaction(() => {
+      for (const each of [session, ...extent.subagents]) deleteSession(db, each)
+    })
+    return extent
+  })
+  await finishForgetting(db)
+  return extent
+}
+
+/** Erases what forgotten sessions have left in the file. The daemon also does this as it starts, in case it was cut short. */
+export async function finishForgetting(db: Database): Promise<void> {
+  if (!awaitsErasing(db)) return
+  let cause = 'another program is reading it'
+  try {
+    await collectUnused(db)
+    if (eraseDeleted(db)) return
+  } catch (error) {
+    cause = messageOf(error)
+  }
+  throw new HandshakeError(
+    'ERASE_FAILED',
+    `The session is forgotten, but traces of it remain in the database file: ${cause}.`,
+    'Mend that, then run `handshake daemon stop` and `handshake daemon start` to erase them.',
+  )
+}

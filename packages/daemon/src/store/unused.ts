@@ -1,0 +1,21 @@
+import type { Database } from './database.ts'
+
+/**
+ * Deletes the snapshots that no checkpoint names, and then the blobs that nothing names. It waits for whatever is being
+ * stored, so never call it from inside `db.contents.adding`.
+ */
+export function collectUnused(db: Database): Promise<{ snapshots: number; blobs: number }> {
+  return db.contents.removing(() =>
+    db.transaction(() => ({
+      snapshots: db.run(
+        `DELETE FROM snapshots
+         WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE snapshot = snapshots.hash)`,
+      ).changes,
+      blobs: db.run(
+        `DELETE FROM blobs
+         WHERE NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = blobs.hash)
+           AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = blobs.hash)`,
+      ).changes,
+    })),
+  )
+}
