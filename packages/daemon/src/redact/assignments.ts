@@ -7,6 +7,8 @@ type Kind = 'password' | 'secret' | 'key'
 
 const NAME_END =
   /(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth|_pat|salt)(?:[_-]?(?:\d{1,2}|base|data|value|b64|base64|prod|production|dev|staging|test|live|old|new))?(?![\w-])/gi
+// The rest of `- name: API_TOKEN`, `value: …` in Kubernetes, and of `define('DB_PASSWORD', …)`.
+const PAIRING = /["']?\r?\n[ \t]{1,40}value: |["'], ?(?=["'])/y
 const OPERATOR = /(?:\\?["'])?\]?(?::[ ]?(?:string|str)(?= =))?[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40}|[ >]/y
 const QUOTED = /\\"([^"\\\n]*)\\"|"((?:[^"\\\n]|\\.){0,8192})"|'([^'\n]*)'|`([^`\n]*)`/y
 const TO_SPACE = /["']?([^\s"'`\\]+)/y
@@ -24,7 +26,7 @@ const CODE = /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([
 const REFERENCE =
   /^(?:(?:process|os|import|this|self|config|settings|env|var|secrets)\.|[\w.]+(?:\(|\[|\(.*\)|\[.*\])$)/
 const LOCATION = /^(?:[a-z]+:\/\/|~?\.{0,2}\/[a-z.]+\/|\.{1,2}\/|sha\d+[-:])|\.(?:pem|key|json|txt)$/
-const VERSION_OR_REGEX = /^(?:[~^]?\d+\.\d+\.\d+$|\/\^)/
+const VERSION_OR_REGEX = /^(?:[~^]?\d+(?:\.\d+){2,}$|\/\^)/
 const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
 
 /** Values given to a secret-sounding name, in .env, shell, YAML, JSON, TOML, XML, code or a flag. */
@@ -34,12 +36,17 @@ export function assignmentSpans(text: string): Span[] {
   for (const { 0: ending, index } of text.matchAll(NAME_END)) {
     if (index < readTo) continue
     const nameEnd = index + ending.length
-    const operator = matchAt(OPERATOR, text, nameEnd)?.[0]
+    const pairing = ending === ending.toUpperCase() ? matchAt(PAIRING, text, nameEnd) : null
+    const operator = (pairing ?? matchAt(OPERATOR, text, nameEnd))?.[0]
     if (!operator) continue
     const name = nameBefore(text, index) + ending
     const before = text[nameEnd - name.length - 1] ?? ''
     const isFlag = name.startsWith('--')
-    if ((operator === ' ' && !isFlag) || (operator === '>' && before !== '<')) continue
+    if (
+      (operator === ' ' && !isFlag && !text.endsWith('ENV ', nameEnd - name.length)) ||
+      (operator === '>' && before !== '<')
+    )
+      continue
     const kind = kindOf(name)
     if (!kind) continue
 
@@ -82,6 +89,7 @@ function isSecret(kind: Kind, value: string, form: Form): boolean {
   if (form === 'bare' && /^[-([{/=]/.test(value))
     return value.length >= 16 && looksGenerated(value) && !/[()]/.test(value)
   if (looksGenerated(value) || mixesLettersAndDigits(value)) return true
+  if (kind === 'password' && /^[a-z]+(?:-[a-z]+){2,}$/.test(value)) return !value.includes('password')
   return (
     kind === 'password' && form === 'quoted' && /^[a-z\d][!-~]{5,}$/.test(value) && !/pass(?:word|phrase)/i.test(value)
   )

@@ -10,10 +10,16 @@ interface Syntax {
 
 const SYNTAXES: Syntax[] = [
   { label: 'password', pattern: /:\/\/[^\s:/"'`<>[\]]{0,128}:(?!\d+[?#,])([^\s/"'`<>\\]{1,256})@(?=[\w[$])/dg },
+  { label: 'telegram-token', pattern: /(?<!\d)\d{8,10}:(AA[\w-]{33})(?![\w-])/dg },
   {
     label: 'bearer-token',
     pattern: /\b(?:[Bb]earer|: [Tt]oken) ([\w.~+/-]{8,}=*)/dg,
     accepts: (value) => looksGenerated(value) || (value.length >= 12 && mixesLettersAndDigits(value)),
+  },
+  {
+    label: 'secret',
+    pattern: /\b(?:key|token|secret) is:? ["'`]?([\w+/-]{16,}=*)/dg,
+    accepts: looksGenerated,
   },
   {
     label: 'basic-auth',
@@ -40,7 +46,9 @@ const SYNTAXES: Syntax[] = [
 /** Secrets known by the syntax around them: a URL, an Authorization header, a command's password option. */
 export function credentialSpans(text: string): Span[] {
   if (
-    !/:\/\/|earer |oken |asic |curl|mysql|mariadb|sshpass|docker login|redis-cli|assword |PASSWORD |FIED BY/.test(text)
+    !/:\/\/|earer |\d:AA|key is|secret is|oken |asic |curl|mysql|mariadb|sshpass|docker login|redis-cli|assword |PASSWORD |FIED BY/.test(
+      text,
+    )
   )
     return []
   const spans: Span[] = []

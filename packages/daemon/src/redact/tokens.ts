@@ -15,6 +15,7 @@ const FORMATS: Record<string, RegExp> = {
   'digitalocean-token': /\bdo[opr]_v1_[\da-f]{64}/g,
   'supabase-token': /\b(?:sbp_[\da-f]{40}|sb_secret_[\w-]{20,})/g,
   'tailscale-token': /\btskey-[a-z]{3,8}-[A-Za-z\d-]{20,}/g,
+  'atlassian-token': /\bATATT3[\w=-]{100,}/g,
   'age-key': /\bAGE-SECRET-KEY-1[A-Z\d]{58}/g,
   jwt: /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/g,
 }

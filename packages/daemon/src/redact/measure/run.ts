@@ -2,6 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { redact } from '../redact.ts'
+import { harderSamples } from './harder-samples.ts'
+import { heldOutSamples } from './held-out.ts'
 import { type Sample, seeded, tuningSamples } from './samples.ts'
 
 const show = process.argv.includes('--show')
@@ -58,4 +60,6 @@ const texts = readdirSync(folder, { recursive: true, withFileTypes: true })
 
 reportSpeed(texts)
 reportMisses('tuning', tuningSamples)
+reportMisses('harder', harderSamples)
+reportMisses('held-out', heldOutSamples)
 reportAlarms(texts)
