@@ -7,7 +7,7 @@ import type { Register } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
 import { setStage } from '../demo/stage.ts'
 
-const STEPS = [['sync'], ['list'], ['show'], ['restore', '--agent', 'codex', '--no-launch'], ['list']]
+const STEPS = [['sync'], ['list'], ['handoff'], ['restore', '--agent', 'codex', '--no-launch'], ['list']]
 
 export const demo: Register = (program, { env, terminal }) => {
   program

@@ -18,7 +18,11 @@ interface Options {
 
 const columns: Column<SessionView>[] = [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
-  { heading: 'AGENT', text: ({ agent }) => agent, dropped: 4 },
+  {
+    heading: 'AGENT',
+    text: ({ agent, restoredFrom }) => (restoredFrom ? `${agent} ← ${restoredFrom}` : agent),
+    dropped: 4,
+  },
   { heading: 'TITLE', text: ({ title }) => title ?? '(untitled)', shrinksTo: 20 },
   { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 2 },
   { heading: 'BRANCH', text: ({ branch }) => branch ?? '', style: () => 'dim', shrinksTo: 8, dropped: 1 },

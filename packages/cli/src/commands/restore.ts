@@ -1,5 +1,5 @@
 import { type Environment, expandPath } from '@handshake/core/environment'
-import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
+import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { handOver } from '../hand-over.ts'
 import { renderRestore } from '../terminal/restored.ts'
@@ -7,6 +7,10 @@ import { renderRestore } from '../terminal/restored.ts'
 interface Options {
   agent: string
   dir?: string
+  budget?: number
+  brief?: boolean
+  redact: boolean
+  dryRun?: boolean
   launch: boolean
   json?: boolean
 }
@@ -18,20 +22,28 @@ export const restore: Register = (program, { connect, cwd, env, terminal }) => {
     .argument('[session...]', OPTIONAL_SESSION_HELP)
     .requiredOption('-a, --agent <agent>', 'the agent to carry on in, such as claude, codex or opencode')
     .option('--dir <directory>', "where to carry on (default: the session's own directory)")
+    .option(
+      '--budget <tokens>',
+      "how much history to carry (default: leaves half of the agent's window free)",
+      wholeNumber,
+    )
+    .option('--brief', 'start from the brief alone')
+    .option('--no-redact', 'leave secrets in')
+    .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
     .option('--json', 'print JSON, and do not launch')
-    .action(async (words: string[], { agent, dir, launch, json }: Options) => {
+    .action(async (words: string[], { dir, launch, json, ...options }: Options) => {
       const client = await connect()
       const restored = await client.post('restore', {
         session: words.join(' ') || undefined,
         cwd,
-        agent,
+        ...options,
         dir: dir && expandPath(dir, env),
         env: locations(env),
       })
       if (json) return terminal.json(restored)
       terminal.print(renderRestore(terminal, restored, cwd))
-      if (launch && terminal.interactive)
+      if (launch && !restored.dryRun && terminal.interactive)
         process.exitCode = await handOver(restored.command, { cwd: restored.cwd, env })
     })
 }

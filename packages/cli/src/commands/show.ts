@@ -1,3 +1,4 @@
+import type { Api } from '@handshake/daemon/operations/index'
 import type { MessageView } from '@handshake/daemon/sessions/view'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
@@ -8,6 +9,7 @@ import { conversationRenderer, renderHeader } from '../terminal/conversation.ts'
 interface Options {
   all?: boolean
   full?: boolean
+  redact?: boolean
   json?: boolean
 }
 
@@ -18,11 +20,12 @@ export const show: Register = (program, { connect, cwd, terminal }) => {
     .argument('[session...]', OPTIONAL_SESSION_HELP)
     .option('--all', 'include turns that were rewound')
     .option('--full', 'print tool output and reasoning whole')
+    .option('--redact', 'replace secrets with placeholders')
     .option('--json', 'print JSON, with everything whole')
-    .action(async (words: string[], { all, full, json }: Options) => {
+    .action(async (words: string[], { all, full, redact, json }: Options) => {
       const client = await connect()
-      const details = await client.get('session', { session: words.join(' ') || undefined, cwd })
-      const messages = messagesOf(client, details.session.id, all)
+      const details = await client.get('session', { session: words.join(' ') || undefined, cwd, redact })
+      const messages = messagesOf(client, { session: details.session.id, all, redact })
 
       if (json) {
         // Written a message at a time, since a long session does not fit in one string.
@@ -41,9 +44,9 @@ export const show: Register = (program, { connect, cwd, terminal }) => {
     })
 }
 
-async function* messagesOf(client: Client, session: string, all?: boolean): AsyncGenerator<MessageView> {
+async function* messagesOf(client: Client, request: Api['messages']['input']): AsyncGenerator<MessageView> {
   for (let after: number | null = 0; after !== null; ) {
-    const page: { messages: MessageView[]; next: number | null } = await client.get('messages', { session, after, all })
+    const page: { messages: MessageView[]; next: number | null } = await client.get('messages', { ...request, after })
     yield* page.messages
     after = page.next
   }

@@ -2,21 +2,39 @@ import { shellCommand } from '@handshake/core/shell'
 import type { Api } from '@handshake/daemon/operations/index'
 import { cleanLine } from './clean.ts'
 import type { Terminal } from './terminal.ts'
+import { count, grouped } from './words.ts'
 
 type Restored = Api['restore']['output']
 
-const OUTCOMES: Record<Restored['mode'], string> = {
-  native: 'is restored into',
-  resumed: 'is still whole in',
-  'put-back': 'is back, as it was, in',
+const OUTCOMES: Record<Restored['mode'], [done: string, planned: string]> = {
+  native: ['is restored into', 'would be restored into'],
+  resumed: ['is still whole in', 'is still whole in'],
+  'put-back': ['is back, as it was, in', 'would be put back, as it was, in'],
+  brief: ['starts from its brief in', 'would start from its brief in'],
 }
 
 export function renderRestore({ paint }: Terminal, restored: Restored, here: string): string {
-  const { source, mode, label, cwd, command } = restored
+  const { source, mode, label, cwd, command, dryRun } = restored
+  const title = paint('bold', cleanLine(source.title ?? '(untitled)'))
   const resume = [...(cwd === here ? [] : [shellCommand(['cd', cwd])]), shellCommand(command)].join(' && ')
   return [
-    `${paint('cyan', source.id)} ${paint('bold', cleanLine(source.title ?? '(untitled)'))} ${OUTCOMES[mode]} ${label}.`,
+    `${paint('cyan', source.id)} ${title} ${OUTCOMES[mode][dryRun ? 1 : 0]} ${label}.`,
+    ...receiptLines(restored).map(([name, text]) => `  ${paint('dim', name.padEnd(10))} ${cleanLine(text)}`),
     '',
-    `  ${cleanLine(resume)}`,
+    dryRun ? 'Dry run: nothing was written.' : `  ${cleanLine(resume)}`,
   ].join('\n')
+}
+
+function receiptLines({ receipt, mode, source }: Restored): [name: string, text: string][] {
+  const { whole, shortened, leftOut, tokens, budget, redacted } = receipt
+  if (tokens === null) return []
+  const size = `about ${grouped(tokens)} of ${count(budget, 'token')}`
+  const secrets = Object.entries(redacted).map(([kind, amount]) => `${amount} ${kind}`)
+  const lines: [string, string | false][] = [
+    ['Carried', mode === 'brief' ? `the brief, ${size}` : `${count(whole + shortened, 'message')} and a note, ${size}`],
+    ['Shortened', shortened > 0 && `${count(shortened, 'message')}, to the start and end of long text`],
+    ['Left out', leftOut > 0 && `${count(leftOut, 'message')}; \`handshake search --session ${source.id}\` finds them`],
+    ['Redacted', secrets.length > 0 && secrets.join(', ')],
+  ]
+  return lines.filter((line): line is [string, string] => line[1] !== false)
 }

@@ -15,8 +15,13 @@ export function age(time: string, now = Date.now()): string {
   return unit ? `${Math.floor(seconds / unit[1])}${unit[0]}` : 'now'
 }
 
+/** With commas between thousands. Intl would do it, but takes longer to load than a command takes to run. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',')
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`
+  return `${grouped(amount)} ${amount === 1 ? noun : plural}`
 }
 
 export const statusStyles: Record<Status, Style | undefined> = {

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path'
 import { projectOf } from '../git/project.ts'
+import { briefOrigin } from '../handoff/marks.ts'
 import type { Change, Entry, Facts, StatusChange } from '../model/change.ts'
 import { type Message, textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
@@ -7,9 +8,9 @@ import { oneLine } from '../model/text.ts'
 import { plausibleTime } from '../model/time.ts'
 import type { Database } from '../store/database.ts'
 import { countSkipped } from '../store/health.ts'
-import { addMessage, nextMessageId, reviseMessage } from '../store/messages.ts'
+import { addMessage, markCarried, nextMessageId, reviseMessage } from '../store/messages.ts'
 import { indexMessages } from '../store/search-index.ts'
-import { updateSession } from '../store/sessions.ts'
+import { sessionById, updateSession } from '../store/sessions.ts'
 import { reportStatus } from '../store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../store/tree.ts'
 
@@ -59,7 +60,8 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
 
       nextId ??= nextMessageId(db, session.id, time)
       addMessage(db, { id: nextId, session: session.id, parent: session.head }, message, { chunk, key })
-      written.set(nextId, message)
+      if (first && linkToBrief(db, session, message)) markCarried(db, session.id)
+      else written.set(nextId, message)
       session.head = nextId++
       session.messageCount++
       // Until its first message, a session's times are only those of its file.
@@ -85,6 +87,15 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
   updateSession(db, session)
   indexMessages(db, written)
   return { reachedHead, response }
+}
+
+/** An agent that starts from a brief chooses its own session id, so only the first prompt tells where it came from. */
+function linkToBrief(db: Database, session: Session, first: Message): boolean {
+  const origin = sessionById(db, briefOrigin(textOf(first)) ?? '')
+  if (!origin || origin.id === session.id) return false
+  Object.assign(session, { restoredFrom: origin.id, restoredHead: origin.head })
+  retitle(session, origin.title ?? '', 'prompt')
+  return true
 }
 
 function touch(session: Session, time: number): void {

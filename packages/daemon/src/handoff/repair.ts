@@ -43,7 +43,7 @@ export function repair(messages: readonly Message[]): History {
 
   function call({ id, name, input, action }: ToolCall): void {
     const reply = open ?? newReply()
-    const fresh = { id: idPrefix + ++callCount, name: asToolName(name), input: asToolInput(input), action }
+    const fresh = { id: idPrefix + ++callCount, name: asToolName(name), input: asToolInput(input, action), action }
     const made: AnsweredCall = { ...fresh, output: INTERRUPTED, isError: true, images: [] }
     reply.calls.push(made)
     // Some providers reuse ids from turn to turn, so a result belongs to the latest reply that is waiting for one.

@@ -1,4 +1,5 @@
 import { isObject } from '@handshake/core/files'
+import type { Action } from '../model/message.ts'
 import { head } from '../model/text.ts'
 
 const MAX_NAME = 64
@@ -10,7 +11,12 @@ export function asToolName(name: string): string {
   return (/^[A-Za-z_]/.test(plain) ? plain : `tool_${plain}`).slice(0, MAX_NAME)
 }
 
-export function asToolInput(input: unknown): Record<string, unknown> {
+/** An abridged call has only its action, which then stands in for its input. */
+export function asToolInput(input: unknown, action: Action | undefined): Record<string, unknown> {
+  if (action && isObject(input) && Object.keys(input).length === 0) {
+    const { kind: _, ...fields } = action
+    return fields
+  }
   const value = withSafeKeys(input, 0)
   return isObject(value) ? value : value === undefined || value === null ? {} : { input: value }
 }

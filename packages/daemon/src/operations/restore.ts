@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { requireAgent } from '../agents/index.ts'
+import { MIN_BUDGET } from '../handoff/carry.ts'
 import { restoreSession } from '../restore/restore.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
@@ -10,6 +11,10 @@ export const restore = operation({
   summary: 'Make a session resumable in an agent, and give the command that resumes it',
   input: Reference.extend({
     agent: z.string(),
+    budget: z.int().min(MIN_BUDGET, `give at least ${MIN_BUDGET} tokens`).optional(),
+    brief: z.boolean().optional().describe('Start from the brief alone.'),
+    redact: z.boolean().default(true),
+    dryRun: z.boolean().optional(),
     dir: AbsolutePath.optional().describe("Where to carry on. Default: the session's own directory."),
     env: z
       .record(z.string(), z.string())

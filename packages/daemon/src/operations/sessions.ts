@@ -1,6 +1,9 @@
 import { z } from 'zod'
 import { findAgent, requireAgent } from '../agents/index.ts'
 import { projectOf } from '../git/project.ts'
+import { knownSecrets } from '../handoff/known-secrets.ts'
+import { redact } from '../redact/redact.ts'
+import { conversationOf } from '../sessions/lineage.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { isoTime, type MessageView, viewMessage, viewSession } from '../sessions/view.ts'
 import { unabridger } from '../sessions/whole-messages.ts'
@@ -46,10 +49,10 @@ export const sessions = operation({
 export const session = operation({
   method: 'GET',
   summary: 'Describe one session, with its subagents and status transitions',
-  input: Reference,
-  async run(app, reference) {
+  input: Reference.extend({ redact: Flag.optional() }),
+  async run(app, { redact: redacting, ...reference }) {
     const found = await resolveSession(app, reference)
-    return {
+    const details = {
       session: viewSession(found),
       subagents: subagentsOf(app.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
       transitions: lastTransitions(app.db, found.id, TRANSITIONS_SHOWN).map((each) => ({
@@ -57,6 +60,7 @@ export const session = operation({
         time: isoTime(each.time),
       })),
     }
+    return redacting ? redact(details).value : details
   },
 })
 
@@ -67,9 +71,11 @@ export const messages = operation({
     after: Count.optional().describe('The `next` of the page before.'),
     limit: Count.min(1).max(1000).default(500),
     all: Flag.optional().describe('Include rewound turns.'),
+    redact: Flag.optional(),
   }),
-  async run(app, { after, limit, all, ...reference }) {
-    const { id } = await resolveSession(app, reference)
+  async run(app, { after, limit, all, redact: redacting, ...reference }) {
+    const session = await resolveSession(app, reference)
+    const { id } = session
     const rows = messagesOf(app.db, id, { after, limit: limit + 1, all })
     const unabridge = unabridger(app.db, id)
     const page: MessageView[] = []
@@ -80,6 +86,9 @@ export const messages = operation({
       characters += JSON.stringify(message.parts).length
       if (characters > PAGE_CHARACTERS) break
     }
-    return { messages: page, next: page.length < rows.length ? (page.at(-1)?.id ?? null) : null }
+    return {
+      messages: redacting ? redact(page, knownSecrets(conversationOf(app.db, session))).value : page,
+      next: page.length < rows.length ? (page.at(-1)?.id ?? null) : null,
+    }
   },
 })

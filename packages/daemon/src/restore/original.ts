@@ -1,29 +1,35 @@
-import type { Agent, Host, RawCopy } from '../agents/agent.ts'
+import type { RawCopy } from '../agents/agent.ts'
+import type { App } from '../app.ts'
 import type { Session } from '../model/session.ts'
 import { rawLines } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { sideFilesOf } from '../store/side-files.ts'
 import { progressOf } from '../store/sources.ts'
-
-/** A way to carry on in the very session that was saved. */
-export interface Original {
-  mode: 'resumed' | 'put-back'
-  prepare(): Promise<void>
-}
+import { type Move, type Plan, resuming } from './plan.ts'
 
 /**
- * The original, if it lacks nothing that was saved or can be put back whole. One that was cut or emptied is neither:
+ * The very session that was saved, if it lacks nothing or can be put back whole. One that was cut or emptied is neither:
  * it is not ours to overwrite, so the session is written anew beside it.
  */
-export function findOriginal(db: Database, session: Session, agent: Agent, host: Host): Original | undefined {
+export function theOriginal({ db }: App, move: Move): Plan | undefined {
+  const { session, agent, host, budget } = move
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
 
   // Without the saved path, because only what the caller's own agent would find can be resumed.
   const source = agent.transcripts.find(host.env, session.nativeId)
-  if (source) return { mode: 'resumed', prepare: async () => agent.writer.prepare?.(source, host) }
-  return { mode: 'put-back', prepare: () => agent.writer.putBack(rawCopies(db, session, new Set()), host) }
+  const launch = resuming(move, session.nativeId)
+  return {
+    mode: source ? 'resumed' : 'put-back',
+    receipt: { whole: session.messageCount, shortened: 0, leftOut: 0, tokens: null, budget, redacted: {} },
+    launch,
+    async carryOut() {
+      if (source) await agent.writer.prepare?.(source, host)
+      else await agent.writer.putBack(rawCopies(db, session, new Set()), host)
+      return launch
+    },
+  }
 }
 
 function rawCopies(db: Database, session: Session, seen: Set<string>): RawCopy[] {

@@ -2,26 +2,37 @@ import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Agent } from '../agents/agent.ts'
 import type { App } from '../app.ts'
-import { repair } from '../handoff/repair.ts'
+import type { Receipt } from '../handoff/carry.ts'
 import type { Session } from '../model/session.ts'
-import { unabridger } from '../sessions/whole-messages.ts'
-import { markCarried, messagesOf } from '../store/messages.ts'
-import { openSession, updateSession } from '../store/sessions.ts'
+import { fromBrief } from './from-brief.ts'
 import { callerEnvironment, createHost, existingDirectory } from './host.ts'
-import { findOriginal } from './original.ts'
+import { nativeCopy } from './native-copy.ts'
+import { theOriginal } from './original.ts'
+import type { Mode, Move } from './plan.ts'
 
 export interface RestoreOptions {
   dir?: string
   env?: Environment
+  budget?: number
+  brief?: boolean
+  redact: boolean
+  dryRun?: boolean
 }
 
 export interface Restored {
   agent: string
-  nativeId: string
+  /** Null where the agent will only choose it at launch, and in a dry run that would make a new session. */
+  nativeId: string | null
   cwd: string
+  /** Empty in a dry run that would make a new session. */
   command: string[]
-  mode: 'native' | 'resumed' | 'put-back'
+  mode: Mode
+  receipt: Receipt
+  dryRun: boolean
 }
+
+/** What an agent's own prompt and tools take of its window. */
+const AGENT_OVERHEAD = 0.15
 
 /** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
 export async function restoreSession(
@@ -30,7 +41,6 @@ export async function restoreSession(
   agent: Agent,
   options: RestoreOptions,
 ): Promise<Restored> {
-  const { db, log } = app
   if (session.messageCount === 0) {
     throw new HandshakeError(
       'SESSION_EMPTY',
@@ -38,34 +48,26 @@ export async function restoreSession(
       'Choose another from `handshake list`.',
     )
   }
-  const cwd = existingDirectory(options.dir ?? session.cwd)
-  const host = createHost(agent, callerEnvironment(app.env, agent, options.env), cwd, (message) =>
-    log.warn({ agent: agent.name }, message),
-  )
-  const outcome = (mode: Restored['mode'], nativeId: string): Restored => ({
-    ...{ agent: agent.name, nativeId, cwd, mode },
-    command: [agent.executable, ...agent.writer.resumeArguments(nativeId, cwd)],
-  })
+  const { dir, brief, redact, dryRun = false } = options
+  const cwd = existingDirectory(dir ?? session.cwd)
+  const warn = (message: string): void => app.log.warn({ agent: agent.name }, message)
+  const host = createHost(agent, callerEnvironment(app.env, agent, options.env), cwd, warn)
+  const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
+  const move: Move = { session, agent, host, budget, redact }
 
-  const original = options.dir === undefined ? findOriginal(db, session, agent, host) : undefined
-  if (original) {
-    await original.prepare()
-    return outcome(original.mode, session.nativeId)
+  const unchanged = options.budget === undefined && (dir === undefined || cwd === session.cwd)
+  const plan = brief
+    ? await fromBrief(app, move)
+    : ((unchanged ? theOriginal(app, move) : undefined) ?? (await nativeCopy(app, move)))
+  const launch = dryRun ? plan.launch : await plan.carryOut()
+  const command = launch ? [agent.executable, ...launch.arguments] : []
+  return {
+    agent: agent.name,
+    nativeId: launch?.nativeId ?? null,
+    cwd,
+    command,
+    mode: plan.mode,
+    receipt: plan.receipt,
+    dryRun,
   }
-
-  const messages = messagesOf(db, session.id)
-  const compaction = messages.findLastIndex(({ parts }) => parts.some(({ type }) => type === 'summary'))
-  const history = repair(messages.slice(Math.max(0, compaction)).map(unabridger(db, session.id)))
-  const nativeId = await agent.writer.write(
-    { title: session.title ?? 'Restored session', branch: session.branch ?? undefined, history },
-    host,
-  )
-
-  await app.capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
-  db.transaction(() => {
-    const copy = openSession(db, agent.name, nativeId, Date.now())
-    updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: session.head })
-    markCarried(db, copy.id)
-  })
-  return outcome('native', nativeId)
 }

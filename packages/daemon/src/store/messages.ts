@@ -95,6 +95,11 @@ export function messageById(db: Database, id: number): SavedMessage | undefined 
   return row && fromRow(row)
 }
 
+/** The end of the copy that a restore wrote into a session. */
+export function lastCarried(db: Database, session: string): number | undefined {
+  return db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND carried = 1', session)?.id ?? undefined
+}
+
 export interface Page {
   /** Only messages after the one with this id. */
   after?: number

@@ -1,0 +1,28 @@
+import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import { clean } from '../terminal/clean.ts'
+
+interface Options {
+  save?: boolean
+  redact: boolean
+  json?: boolean
+}
+
+export const handoff: Register = (program, { connect, cwd, terminal }) => {
+  program
+    .command('handoff')
+    .description("print a brief of a session's goal, state and next steps")
+    .argument('[session...]', OPTIONAL_SESSION_HELP)
+    .option('--save', "write it into Handshake's home instead, silently")
+    .option('--no-redact', 'leave secrets in')
+    .option('--json', 'print the handoff as a value')
+    .action(async (words: string[], { save, redact, json }: Options) => {
+      const client = await connect()
+      const request = { session: words.join(' ') || undefined, cwd, redact }
+      const { handoff, brief, ...saved } = await (save
+        ? client.post('save-handoff', request)
+        : client.get('handoff', request))
+      if (json) terminal.json({ ...handoff, ...saved })
+      else if (!save) terminal.print(clean(brief).trimEnd())
+    })
+}

@@ -1,0 +1,60 @@
+import { head } from '../model/text.ts'
+import type { Handoff } from './handoff.ts'
+import { code, paragraphs } from './markdown.ts'
+import type { Section } from './sections.ts'
+import * as section from './sections.ts'
+
+export const MAX_BRIEF_BYTES = 16_000
+
+const SCALES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.05]
+
+const BRIEF = [
+  section.goal,
+  section.instructions,
+  section.state,
+  section.decisions,
+  section.todos,
+  section.files,
+  section.failure,
+  section.unfinished,
+  section.git,
+  section.excerpt,
+  section.resume,
+]
+
+/** The handoff as Markdown, for a person or an agent that has nothing else. */
+export function renderBrief(handoff: Handoff, bytes = MAX_BRIEF_BYTES): string {
+  const { sessionId, title, agent, model, cwd, status, statusReason, startedAt, updatedAt } = handoff
+  const header = [
+    `# Handoff: ${title ?? sessionId}\n`,
+    `- Agent: ${agent}${model ? ` (${model})` : ''}, session ${sessionId}`,
+    ...(cwd ? [`- Directory: ${code(cwd)}`] : []),
+    `- Started ${startedAt}, last active ${updatedAt}`,
+    `- Status: ${status}${statusReason ? ` (${statusReason})` : ''}`,
+  ]
+  return `${render(header.join('\n'), BRIEF, handoff, bytes - 1)}\n`
+}
+
+/** What ends a restored session. Where the conversation above it is complete, it does not repeat what that says. */
+export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: number; complete: boolean }): string {
+  const opening = `This note is from Handshake, not from the user. The conversation above was carried over from ${handoff.agent}${
+    complete ? '' : ', with parts left out'
+  }. ${section.lookUp(handoff)}`
+  const state = [section.decisions, section.todos, section.failure, section.unfinished, section.git]
+  const sections = complete
+    ? [section.writtenSummary, ...state]
+    : [section.goal, section.state, ...state, section.files]
+  return render(opening, sections, handoff, bytes)
+}
+
+/** Every section shrinks alike until the whole fits. Only a very small limit cuts the end off. */
+function render(opening: string, sections: readonly Section[], handoff: Handoff, bytes: number): string {
+  let text = ''
+  for (const scale of SCALES) {
+    const bodies = sections.map(({ heading, body }) => ({ heading, body: body(handoff, scale) }))
+    text = paragraphs(opening, ...bodies.map(({ heading, body }) => body && `## ${heading}\n\n${body}`))
+    if (Buffer.byteLength(text) <= bytes) return text
+  }
+  const kept = Buffer.from(text).toString('utf8', 0, Math.floor(bytes))
+  return head(kept, Math.max(0, kept.lastIndexOf('\n'), kept.includes('\n') ? 0 : kept.lastIndexOf(' ')))
+}

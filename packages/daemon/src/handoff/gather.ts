@@ -1,0 +1,64 @@
+import { findExecutable } from '@handshake/core/environment'
+import { agents } from '../agents/index.ts'
+import type { App } from '../app.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Session } from '../model/session.ts'
+import { redact } from '../redact/redact.ts'
+import { type Conversation, conversationOf } from '../sessions/lineage.ts'
+import { checkpointsOf } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { readSnapshot } from '../store/snapshots.ts'
+import { digest } from './digest.ts'
+import { gitStateNow, gitStateOf } from './git-state.ts'
+import type { GitState, Handoff } from './handoff.ts'
+import { knownSecrets } from './known-secrets.ts'
+
+export interface Gathered {
+  conversation: Conversation
+  /** Not redacted. */
+  handoff: Handoff
+}
+
+export interface GatherOptions {
+  /** Describe the tree in this directory as it is now, rather than at the session's last checkpoint. */
+  treeIn?: string
+}
+
+/** Reads everything that a handoff is made from. */
+export async function gather({ db, env }: App, session: Session, { treeIn }: GatherOptions = {}): Promise<Gathered> {
+  // Started first, so that git works while the conversation is read.
+  const treeNow = treeIn === undefined ? undefined : gitStateNow(treeIn, env)
+  const conversation = conversationOf(db, session)
+  const checkpoints = checkpointsAlong(db, conversation)
+  const git =
+    (await treeNow) ??
+    lastSnapshot(db, checkpoints) ??
+    (session.cwd && !treeIn ? await gitStateNow(session.cwd, env) : null)
+  const otherAgent = agents.find(
+    ({ name, executable }) => name !== session.agent && findExecutable(executable, env),
+  )?.name
+  return { conversation, handoff: digest({ session, messages: conversation.messages, checkpoints, git, otherAgent }) }
+}
+
+/** The handoff as it may leave Handshake. */
+export function redactedHandoff({ handoff, conversation }: Gathered): {
+  value: Handoff
+  found: Record<string, number>
+} {
+  return redact(handoff, knownSecrets(conversation))
+}
+
+/** Oldest first. What was noted in an earlier session after the conversation had left it does not count. */
+function checkpointsAlong(db: Database, { legs }: Conversation): Checkpoint[] {
+  return legs.flatMap(({ session, head }) =>
+    checkpointsOf(db, session.id)
+      .filter((checkpoint) => head === session.head || (checkpoint.head ?? 0) <= (head ?? 0))
+      .reverse(),
+  )
+}
+
+function lastSnapshot(db: Database, checkpoints: readonly Checkpoint[]): GitState | undefined {
+  const last = checkpoints.findLast(({ snapshot }) => snapshot)
+  const snapshot = last?.snapshot ? readSnapshot(db, last.snapshot) : undefined
+  return last && snapshot && gitStateOf(snapshot, last.createdAt)
+}

@@ -1,0 +1,65 @@
+import type { Todo } from '../model/message.ts'
+import type { Status } from '../model/status.ts'
+import type { Urgency } from '../model/urgency.ts'
+
+/** The state of a session's work. Everything in it is quoted or counted; nothing is paraphrased. Times are ISO 8601. */
+export interface Handoff extends Progress, Said {
+  sessionId: string
+  title: string | null
+  agent: string
+  model: string | null
+  cwd: string | null
+  startedAt: string
+  updatedAt: string
+  status: Status
+  statusReason: string | null
+  urgency: Urgency
+  nextAction: string
+  git: GitState | null
+}
+
+/** What the user and the agent said. */
+export interface Said {
+  /** The first prompt. */
+  goal: string | null
+  /** Later prompts, in order. Of many, those that forbid or correct something, the earliest and the latest. */
+  instructions: string[]
+  instructionsLeftOut: number
+  /** From the latest checkpoint that has one, or else the latest compaction. */
+  summary: string | null
+  summarySource: 'checkpoint' | 'compaction' | null
+  /** How many messages are newer than the summary. */
+  summaryAge: number
+  lastReply: string | null
+  decisions: string[]
+  excerpt: { role: 'user' | 'assistant'; text: string }[]
+}
+
+/** What the agent's tool calls show. */
+export interface Progress {
+  plan: string | null
+  todos: Todo[]
+  /** The to-dos that are not done. */
+  pending: string[]
+  /** Files that the agent edited or wrote, the latest first. */
+  files: string[]
+  /** The last command that failed and has not passed since. */
+  lastFailure: { command: string; output: string } | null
+  unfinished: Unfinished[]
+}
+
+export interface Unfinished {
+  kind: 'call' | 'background' | 'subagent'
+  text: string
+}
+
+export interface GitState {
+  branch: string | null
+  head: string | null
+  operation: string | null
+  /** The first few, each in words such as "staged" or "untracked". */
+  changes: { path: string; state: string }[]
+  changeCount: number
+  /** When the tree was like this. */
+  at: string
+}

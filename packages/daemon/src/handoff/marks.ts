@@ -1,0 +1,34 @@
+import type { Message } from '../model/message.ts'
+
+/** Opens everything that Handshake itself writes into a conversation. */
+export const MARK = '[Handshake]'
+
+const MARKED_LINE = /^\[Handshake\] .*\n*/gm
+
+export function marked(role: 'user' | 'assistant', text: string): Message {
+  return { role, parts: [{ type: 'text', text: `${MARK} ${text}` }] }
+}
+
+/** A conversation without what Handshake added to it: whole prompts, and single lines within replies. */
+export function withoutMarks<T extends Message>(messages: readonly T[]): T[] {
+  return messages.flatMap((message) => {
+    if (!message.parts.some((part) => part.type === 'text' && part.text.includes(MARK))) return message
+    const parts = message.parts.flatMap((part): Message['parts'] => {
+      if (part.type !== 'text' || !part.text.includes(MARK)) return [part]
+      if (message.role === 'user') return part.text.startsWith(MARK) ? [] : [part]
+      const text = part.text.replace(MARKED_LINE, '').trim()
+      return text ? [{ ...part, text }] : []
+    })
+    return parts.length > 0 ? { ...message, parts } : []
+  })
+}
+
+/** The first prompt of a session that starts from a brief. The brief goes by file, since arguments are small and public. */
+export function briefPrompt(sessionId: string, path: string): string {
+  return `${MARK} Carry on session ${sessionId}. Read its brief first, then go on from where it stopped: @${path}`
+}
+
+/** The session that a first prompt says it carries on. */
+export function briefOrigin(prompt: string): string | undefined {
+  return /^"?\[Handshake\] Carry on session ([0-9a-f]+)\./.exec(prompt)?.[1]
+}

@@ -1,0 +1,106 @@
+import { isAbsolute, relative } from 'node:path'
+import type { Action, Message, Todo, ToolCall, ToolResult } from '../model/message.ts'
+import { oneLine, shorten } from '../model/text.ts'
+import type { Progress, Unfinished } from './handoff.ts'
+
+const MAX_FILES = 100
+const MAX_TODOS = 100
+const MAX_UNFINISHED = 10
+
+/** A call and what came of it. */
+interface Activity {
+  call: ToolCall
+  result?: ToolResult
+  /** Its background work has been reported as done. */
+  finished?: boolean
+  /** The number of prompts before it. */
+  turn: number
+}
+
+export function progressOf(messages: readonly Message[], cwd: string | null): Progress {
+  const activities = activitiesOf(messages)
+  const done = activities.flatMap(({ call, result }) => (result && !result.isError && call.action) || [])
+  const attempted = activities.flatMap(({ call }) => call.action ?? [])
+  const todos = todosOf(attempted).slice(-MAX_TODOS)
+  const plan = attempted.findLast((action) => action.kind === 'plan')?.text
+  return {
+    plan: plan ? shorten(plan, 3000, 1000) : null,
+    todos,
+    pending: todos.filter(({ status }) => status === 'pending' || status === 'in_progress').map(({ text }) => text),
+    files: [...new Set(done.flatMap(changedPaths).reverse())].slice(0, MAX_FILES).map((path) => shortPath(path, cwd)),
+    lastFailure: lastFailure(activities),
+    unfinished: unfinished(activities).slice(-MAX_UNFINISHED),
+  }
+}
+
+function activitiesOf(messages: readonly Message[]): Activity[] {
+  const activities: Activity[] = []
+  const byId = new Map<string | undefined, Activity>()
+  let turn = 0
+  for (const { role, parts } of messages) {
+    if (role === 'user') turn++
+    for (const part of parts) {
+      if (part.type === 'tool_call') {
+        const activity = { call: part, turn }
+        activities.push(activity)
+        byId.set(part.id, activity)
+      }
+      const earlier = 'callId' in part ? byId.get(part.callId) : undefined
+      if (earlier && part.type === 'tool_result') earlier.result = part
+      if (earlier && part.type === 'notice') earlier.finished = true
+    }
+  }
+  return activities
+}
+
+function todosOf(actions: readonly Action[]): Todo[] {
+  let todos: Todo[] = []
+  for (const action of actions) {
+    if (action.kind === 'todos') todos = [...action.items]
+    if (action.kind !== 'todo') continue
+    const index = action.id === undefined ? todos.length : Number(action.id) - 1
+    const { text = todos[index]?.text, status = todos[index]?.status ?? 'pending' } = action
+    if (text !== undefined && index >= 0 && index <= todos.length) todos[index] = { text, status }
+  }
+  return todos.map(({ text, status }) => ({ text: oneLine(text, 300), status }))
+}
+
+function changedPaths(action: Action): string[] {
+  if (action.kind === 'patch') return action.paths
+  return action.kind === 'edit' || action.kind === 'write' ? [action.path] : []
+}
+
+function shortPath(path: string, cwd: string | null): string {
+  return cwd && isAbsolute(path) && path.startsWith(`${cwd}/`) ? relative(cwd, path) : path
+}
+
+function lastFailure(activities: readonly Activity[]): Progress['lastFailure'] {
+  const passed = new Set<string>()
+  for (const {
+    call: { action },
+    result,
+  } of activities.toReversed()) {
+    if (action?.kind !== 'shell' || !result) continue
+    if (!result.isError) passed.add(action.command)
+    else if (!passed.has(action.command))
+      return { command: action.command, output: shorten(result.output.trim(), 0, 1200).trim() }
+  }
+  return null
+}
+
+/** A call that was cut off only matters until the work has moved on, but background work runs until it says otherwise. */
+function unfinished(activities: readonly Activity[]): Unfinished[] {
+  const lastTurn = activities.at(-1)?.turn
+  return activities.flatMap(({ call, result, finished, turn }): Unfinished | [] => {
+    if (result ? !result.background || finished : turn !== lastTurn) return []
+    const kind = call.action?.kind === 'subagent' ? 'subagent' : result ? 'background' : 'call'
+    return { kind, text: oneLine(describe(call), 400) }
+  })
+}
+
+function describe({ name, action, input }: ToolCall): string {
+  if (action?.kind === 'shell') return action.command
+  if (action?.kind === 'subagent') return action.task
+  if (action?.kind === 'patch') return `${name} ${action.paths.join(' ')}`
+  return `${name} ${action && 'path' in action ? action.path : JSON.stringify(action ?? input)}`
+}

@@ -1,0 +1,48 @@
+import type { Block } from './blocks.ts'
+import { partTokens, sum } from './tokens.ts'
+import type { Version } from './versions.ts'
+
+/** OpenAI refuses more than 16,384 items. Half are left for the work to come. */
+const MAX_ITEMS = 8000
+
+export interface Terms {
+  /** Tokens that must be left afterwards. */
+  spare?: number
+  /** Paid on top of each block's price. */
+  fee?: number
+}
+
+/** A budget of tokens, and what it has been spent on. Buying a block again swaps its version for the difference. */
+export interface Purse {
+  bought: ReadonlyMap<Block, Version>
+  left(): number
+  price(version: Version): number
+  /** Buys blocks in turn until one is too dear, and tells whether it got them all. */
+  buy(blocks: readonly Block[], version: (block: Block) => Version, terms?: Terms): boolean
+}
+
+export function createPurse(budget: number): Purse {
+  const bought = new Map<Block, Version & { tokens: number }>()
+  let left = budget
+  // With a least price for each part, staying within the budget also means staying within the item limit.
+  const price = ({ messages }: Version): number =>
+    sum(messages.flatMap(({ parts }) => parts.map((part) => Math.max(partTokens(part), budget / MAX_ITEMS))))
+
+  return {
+    bought,
+    price,
+    left: () => left,
+    buy: (blocks, versionOf, { spare = 0, fee = 0 } = {}) =>
+      blocks.every((block) => {
+        const held = bought.get(block)
+        if (held?.whole) return true
+        const version = versionOf(block)
+        const tokens = price(version)
+        const cost = tokens + fee - (held?.tokens ?? 0)
+        if (cost > 0 && cost > left - spare) return false
+        bought.set(block, { ...version, tokens })
+        left -= cost
+        return true
+      }),
+  }
+}

@@ -1,0 +1,37 @@
+import type { App } from '../app.ts'
+import { carry } from '../handoff/carry.ts'
+import { gather } from '../handoff/gather.ts'
+import { redact } from '../redact/redact.ts'
+import { markCarried } from '../store/messages.ts'
+import { openSession, updateSession } from '../store/sessions.ts'
+import { type Move, type Plan, resuming } from './plan.ts'
+
+/** A new session in the agent's own format. */
+export async function nativeCopy(app: App, move: Move): Promise<Plan> {
+  const { db, capture } = app
+  const { session, agent, host, budget, redact: redacting } = move
+  const { conversation, handoff } = await gather(app, session, { treeIn: host.cwd })
+  const { history, receipt } = carry({ ...conversation, handoff, budget, redacting })
+  const title = session.title ?? 'Restored session'
+
+  return {
+    mode: 'native',
+    receipt,
+    async carryOut() {
+      const draft = {
+        title: redacting ? redact(title).value : title,
+        branch: handoff.git?.branch ?? undefined,
+        history,
+      }
+      const nativeId = await agent.writer.write(draft, host)
+      // The agent has not been launched yet, so whatever is saved of the new session now is the copy.
+      await capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
+      db.transaction(() => {
+        const copy = openSession(db, agent.name, nativeId, Date.now())
+        updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: session.head })
+        markCarried(db, copy.id)
+      })
+      return resuming(move, nativeId)
+    },
+  }
+}
