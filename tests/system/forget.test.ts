@@ -107,3 +107,13 @@ test('an excluded directory is never stored, through edits of the config, until 
   t.configure('[capture]\nexclude = ["~/ap"]\n')
   expect(await t.json(['sync'])).toEqual({ sessions: 2, failures: [] })
 })
+
+test('a new size limit holds for the next snapshot', async () => {
+  const t = start()
+  await t.json(['sync'])
+  t.configure('[snapshots]\nmax_file_mb = 0.001\n')
+  put(join(t.project, 'large'), 'x'.repeat(2000))
+  claudeTranscript(t.home, t.project).turn('one', 'a')
+  await t.json(['sync'])
+  expect(t.rows()).toEqual(['sessions', 'chunks', 'checkpoints', 'snapshots'])
+})
