@@ -23,3 +23,23 @@ test('search filters its results, and prints a transcript only as text', async (
   expect(stdout).not.toContain('\x1b]')
   expect(stdout).not.toContain('\u202e')
 })
+
+test('search hides a secret in snippets and titles, unless told not to', async () => {
+  const box = sandbox()
+  claudeTranscript(box.home, box.project).turn('Connect to postgres://app:Zq81xTr4kLm0@db/shop', 'ok')
+  await box.json(['sync'])
+  const printed = async (...args) => (await box.run(['search', 'connect', ...args])).stdout
+  expect(await printed()).toContain('[REDACTED:')
+  expect(await printed()).not.toContain('Zq81xTr4kLm0')
+  expect(await printed('--no-redact')).toContain('Zq81xTr4kLm0')
+})
+
+test('search within a session hides a password that only its .env file gave away', async () => {
+  const box = sandbox()
+  const transcript = claudeTranscript(box.home, box.project)
+  transcript.prompt('Log in')
+  transcript.tool('Read', { file_path: '/app/.env' }, 'DB_PASSWORD=Zq81xTr4kLm0')
+  transcript.reply('Trying Zq81xTr4kLm0 now')
+  const hits = await box.json(['search', 'trying', '--session', transcript.id])
+  expect(hits).toMatchObject([{ snippet: expect.stringMatching(/^Trying \[REDACTED:.+\] now$/) }])
+})

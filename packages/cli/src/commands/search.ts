@@ -15,6 +15,7 @@ interface Options {
   here?: boolean
   session?: string
   all?: boolean
+  redact: boolean
   limit?: number
   json?: boolean
 }
@@ -28,6 +29,7 @@ export const search: Register = (program, { connect, cwd, terminal }) => {
     .option('--here', "only this project's")
     .option('-s, --session <session>', 'only this session, with those that it was restored from')
     .option('--all', 'include rewound turns')
+    .option('--no-redact', 'show secrets as they were written')
     .option('-n, --limit <count>', 'at most this many (default: 20)', wholeNumber)
     .option('--json', 'print JSON')
     .action(async (words: string[], { here, json, ...filters }: Options) => {

@@ -1,6 +1,9 @@
 import { z } from 'zod'
 import { projectOf } from '../git/project.ts'
+import { knownSecrets } from '../handoff/known-secrets.ts'
+import { redact } from '../redact/redact.ts'
 import { searchMessages } from '../search/search.ts'
+import { conversationOf, lineageOf } from '../sessions/lineage.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { AbsolutePath, Count, Flag, operation } from './operation.ts'
 import { agentFilter } from './sessions.ts'
@@ -18,17 +21,22 @@ export const search = operation({
       .optional()
       .describe('Only this session, those it was restored from, and their subagents.'),
     all: Flag.optional().describe('Include rewound turns.'),
+    redact: Flag.default(true).describe('Replace secrets with placeholders.'),
     limit: Count.min(1).default(20),
     offset: Count.optional(),
   }),
-  async run(app, { query, agent, project, session, ...page }) {
-    await app.capture.warmedUp
-    const lineage = session === undefined ? undefined : [await resolveSession(app, { session })]
-    return searchMessages(app.db, query, {
+  async run(app, { query, agent, project, session, redact: redacting, ...page }) {
+    await app.capture.current()
+    const { db } = app
+    const within = session === undefined ? undefined : await resolveSession(app, { session })
+    // Learning a conversation's secrets means reading it, which is affordable for one but not for every result's.
+    const known = redacting && within ? knownSecrets(conversationOf(db, within)) : undefined
+    return searchMessages(db, query, {
       ...page,
-      agent: agentFilter(app.db, agent),
+      redact: redacting ? (text) => redact(text, known).value : undefined,
+      agent: agentFilter(db, agent),
       project: project && projectOf(project),
-      sessions: lineage?.map(({ id }) => id),
+      sessions: within && lineageOf(db, within).map(({ id }) => id),
     })
   },
 })
