@@ -25,7 +25,12 @@ async function start() {
 
 test('a secret that only tool output gives away is redacted wherever it is repeated, unless --no-redact', async () => {
   const box = await start()
-  for (const args of [['handoff'], ['handoff', '--json'], ['show', '--redact'], ['search', 'logged']]) {
+  for (const args of [
+    ['handoff'],
+    ['handoff', '--json'],
+    ['show', '--redact'],
+    ['search', 'logged', '--session', 'fix login'],
+  ]) {
     expect((await box.run(args)).stdout).toContain('Logged in with [REDACTED:')
   }
   expect((await box.run(['handoff', '--no-redact'])).stdout).toContain(PASSWORD)

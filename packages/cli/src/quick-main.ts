@@ -1,6 +1,7 @@
 // The commands that must feel instant, bundled without the rest. bin/handshake.js names the same ones.
 import { list } from './commands/list.ts'
+import { restore } from './commands/restore.ts'
 import { search } from './commands/search.ts'
 import { run } from './run.ts'
 
-void run([list, search])
+void run([list, restore, search])

@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path'
 import { projectOf } from '../git/project.ts'
-import { briefOrigin } from '../handoff/marks.ts'
+import { briefOrigin, endsCopy } from '../handoff/marks.ts'
 import type { Change, Entry, Facts, StatusChange } from '../model/change.ts'
 import { type Message, textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
@@ -60,8 +60,11 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
 
       nextId ??= nextMessageId(db, session.id, time)
       addMessage(db, { id: nextId, session: session.id, parent: session.head }, message, { chunk, key })
-      if (first && linkToBrief(db, session, message)) markCarried(db, session.id)
-      else written.set(nextId, message)
+      written.set(nextId, message)
+      if (first ? linkToBrief(db, session, message) : session.restoredFrom && endsCopy(message)) {
+        markCarried(db, session.id)
+        written.clear()
+      }
       session.head = nextId++
       session.messageCount++
       // Until its first message, a session's times are only those of its file.

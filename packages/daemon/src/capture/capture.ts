@@ -19,7 +19,7 @@ import { createSweep } from './sweep.ts'
 import { createWatcher, type Watcher } from './watcher.ts'
 
 const WATCHED_SESSIONS = 16
-const WARM_UP = 500
+const A_MOMENT = 500
 
 /** Keeps the store level with the agents' own. Hooks, watcher and sweep all mean "look at this source now". */
 export interface Capture {
@@ -30,8 +30,8 @@ export interface Capture {
   refresh(session: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void>
   /** Resolves once the sources found so far that changed at or after this time are saved. */
   savedSince(time: number): Promise<void>
-  /** Resolves when a daemon that has just started has caught up, or has had long enough for a first screenful. */
-  warmedUp: Promise<unknown>
+  /** Waits a moment for what a reader would miss: the first screenful of an import, and sessions being refreshed. */
+  current(): Promise<unknown>
   /** One slice of the sweep, and other periodic care. */
   tick(): void
   progress(): ImportProgress
@@ -160,12 +160,13 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
   const firstSweep = sweepAll().catch((err) => log.error({ err }, 'could not sweep'))
   const savedSince = (time: number): Promise<void> =>
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
+  const warmedUp = Promise.race([savedSince(0), delay(A_MOMENT)])
 
   return {
     hook,
     refresh,
     savedSince,
-    warmedUp: Promise.race([savedSince(0), delay(WARM_UP)]),
+    current: () => Promise.race([Promise.all([warmedUp, queue.finishedHurried()]), delay(A_MOMENT)]),
     async sync() {
       await sweepAll()
       await queue.finished(() => true)

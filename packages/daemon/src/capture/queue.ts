@@ -19,6 +19,7 @@ export interface Queue {
   add(job: Job): void
   /** Resolves once the jobs that match now, waiting or running, are done. `hurry` puts them first. */
   finished(matches: (job: Job) => boolean, hurry?: boolean): Promise<void>
+  finishedHurried(): Promise<void>
   /** Counted since the queue was last empty. */
   progress(): ImportProgress
   count(matches: (job: Job) => boolean): number
@@ -76,10 +77,14 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
     pump()
   }
 
-  async function finished(matches: (job: Job) => boolean, hurry = false): Promise<void> {
+  function finished(matches: (job: Job) => boolean, hurry = false): Promise<void> {
     const slots = slotsThat(matches)
     for (const slot of slots) slot.hurried ||= hurry
     if (hurry && slots.length > 0) reorder()
+    return ends(slots)
+  }
+
+  async function ends(slots: Slot[]): Promise<void> {
     await Promise.all(slots.map((slot) => new Promise<void>((resolve) => slot.listeners.push(resolve))))
   }
 
@@ -95,6 +100,7 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
       reorder()
     },
     finished,
+    finishedHurried: () => ends([...running.values(), ...waiting.values()].filter(({ hurried }) => hurried)),
     progress: () => ({ done, total: done + waiting.size + running.size }),
     count: (matches) => slotsThat(matches).length,
     close() {

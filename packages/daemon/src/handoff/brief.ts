@@ -53,7 +53,8 @@ function render(opening: string, sections: readonly Section[], handoff: Handoff,
   for (const scale of SCALES) {
     const bodies = sections.map(({ heading, body }) => ({ heading, body: body(handoff, scale) }))
     text = paragraphs(opening, ...bodies.map(({ heading, body }) => body && `## ${heading}\n\n${body}`))
-    if (Buffer.byteLength(text) <= bytes) return text
+    // Measured as tokens are estimated, where a control character costs six bytes.
+    if (Buffer.byteLength(JSON.stringify(text)) <= bytes) return text
   }
   const kept = Buffer.from(text).toString('utf8', 0, Math.floor(bytes))
   return head(kept, Math.max(0, kept.lastIndexOf('\n'), kept.includes('\n') ? 0 : kept.lastIndexOf(' ')))

@@ -6,7 +6,7 @@ import { renderNote } from './brief.ts'
 import { fit, type Tally } from './fit.ts'
 import type { Handoff } from './handoff.ts'
 import { knownSecrets } from './known-secrets.ts'
-import { marked } from './marks.ts'
+import { END_OF_COPY, marked } from './marks.ts'
 import { repair } from './repair.ts'
 import { BYTES_A_TOKEN, tokensOf } from './tokens.ts'
 
@@ -14,7 +14,6 @@ export const MIN_BUDGET = 500
 
 const MAX_NOTE_BYTES = 12_000
 const NOTE_SHARE = 0.4
-const ACKNOWLEDGED = marked('assistant', 'Noted. Ready to carry on.')
 
 /** What a restore did to a conversation. */
 export interface Receipt extends Tally {
@@ -47,7 +46,7 @@ export function carry({ messages, unabridge, handoff, budget, redacting }: Cargo
     const noteBytes = Math.min(MAX_NOTE_BYTES, aim * NOTE_SHARE * BYTES_A_TOKEN)
     const ending = (complete: boolean) => [
       marked('user', renderNote(handoff, { bytes: noteBytes, complete })),
-      ACKNOWLEDGED,
+      END_OF_COPY,
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
     const { value, found } = clean([...kept, ...ending(tally.leftOut === 0)])

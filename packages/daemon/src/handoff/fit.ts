@@ -4,7 +4,7 @@ import type { Unabridge } from '../sessions/whole-messages.ts'
 import { type Block, blocksOf } from './blocks.ts'
 import { marked } from './marks.ts'
 import { createPurse, type Purse } from './purse.ts'
-import { BYTES_A_TOKEN, sum } from './tokens.ts'
+import { BYTES_A_TOKEN } from './tokens.ts'
 import { abridged, cut, type Version, versionOf } from './versions.ts'
 
 /** The lengths to which a long paste or summary is cut, tried in turn. */
@@ -60,10 +60,10 @@ function keepPrompts(purse: Purse, prompts: Block[], whole: Whole): void {
   const at = (length: number) => (block: Block) => cut(madeWhole.has(block) ? whole(block) : abridged(block), length)
   // Prompts alone do not say where the work stands, so they never take quite everything.
   const spare = purse.left() / 5
-  const allFit = (length: number): boolean =>
-    sum(prompts.map((block) => purse.price(at(length)(block)) + GAP_TOKENS)) <= purse.left() - spare
+  const terms = { spare, fee: GAP_TOKENS }
+  const allFit = (length: number): boolean => purse.affords(prompts, at(length), terms)
   const fromBothEnds = prompts.flatMap((_, index) => prompts.at(index % 2 === 0 ? index / 2 : -(index + 1) / 2) ?? [])
-  purse.buy(fromBothEnds, at(LENGTHS.find(allFit) ?? Math.min(...LENGTHS)), { spare, fee: GAP_TOKENS })
+  purse.buy(fromBothEnds, at(LENGTHS.find(allFit) ?? Math.min(...LENGTHS)), terms)
 }
 
 function keepSummary(purse: Purse, summary: Block[], whole: Whole): void {

@@ -1,4 +1,4 @@
-import type { Message } from '../model/message.ts'
+import { type Message, textOf } from '../model/message.ts'
 
 /** Opens everything that Handshake itself writes into a conversation. */
 export const MARK = '[Handshake]'
@@ -9,10 +9,18 @@ export function marked(role: 'user' | 'assistant', text: string): Message {
   return { role, parts: [{ type: 'text', text: `${MARK} ${text}` }] }
 }
 
+/** The last message of every copy that a restore writes. */
+export const END_OF_COPY = marked('assistant', 'Noted. Ready to carry on.')
+
+export function endsCopy(message: Message): boolean {
+  return message.role === 'assistant' && textOf(message).endsWith(textOf(END_OF_COPY))
+}
+
 /** A conversation without what Handshake added to it: whole prompts, and single lines within replies. */
-export function withoutMarks<T extends Message>(messages: readonly T[]): T[] {
+export function withoutMarks<T extends Message>(messages: readonly T[]): readonly T[] {
+  const hasMark = ({ parts }: T): boolean => parts.some((part) => part.type === 'text' && part.text.includes(MARK))
+  if (!messages.some(hasMark)) return messages
   return messages.flatMap((message) => {
-    if (!message.parts.some((part) => part.type === 'text' && part.text.includes(MARK))) return message
     const parts = message.parts.flatMap((part): Message['parts'] => {
       if (part.type !== 'text' || !part.text.includes(MARK)) return [part]
       if (message.role === 'user') return part.text.startsWith(MARK) ? [] : [part]
@@ -25,7 +33,8 @@ export function withoutMarks<T extends Message>(messages: readonly T[]): T[] {
 
 /** The first prompt of a session that starts from a brief. The brief goes by file, since arguments are small and public. */
 export function briefPrompt(sessionId: string, path: string): string {
-  return `${MARK} Carry on session ${sessionId}. Read its brief first, then go on from where it stopped: @${path}`
+  // Not last, where it would open OpenCode's file menu and keep the prompt from being sent.
+  return `${MARK} Carry on session ${sessionId}. Read its brief in @${path} and then go on from where it stopped.`
 }
 
 /** The session that a first prompt says it carries on. */

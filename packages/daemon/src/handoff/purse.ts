@@ -16,7 +16,8 @@ export interface Terms {
 export interface Purse {
   bought: ReadonlyMap<Block, Version>
   left(): number
-  price(version: Version): number
+  /** Whether all of some blocks, none of which has been bought, could be. */
+  affords(blocks: readonly Block[], version: (block: Block) => Version, terms: Required<Terms>): boolean
   /** Buys blocks in turn until one is too dear, and tells whether it got them all. */
   buy(blocks: readonly Block[], version: (block: Block) => Version, terms?: Terms): boolean
 }
@@ -26,11 +27,17 @@ export function createPurse(budget: number): Purse {
   let left = budget
   // With a least price for each part, staying within the budget also means staying within the item limit.
   const price = ({ messages }: Version): number =>
-    sum(messages.flatMap(({ parts }) => parts.map((part) => Math.max(partTokens(part), budget / MAX_ITEMS))))
+    sum(messages.map(({ parts }) => sum(parts.map((part) => Math.max(partTokens(part), budget / MAX_ITEMS)))))
 
   return {
     bought,
-    price,
+    affords(blocks, versionOf, { spare, fee }) {
+      let rest = left - spare
+      return blocks.every((block) => {
+        rest -= price(versionOf(block)) + fee
+        return rest >= 0
+      })
+    },
     left: () => left,
     buy: (blocks, versionOf, { spare = 0, fee = 0 } = {}) =>
       blocks.every((block) => {

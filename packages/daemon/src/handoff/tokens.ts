@@ -8,7 +8,7 @@ const TOKENS_AN_ITEM = 8
 const TOKENS_AN_IMAGE = 1600
 
 export function textTokens(text: string): number {
-  return TOKENS_AN_ITEM + Math.ceil(Buffer.byteLength(JSON.stringify(text)) / BYTES_A_TOKEN)
+  return TOKENS_AN_ITEM + Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN)
 }
 
 /** A writer sends a call's input or its action, never both. */

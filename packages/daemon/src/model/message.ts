@@ -90,7 +90,10 @@ export interface Notice {
 
 /** The parts of one type among some messages, in order. */
 export function partsOf<T extends Part['type']>(messages: readonly Message[], type: T): Extract<Part, { type: T }>[] {
-  return messages.flatMap(({ parts }) => parts.filter((part): part is Extract<Part, { type: T }> => part.type === type))
+  const isWanted = (part: Part): part is Extract<Part, { type: T }> => part.type === type
+  const found: Extract<Part, { type: T }>[] = []
+  for (const { parts } of messages) for (const part of parts) if (isWanted(part)) found.push(part)
+  return found
 }
 
 /** What was said in a message, without its tool activity. */

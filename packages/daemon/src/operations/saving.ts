@@ -27,7 +27,7 @@ export const agentsHealth = operation({
   summary: 'Say how saving goes for each agent',
   input: z.object({}),
   async run({ db, capture }) {
-    await capture.warmedUp
+    await capture.current()
     return agents.map(({ name, label }) => {
       const { sessions, lastSavedAt, lastHookAt, skipped } = savingRecord(db, name)
       const damagedRecords = skipped.find(({ kind }) => kind === DAMAGED_KIND)?.count ?? 0

@@ -35,7 +35,7 @@ export const sessions = operation({
     offset: Count.optional(),
   }),
   async run({ db, capture }, { agent, project, since, limit, offset }) {
-    await capture.warmedUp
+    await capture.current()
     return listSessions(db, {
       agent: agentFilter(db, agent),
       project: project && projectOf(project),

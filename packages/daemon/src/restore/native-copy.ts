@@ -24,13 +24,14 @@ export async function nativeCopy(app: App, move: Move): Promise<Plan> {
         history,
       }
       const nativeId = await agent.writer.write(draft, host)
-      // The agent has not been launched yet, so whatever is saved of the new session now is the copy.
-      await capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
+
       db.transaction(() => {
         const copy = openSession(db, agent.name, nativeId, Date.now())
         updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: session.head })
+        // The watcher may have saved some of the copy already. The rest is recognised by its last message.
         markCarried(db, copy.id)
       })
+      void capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
       return resuming(move, nativeId)
     },
   }

@@ -40,7 +40,7 @@ function originOf(db: Database, { restoredFrom }: Session): Session | undefined 
  */
 export function conversationOf(db: Database, session: Session, head = session.head): Conversation {
   const legs: Leg[] = []
-  const owners = new Map<number, Unabridge>()
+  const readers: { own: readonly SavedMessage[]; unabridge: Unabridge }[] = []
   let messages: SavedMessage[] = []
   let end = head
 
@@ -51,14 +51,17 @@ export function conversationOf(db: Database, session: Session, head = session.he
     // A rewind into the copy abandons turns that the origin still has.
     const originServes = each !== lineage[0] && copied.at(-1)?.id === lastCarried(db, each.id)
     const own = withoutMarks(originServes ? branch.slice(copied.length) : branch)
-    const unabridge = unabridger(db, each.id)
-    for (const { id } of own) owners.set(id, unabridge)
+    readers.push({ own, unabridge: unabridger(db, each.id) })
     messages = own.concat(messages)
     legs.unshift({ session: each, head: end })
     if (!originServes) break
     end = each.restoredHead
   }
-  return { legs, messages, unabridge: (message) => owners.get(message.id)?.(message) ?? message }
+  return {
+    legs,
+    messages,
+    unabridge: (message) => readers.find(({ own }) => own.lastIndexOf(message) >= 0)?.unabridge(message) ?? message,
+  }
 }
 
 function branchOf(db: Database, session: Session, head: number | null): SavedMessage[] {

@@ -7,6 +7,8 @@ import { migrations } from './migrations/index.ts'
 export interface Database {
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined
   all<Row>(sql: string, ...parameters: unknown[]): Row[]
+  /** Like `all`, with each row as an array. */
+  tuples<Row extends unknown[]>(sql: string, ...parameters: unknown[]): Row[]
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult
   transaction<T>(work: () => T): T
   contents: ContentsLock
@@ -63,6 +65,10 @@ function withStatementCache(connection: Sqlite.Database): Database {
   return {
     get: <Row>(sql: string, ...parameters: unknown[]) => prepared<Row>(sql).get(...parameters),
     all: <Row>(sql: string, ...parameters: unknown[]) => prepared<Row>(sql).all(...parameters),
+    tuples: <Row>(sql: string, ...parameters: unknown[]) =>
+      prepared<Row>(sql)
+        .raw()
+        .all(...parameters),
     run: (sql, ...parameters) => prepared(sql).run(...parameters),
     transaction: (work) => connection.transaction(work)(),
     contents: createContentsLock(),

@@ -6,11 +6,20 @@ import type { Database } from './database.ts'
 
 const IDS_A_SECOND = 2 ** 21
 
-interface Row {
-  id: number
-  parent: number | null
-  live: number
-  carried: number
+/** Read as arrays, which takes half the time of objects: a restore reads tens of thousands. */
+type Row = [
+  id: number,
+  parent: number | null,
+  live: number,
+  carried: number,
+  role: Role,
+  time: number | null,
+  chunk: number | null,
+  key: string | null,
+  parts: string,
+]
+
+interface Columns {
   role: Role
   time: number | null
   chunk: number | null
@@ -18,9 +27,9 @@ interface Row {
   parts: string
 }
 
-const SELECT_MESSAGES = 'SELECT id, parent, live, carried, role, time, chunk, entry_key AS key, parts FROM messages'
+const SELECT_MESSAGES = 'SELECT id, parent, live, carried, role, time, chunk, entry_key, parts FROM messages'
 
-function fromRow({ id, parent, live, carried, role, time, chunk, key, parts }: Row): SavedMessage {
+function fromRow([id, parent, live, carried, role, time, chunk, key, parts]: Row): SavedMessage {
   return {
     id,
     parent,
@@ -33,7 +42,7 @@ function fromRow({ id, parent, live, carried, role, time, chunk, key, parts }: R
   }
 }
 
-function toColumns({ role, time, parts }: Message, origin: Origin): Omit<Row, 'id' | 'parent' | 'live' | 'carried'> {
+function toColumns({ role, time, parts }: Message, origin: Origin): Columns {
   const abridged = parts.map(abridge)
   const whole = abridged.every((part, index) => part === parts[index])
   return {
@@ -77,7 +86,7 @@ export function addMessage(
 }
 
 export function reviseMessage(db: Database, id: number, message: Message, origin: Origin): { carried: boolean } {
-  const row = db.get<Pick<Row, 'carried'>>(
+  const row = db.get<{ carried: number }>(
     `UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts
      WHERE id = :id
      RETURNING carried`,
@@ -91,13 +100,16 @@ export function markCarried(db: Database, session: string): void {
 }
 
 export function messageById(db: Database, id: number): SavedMessage | undefined {
-  const row = db.get<Row>(`${SELECT_MESSAGES} WHERE id = ?`, id)
+  const [row] = db.tuples<Row>(`${SELECT_MESSAGES} WHERE id = ?`, id)
   return row && fromRow(row)
 }
 
 /** The end of the copy that a restore wrote into a session. */
 export function lastCarried(db: Database, session: string): number | undefined {
-  return db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND carried = 1', session)?.id ?? undefined
+  return (
+    db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND carried = 1', session)
+      ?.id ?? undefined
+  )
 }
 
 export interface Page {
@@ -114,7 +126,7 @@ export function messagesOf(
   session: string,
   { after = 0, limit = -1, all = false }: Page = {},
 ): SavedMessage[] {
-  const rows = db.all<Row>(
+  const rows = db.tuples<Row>(
     `${SELECT_MESSAGES} WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?`,
     ...[session, after, all ? 0 : 1, limit],
   )
