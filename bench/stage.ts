@@ -15,6 +15,8 @@ const HANDSHAKE = fileURLToPath(new URL('../bin/handshake.js', import.meta.url))
 export interface Stage {
   history: History
   home: Home
+  /** First on PATH, for stand-in programs. */
+  bin: string
   /** Only `history.small` and `history.large` may be written to: the rest are links to the cache. */
   pathOf(file: SessionFile): string
   /** Both give stdout, and fail unless the program succeeds. */
@@ -29,6 +31,8 @@ export interface Stage {
 export function createStage(history: History): Stage {
   const root = realpathSync(mkdtempSync(`${history.folder}-home-`))
   const env = cleanEnvironment(root)
+  const bin = join(root, 'bin')
+  env.PATH = `${bin}:${env.PATH}`
   const home = locateHome(env)
   const pathOf = ({ path }: SessionFile): string => join(root, path)
 
@@ -68,6 +72,7 @@ export function createStage(history: History): Stage {
   return {
     history,
     home,
+    bin,
     pathOf,
     node,
     handshake,

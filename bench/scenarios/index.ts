@@ -3,8 +3,10 @@ import { hook } from './hook.ts'
 import { idle } from './idle.ts'
 import { list } from './list.ts'
 import { listImporting } from './list-importing.ts'
+import { restore } from './restore.ts'
 import { save } from './save.ts'
 import type { Scenario } from './scenario.ts'
+import { search } from './search.ts'
 import { size } from './size.ts'
 
 /** They run in this order, so that `idle` meets the daemon that did the import. */
@@ -15,5 +17,7 @@ export const scenarios: Record<string, Scenario> = {
   idle,
   hook,
   list,
+  search,
   save,
+  restore,
 }

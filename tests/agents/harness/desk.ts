@@ -35,6 +35,8 @@ export async function openDesk(projectName?: string) {
     list,
     setUp: () => handshake('setup', '--yes', '--no-service'),
     restore: (id: string, target: Driver) => json(restored, 'restore', id, '--agent', target.name),
+    briefCommand: async (id: string, target: Driver) =>
+      (await json(restored.pick({ command: true }), 'restore', id, '--agent', target.name, '--brief')).command,
     doctor: async (driver: Driver) => (await json(diagnosis, 'doctor')).agents.find(({ name }) => name === driver.name),
     /** Waits until Handshake has, unasked, saved a session as far as these words. */
     saved: (nativeId: string, words: string) =>

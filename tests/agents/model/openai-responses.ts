@@ -101,8 +101,8 @@ function* reasoningRules(each: Item & { type: 'reasoning' }, next: Item | undefi
 }
 
 function hasLongKey(json: string): boolean {
-  const strings = json.matchAll(/"((?:[^"\\]|\\.)*)"(\s*:)?/g)
-  return [...strings].some(([, text = '', colon]) => colon !== undefined && text.length > 256)
+  const strings = json.matchAll(/("(?:[^"\\]|\\.)*")(\s*:)?/g)
+  return [...strings].some(([, text = '', colon]) => colon !== undefined && JSON.parse(text).length > 256)
 }
 
 const textOf = (parts: Part[]) => parts.map(({ text }) => text ?? '').join('')

@@ -11,6 +11,9 @@ export interface Script {
   next(prompt: Prompt): Step
 }
 
+/** Codex's screen asks for a title beside the first turn, quoting its prompt and offering tools. */
+const TITLE_REQUEST = /^Generate a concise, single-line task title/
+
 export function createScript(): Script {
   const scenes = new Map<string, Step[]>()
   let aside = 'Login greeting'
@@ -22,7 +25,7 @@ export function createScript(): Script {
       aside = text
     },
     next({ offersTools, entries }) {
-      if (!offersTools) return { say: aside }
+      if (!offersTools || TITLE_REQUEST.test(entries.at(-1)?.text ?? '')) return { say: aside }
       const steps = entries
         .filter(({ kind }) => kind === 'user')
         .flatMap(({ text }) => [...scenes].filter(([cue]) => text.includes(cue)))
