@@ -74,11 +74,15 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
         responses.cancel(saved.session)
         checkpoint({ ...saved.session, head: saved.response.head })
       }
-      if (isFresh(source.updatedAt)) for (const watcher of watchers) watcher.refresh()
+      if (isFresh(source.updatedAt)) rewatch()
       else stopSilentSessions(db)
     } catch (error) {
       failures.note(key, { agent: agent.name, path: source.path }, error)
     }
+  }
+
+  function rewatch(): void {
+    for (const watcher of watchers) watcher.refresh()
   }
 
   function checkpoint(session: Session | undefined): void {
@@ -160,6 +164,8 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
   const firstSweep = sweepAll().catch((err) => log.error({ err }, 'could not sweep'))
   const savedSince = (time: number): Promise<void> =>
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
+  // The sessions worth watching are known only once the history is in.
+  void savedSince(0).then(rewatch)
   const warmedUp = Promise.race([savedSince(0), delay(A_MOMENT)])
 
   return {
