@@ -33,7 +33,10 @@ function receiptLines({ receipt, mode, source }: Restored): [name: string, text:
   const lines: [string, string | false][] = [
     ['Carried', mode === 'brief' ? `the brief, ${size}` : `${count(whole + shortened, 'message')} and a note, ${size}`],
     ['Shortened', shortened > 0 && `${count(shortened, 'message')}, to the start and end of long text`],
-    ['Left out', leftOut > 0 && `${count(leftOut, 'message')}; \`handshake search --session ${source.id}\` finds them`],
+    [
+      'Left out',
+      leftOut > 0 && `${count(leftOut, 'message')}; \`handshake search --session ${source.id} WORDS\` finds them`,
+    ],
     ['Redacted', secrets.length > 0 && secrets.join(', ')],
   ]
   return lines.filter((line): line is [string, string] => line[1] !== false)

@@ -22,6 +22,21 @@ const BRIEF = [
   section.resume,
 ]
 
+const BY_NEED = [
+  section.git,
+  section.goal,
+  section.todos,
+  section.failure,
+  section.unfinished,
+  section.decisions,
+  section.writtenSummary,
+  section.state,
+  section.instructions,
+  section.resume,
+  section.files,
+  section.excerpt,
+]
+
 /** The handoff as Markdown, for a person or an agent that has nothing else. */
 export function renderBrief(handoff: Handoff, bytes = MAX_BRIEF_BYTES): string {
   const { sessionId, title, agent, model, cwd, status, statusReason, startedAt, updatedAt } = handoff
@@ -47,15 +62,20 @@ export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: numbe
   return render(opening, sections, handoff, bytes)
 }
 
-/** Every section shrinks alike until the whole fits. Only a very small limit cuts the end off. */
+/** Every section shrinks alike until the whole fits. Under a very small limit, the least needed ones go. */
 function render(opening: string, sections: readonly Section[], handoff: Handoff, bytes: number): string {
-  let text = ''
-  for (const scale of SCALES) {
-    const bodies = sections.map(({ heading, body }) => ({ heading, body: body(handoff, scale) }))
-    text = paragraphs(opening, ...bodies.map(({ heading, body }) => body && `## ${heading}\n\n${body}`))
-    // Measured as tokens are estimated, where a control character costs six bytes.
+  const needed = BY_NEED.filter((each) => sections.includes(each))
+  const attempts = [
+    ...SCALES.map((scale) => ({ scale, kept: needed })),
+    ...needed.map((_, index) => ({ scale: Math.min(...SCALES), kept: needed.slice(0, -index - 1) })),
+  ]
+  for (const { scale, kept } of attempts) {
+    const bodies = sections
+      .filter((each) => kept.includes(each))
+      .map(({ heading, body }) => ({ heading, body: body(handoff, scale) }))
+    const text = paragraphs(opening, ...bodies.map(({ heading, body }) => body && `## ${heading}\n\n${body}`))
+    // Measured as it is sent, where a control character costs six bytes.
     if (Buffer.byteLength(JSON.stringify(text)) <= bytes) return text
   }
-  const kept = Buffer.from(text).toString('utf8', 0, Math.floor(bytes))
-  return head(kept, Math.max(0, kept.lastIndexOf('\n'), kept.includes('\n') ? 0 : kept.lastIndexOf(' ')))
+  return head(opening, Math.floor(bytes / 2))
 }

@@ -33,6 +33,30 @@ test('a failure that has passed since is not the last failure', async () => {
   expect(lastFailure).toEqual({ command: 'npm test', output: expect.stringMatching(/noise\nexpected 401$/) })
 })
 
+test('what the user refused is neither plan nor failure, and what they said about it is an instruction', async () => {
+  const refusal = "The user doesn't want to proceed with this tool use."
+  const handoff = await handoffOf((t) => {
+    t.prompt('go')
+    t.tool(
+      'ExitPlanMode',
+      { plan: 'Rewrite it' },
+      `${refusal} To tell you how to proceed, the user said:\nKeep it in Python`,
+      true,
+    )
+    t.tool('Bash', { command: 'rm -rf data' }, refusal, true)
+    t.tool(
+      'AskUserQuestion',
+      {},
+      'User has answered your questions: "Which?"="DuckDB". You can now continue with that.',
+    )
+  })
+  expect(handoff).toMatchObject({
+    plan: null,
+    lastFailure: null,
+    instructions: ['Keep it in Python', '"Which?"="DuckDB"'],
+  })
+})
+
 test('files are those whose edit succeeded, and to-dos follow their updates', async () => {
   const { files, pending } = await handoffOf((t) => {
     t.prompt('go')

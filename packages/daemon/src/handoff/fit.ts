@@ -93,9 +93,12 @@ function assemble(blocks: Block[], bought: ReadonlyMap<Block, Version>): Fitted 
   const messages: Message[] = []
   const tally: Tally = { whole: 0, shortened: 0, leftOut: 0 }
   let gap = 0
-  const closeGap = (): void => {
-    if (gap > 0) messages.push(marked('assistant', `${gap} ${gap === 1 ? 'message' : 'messages'} left out here.`))
+  let lostPrompt = false
+  const closeGap = (marking: boolean): void => {
+    if (gap > 0 && marking)
+      messages.push(marked('assistant', `${gap} ${gap === 1 ? 'message' : 'messages'} left out here.`))
     gap = 0
+    lostPrompt = false
   }
 
   for (const block of blocks) {
@@ -103,10 +106,14 @@ function assemble(blocks: Block[], bought: ReadonlyMap<Block, Version>): Fitted 
     const count = block.messages.length
     tally[version ? (version.whole ? 'whole' : 'shortened') : 'leftOut'] += count
     if (version) {
-      closeGap()
+      // A prompt and the reply that closed its turn read well without the steps between them.
+      closeGap(lostPrompt || block.kind !== 'reply')
       for (const message of version.messages) messages.push(message)
-    } else gap += count
+    } else {
+      gap += count
+      lostPrompt ||= block.kind === 'prompt'
+    }
   }
-  closeGap()
+  closeGap(true)
   return { messages, tally }
 }

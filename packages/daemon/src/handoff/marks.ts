@@ -34,7 +34,7 @@ export function withoutMarks<T extends Message>(messages: readonly T[]): readonl
 /** The first prompt of a session that starts from a brief. The brief goes by file, since arguments are small and public. */
 export function briefPrompt(sessionId: string, path: string): string {
   // Not last, where it would open OpenCode's file menu and keep the prompt from being sent.
-  return `${MARK} Carry on session ${sessionId}. Read its brief in @${path} and then go on from where it stopped.`
+  return `${MARK} Carry on session ${sessionId}. Its brief is @${path} (read it if it is not shown). Go on from where it stopped.`
 }
 
 /** The session that a first prompt says it carries on. */

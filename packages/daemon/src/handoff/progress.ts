@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path'
 import type { Action, Message, Todo, ToolCall, ToolResult } from '../model/message.ts'
-import { oneLine, shorten } from '../model/text.ts'
+import { ending, oneLine, shorten } from '../model/text.ts'
 import type { Progress, Unfinished } from './handoff.ts'
 
 const MAX_FILES = 100
@@ -20,9 +20,9 @@ interface Activity {
 export function progressOf(messages: readonly Message[], cwd: string | null): Progress {
   const activities = activitiesOf(messages)
   const done = activities.flatMap(({ call, result }) => (result && !result.isError && call.action) || [])
-  const attempted = activities.flatMap(({ call }) => call.action ?? [])
-  const todos = todosOf(attempted).slice(-MAX_TODOS)
-  const plan = attempted.findLast((action) => action.kind === 'plan')?.text
+  const standing = activities.flatMap(({ call, result }) => (!result?.isError && call.action) || [])
+  const todos = todosOf(standing).slice(-MAX_TODOS)
+  const plan = standing.findLast((action) => action.kind === 'plan')?.text
   return {
     plan: plan ? shorten(plan, 3000, 1000) : null,
     todos,
@@ -80,10 +80,9 @@ function lastFailure(activities: readonly Activity[]): Progress['lastFailure'] {
     call: { action },
     result,
   } of activities.toReversed()) {
-    if (action?.kind !== 'shell' || !result) continue
+    if (action?.kind !== 'shell' || !result || result.declined) continue
     if (!result.isError) passed.add(action.command)
-    else if (!passed.has(action.command))
-      return { command: action.command, output: shorten(result.output.trim(), 0, 1200).trim() }
+    else if (!passed.has(action.command)) return { command: action.command, output: ending(result.output.trim(), 1200) }
   }
   return null
 }

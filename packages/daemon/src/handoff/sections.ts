@@ -1,4 +1,4 @@
-import { shorten } from '../model/text.ts'
+import { ending } from '../model/text.ts'
 import type { Handoff, Unfinished } from './handoff.ts'
 import { blockquote, bullets, clip, code, fenced, paragraphs, type Scale } from './markdown.ts'
 import { chooseInstructions } from './said.ts'
@@ -83,7 +83,7 @@ export const failure: Section = {
   body: ({ lastFailure }, scale) =>
     lastFailure
       ? fenced(
-          `$ ${clip(lastFailure.command, 600, scale)}\n${shorten(lastFailure.output, 0, Math.max(200, Math.floor(1300 * scale))).trim()}`,
+          `$ ${clip(lastFailure.command, 600, scale)}\n${ending(lastFailure.output, Math.max(200, Math.floor(1300 * scale)))}`,
         )
       : '',
 }
@@ -129,7 +129,7 @@ export const excerpt: Section = {
 }
 
 export function lookUp({ sessionId }: Handoff): string {
-  return `\`handshake search --session ${sessionId} WORDS\` finds anything in the whole session, and \`handshake show --redact ${sessionId}\` prints it.`
+  return `\`handshake search --session ${sessionId} WORDS\` searches what was said, commands and errors in the whole session, and \`handshake show --redact ${sessionId}\` prints it.`
 }
 
 export const resume: Section = {

@@ -66,6 +66,8 @@ export interface ToolResult {
   output: string
   /** The tool failed, or the command exited with a status other than 0. */
   isError?: boolean
+  /** The user refused the call, so it never ran. */
+  declined?: boolean
   images?: Image[]
   /** The side file that holds the whole output, where the transcript has only a preview. */
   file?: string

@@ -42,6 +42,11 @@ export function shorten(text: string, headLength: number, tailLength: number): s
   return `${start}\n[… ${text.length - start.length - end.length} characters left out …]\n${end}`
 }
 
+/** The end of a long text, after an ellipsis. */
+export function ending(text: string, length: number): string {
+  return text.length <= length ? text : `…\n${wholeTail(text, length)}`
+}
+
 /** A text on one line of bounded length, without control characters. */
 export function oneLine(text: string, length: number): string {
   const line = head(text.trimStart(), length * 4)

@@ -18,6 +18,11 @@ const IDLE: StatusReport = { status: 'idle' }
 const LOCAL_COMMANDS =
   /^\/(add-dir|agents|branch|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|rename|resume|rewind|skills|stats|status|tasks|theme|usage|vim)$/
 
+const DECLINED = "The user doesn't want to"
+/** The user's own words inside a result: why they refused a call, or their answers to a question. */
+const ANSWER =
+  /^(?:The user doesn't want to[^\n]*?the user said:|User has answered your questions?:|Your questions have been answered:)(.*?)(?:\. You can now continue.*|\n\nNote: The user's next message.*)?$/s
+
 const only = (role: Message['role'], part: Part): Message => ({ role, parts: [part] })
 
 export function meaningOf(record: ChainRecord): Meaning {
@@ -75,7 +80,17 @@ function ofUserRecord(record: ChainRecord, content: Content): Meaning {
 
 function ofResults({ toolUseResult }: ChainRecord, parts: Part[], text: string): Meaning {
   const background = Boolean(toolUseResult?.isAsync || toolUseResult?.backgroundTaskId)
-  const marked = parts.map((part) => (background && part.type === 'tool_result' ? { ...part, background } : part))
+  const marked = parts.map((part) => {
+    if (part.type !== 'tool_result') return part
+    return { ...part, ...(background && { background }), ...(part.output.startsWith(DECLINED) && { declined: true }) }
+  })
+  const answers = parts.flatMap((part) => (part.type === 'tool_result' && ANSWER.exec(part.output)?.[1]?.trim()) || [])
+  if (answers.length > 0) {
+    return {
+      message: { role: 'user', parts: [...marked, { type: 'text', text: answers.join('\n') }] },
+      status: RUNNING,
+    }
+  }
   // Words beside a result are the user's, typed while refusing or approving the call.
   const spoke = text !== '' && !text.startsWith('[Request interrupted')
   return {
