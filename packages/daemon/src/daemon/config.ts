@@ -11,6 +11,8 @@ const Config = z.strictObject({
   snapshots: z
     .strictObject({
       max_file_mb: z.number().positive().max(500).default(10),
+      keep_all_days: z.number().min(1).default(7),
+      keep_daily_days: z.number().min(0).default(90),
     })
     .prefault({}),
 })

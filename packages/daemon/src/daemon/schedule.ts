@@ -1,5 +1,6 @@
 import { createTask } from 'node-cron'
 import type { App } from '../app.ts'
+import { thinSnapshots } from '../checkpoints/thinning.ts'
 import { releaseMemory } from './release-memory.ts'
 
 interface Job {
@@ -17,6 +18,8 @@ const jobs: Job[] = [
     cron: '*/10 * * * * *',
     run: ({ capture }) => (capture.progress().total === 0 ? releaseMemory() : undefined),
   },
+  // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
+  { name: 'thin snapshots', cron: '*/10 * * * *', run: ({ db, config }) => thinSnapshots(db, config().snapshots) },
 ]
 
 /** Starts the periodic jobs, and gives the way to stop them. */

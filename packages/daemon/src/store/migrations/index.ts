@@ -2,6 +2,7 @@ import { sessions } from './001-sessions.ts'
 import { checkpoints } from './002-checkpoints.ts'
 import { search } from './003-search.ts'
 import { forgotten } from './004-forgotten.ts'
+import { thinning } from './005-thinning.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
-export const migrations: readonly string[] = [sessions, checkpoints, search, forgotten]
+export const migrations: readonly string[] = [sessions, checkpoints, search, forgotten, thinning]
