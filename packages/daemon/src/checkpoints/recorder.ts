@@ -2,6 +2,7 @@ import type { Environment } from '@handshake/core/environment'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
 import type { Exclusion } from '../capture/exclusion.ts'
+import type { Config } from '../daemon/config.ts'
 import { createHashCache } from '../git/hash-cache.ts'
 import { projectOf } from '../git/project.ts'
 import { createRepositoryQueue } from '../git/queue.ts'
@@ -21,6 +22,10 @@ export const defaultLimits: SnapshotLimits = {
   maxFileBytes: 10 * MEGABYTE,
   maxFiles: 2000,
   maxSnapshotBytes: 100 * MEGABYTE,
+}
+
+export function limitsOf({ snapshots }: Config): SnapshotLimits {
+  return { ...defaultLimits, maxFileBytes: snapshots.max_file_mb * MEGABYTE }
 }
 
 export interface RecorderOptions {

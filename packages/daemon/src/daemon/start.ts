@@ -8,7 +8,7 @@ import type { Logger } from 'pino'
 import type { App } from '../app.ts'
 import { startCapture } from '../capture/capture.ts'
 import { createExclusion } from '../capture/exclusion.ts'
-import { createRecorder, defaultLimits } from '../checkpoints/recorder.ts'
+import { createRecorder, limitsOf } from '../checkpoints/recorder.ts'
 import { finishForgetting } from '../forget/forget.ts'
 import { listen, parseAddress } from '../http/listen.ts'
 import { createServer } from '../http/server.ts'
@@ -23,10 +23,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const address = parseAddress(env.HANDSHAKE_ADDR)
   const config = liveConfig(home.config)
   const exclusion = createExclusion(() => config.lastValid().capture.exclude, env)
-  const limits = (): SnapshotLimits => ({
-    ...defaultLimits,
-    maxFileBytes: config.lastValid().snapshots.max_file_mb * 2 ** 20,
-  })
+  const limits = (): SnapshotLimits => limitsOf(config.lastValid())
   const db = openDatabase(home.database)
   await finishForgetting(db).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
