@@ -10,7 +10,8 @@ import type { Git, GitOptions } from './run.ts'
 import { type IndexObject, readStatus, type StatusEntry, SUBMODULE_MODE } from './status.ts'
 import { lookAt, type Sighting } from './worktree-file.ts'
 
-const PATHS_AT_ONCE = 4
+const PATHS_AT_ONCE = 32
+const BYTES_AT_ONCE = 16 * 1024 * 1024
 /** With more staged files than this, asking git for them all is the quicker way. */
 const MAX_RECOGNISED = 50
 
@@ -47,7 +48,12 @@ async function keepChanges(
 
   const pointers = files.filter((file) => refused.has(file)).flatMap((file) => possiblePointer(file) ?? [])
   const pointerSizes = await sizesOf(git, pointers, options)
-  const worktrees = await mapFew(candidates, (each) => keepWorktree(each, refused.get(each), pointerSizes, options))
+  const largest = files.reduce((most, file) => (refused.has(file) ? most : Math.max(most, file.size)), 1)
+  const worktrees = await mapFew(
+    candidates,
+    (each) => keepWorktree(each, refused.get(each), pointerSizes, options),
+    Math.min(PATHS_AT_ONCE, Math.ceil(BYTES_AT_ONCE / largest)),
+  )
   // After the working files, which hold most of these bytes already.
   const granted = [...staged.values()].filter((claim) => !refused.has(claim))
   const kept = await keepStaged(git, granted, options)
@@ -121,10 +127,14 @@ async function keepWorktree(
 }
 
 /** Works on a few items at a time, which bounds open files and memory. */
-async function mapFew<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+async function mapFew<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Promise<Result>,
+  atOnce = PATHS_AT_ONCE,
+): Promise<Result[]> {
   const results: Result[] = []
-  for (let start = 0; start < items.length; start += PATHS_AT_ONCE) {
-    results.push(...(await Promise.all(items.slice(start, start + PATHS_AT_ONCE).map(work))))
+  for (let start = 0; start < items.length; start += atOnce) {
+    results.push(...(await Promise.all(items.slice(start, start + atOnce).map(work))))
   }
   return results
 }
