@@ -8,6 +8,7 @@ import { save } from './save.ts'
 import type { Scenario } from './scenario.ts'
 import { search } from './search.ts'
 import { size } from './size.ts'
+import { snapshot } from './snapshot.ts'
 
 /** They run in this order, so that `idle` meets the daemon that did the import. */
 export const scenarios: Record<string, Scenario> = {
@@ -20,4 +21,5 @@ export const scenarios: Record<string, Scenario> = {
   search,
   save,
   restore,
+  snapshot,
 }
