@@ -12,12 +12,9 @@ const patchStyles: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cya
 /** What differs and what could not be compared, with at most `most` lines in each list. Empty if there is neither. */
 export function renderDrift({ paint }: Pick<Terminal, 'paint'>, drift: Drift, most = LINES_SHOWN): string[] {
   const { commits, commitCount, changed, unknown } = drift
-  const section = (heading: string, lines: string[], total = lines.length): string[] => {
-    const shown = lines.slice(0, most)
-    if (total > shown.length) shown.push(paint('dim', `and ${grouped(total - shown.length)} more`))
-    return total > 0 ? [heading, ...shown.map((line) => `  ${line}`)] : []
-  }
-  const subjects = commits.map(({ id, subject }) => `${paint('cyan', id.slice(0, 7))}  ${cleanLine(subject)}`)
+  const section = (heading: string, lines: string[], total = lines.length): string[] =>
+    total > 0 ? [heading, ...firstOf(paint, lines, most, total).map((line) => `  ${line}`)] : []
+  const subjects = commits.map((commit) => commitLine(paint, commit))
   const files = changed.map((file) => fileLine(paint, file))
   return [
     ...describeMoves(drift).map(cleanLine),
@@ -31,13 +28,23 @@ export function unknownLine({ path, reason }: Drift['unknown'][number]): string 
   return cleanLine(path === null ? reason : `${path}: ${reason}`)
 }
 
-function fileLine(paint: Paint, { path, change, added, removed }: FileChange): string {
+/** The first lines of a list, and how many more there are. */
+export function firstOf(paint: Paint, lines: readonly string[], most: number, total = lines.length): string[] {
+  const shown = lines.slice(0, most)
+  return total > shown.length ? [...shown, paint('dim', `and ${grouped(total - shown.length)} more`)] : shown
+}
+
+export function commitLine(paint: Paint, { id, subject }: Drift['commits'][number]): string {
+  return `${paint('cyan', id.slice(0, 7))}  ${cleanLine(subject)}`
+}
+
+export function fileLine(paint: Paint, { path, change, added, removed }: FileChange): string {
   const counts = paint('dim', lineCounts(added ?? 0, removed ?? 0))
   return `${paint(changeStyles[change], change.padEnd('modified'.length))}  ${cleanLine(path)}  ${counts}`.trimEnd()
 }
 
 /** Such as "+3 -1". */
-export function lineCounts(added: number, removed: number): string {
+function lineCounts(added: number, removed: number): string {
   return [added && `+${grouped(added)}`, removed && `-${grouped(removed)}`].filter(Boolean).join(' ')
 }
 

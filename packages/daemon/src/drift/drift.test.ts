@@ -21,7 +21,12 @@ async function mark(root: string, settings = '') {
   writeFileSync(path, settings)
   const app = { db, env: process.env, config: liveConfig(path).current }
   const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
-  const snapshot = await takeSnapshot(root, { ...app, limits: limitsOf(app.config()), blobs, cache: createHashCache() })
+  const snapshot = await takeSnapshot(root, {
+    env: app.env,
+    limits: limitsOf(app.config()),
+    blobs,
+    cache: createHashCache(),
+  })
   return { db, snapshot, drift: (options?: DriftOptions) => driftOf(app, snapshot, options) }
 }
 

@@ -1,0 +1,35 @@
+import type { TimelineEntry } from '@handshake/daemon/checkpoints/timeline'
+import { oneLine } from '@handshake/daemon/model/text'
+import { cleanLine } from './clean.ts'
+import { commitLine, fileLine, firstOf, unknownLine } from './drift.ts'
+import type { Terminal } from './terminal.ts'
+import { age } from './words.ts'
+
+const INDENT = ' '.repeat(10)
+/** The id, the age and the kind, with the gaps after them. */
+const HEADING_WIDTH = 26
+const MIN_TEXT_WIDTH = 20
+const MAX_TEXT_WIDTH = 200
+const LINES_SHOWN = 8
+
+/** One line for a checkpoint, and under it its notes and what changed before it. */
+export function renderEntry({ paint, columns }: Terminal, entry: TimelineEntry): string[] {
+  const { id, kind, title, prompt, summary, decisions, commits, commitCount, changed, unknown, problem } = entry
+  const width = Math.max(MIN_TEXT_WIDTH, Math.min(MAX_TEXT_WIDTH, columns - HEADING_WIDTH))
+  const fitted = (text: string): string => oneLine(cleanLine(text), width)
+  const facts = paint('dim', `${age(entry.createdAt).padEnd(4)}  ${kind.padEnd(8)}`)
+  const label = title ? paint('bold', fitted(title)) : fitted(prompt ?? '')
+
+  const subjects = commits.map((commit) => `commit    ${commitLine(paint, commit)}`)
+  const files = (changed ?? []).map((file) => fileLine(paint, file))
+  const limits = unknown.filter(({ path }) => path === null).map((limit) => `Not compared: ${unknownLine(limit)}`)
+  const details = [
+    ...(title && prompt ? [`Prompt: ${fitted(prompt)}`] : []),
+    ...(summary ? [`Summary: ${cleanLine(summary)}`] : []),
+    ...(decisions ?? []).map((decision) => `Decision: ${cleanLine(decision)}`),
+    ...firstOf(paint, subjects, LINES_SHOWN, commitCount),
+    ...firstOf(paint, files, LINES_SHOWN),
+    ...(problem ? [`No snapshot: ${cleanLine(problem)}`] : limits).map((line) => paint('dim', line)),
+  ]
+  return [`${paint('cyan', id)}  ${facts}  ${label}`.trimEnd(), ...details.map((line) => INDENT + line)]
+}

@@ -1,0 +1,129 @@
+import { setImmediate } from 'node:timers/promises'
+import { HandshakeError } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import { NO_COMMITS } from '../drift/commits.ts'
+import { compareSnapshots, type Drift } from '../drift/compare.ts'
+import { gitOnDemand } from '../drift/drift.ts'
+import type { Git } from '../git/run.ts'
+import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../model/checkpoint.ts'
+import { textOf } from '../model/message.ts'
+import type { Session } from '../model/session.ts'
+import type { Snapshot } from '../model/snapshot.ts'
+import { oneLine } from '../model/text.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import { readBlob } from '../store/blobs.ts'
+import { checkpointsOf } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { messageById } from '../store/messages.ts'
+import { promptAfter, promptUpTo } from '../store/prompts.ts'
+import { readSnapshot } from '../store/snapshots.ts'
+import { requireSnapshot } from './resolve.ts'
+
+/** Comparing may run git, so a long page does it only for its first entries. */
+const MAX_COMPARED = 50
+const PROMPT_LENGTH = 500
+
+type Context = Pick<App, 'db' | 'env'>
+
+/** What happened since the previous checkpoint that has a snapshot. */
+interface Step extends Omit<Drift, 'branch' | 'head' | 'changed' | 'patch'> {
+  branch: string | null
+  /** The commit. */
+  head: string | null
+  /** Null if nothing was compared. */
+  changed: Drift['changed'] | null
+}
+
+export interface TimelineEntry extends CheckpointNotes, Step {
+  id: string
+  kind: CheckpointKind
+  createdAt: string
+  prompt: string | null
+  /** Why there is no snapshot. */
+  problem: string | null
+}
+
+const NO_STEP: Step = { branch: null, head: null, changed: null, ...NO_COMMITS, unknown: [] }
+
+/** A page of a session's checkpoints, newest first. */
+export async function timelineOf(
+  context: Context,
+  sessionId: string,
+  { offset = 0, limit }: { offset?: number; limit?: number } = {},
+): Promise<TimelineEntry[]> {
+  const { db } = context
+  const compare = comparer(context)
+  const checkpoints = checkpointsOf(db, sessionId).slice(offset)
+  const entries: TimelineEntry[] = []
+  for (const [position, checkpoint] of checkpoints.slice(0, limit).entries()) {
+    const { id, kind, title, summary, decisions, problem } = checkpoint
+    const createdAt = new Date(checkpoint.createdAt).toISOString()
+    const previous = position < MAX_COMPARED ? checkpoints.slice(position + 1).find(hasSnapshot) : undefined
+    const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare)
+    entries.push({ id, kind, title, createdAt, summary, decisions, prompt: promptOf(db, checkpoint), ...step, problem })
+    await setImmediate()
+  }
+  return entries
+}
+
+/** A checkpoint against the previous one that has a snapshot, with the patch. Null for a session's first. */
+export async function changesAt(context: Context, checkpoint: Checkpoint): Promise<Drift | null> {
+  const { db } = context
+  const snapshot = requireSnapshot(db, checkpoint)
+  const checkpoints = checkpointsOf(db, checkpoint.session)
+  const earlier = checkpoints.slice(checkpoints.findIndex(({ id }) => id === checkpoint.id) + 1)
+  const previous = snapshotOf(db, earlier.find(hasSnapshot))
+  return previous ? comparer(context)(previous, snapshot, true) : null
+}
+
+/** Where the work last stood. A restored session that has no checkpoint yet stands where its origin did. */
+export function lastStanding(db: Database, session: Session): Checkpoint {
+  for (const { id } of lineageOf(db, session).reverse()) {
+    const found = checkpointsOf(db, id).find((each) => hasSnapshot(each) && each.kind !== 'undo')
+    if (found) return found
+  }
+  const problem = checkpointsOf(db, session.id, 1)[0]?.problem ?? ''
+  throw new HandshakeError(
+    'NO_SNAPSHOT',
+    `Session ${session.id} has no snapshot to compare with. ${problem}`.trim(),
+    'Take one with `handshake checkpoint`, in a git repository.',
+  )
+}
+
+function hasSnapshot({ snapshot }: Checkpoint): boolean {
+  return snapshot !== null
+}
+
+function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
+  return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
+}
+
+type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
+
+/** Opens each repository once, however many snapshots are compared. */
+function comparer({ db, env }: Context): Compare {
+  const repositories = new Map<string, Git>()
+  return (from, to, patch) => {
+    const git = repositories.get(to.root) ?? gitOnDemand(to.root, { env })
+    repositories.set(to.root, git)
+    return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, { patch })
+  }
+}
+
+async function stepTo(snapshot: Snapshot | undefined, previous: Snapshot | undefined, compare: Compare): Promise<Step> {
+  if (!snapshot) return NO_STEP
+  const place = { branch: snapshot.branch, head: snapshot.head }
+  if (!previous) return { ...NO_STEP, ...place }
+  try {
+    return { ...(await compare(previous, snapshot)), ...place }
+  } catch (error) {
+    if (!(error instanceof HandshakeError)) throw error
+    return { ...NO_STEP, ...place, unknown: [{ path: null, reason: error.message }] }
+  }
+}
+
+function promptOf(db: Database, { kind, session, head }: Checkpoint): string | null {
+  const id = kind === 'prompt' ? promptAfter(db, session, head) : promptUpTo(db, head)
+  const message = id === undefined ? undefined : messageById(db, id)
+  return message ? oneLine(textOf(message), PROMPT_LENGTH) : null
+}

@@ -1,0 +1,25 @@
+import type { Database } from './database.ts'
+
+/** The id of the first thing that the user said after a message, or in the whole session. */
+export function promptAfter(db: Database, session: string, head: number | null): number | undefined {
+  return db.get<{ id: number }>(
+    `SELECT id FROM messages WHERE session = ? AND id > ? AND role = 'user' AND carried = 0 ORDER BY id LIMIT 1`,
+    session,
+    head ?? 0,
+  )?.id
+}
+
+/** The id of the last thing that the user said on the branch that ends at a message. */
+export function promptUpTo(db: Database, head: number | null): number | undefined {
+  return db.get<{ id: number }>(
+    `WITH RECURSIVE turn (id, parent, role) AS (
+       SELECT id, parent, role FROM messages WHERE id = ?
+       UNION ALL
+       SELECT earlier.id, earlier.parent, earlier.role
+       FROM turn JOIN messages AS earlier ON earlier.id = turn.parent
+       WHERE turn.role <> 'user'
+     )
+     SELECT id FROM turn WHERE role = 'user'`,
+    head,
+  )?.id
+}
