@@ -1,13 +1,17 @@
 import type { Register } from './cli.ts'
+import { checkpoint } from './commands/checkpoint.ts'
 import { daemon } from './commands/daemon.ts'
 import { demo } from './commands/demo.ts'
+import { diff } from './commands/diff.ts'
 import { doctor } from './commands/doctor.ts'
 import { forget } from './commands/forget.ts'
 import { handoff } from './commands/handoff.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
 import { list } from './commands/list.ts'
+import { log } from './commands/log.ts'
 import { restore } from './commands/restore.ts'
+import { rewind } from './commands/rewind.ts'
 import { search } from './commands/search.ts'
 import { serve } from './commands/serve.ts'
 import { setup } from './commands/setup.ts'
@@ -18,6 +22,7 @@ import { uninstall } from './commands/uninstall.ts'
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
   'Sessions:': [list, show, search, restore, handoff, handoffLs, forget],
+  'Checkpoints:': [checkpoint, log, diff, rewind],
   'Installation:': [setup, doctor, uninstall, demo],
   'Daemon:': [sync, daemon, serve, hook],
 }

@@ -31,7 +31,7 @@ export function limitsOf({ snapshots }: Config): SnapshotLimits {
 export interface RecorderOptions {
   db: Database
   env: Environment
-  log: Logger
+  log: Pick<Logger, 'debug' | 'warn'>
   limits(): SnapshotLimits
   exclusion?: Exclusion
   /** How long one git command may take. */
@@ -44,6 +44,8 @@ export interface Recorder {
    * An automatic checkpoint that this head already has is given back instead.
    */
   record(session: Session, kind: CheckpointKind, notes?: Partial<CheckpointNotes>): Promise<Checkpoint>
+  /** Runs work that stores contents, while nothing else is recorded in a directory's repository. It must not call `record`. */
+  exclusively<T>(directory: string, work: (limits: SnapshotLimits) => Promise<T>): Promise<T>
   /** Resolves once nothing is being recorded. */
   settled(): Promise<void>
 }
@@ -88,6 +90,7 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
       }
       return queue.run(cwd ? projectOf(cwd) : '', () => db.contents.adding(add))
     },
+    exclusively: (directory, work) => queue.run(projectOf(directory), () => db.contents.adding(() => work(limits()))),
     settled: queue.settled,
   }
 }

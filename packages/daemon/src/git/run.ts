@@ -30,6 +30,10 @@ export interface GitOptions {
 export interface GitCall {
   input?: Buffer | string
   maxOutputBytes?: number
+  /** Variables for this command alone, such as GIT_INDEX_FILE. */
+  variables?: Record<string, string>
+  /** An exit code besides 0 that is an answer. */
+  alsoAccept?: number
 }
 
 export interface GitOutput {
@@ -49,13 +53,14 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
     throw new HandshakeError('DIRECTORY_NOT_FOUND', `${directory} does not exist.`, 'Put the directory back.')
   }
   const settings = [...NO_PROGRAMS, ...config]
-  const variables = {
+  const common = {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.includes(name))),
     ...FIXED,
   }
 
-  return (args, { input, maxOutputBytes = MAX_OUTPUT_BYTES } = {}) =>
+  return (args, { input, maxOutputBytes = MAX_OUTPUT_BYTES, variables: own, alsoAccept = 0 } = {}) =>
     new Promise((resolve, reject) => {
+      const variables = { ...common, ...own }
       let stopped: string | undefined
       const git = simpleGit({
         baseDir: directory,
@@ -70,7 +75,8 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
         // The only place where simple-git gives any command's output as bytes, and its exit code.
         errors: (error, { exitCode, stdOut, stdErr }) => {
           const stderr = Buffer.concat(stdErr)
-          if (exitCode === 0 && !stopped) resolve({ stdout: Buffer.concat(stdOut.splice(0)), stderr })
+          if ([0, alsoAccept].includes(exitCode) && !stopped)
+            resolve({ stdout: Buffer.concat(stdOut.splice(0)), stderr })
           else reject(failure(directory, args, stopped ?? `failed: ${oneLine(stderr.toString(), 300) || exitCode}`))
           return error
         },

@@ -1,11 +1,14 @@
 import type { z } from 'zod'
+import { checkpoint } from './checkpoint.ts'
 import { forget } from './forget.ts'
 import { handoff, handoffs, saveHandoff } from './handoff.ts'
 import type { AnyOperation } from './operation.ts'
 import { restore } from './restore.ts'
+import { rewind } from './rewind.ts'
 import { agentsHealth, importProgress, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
+import { checkpointChanges, diff, log } from './timeline.ts'
 
 export type { ImportProgress } from '../capture/queue.ts'
 
@@ -19,6 +22,11 @@ export const operations = {
   handoff,
   'save-handoff': saveHandoff,
   handoffs,
+  checkpoint,
+  log,
+  diff,
+  'checkpoint-changes': checkpointChanges,
+  rewind,
   forget,
   sync,
   import: importProgress,

@@ -1,0 +1,72 @@
+import { resolve } from 'node:path'
+import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import type { Api } from '@handshake/daemon/operations/index'
+import type { Register } from '../cli.ts'
+import { cleanLine } from '../terminal/clean.ts'
+import { confirm } from '../terminal/confirm.ts'
+import { count } from '../terminal/words.ts'
+
+type Rewinding = Api['rewind']['output']
+
+const PATHS_SHOWN = 40
+
+interface Options {
+  yes?: boolean
+  dryRun?: boolean
+  dir?: string
+  json?: boolean
+}
+
+export const rewind: Register = (program, { connect, cwd, terminal }) => {
+  program
+    .command('rewind')
+    .description('put the files and the index back as they were at a checkpoint')
+    .argument('<checkpoint...>', 'an id from `handshake log`, a prefix or a title')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'only show what would change')
+    .option('--dir <directory>', 'the worktree to rewind, if not the one where the checkpoint was taken')
+    .option('--json', 'print JSON')
+    .action(async (words: string[], { yes, dryRun, dir, json }: Options) => {
+      const client = await connect()
+      const request = { checkpoint: words.join(' '), dir: dir && resolve(cwd, dir) }
+      if (dryRun || !yes) {
+        const plan = await client.post('rewind', { ...request, dryRun: true })
+        if (dryRun) return json ? terminal.json(plan) : terminal.print(describe(plan, Number.POSITIVE_INFINITY))
+        terminal.note(describe(plan, PATHS_SHOWN))
+        if (!(await confirm(terminal, 'Rewind? The present is saved first.', yes))) {
+          return terminal.note('Nothing was changed.')
+        }
+        request.checkpoint = plan.checkpoint
+      }
+      const result = await client.post('rewind', request).catch(explainLostDaemon)
+      if (json) return terminal.json(result)
+      terminal.print(describe(result, PATHS_SHOWN))
+      terminal.print(`To undo: ${terminal.paint('cyan', `handshake rewind ${result.undoCheckpoint}`)}`)
+    })
+}
+
+function explainLostDaemon(error: unknown): never {
+  if (codeOf(error) !== 'DAEMON_UNAVAILABLE') throw error
+  throw new HandshakeError(
+    'REWIND_INTERRUPTED',
+    `The rewind may have stopped halfway. ${messageOf(error)}`,
+    'Run the same command again to finish it. With --dry-run, it names the checkpoint that undoes it.',
+  )
+}
+
+function describe({ checkpoint, root, undoCheckpoint, changes, leftAlone, warnings }: Rewinding, most: number): string {
+  const abridged = (lines: string[]): string[] =>
+    lines.length > most ? [...lines.slice(0, most), `  and ${count(lines.length - most, 'other')}`] : lines
+  const paths = count(changes.length, 'path')
+  return [
+    undoCheckpoint
+      ? `Rewound ${root} to ${checkpoint}, changing ${paths}.`
+      : `Rewinding ${root} to ${checkpoint} will change ${paths}.`,
+    ...abridged(changes.map(({ action, path }) => `  ${action.padEnd(9)}  ${path}`)),
+    ...(leftAlone.length > 0 ? ['Left alone:'] : []),
+    ...abridged(leftAlone.map(({ path, reason }) => `  ${path} (${reason})`)),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ]
+    .map(cleanLine)
+    .join('\n')
+}

@@ -1,0 +1,15 @@
+import { z } from 'zod'
+import { resolveCheckpoint } from '../checkpoints/resolve.ts'
+import { rewindTo } from '../rewind/rewind.ts'
+import { AbsolutePath, Flag, operation } from './operation.ts'
+
+export const rewind = operation({
+  method: 'POST',
+  summary: 'Put the files and the index back as they were at a checkpoint, after saving the present',
+  input: z.object({
+    checkpoint: z.string().describe('An id, a unique prefix or a title.'),
+    dir: AbsolutePath.optional().describe('A directory of the worktree to rewind. Default: where it was taken.'),
+    dryRun: Flag.optional().describe('Only say what would change.'),
+  }),
+  run: (app, { checkpoint, ...options }) => rewindTo(app, resolveCheckpoint(app.db, checkpoint), options),
+})

@@ -1,0 +1,131 @@
+import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import { requireSnapshot } from '../checkpoints/resolve.ts'
+import { projectOf, worktreeRoot } from '../git/project.ts'
+import type { Repository } from '../git/repository.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Snapshot } from '../model/snapshot.ts'
+import { addCheckpoint } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { listSessions } from '../store/session-queries.ts'
+import { sessionById } from '../store/sessions.ts'
+import { putSnapshot } from '../store/snapshots.ts'
+import type { LeftAlone } from './file-plan.ts'
+import { momentOf } from './moment.ts'
+import { openForWriting, type Plan, planReturn } from './plan.ts'
+import { refusal } from './refusal.ts'
+import { undoSnapshot } from './undo.ts'
+import { validateSnapshot } from './validate.ts'
+import { inWorkshop } from './workshop.ts'
+
+export type Rewinder = Pick<App, 'db' | 'env' | 'recorder'> & { exclusion: Pick<App['exclusion'], 'covers'> }
+
+export interface Rewinding {
+  checkpoint: string
+  root: string
+  /** Null in a dry run. */
+  undoCheckpoint: string | null
+  /** `index` is a change to what is staged, and not to the file. */
+  changes: { path: string; action: 'create' | 'overwrite' | 'delete' | 'index' }[]
+  leftAlone: LeftAlone[]
+  warnings: string[]
+}
+
+/** Puts a worktree's files and index back as they were at a checkpoint, after saving them as they are. */
+export async function rewindTo(
+  app: Rewinder,
+  checkpoint: Checkpoint,
+  { dir, dryRun = false }: { dir?: string; dryRun?: boolean } = {},
+): Promise<Rewinding> {
+  const { db, env, recorder } = app
+  const snapshot = requireSnapshot(db, checkpoint)
+  const repository = await treeToRewind(app, snapshot, dir)
+  const { root, git, gitFolder } = repository
+  await validateSnapshot(git, snapshot)
+  // It is there from before the first write until after the last.
+  const journal = join(gitFolder, 'handshake-unfinished-rewind')
+
+  return recorder.exclusively(root, (limits) =>
+    inWorkshop(repository, async (workshop) => {
+      const plan = await planReturn({ db, env, limits }, workshop, await momentOf(git, snapshot))
+      const present = await undoSnapshot({ db, env, limits }, workshop, plan)
+      const unfinished = unlessMissing(() => readFileSync(journal, 'utf8'))
+      const warnings = [
+        ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),
+        ...agentsAtWork(db, root),
+        ...notPutBack(present, snapshot),
+      ]
+      const outcome = { checkpoint: checkpoint.id, root, changes: changesOf(plan), leftAlone: plan.leftAlone, warnings }
+      if (dryRun) return { ...outcome, undoCheckpoint: null }
+
+      const apply = await plan.prepare()
+      const undo = await saveUndo(db, checkpoint, present)
+      const command = (id: string): string => `\`handshake rewind ${id}${dir ? ' --dir DIR' : ''}\``
+      const ways = `${command(checkpoint.id)} finishes it, and \`handshake rewind ${undo.id}\` undoes it.`
+      writeFileSync(journal, ways)
+      await apply().catch((error) => {
+        throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)
+      })
+      rmSync(journal)
+      return { ...outcome, undoCheckpoint: undo.id }
+    }),
+  )
+}
+
+async function treeToRewind({ env, exclusion }: Rewinder, { root }: Snapshot, dir?: string): Promise<Repository> {
+  const repository = dir || existsSync(join(root, '.git')) ? await openForWriting(dir ?? root, env) : undefined
+  if (!repository || (!dir && repository.root !== root)) {
+    throw refusal(
+      `the checkpoint was taken in ${root}, which is not a worktree now.`,
+      'Pass --dir with the one to rewind.',
+    )
+  }
+  if (!exclusion.covers(repository.root)) return repository
+  throw refusal(
+    `${repository.root} is excluded from capture, so its files cannot be saved first.`,
+    'Take it out of `capture.exclude` in config.toml.',
+  )
+}
+
+async function saveUndo(db: Database, { id, session }: Checkpoint, present: Snapshot): Promise<Checkpoint> {
+  const snapshot = await putSnapshot(db, present)
+  const head = sessionById(db, session)?.head ?? null
+  const notes = { title: `Before rewinding to ${id}`, summary: null, decisions: null }
+  // Other commits may be lost with the power. This one waits for the disk, and takes those before it along.
+  const usual = db.connection.pragma('synchronous', { simple: true })
+  db.connection.pragma('synchronous = FULL')
+  try {
+    return addCheckpoint(db, { session, kind: 'undo', head, createdAt: Date.now(), snapshot, problem: null, ...notes })
+  } finally {
+    db.connection.pragma(`synchronous = ${usual}`)
+  }
+}
+
+function changesOf({ files, restaged }: Plan): Rewinding['changes'] {
+  const actions = new Map<string, Rewinding['changes'][number]['action']>(restaged.map((path) => [path, 'index']))
+  for (const { path, before, after } of files.steps)
+    actions.set(path, after ? (before ? 'overwrite' : 'create') : 'delete')
+  return Array.from(actions, ([path, action]) => ({ path, action })).sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+function agentsAtWork(db: Database, root: string): string[] {
+  return listSessions(db, { project: projectOf(root) })
+    .filter(({ status }) => status === 'running' || status === 'waiting')
+    .filter(({ cwd }) => cwd && worktreeRoot(unlessMissing(() => realpathSync(cwd)) ?? cwd) === root)
+    .map(({ id, agent, status }) => `Session ${id} (${agent}) is ${status} in this tree, and may change files again.`)
+}
+
+function notPutBack(present: Snapshot, target: Snapshot): string[] {
+  const unlisted = new Set([...present.unlisted, ...target.unlisted].map(({ folder }) => folder || './'))
+  return [
+    present.head !== target.head &&
+      'HEAD has moved since the checkpoint and stays where it is. The files come back as uncommitted changes.',
+    present.operation && `A git ${present.operation} is in progress, and stays so.`,
+    target.operation &&
+      target.operation !== present.operation &&
+      `The git ${target.operation} that was in progress is not resumed: only its files and index come back.`,
+    ...Array.from(unlisted, (folder) => `Untracked files in ${folder} that were too many to name are left alone.`),
+  ].filter((warning) => typeof warning === 'string')
+}

@@ -1,0 +1,50 @@
+import type { Git } from '../git/run.ts'
+import { type ChangedPath, pathBytes, pathFromBytes, type Snapshot } from '../model/snapshot.ts'
+import { foldersAbove } from './disk.ts'
+import { type Obstacle, refusal, refuseIfAny } from './refusal.ts'
+
+const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/
+const INDEX_MODES = [0o100644, 0o100755, 0o120000, 0o160000]
+const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g
+/** NTFS also knows a folder by its short name, drops trailing dots and spaces, and starts a stream's name at a colon. */
+const GIT_FOLDER = /^(?:\.git|git~1)[. ]*(?::|$)/i
+
+/** Whether a path stays inside the tree and out of every .git, on any file system. */
+export function isSafePath(path: string): boolean {
+  // A lone surrogate stands for one byte, which must not be a dot or a slash in disguise.
+  if (path.includes('\0') || pathFromBytes(pathBytes(path)) !== path) return false
+  const names = path.split('/')
+  if (names.some((name) => ['', '.', '..'].includes(name))) return false
+  return !path.split(/[/\\]/).some((name) => GIT_FOLDER.test(name.replace(IGNORED_BY_HFS, '')))
+}
+
+function isSound({ index }: ChangedPath): boolean {
+  if (!('entries' in index)) return true
+  const stages = index.kind === 'staged' ? [0] : [1, 2, 3]
+  return index.entries.every(
+    ({ oid, mode, stage }) => OBJECT_ID.test(oid) && INDEX_MODES.includes(mode) && stages.includes(stage),
+  )
+}
+
+/** A snapshot may come from anyone. Nothing in it reaches git or the disk before it has passed here. */
+export async function validateSnapshot(git: Git, { head, changes }: Snapshot): Promise<void> {
+  const files = new Set(changes.flatMap(({ path, worktree }) => ('content' in worktree ? path : [])))
+  refuseIfAny(
+    changes.flatMap((change): Obstacle | [] => {
+      const { path } = change
+      const isBelowFile = files.has(path) && foldersAbove(path).some((folder) => files.has(folder))
+      if (!isSafePath(path) || isBelowFile) return { path, reason: 'unsafe' }
+      return isSound(change) ? [] : { path, reason: 'damaged' }
+    }),
+  )
+  if (head === null || (OBJECT_ID.test(head) && (await hasCommit(git, head)))) return
+  throw refusal(
+    `the checkpoint's base commit ${JSON.stringify(head)} no longer exists in this repository, and a snapshot holds only what differs from it.`,
+    'Fetch that commit from a clone that has it, or choose another checkpoint.',
+  )
+}
+
+async function hasCommit(git: Git, oid: string): Promise<boolean> {
+  const { stdout } = await git(['cat-file', '--batch-check'], { input: `${oid}\n` })
+  return stdout.toString().startsWith(`${oid} commit `)
+}

@@ -1,0 +1,30 @@
+import { execFileSync } from 'node:child_process'
+import { createRecorder, defaultLimits } from '../../packages/daemon/src/checkpoints/recorder.ts'
+import { resolveCheckpoint } from '../../packages/daemon/src/checkpoints/resolve.ts'
+import type { Checkpoint } from '../../packages/daemon/src/model/checkpoint.ts'
+import type { SnapshotLimits } from '../../packages/daemon/src/model/snapshot.ts'
+import { rewindTo } from '../../packages/daemon/src/rewind/rewind.ts'
+import { openDatabase } from '../../packages/daemon/src/store/database.ts'
+import { openSession } from '../../packages/daemon/src/store/sessions.ts'
+import { listing } from './scratch-repository.ts'
+
+/** A session in a repository, with the real recorder and the store in memory. */
+export function rewinding(root: string, limits: Partial<SnapshotLimits> = {}) {
+  const [db, env] = [openDatabase(':memory:'), process.env]
+  const recorder = createRecorder({ db, env, log: console, limits: () => ({ ...defaultLimits, ...limits }) })
+  const app = { db, env, recorder, exclusion: { covers: () => false } }
+  const session = { ...openSession(db, 'codex', 'native', 0), cwd: root }
+  return {
+    app,
+    session,
+    mark: () => recorder.record(session, 'manual'),
+    rewind: (to: Checkpoint | string | null) =>
+      rewindTo(app, to instanceof Object ? to : resolveCheckpoint(db, to ?? '')),
+  }
+}
+
+/** The bytes and modes of a worktree's files, and its index. */
+export function stateOf(root: string) {
+  const git = (...args: string[]) => execFileSync('git', args, { cwd: root, encoding: 'latin1' })
+  return { files: listing(root), index: git('ls-files', '--stage', '-v') }
+}
