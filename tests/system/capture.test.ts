@@ -118,7 +118,7 @@ describe('checkpoints', () => {
     transcript.prompt('queued')
     await box.json(['sync'])
     const { session, messages } = await box.json(['show'])
-    expect(checkpointsOf(database(box), session.id)).toMatchObject([{ kind: 'response', head: messages[1].id }])
+    expect(checkpointsOf(database(box), session.id).at(-1)).toMatchObject({ kind: 'response', head: messages[1].id })
   })
 
   test('a failing git still saves the conversation', async () => {

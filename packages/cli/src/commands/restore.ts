@@ -7,6 +7,8 @@ import { renderRestore } from '../terminal/restored.ts'
 interface Options {
   agent: string
   dir?: string
+  at?: string
+  worktree?: string
   budget?: number
   brief?: boolean
   redact: boolean
@@ -27,18 +29,21 @@ export const restore: Register = (program, { connect, cwd, env, terminal }) => {
       "how much history to carry (default: leaves half of the agent's window free)",
       wholeNumber,
     )
+    .option('--at <checkpoint>', 'carry the conversation only up to that moment')
+    .option('--worktree <path>', "also build that moment's files in a new git worktree, and carry on there")
     .option('--brief', 'start from the brief alone')
     .option('--no-redact', 'leave secrets in')
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
     .option('--json', 'print JSON, and do not launch')
-    .action(async (words: string[], { dir, launch, json, ...options }: Options) => {
+    .action(async (words: string[], { dir, worktree, launch, json, ...options }: Options) => {
       const client = await connect()
       const restored = await client.post('restore', {
         session: words.join(' ') || undefined,
         cwd,
         ...options,
         dir: dir && expandPath(dir, env),
+        worktree: worktree && expandPath(worktree, env),
         env: locations(env),
       })
       if (json) return terminal.json(restored)

@@ -1,6 +1,7 @@
 import { shellCommand } from '@handshake/core/shell'
 import type { Api } from '@handshake/daemon/operations/index'
 import { cleanLine } from './clean.ts'
+import { renderDrift } from './drift.ts'
 import type { Terminal } from './terminal.ts'
 import { count, grouped } from './words.ts'
 
@@ -13,13 +14,18 @@ const OUTCOMES: Record<Restored['mode'], [done: string, planned: string]> = {
   brief: ['starts from its brief in', 'would start from its brief in'],
 }
 
-export function renderRestore({ paint }: Terminal, restored: Restored, here: string): string {
-  const { source, mode, label, cwd, command, dryRun } = restored
+export function renderRestore(terminal: Terminal, restored: Restored, here: string): string {
+  const { paint } = terminal
+  const { source, mode, label, cwd, command, drift, warnings, dryRun } = restored
+  const drifted =
+    drift && (drift.changed.length > 0 || drift.head.from !== drift.head.to || drift.branch.from !== drift.branch.to)
   const title = paint('bold', cleanLine(source.title ?? '(untitled)'))
   const resume = [...(cwd === here ? [] : [shellCommand(['cd', cwd])]), shellCommand(command)].join(' && ')
   return [
     `${paint('cyan', source.id)} ${title} ${OUTCOMES[mode][dryRun ? 1 : 0]} ${label}.`,
     ...receiptLines(restored).map(([name, text]) => `  ${paint('dim', name.padEnd(10))} ${cleanLine(text)}`),
+    ...warnings.map((warning) => paint('yellow', cleanLine(warning))),
+    ...(drifted ? ['', paint('yellow', 'Since the checkpoint:'), ...renderDrift(terminal, drift)] : []),
     '',
     dryRun ? 'Dry run: nothing was written.' : `  ${cleanLine(resume)}`,
   ].join('\n')

@@ -6,6 +6,7 @@ import { type Message, textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { plausibleTime } from '../model/time.ts'
+import { checkpointById } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { countSkipped } from '../store/health.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../store/messages.ts'
@@ -94,9 +95,11 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
 
 /** An agent that starts from a brief chooses its own session id, so only the first prompt tells where it came from. */
 function linkToBrief(db: Database, session: Session, first: Message): boolean {
-  const origin = sessionById(db, briefOrigin(textOf(first)) ?? '')
+  const named = briefOrigin(textOf(first))
+  const origin = named && sessionById(db, named.sessionId)
   if (!origin || origin.id === session.id) return false
-  Object.assign(session, { restoredFrom: origin.id, restoredHead: origin.head })
+  const { head } = checkpointById(db, named.checkpointId ?? '') ?? origin
+  Object.assign(session, { restoredFrom: origin.id, restoredHead: head })
   retitle(session, origin.title ?? '', 'prompt')
   return true
 }

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import type { Agent, Hint, Source } from '../agents/agent.ts'
 import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
+import { beforePrompt } from '../checkpoints/before-prompt.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session } from '../model/session.ts'
 import { noteHook } from '../store/health.ts'
@@ -52,7 +53,7 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
   const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
   const responses = announcedResponses(async (session) => {
     await refresh(session)
-    checkpoint(sessionById(db, session.id))
+    checkpoint(sessionById(db, session.id), 'response')
   })
 
   function find(agent: Agent, nativeId: string): Source | undefined {
@@ -72,8 +73,9 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
       if (!saved) return
       if (saved.response && justResponded(saved)) {
         responses.cancel(saved.session)
-        checkpoint({ ...saved.session, head: saved.response.head })
+        checkpoint({ ...saved.session, head: saved.response.head }, 'response')
       }
+      if (saved.session.status === 'running') checkpoint(beforePrompt(db, saved.session), 'prompt')
       if (isFresh(source.updatedAt)) rewatch()
       else stopSilentSessions(db)
     } catch (error) {
@@ -85,10 +87,10 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     for (const watcher of watchers) watcher.refresh()
   }
 
-  function checkpoint(session: Session | undefined): void {
-    if (!session?.head || session.parentNativeId) return
+  function checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void {
+    if (!session || session.parentNativeId || (kind === 'response' && session.head === null)) return
     if (admission.refuses(session.agent, session.nativeId) || exclusion.covers(session.cwd)) return
-    recorder.record(session, 'response').catch((err) => log.error({ err, session: session.id }, 'could not checkpoint'))
+    recorder.record(session, kind).catch((err) => log.error({ err, session: session.id }, 'could not checkpoint'))
   }
 
   function noteStore({ agent, env }: AgentStore, error?: unknown): void {
@@ -134,7 +136,11 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
     if (atOnce) announce(agent, hint, time)
     refresh(session, hint.path)
-      .then(() => atOnce || announce(agent, hint, time))
+      .then(() => {
+        if (!atOnce) announce(agent, hint, time)
+        const prompted = hint.event === 'prompt' ? sessionByNativeId(db, agent.name, hint.nativeId) : undefined
+        if (prompted) checkpoint(beforePrompt(db, prompted, time), 'prompt')
+      })
       .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
   }
 

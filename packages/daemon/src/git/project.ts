@@ -16,7 +16,7 @@ export function projectOf(directory: string): string {
   }
 }
 
-function worktreeRoot(directory: string): string | undefined {
+export function worktreeRoot(directory: string): string | undefined {
   if (existsSync(join(directory, '.git'))) return directory
   return dirname(directory) === directory ? undefined : worktreeRoot(dirname(directory))
 }

@@ -7,6 +7,7 @@ import { fit, type Tally } from './fit.ts'
 import type { Handoff } from './handoff.ts'
 import { knownSecrets } from './known-secrets.ts'
 import { END_OF_COPY, marked } from './marks.ts'
+import { type Relocation, relocate } from './relocate.ts'
 import { repair } from './repair.ts'
 import { BYTES_A_TOKEN, tokensOf } from './tokens.ts'
 
@@ -30,10 +31,11 @@ export interface Cargo {
   handoff: Handoff
   budget: number
   redacting: boolean
+  relocation?: Relocation
 }
 
 /** The history that another agent is given: fitted to the budget, without secrets, and ending on Handshake's note. */
-export function carry({ messages, unabridge, handoff, budget, redacting }: Cargo): {
+export function carry({ messages, unabridge, handoff, budget, redacting, relocation }: Cargo): {
   history: History
   receipt: Receipt
 } {
@@ -50,7 +52,7 @@ export function carry({ messages, unabridge, handoff, budget, redacting }: Cargo
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
     const { value, found } = clean([...kept, ...ending(tally.leftOut === 0)])
-    const history = repair(value)
+    const history = repair(relocation ? relocate(value, relocation) : value)
     const tokens = tokensOf(history)
     if (tokens <= budget || aim === 0) return { history, receipt: { ...tally, tokens, budget, redacted: found } }
     aim = Math.max(0, Math.floor(aim * Math.min(0.95, budget / tokens)))

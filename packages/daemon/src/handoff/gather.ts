@@ -20,20 +20,20 @@ export interface Gathered {
 }
 
 export interface GatherOptions {
-  /** Describe the tree in this directory as it is now, rather than at the session's last checkpoint. */
-  treeIn?: string
+  /** The moment to describe. By default, the present. */
+  at?: Checkpoint
+  /** The tree to describe, in place of the last snapshot. */
+  git?: Promise<GitState | null>
 }
 
 /** Reads everything that a handoff is made from. */
-export async function gather({ db, env }: App, session: Session, { treeIn }: GatherOptions = {}): Promise<Gathered> {
-  // Started first, so that git works while the conversation is read.
-  const treeNow = treeIn === undefined ? undefined : gitStateNow(treeIn, env)
-  const conversation = conversationOf(db, session)
-  const checkpoints = checkpointsAlong(db, conversation)
-  const git =
-    (await treeNow) ??
+export async function gather({ db, env }: App, session: Session, options: GatherOptions = {}): Promise<Gathered> {
+  const { at } = options
+  const conversation = conversationOf(db, session, at ? at.head : session.head)
+  const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
+  const git = await (options.git ??
     lastSnapshot(db, checkpoints) ??
-    (session.cwd && !treeIn ? await gitStateNow(session.cwd, env) : null)
+    (session.cwd ? gitStateNow(session.cwd, env) : null))
   const otherAgent = agents.find(
     ({ name, executable }) => name !== session.agent && findExecutable(executable, env),
   )?.name
@@ -58,7 +58,7 @@ function checkpointsAlong(db: Database, { legs }: Conversation): Checkpoint[] {
 }
 
 function lastSnapshot(db: Database, checkpoints: readonly Checkpoint[]): GitState | undefined {
-  const last = checkpoints.findLast(({ snapshot }) => snapshot)
+  const last = checkpoints.findLast(({ snapshot, kind }) => snapshot && kind !== 'undo')
   const snapshot = last?.snapshot ? readSnapshot(db, last.snapshot) : undefined
   return last && snapshot && gitStateOf(snapshot, last.createdAt)
 }

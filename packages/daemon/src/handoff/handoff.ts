@@ -60,6 +60,8 @@ export interface GitState {
   /** The first few, each in words such as "staged" or "untracked". */
   changes: { path: string; state: string }[]
   changeCount: number
+  /** In a restore: how the tree differs from the one that the conversation last saw. */
+  drift?: string[]
   /** When the tree was like this. */
   at: string
 }

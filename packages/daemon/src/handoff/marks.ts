@@ -32,12 +32,15 @@ export function withoutMarks<T extends Message>(messages: readonly T[]): readonl
 }
 
 /** The first prompt of a session that starts from a brief. The brief goes by file, since arguments are small and public. */
-export function briefPrompt(sessionId: string, path: string): string {
+export function briefPrompt(sessionId: string, path: string, checkpointId?: string): string {
+  const origin = checkpointId ? `${sessionId} from checkpoint ${checkpointId}` : sessionId
   // Not last, where it would open OpenCode's file menu and keep the prompt from being sent.
-  return `${MARK} Carry on session ${sessionId}. Its brief is @${path} (read it if it is not shown). Go on from where it stopped.`
+  return `${MARK} Carry on session ${origin}. Its brief is @${path} (read it if it is not shown). Go on from where it stopped.`
 }
 
 /** The session that a first prompt says it carries on. */
-export function briefOrigin(prompt: string): string | undefined {
-  return /^"?\[Handshake\] Carry on session ([0-9a-f]+)\./.exec(prompt)?.[1]
+export function briefOrigin(prompt: string): { sessionId: string; checkpointId?: string } | undefined {
+  const [, sessionId, checkpointId] =
+    /^"?\[Handshake\] Carry on session (\w+)(?: from checkpoint (\w+))?\./.exec(prompt) ?? []
+  return sessionId ? { sessionId, checkpointId } : undefined
 }

@@ -114,6 +114,8 @@ export const git: Section = {
         scale,
         git.changeCount,
       ),
+      git.drift?.[0] &&
+        `The tree has changed since the conversation last saw it, so read files again:\n\n${bullets(git.drift, 30, scale)}`,
     )
   },
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { requireAgent } from '../agents/index.ts'
+import { resolveMoment } from '../checkpoints/resolve.ts'
 import { MIN_BUDGET } from '../handoff/carry.ts'
 import { restoreSession } from '../restore/restore.ts'
-import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'
 
@@ -11,6 +11,8 @@ export const restore = operation({
   summary: 'Make a session resumable in an agent, and give the command that resumes it',
   input: Reference.extend({
     agent: z.string(),
+    at: z.string().optional().describe('Carry the conversation only up to this checkpoint.'),
+    worktree: AbsolutePath.optional().describe("Build the checkpoint's files in a new git worktree here."),
     budget: z.int().min(MIN_BUDGET, `give at least ${MIN_BUDGET} tokens`).optional(),
     brief: z.boolean().optional().describe('Start from the brief alone.'),
     redact: z.boolean().default(true),
@@ -21,9 +23,13 @@ export const restore = operation({
       .optional()
       .describe("The caller's PATH and the variables that locate the agent's files."),
   }),
-  async run(app, { session: reference, cwd, agent: name, ...options }) {
+  async run(app, { session: reference, cwd, agent: name, at: moment, ...options }) {
     const agent = requireAgent(name)
-    const session = await resolveSession(app, { session: reference, cwd })
-    return { ...(await restoreSession(app, session, agent, options)), label: agent.label, source: viewSession(session) }
+    const { session, checkpoint: at } = await resolveMoment(app, { session: reference, cwd }, moment)
+    return {
+      ...(await restoreSession(app, session, agent, { ...options, at })),
+      label: agent.label,
+      source: viewSession(session),
+    }
   },
 })

@@ -2,16 +2,21 @@ import type { App } from '../app.ts'
 import { MAX_BRIEF_BYTES, renderBrief } from '../handoff/brief.ts'
 import { gather, redactedHandoff } from '../handoff/gather.ts'
 import { briefPrompt } from '../handoff/marks.ts'
+import { relocate } from '../handoff/relocate.ts'
 import { saveBrief } from '../handoff/saved-briefs.ts'
 import { BYTES_A_TOKEN, textTokens } from '../handoff/tokens.ts'
 import type { Move, Plan } from './plan.ts'
 
 /** A new session that starts from the brief alone. It needs nothing of the agent's formats. */
-export async function fromBrief(app: App, { session, agent, host, budget, redact }: Move): Promise<Plan> {
-  const gathered = await gather(app, session, { treeIn: host.cwd })
+export async function fromBrief(app: App, { session, at, agent, destination, budget, redact }: Move): Promise<Plan> {
+  const gathered = await gather(app, session, { at, git: destination.tree.then(({ git }) => git) })
+  const { relocation } = destination
   const { value: handoff, found } = redact ? redactedHandoff(gathered) : { value: gathered.handoff, found: {} }
   // A little under the budget, for what quoting adds.
-  const brief = renderBrief(handoff, Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85))
+  const brief = renderBrief(
+    relocation ? relocate(handoff, relocation) : handoff,
+    Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85),
+  )
   const leftOut = gathered.conversation.messages.length
 
   return {
@@ -19,7 +24,7 @@ export async function fromBrief(app: App, { session, agent, host, budget, redact
     receipt: { whole: 0, shortened: 0, leftOut, tokens: textTokens(brief), budget, redacted: found },
     async carryOut() {
       const path = saveBrief(app.home, session.id, brief)
-      return { nativeId: null, arguments: agent.writer.startArguments(briefPrompt(session.id, path)) }
+      return { nativeId: null, arguments: agent.writer.startArguments(briefPrompt(session.id, path, at?.id)) }
     },
   }
 }

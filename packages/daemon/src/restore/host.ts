@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process'
-import { realpathSync, statSync } from 'node:fs'
 import { type Environment, findExecutable } from '@handshake/core/environment'
-import { HandshakeError, unlessMissing } from '@handshake/core/errors'
+import { HandshakeError } from '@handshake/core/errors'
 import type { Agent, Host } from '../agents/agent.ts'
 import { oneLine, tail } from '../model/text.ts'
 
@@ -16,16 +15,6 @@ export function callerEnvironment(own: Environment, agent: Agent, caller: Enviro
   if (!caller) return own
   const located = agent.variables.map((name) => [name, caller[name]] as const)
   return { ...own, ...Object.fromEntries(located), PATH: caller.PATH ?? own.PATH }
-}
-
-export function existingDirectory(path: string | null): string {
-  const real = path ? unlessMissing(() => realpathSync(path)) : undefined
-  if (real && statSync(real).isDirectory()) return real
-  throw new HandshakeError(
-    'DIRECTORY_NOT_FOUND',
-    path ? `The directory ${path} does not exist.` : 'The session does not say which directory it worked in.',
-    'Pass --dir with the directory to carry on in.',
-  )
 }
 
 export function createHost(agent: Agent, env: Environment, cwd: string, warn: Host['warn']): Host {

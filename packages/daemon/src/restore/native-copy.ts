@@ -9,9 +9,15 @@ import { type Move, type Plan, resuming } from './plan.ts'
 /** A new session in the agent's own format. */
 export async function nativeCopy(app: App, move: Move): Promise<Plan> {
   const { db, capture } = app
-  const { session, agent, host, budget, redact: redacting } = move
-  const { conversation, handoff } = await gather(app, session, { treeIn: host.cwd })
-  const { history, receipt } = carry({ ...conversation, handoff, budget, redacting })
+  const { session, at, agent, host, destination, budget, redact: redacting } = move
+  const { conversation, handoff } = await gather(app, session, { at, git: destination.tree.then(({ git }) => git) })
+  const { history, receipt } = carry({
+    ...conversation,
+    handoff,
+    budget,
+    redacting,
+    relocation: destination.relocation,
+  })
   const title = session.title ?? 'Restored session'
 
   return {
@@ -27,7 +33,7 @@ export async function nativeCopy(app: App, move: Move): Promise<Plan> {
 
       db.transaction(() => {
         const copy = openSession(db, agent.name, nativeId, Date.now())
-        updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: session.head })
+        updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: at ? at.head : session.head })
         // The watcher may have saved some of the copy already. The rest is recognised by its last message.
         markCarried(db, copy.id)
       })

@@ -1,12 +1,16 @@
 import type { Agent, Host } from '../agents/agent.ts'
 import type { Receipt } from '../handoff/carry.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
+import type { Destination } from './destination.ts'
 
 /** A session, and where it is to go. */
 export interface Move {
   session: Session
+  at?: Checkpoint
   agent: Agent
   host: Host
+  destination: Destination
   budget: number
   redact: boolean
 }

@@ -1,17 +1,25 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Agent } from '../agents/agent.ts'
 import type { App } from '../app.ts'
+import type { Drift } from '../drift/drift.ts'
 import type { Receipt } from '../handoff/carry.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import { checkpointsOf } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { destinationOf, type Place } from './destination.ts'
 import { fromBrief } from './from-brief.ts'
-import { callerEnvironment, createHost, existingDirectory } from './host.ts'
+import { callerEnvironment, createHost } from './host.ts'
 import { nativeCopy } from './native-copy.ts'
 import { theOriginal } from './original.ts'
 import type { Mode, Move } from './plan.ts'
 
-export interface RestoreOptions {
-  dir?: string
+export interface RestoreOptions extends Place {
+  /** Carry the conversation only up to here. */
+  at?: Checkpoint
   env?: Environment
   budget?: number
   brief?: boolean
@@ -28,11 +36,16 @@ export interface Restored {
   command: string[]
   mode: Mode
   receipt: Receipt
+  /** How the tree differs from the checkpoint's. Null without a snapshot, and in a new worktree. */
+  drift: Drift | null
+  warnings: string[]
   dryRun: boolean
 }
 
 /** What an agent's own prompt and tools take of its window. */
 const AGENT_OVERHEAD = 0.15
+const RECENT_CHECKPOINTS = 50
+const SNAPSHOT_WAIT = 2000
 
 /** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
 export async function restoreSession(
@@ -41,6 +54,7 @@ export async function restoreSession(
   agent: Agent,
   options: RestoreOptions,
 ): Promise<Restored> {
+  const { at, brief, redact, dryRun = false } = options
   if (session.messageCount === 0) {
     throw new HandshakeError(
       'SESSION_EMPTY',
@@ -48,26 +62,32 @@ export async function restoreSession(
       'Choose another from `handshake list`.',
     )
   }
-  const { dir, brief, redact, dryRun = false } = options
-  const cwd = existingDirectory(dir ?? session.cwd)
+  // The last response may still be having its snapshot taken.
+  await Promise.race([app.recorder.settled(), delay(SNAPSHOT_WAIT)])
+  const destination = await destinationOf(app, session, at ?? latestWithFiles(app.db, session), options)
+  const { cwd, tree, warnings } = destination
   const warn = (message: string): void => app.log.warn({ agent: agent.name }, message)
   const host = createHost(agent, callerEnvironment(app.env, agent, options.env), cwd, warn)
   const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
-  const move: Move = { session, agent, host, budget, redact }
+  const move: Move = { session, at, agent, host, destination, budget, redact }
 
-  const unchanged = options.budget === undefined && (dir === undefined || cwd === session.cwd)
+  const unchanged = !at && !options.worktree && !options.budget && (options.dir === undefined || cwd === session.cwd)
   const plan = brief
     ? await fromBrief(app, move)
     : ((unchanged ? theOriginal(app, move) : undefined) ?? (await nativeCopy(app, move)))
-  const launch = dryRun ? plan.launch : await plan.carryOut()
+  const { drift } = await tree
+  const launch = dryRun ? plan.launch : await destination.within(plan.carryOut)
   const command = launch ? [agent.executable, ...launch.arguments] : []
-  return {
-    agent: agent.name,
-    nativeId: launch?.nativeId ?? null,
-    cwd,
-    command,
-    mode: plan.mode,
-    receipt: plan.receipt,
-    dryRun,
-  }
+  const { mode, receipt } = plan
+  return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }
+}
+
+/** A copy that has done nothing yet knows the files that its origin last saw. */
+function latestWithFiles(db: Database, session: Session): Checkpoint | undefined {
+  return lineageOf(db, session)
+    .reverse()
+    .map(({ id }) =>
+      checkpointsOf(db, id, RECENT_CHECKPOINTS).find(({ snapshot, kind }) => snapshot && kind !== 'undo'),
+    )
+    .find(Boolean)
 }

@@ -56,7 +56,10 @@ function sessionsTitled(db: Database, text: string): Session[] {
   const words = fold(text).split(/\s+/)
   const matches = sessionTitles(db).filter(({ title }) => words.every((word) => fold(title).includes(word)))
   const exact = matches.filter(({ title }) => fold(title) === words.join(' '))
-  return (exact.length > 0 ? exact : matches).flatMap(({ id }) => sessionById(db, id) ?? [])
+  const ids = new Set((exact.length > 0 ? exact : matches).map(({ id }) => id))
+  const sessions = [...ids].flatMap((id) => sessionById(db, id) ?? [])
+  // A copy takes its origin's title, and is where that conversation has got to.
+  return sessions.filter(({ id }) => !sessions.some(({ restoredFrom }) => restoredFrom === id))
 }
 
 function notFound({ session, cwd }: SessionReference): HandshakeError {

@@ -61,3 +61,16 @@ export function latestSnapshotOf(db: Database, sessionId: string): Snapshot | un
   )
   return row && readSnapshot(db, row.snapshot)
 }
+
+/** Those whose id starts with a text, or whose title it is. Newest first. */
+export function checkpointsNamed(db: Database, text: string, limit: number): Checkpoint[] {
+  return db
+    .all<Row>(
+      `${SELECT_CHECKPOINTS}
+       WHERE substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)
+       ORDER BY sequence DESC
+       LIMIT :limit`,
+      { text, limit },
+    )
+    .map(fromRow)
+}

@@ -39,9 +39,16 @@ export function sessionsWithPrefix(db: Database, column: 'id' | 'native_id', pre
   )
 }
 
-/** Newest first. Matched by the caller, because SQLite folds the case of ASCII letters only. */
+/** Sessions' own titles and their checkpoints', newest first. Matched by the caller, because SQLite folds the case of ASCII letters only. */
 export function sessionTitles(db: Database): { id: string; title: string }[] {
-  return db.all(`SELECT id, title FROM sessions WHERE ${LISTED} AND title IS NOT NULL ORDER BY updated_at DESC`)
+  return db.all(
+    `SELECT id, title, updated_at FROM sessions WHERE ${LISTED} AND title IS NOT NULL
+     UNION
+     SELECT sessions.id, checkpoints.title, updated_at
+     FROM checkpoints JOIN sessions ON sessions.id = checkpoints.session
+     WHERE kind = 'manual' AND checkpoints.title IS NOT NULL
+     ORDER BY updated_at DESC`,
+  )
 }
 
 /** Sessions that claim to be alive but have shown no sign of it since the given time. */

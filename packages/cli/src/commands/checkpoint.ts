@@ -1,0 +1,37 @@
+import { collect, OPTIONAL_SESSION_HELP } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import { cleanLine } from '../terminal/clean.ts'
+import { count } from '../terminal/words.ts'
+
+const OMISSIONS_SHOWN = 5
+
+interface Options {
+  title?: string
+  summary?: string
+  decision?: string[]
+  json?: boolean
+}
+
+export const checkpoint: Register = (program, { connect, cwd, terminal }) => {
+  program
+    .command('checkpoint')
+    .description('mark this moment, to return to later')
+    .argument('[session...]', OPTIONAL_SESSION_HELP)
+    .option('--title <title>', 'a name for it, which also becomes the title of the session')
+    .option('--summary <text>', 'where the work stands')
+    .option('--decision <text>', 'something that is settled; may be repeated', collect)
+    .option('--json', 'print JSON')
+    .action(async (words: string[], { decision: decisions, json, ...notes }: Options) => {
+      const client = await connect()
+      const made = await client.post('checkpoint', { session: words.join(' ') || undefined, cwd, decisions, ...notes })
+      if (json) return terminal.json(made)
+
+      const { id, sessionId, files, problem, notStored } = made
+      const tree =
+        files === null ? `without files. ${cleanLine(problem ?? '')}` : `with ${count(files, 'uncommitted file')}.`
+      terminal.print(`Checkpoint ${terminal.paint('cyan', id)} of session ${sessionId}, ${tree}`)
+      for (const { path, reason } of notStored.slice(0, OMISSIONS_SHOWN))
+        terminal.print(`  only named: ${cleanLine(path)} (${reason})`)
+      if (notStored.length > OMISSIONS_SHOWN) terminal.print(`  and ${notStored.length - OMISSIONS_SHOWN} more`)
+    })
+}

@@ -1,0 +1,67 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Session } from '../model/session.ts'
+import type { Snapshot } from '../model/snapshot.ts'
+import { oneLine } from '../model/text.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import { resolveSession, type SessionReference } from '../sessions/resolve.ts'
+import { checkpointById, checkpointsNamed } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { readSnapshot } from '../store/snapshots.ts'
+
+const CANDIDATES_SHOWN = 10
+
+/** The checkpoint that an id, a unique prefix or a title means. */
+export function resolveCheckpoint(db: Database, reference: string): Checkpoint {
+  const text = reference.trim()
+  const exact = checkpointById(db, text.toLowerCase())
+  const [found, ...others] = exact ? [exact] : text ? checkpointsNamed(db, text, CANDIDATES_SHOWN) : []
+  const shown = oneLine(text, 100)
+  if (!found) {
+    throw new HandshakeError(
+      'CHECKPOINT_NOT_FOUND',
+      `No checkpoint matches "${shown}".`,
+      'Run `handshake log` and give one of its ids.',
+    )
+  }
+  if (others.length === 0) return found
+  const lines = [found, ...others].map(
+    ({ id, session, kind, title }) => `\n  ${id}  ${kind} of session ${session}  ${title ?? ''}`,
+  )
+  throw new HandshakeError(
+    'CHECKPOINT_AMBIGUOUS',
+    `"${shown}" matches several checkpoints.${lines.join('')}`,
+    'Give one of these ids.',
+  )
+}
+
+/** A SESSION argument with an optional `--at`, which by itself says enough. */
+export async function resolveMoment(
+  app: App,
+  reference: SessionReference,
+  at?: string,
+): Promise<{ session: Session; checkpoint?: Checkpoint }> {
+  if (at === undefined) return { session: await resolveSession(app, reference) }
+  const checkpoint = resolveCheckpoint(app.db, at)
+  const named = reference.session ? lineageOf(app.db, await resolveSession(app, reference)) : undefined
+  if (named?.every(({ id }) => id !== checkpoint.session)) {
+    const cause = `Checkpoint ${checkpoint.id} belongs to session ${checkpoint.session}.`
+    throw new HandshakeError(
+      'CHECKPOINT_NOT_FOUND',
+      cause,
+      'Leave the session out, or choose from its own `handshake log`.',
+    )
+  }
+  return { session: await resolveSession(app, { session: checkpoint.session }), checkpoint }
+}
+
+export function requireSnapshot(db: Database, { id, snapshot, problem }: Checkpoint): Snapshot {
+  const found = snapshot === null ? undefined : readSnapshot(db, snapshot)
+  if (found) return found
+  throw new HandshakeError(
+    'NO_SNAPSHOT',
+    `Checkpoint ${id} holds no files. ${problem ?? ''}`.trim(),
+    'Choose another from `handshake log`.',
+  )
+}
