@@ -32,7 +32,7 @@ export interface Weighed {
 /** Fetches what git has to say about some pairs, and gives a function that compares any one of them by content. */
 export async function contentComparer({ git, stored }: Sources, pairs: Pair[]): Promise<(pair: Pair) => Weighed> {
   const mixed = pairs.filter(isMixed)
-  const paths = mixed.map(({ path }) => path)
+  const paths = mixed.filter((pair) => mayConvert(pair, stored)).map(({ path }) => path)
   // Mixed pairs go first, since only they can still turn out to be the same.
   const [committed, conversion] = await Promise.all([
     readCommitted(git, [...mixed, ...pairs]),
@@ -64,6 +64,13 @@ export async function contentComparer({ git, stored }: Sources, pairs: Pair[]): 
 
 function isMixed({ before, after }: Pair): boolean {
   return before !== undefined && after !== undefined && before.kind !== after.kind
+}
+
+/** Most files have neither a new mode nor a CRLF, and then git need not be asked what it converts. */
+function mayConvert({ before, after }: Pair, stored: Sources['stored']): boolean {
+  const working = before?.kind === 'working' ? before : after
+  const bytes = working?.kind === 'working' && working.hash ? stored(working.hash) : undefined
+  return before?.mode !== after?.mode || !bytes || bytes.includes('\r\n')
 }
 
 function differInSize(before: Side, after: Side): boolean {
