@@ -50,7 +50,7 @@ function play(root: string, script: Steps) {
   }
 }
 
-test('any state comes back after any wreck, and so does the wreck', { timeout: 600_000 }, async () => {
+test('any state comes back after any wreck, and so does the wreck', { timeout: 120_000 }, async () => {
   const property = fc.asyncProperty(fc.boolean(), steps, steps, async (hasCommit, work, wreck) => {
     const { root, git } = scratchRepository(hasCommit ? { a: 'a\n', 'd/e': 'e\n', '-sp ace': '' } : {})
     const { app, mark, rewind } = rewinding(root)
@@ -73,5 +73,5 @@ test('any state comes back after any wreck, and so does the wreck', { timeout: 6
     expect([stateOf(root), unstaged()]).toEqual(wrecked)
     expect(git('for-each-ref')).toBe(refs)
   })
-  await fc.assert(property, { seed: 4, numRuns: Number(process.env.REWIND_RUNS ?? 12), endOnFailure: true })
+  await fc.assert(property, { seed: 4, numRuns: 12, endOnFailure: true })
 })
