@@ -1,6 +1,7 @@
 import type { Git } from '../git/run.ts'
 import type { IndexObject } from '../git/status.ts'
 import type { ChangedPath, Snapshot } from '../model/snapshot.ts'
+import { foldersAbove } from './disk.ts'
 import { fromRecords } from './workshop.ts'
 
 const MAX_LISTING_BYTES = 512 * 1024 * 1024
@@ -18,7 +19,14 @@ export async function momentOf(git: Git, snapshot: Snapshot): Promise<Moment> {
   for (const [path, [mode = '', , oid = '']] of listing) {
     committed.set(path, { stage: 0, mode: Number.parseInt(mode, 8), oid })
   }
-  return { snapshot, committed, changes: new Map(snapshot.changes.map((change) => [change.path, change])) }
+  const changes = new Map(snapshot.changes.map((change) => [change.path, change]))
+  // Where a folder has become a symlink that loops, git status takes the files that were in it for unchanged.
+  const isLink = (folder: string): boolean => changes.get(folder)?.worktree.kind === 'symlink'
+  for (const path of committed.keys()) {
+    if (changes.has(path) || !foldersAbove(path).some(isLink)) continue
+    changes.set(path, { path, inHead: true, index: { kind: 'unchanged' }, worktree: { kind: 'absent' } })
+  }
+  return { snapshot, committed, changes }
 }
 
 /** The paths at which two moments can differ. */

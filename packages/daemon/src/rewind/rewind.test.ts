@@ -178,6 +178,19 @@ test('a submodule gets its index entry back and is not entered', async () => {
   expect([t.state().index, t.read('sub/x')]).toEqual([index, '2'])
 })
 
+test('a folder that became a looping symlink, which git status overlooks, comes back either way', async () => {
+  const t = setUp({ 'd/e': '1' })
+  const [checkpoint, then] = [await t.mark(), t.state()]
+  rmSync(t.at('d'), { recursive: true })
+  symlinkSync('d', t.at('d'))
+  const looped = t.state()
+  const { undoCheckpoint } = await t.rewind(checkpoint)
+
+  expect(t.state()).toEqual(then)
+  await t.rewind(undoCheckpoint)
+  expect(t.state()).toEqual(looped)
+})
+
 test('a vanished base commit is named', async () => {
   const t = setUp()
   const checkpoint = await t.mark()
