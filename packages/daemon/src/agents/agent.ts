@@ -23,6 +23,8 @@ export interface Agent {
   reader(state?: unknown): Reader
   /** What a hook's payload says, or nothing when it is not about a session. */
   hint(payload: unknown): Hint | undefined
+  /** The native id of the session that an MCP call comes from, where the agent gives that away. */
+  callerId?(clues: CallerClues, env: Environment): string | undefined
   writer: Writer
   installer: Installer
 }
@@ -81,6 +83,13 @@ export interface Hint extends Partial<StatusReport> {
   path?: string
   cwd?: string
   event: 'start' | 'prompt' | 'response' | 'end' | 'activity'
+}
+
+export interface CallerClues {
+  /** The call's `_meta`. */
+  meta: Record<string, unknown>
+  /** Over stdio, the process that started the server. */
+  parentPid?: number
 }
 
 export interface Writer {
