@@ -21,6 +21,8 @@ import { requireSnapshot } from './resolve.ts'
 
 /** Comparing may run git, so a long page does it only for its first entries. */
 const MAX_COMPARED = 50
+/** A comparison mostly waits for git. */
+const COMPARED_AT_ONCE = 5
 const PROMPT_LENGTH = 500
 
 type Context = Pick<App, 'db' | 'env'>
@@ -54,13 +56,20 @@ export async function timelineOf(
   const { db } = context
   const compare = comparer(context)
   const checkpoints = checkpointsOf(db, sessionId).slice(offset)
-  const entries: TimelineEntry[] = []
-  for (const [position, checkpoint] of checkpoints.slice(0, limit).entries()) {
+
+  async function entryOf(checkpoint: Checkpoint, position: number): Promise<TimelineEntry> {
     const { id, kind, title, summary, decisions, problem } = checkpoint
     const createdAt = new Date(checkpoint.createdAt).toISOString()
     const previous = position < MAX_COMPARED ? checkpoints.slice(position + 1).find(hasSnapshot) : undefined
     const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare)
-    entries.push({ id, kind, title, createdAt, summary, decisions, prompt: promptOf(db, checkpoint), ...step, problem })
+    return { id, kind, title, createdAt, summary, decisions, prompt: promptOf(db, checkpoint), ...step, problem }
+  }
+
+  const page = checkpoints.slice(0, limit)
+  const entries: TimelineEntry[] = []
+  for (let start = 0; start < page.length; start += COMPARED_AT_ONCE) {
+    const few = page.slice(start, start + COMPARED_AT_ONCE)
+    entries.push(...(await Promise.all(few.map((checkpoint, at) => entryOf(checkpoint, start + at)))))
     await setImmediate()
   }
   return entries

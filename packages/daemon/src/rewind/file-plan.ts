@@ -47,10 +47,11 @@ export async function planFiles(db: Database, workshop: Workshop, journey: Journ
 
   for (const path of paths.filter((each) => !replicas.has(each))) {
     const before = plan.found.get(path)
+    const isForeign = isRepository(present, path) || (before && isInNestedRepository(workshop.root, path))
     const reason =
       whyOnlyNamed(target, path) ??
       uncharted.get(path) ??
-      (isRepository(present, path) ? 'repository' : before && !isSeen(present, path) ? 'ignored' : undefined)
+      (isForeign ? 'repository' : before && !isSeen(present, path) ? 'ignored' : undefined)
     if (reason) plan.leftAlone.push({ path, reason })
     else if (before) plan.steps.push({ path, before, after: undefined })
   }
@@ -78,6 +79,11 @@ function addWrite(plan: FilePlan, step: Omit<FileStep, 'after'>, replica: Replic
 function isRepository({ changes, committed }: Moment, path: string): boolean {
   const state = changes.get(path)?.worktree
   return state ? state.kind === 'repository' : committed.get(path)?.mode === SUBMODULE_MODE
+}
+
+/** Git goes on reporting the files of a tracked folder after a repository has been made in it. */
+function isInNestedRepository(root: string, path: string): boolean {
+  return foldersAbove(path).some((folder) => statsOf(root, `${folder}/.git`))
 }
 
 function whyOnlyNamed(moment: Moment, path: string): string | undefined {

@@ -191,6 +191,54 @@ test('a folder that became a looping symlink, which git status overlooks, comes 
   expect(t.state()).toEqual(looped)
 })
 
+test('files of a tracked folder that has become a repository are not deleted', async () => {
+  const t = setUp()
+  const checkpoint = await t.mark()
+  t.commit({ 'lib/x': 'x' })
+  t.git('init', '-q', 'lib')
+  const before = t.state()
+
+  const { leftAlone, undoCheckpoint } = await t.rewind(checkpoint)
+  expect(leftAlone).toEqual([{ path: 'lib/x', reason: 'repository' }])
+  expect(t.read('lib/x')).toBe('x')
+  await t.rewind(undoCheckpoint)
+  expect(t.state()).toEqual(before)
+})
+
+test('a rewind that is interrupted twice still names the checkpoint from before the first write', async () => {
+  const t = setUp({ a: 'a', b: 'b' })
+  const checkpoint = await t.mark()
+  t.write('a', 'mine')
+  t.write('b', 'mine')
+  const { connection } = t.app.db
+  connection.function('meddle', () => t.write('b', `${t.read('b')}!`))
+  connection.exec('CREATE TEMP TRIGGER meddling AFTER INSERT ON checkpoints BEGIN SELECT meddle(); END')
+  await expect(t.rewind(checkpoint)).rejects.toThrow('stopped halfway')
+  await expect(t.rewind(checkpoint)).rejects.toThrow('stopped halfway')
+  connection.exec('DROP TRIGGER meddling')
+
+  const { warnings } = await rewindTo(t.app, checkpoint, { dryRun: true })
+  await t.rewind(/(\w+)` undoes it/.exec(warnings.join())?.[1] ?? null)
+  expect([t.read('a'), t.read('b')]).toEqual(['mine', 'mine'])
+})
+
+test.each([{ maxFileBytes: 5 }, { maxFiles: 1 }])(
+  'a rewind that brings back more than %o allows says beforehand how to undo it',
+  async (limits) => {
+    const t = setUp({ a: 'earlier a', b: 'earlier b', c: 'c' }, limits)
+    const checkpoint = await t.mark()
+    t.commit({ a: 'later a', b: 'later b' })
+    t.write('c', 'mine')
+    const before = t.state()
+
+    expect((await rewindTo(t.app, checkpoint, { dryRun: true })).warnings.join()).toContain('`git stash`')
+    const { undoCheckpoint } = await t.rewind(checkpoint)
+    t.git('stash')
+    await t.rewind(undoCheckpoint)
+    expect(t.state()).toEqual(before)
+  },
+)
+
 test('a vanished base commit is named', async () => {
   const t = setUp()
   const checkpoint = await t.mark()

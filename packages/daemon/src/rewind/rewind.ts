@@ -16,7 +16,7 @@ import type { LeftAlone } from './file-plan.ts'
 import { momentOf } from './moment.ts'
 import { openForWriting, type Plan, planReturn } from './plan.ts'
 import { refusal } from './refusal.ts'
-import { undoSnapshot } from './undo.ts'
+import { limitsOnUndo, undoSnapshot } from './undo.ts'
 import { validateSnapshot } from './validate.ts'
 import { inWorkshop } from './workshop.ts'
 
@@ -56,6 +56,7 @@ export async function rewindTo(
         ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),
         ...agentsAtWork(db, root),
         ...notPutBack(present, snapshot),
+        ...limitsOnUndo(plan, snapshot, limits),
       ]
       const outcome = { checkpoint: checkpoint.id, root, changes: changesOf(plan), leftAlone: plan.leftAlone, warnings }
       if (dryRun) return { ...outcome, undoCheckpoint: null }
@@ -63,7 +64,10 @@ export async function rewindTo(
       const apply = await plan.prepare()
       const undo = await saveUndo(db, checkpoint, present)
       const command = (id: string): string => `\`handshake rewind ${id}${dir ? ' --dir DIR' : ''}\``
-      const ways = `${command(checkpoint.id)} finishes it, and \`handshake rewind ${undo.id}\` undoes it.`
+      // A second attempt starts from a half-changed tree, so only the first one's checkpoint undoes it all.
+      const ways = unfinished?.startsWith(command(checkpoint.id))
+        ? unfinished
+        : `${command(checkpoint.id)} finishes it, and \`handshake rewind ${undo.id}\` undoes it.`
       writeFileSync(journal, ways)
       await apply().catch((error) => {
         throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)

@@ -1,5 +1,7 @@
+import { lstatSync } from 'node:fs'
+import { refusals } from '../git/allowance.ts'
 import { readFound } from '../git/worktree-file.ts'
-import type { ChangedPath, Snapshot, WorktreeState } from '../model/snapshot.ts'
+import type { ChangedPath, Snapshot, SnapshotLimits, WorktreeState } from '../model/snapshot.ts'
 import { putBlob } from '../store/blobs.ts'
 import { replicate } from './checkout.ts'
 import { type DiskFile, isAlike } from './disk.ts'
@@ -44,6 +46,17 @@ export async function undoSnapshot(
   }
   const changes = [...present.snapshot.changes, ...added].sort((a, b) => (a.path < b.path ? -1 : 1))
   return { ...present.snapshot, changes }
+}
+
+/** Files from another commit come back as staged changes, which the undo must in turn save before it replaces them. */
+export function limitsOnUndo({ present, files }: Plan, target: Snapshot, limits: SnapshotLimits): string[] {
+  if (present.snapshot.head === target.head) return []
+  const written = files.steps.flatMap(({ path, after }) =>
+    after ? { path, size: lstatSync(after).size, tracked: true } : [],
+  )
+  const staged = written.map((claim) => ({ ...claim }))
+  if (refusals([...written, ...staged], limits).size === 0) return []
+  return ['The files that come back are more than a snapshot holds. To undo this rewind, run `git stash` first.']
 }
 
 function whyUnsaved(file: DiskFile, saved: WorktreeState | undefined): Obstacle['reason'] | undefined {
