@@ -112,7 +112,7 @@ test('hooks of another copy of Handshake are a warning while it exists, and brok
   symlinkSync(join(HANDSHAKE, '../../node_modules'), join(copy, 'node_modules'))
   const setup = [join(copy, 'bin/handshake.js'), 'setup', '--yes']
   expect(await runProgram(process.execPath, setup, { env: box.env })).toMatchObject({ code: 0 })
-  expect(await checkUp(box)).toMatchObject({ code: 0, findings: [{ severity: 'warning' }] })
+  expect(await checkUp(box)).toMatchObject({ code: 0, findings: [{ severity: 'warning' }, { severity: 'warning' }] })
   rmSync(copy, { recursive: true })
   expect(await checkUp(box)).toMatchObject({ code: 1, hooks: 'broken' })
 })

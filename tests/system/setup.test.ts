@@ -69,9 +69,9 @@ test('uninstall gives back every byte, and removes the files and folders that on
   const before = box.tree()
 
   const { backups } = await box.json(SETUP)
-  expect(backups.map((path) => fs.readFileSync(path, 'utf8'))).toEqual([SETTINGS])
+  expect(backups.map((path) => fs.readFileSync(path, 'utf8'))).toEqual([SETTINGS, '# mine\n'])
   expect(box.read('.claude/settings.json')).toContain('\uFEFF{\r\n\t// mine\r\n\t"model": "opus", /* best */\r\n')
-  expect(box.read('.codex/config.toml')).toBe('# mine\n')
+  expect(box.read('.codex/config.toml')).toMatch(/^# mine\n\n\[mcp_servers.handshake]\n/)
 
   await box.json(UNINSTALL)
   expect(box.tree()).toEqual(before)
@@ -124,6 +124,8 @@ test('a symlinked settings file stays a link and keeps its mode', async () => {
 test.each([
   ['.codex/hooks.json', '{\n"hooks": {', 'line 2'],
   ['.codex/hooks.json', Buffer.from('\uFEFF{}', 'utf16le'), 'not UTF-8'],
+  ['.codex/config.toml', 'a = 1\nb =', 'line 2'],
+  ['.claude.json', '{"mcpServers": []}', 'not an object'],
   ['.config/opencode/plugins/handshake.js', '// my own', 'did not write it'],
 ])('a %s that cannot be edited stops setup before any change (%#)', async (path, content, reason) => {
   const box = withAgents()
@@ -137,6 +139,37 @@ test.each([
 
   await box.json(UNINSTALL)
   expect(box.tree()).toEqual(before)
+})
+
+test("a user's own server and skill stay, and the skill moves out of the way of a later one", async () => {
+  const box = withAgents()
+  const servers = '{"mcp": {"handshake": {"type": "local", "command": ["mine"]}}}'
+  put(box.at('.config/opencode/opencode.json'), servers)
+  put(box.at('.config/opencode/opencode.jsonc'), '{}')
+  await box.json(SETUP)
+  put(box.at('.config/opencode/commands/handoff.md'), 'mine')
+
+  const { agents } = await box.json(SETUP)
+  expect(agents.find(({ name }) => name === 'opencode')).toMatchObject({
+    notes: expect.arrayContaining([expect.stringContaining('handshake-handoff')]),
+    steps: [expect.stringContaining('MCP server called handshake')],
+  })
+  expect(
+    Object.keys(box.tree())
+      .filter((path) => /skills\/[^/]+$/.test(path))
+      .sort(),
+  ).toEqual(['.claude/skills/handshake-handoff', '.codex/skills/handoff', '.config/opencode/skills/handshake-handoff'])
+  expect(await box.json(['doctor'])).toMatchObject({ ok: true })
+
+  await box.json(UNINSTALL)
+  expect(box.tree()).toEqual({
+    '.config': 'folder',
+    '.config/opencode': 'folder',
+    '.config/opencode/commands': 'folder',
+    '.config/opencode/commands/handoff.md': 'mine',
+    '.config/opencode/opencode.json': servers,
+    '.config/opencode/opencode.jsonc': '{}',
+  })
 })
 
 test('only agents that are there, or named, are set up', async () => {
@@ -158,7 +191,14 @@ test('moved settings are honoured and remembered, and uninstall finds them witho
   await box.json(SETUP, { env: { ...env, ANTHROPIC_API_KEY: 'secret' } })
 
   expect(Object.keys(box.tree())).toEqual(
-    expect.arrayContaining(['c/settings.json', 'x/hooks.json', 'o/opencode/plugins/handshake.js']),
+    expect.arrayContaining([
+      'c/settings.json',
+      'c/.claude.json',
+      'c/skills/handoff/SKILL.md',
+      'x/config.toml',
+      'x/hooks.json',
+      'o/opencode/plugins/handshake.js',
+    ]),
   )
   expect(JSON.parse(box.read('.handshake/environment.json'))).toEqual({ ...env, PATH: box.env.PATH })
   expect(box.daemon().pid).not.toBe(pid)

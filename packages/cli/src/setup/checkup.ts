@@ -1,7 +1,7 @@
 import { messageOf } from '@handshake/core/errors'
 import { conditionOf } from '@handshake/hooks/install/inspect'
 import { type LedgerEntry, readLedger } from '@handshake/hooks/install/ledger'
-import { planAddition } from '@handshake/hooks/install/plan'
+import { hadAdditions, planAddition } from '@handshake/hooks/install/plan'
 import { isEnabled } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
@@ -84,7 +84,7 @@ async function checkService(
   )
   if (!service) return { start: 'on-demand', findings: [] }
   try {
-    const findings = conditionFindings(service.file.path, conditionOf(targetOf(service), ledger))
+    const findings = conditionFindings(service.file.path, conditionOf(planAddition(targetOf(service)), ledger))
     if (!(await isEnabled(service, env)))
       findings.push(warning(`The ${service.file.purpose} is not enabled.`, RUN_SETUP))
     return { start: service.name, findings }
@@ -97,8 +97,8 @@ async function checkHooks(agent: LocalAgent, ledger: LedgerEntry[]): Promise<Hoo
   const { name, label, found, targets } = agent
   if (!found) return { hooks: 'not installed', findings: [] }
   try {
-    const files = targets.map((target) => ({ target, condition: conditionOf(target, ledger) }))
-    if (files.every(({ condition }) => condition === 'missing') && !ledger.some(({ owner }) => owner === name)) {
+    const edits = targets.map(planAddition)
+    if (!ledger.some(({ owner }) => owner === name) && !edits.some(hadAdditions)) {
       // After a setup for other agents, this one may have been left out on purpose.
       const finding = ledger.length > 0 ? warning : broken
       return {
@@ -106,9 +106,9 @@ async function checkHooks(agent: LocalAgent, ledger: LedgerEntry[]): Promise<Hoo
         findings: [finding('Not set up: it is only saved while the daemon runs.', RUN_SETUP)],
       }
     }
-    const findings = files.flatMap(({ target, condition }) => [
-      ...conditionFindings(target.path, condition),
-      ...obstacleFindings(label, planAddition(target)),
+    const findings = edits.flatMap((edit) => [
+      ...conditionFindings(edit.path, conditionOf(edit, ledger)),
+      ...obstacleFindings(label, edit),
     ])
     if (!isSound(findings)) return { hooks: 'broken', findings }
     const approval = await checkApproval(agent)

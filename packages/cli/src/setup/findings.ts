@@ -1,7 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Api } from '@handshake/daemon/operations/index'
 import type { Condition } from '@handshake/hooks/install/inspect'
-import { type Edit, obstaclesTo } from '@handshake/hooks/install/plan'
+import { type Edit, obstaclesTo, rivalsOf } from '@handshake/hooks/install/plan'
 import { count } from '../terminal/words.ts'
 
 export const RUN_SETUP = 'Run `handshake setup`.'
@@ -37,14 +37,22 @@ export function conditionFindings(path: string, condition: Condition): Finding[]
     case 'damaged':
       return [broken(`Handshake's part of ${path} was edited, or runs a Node or Handshake that has moved.`, RUN_SETUP)]
     case 'missing':
-      return [broken(`What setup added to ${path} is gone.`, RUN_SETUP)]
+      return [broken(`What setup adds to ${path} is not there.`, RUN_SETUP)]
   }
 }
 
 export function obstacleFindings(label: string, edit: Edit): Finding[] {
-  return obstaclesTo(edit).map((obstacle) =>
-    broken(`${edit.path} has ${obstacle}, so ${label} runs none of its hooks.`, 'Take that out of the file.'),
-  )
+  return [
+    ...obstaclesTo(edit).map((obstacle) =>
+      broken(`${edit.path} has ${obstacle}, so ${label} runs none of its hooks.`, 'Take that out of the file.'),
+    ),
+    ...rivalsOf(edit).map((rival) =>
+      warning(
+        `${edit.path} has ${rival} that setup did not write, which is left as it is.`,
+        "To get Handshake's, rename or remove it and run `handshake setup`.",
+      ),
+    ),
+  ]
 }
 
 export function savingFindings({

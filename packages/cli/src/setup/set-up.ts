@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { selfCommand } from '@handshake/core/build'
-import { applyAddition } from '@handshake/hooks/install/apply'
-import { changes, type Edit, planAddition } from '@handshake/hooks/install/plan'
+import { applyAddition, applyRemovals } from '@handshake/hooks/install/apply'
+import { readLedger } from '@handshake/hooks/install/ledger'
+import { changes, type Edit, planAddition, planRemoval } from '@handshake/hooks/install/plan'
 import type { Cli } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
@@ -21,7 +22,7 @@ export interface SetupOptions {
 }
 
 interface Plan {
-  agents: (LocalAgent & { edits: Edit[] })[]
+  agents: (LocalAgent & { edits: Edit[]; removals: Edit[] })[]
   notFound: LocalAgent[]
   /** Only when they differ from those remembered. */
   variables: Variables | undefined
@@ -39,6 +40,10 @@ export async function setUp(cli: Cli, options: SetupOptions): Promise<void> {
   const backups = plan.agents
     .flatMap(({ edits }) => edits)
     .flatMap((edit) => applyAddition(cli.home, edit, selfCommand()) ?? [])
+  applyRemovals(
+    cli.home,
+    plan.agents.flatMap(({ removals }) => removals),
+  )
   if (plan.variables) {
     remember(cli.home, plan.variables)
     await stopDaemon(cli.home)
@@ -56,8 +61,18 @@ async function planSetup(cli: Cli, options: SetupOptions): Promise<Plan> {
   const local = surveyAgents(home, env)
   const chosen = chooseAgents(local, options.agent)
   const variables = toRemember(home, env, options.agent ? chosen : local)
+  const ledger = readLedger(home)
   return {
-    agents: chosen.map((agent) => ({ ...agent, edits: agent.targets.map(planAddition) })),
+    agents: chosen.map((agent) => ({
+      ...agent,
+      edits: agent.targets.map(planAddition),
+      removals: agent.retired.map((target) =>
+        planRemoval(
+          target,
+          ledger.find(({ path }) => path === target.path),
+        ),
+      ),
+    })),
     notFound: options.agent ? [] : local.filter(({ found }) => !found),
     variables: isDeepStrictEqual(variables, remembered(home)) ? undefined : variables,
     service: options.service ? await planService(cli) : { kind: 'on-demand', reason: '--no-service' },
@@ -67,15 +82,18 @@ async function planSetup(cli: Cli, options: SetupOptions): Promise<Plan> {
 function reportOf({ agents, notFound, variables, service }: Plan, { dryRun = false }: SetupOptions): SetupReport {
   return {
     dryRun,
-    changed: agents.some(({ edits }) => edits.some(changes)) || variables !== undefined || needsEnabling(service),
-    agents: agents.map(({ name, label, edits, notes = [], approval }) => ({
+    changed:
+      agents.some(({ edits, removals }) => [...edits, ...removals].some(changes)) ||
+      variables !== undefined ||
+      needsEnabling(service),
+    agents: agents.map(({ name, label, edits, removals, notes = [], approval }) => ({
       name,
       label,
-      files: edits.map(changeOf),
+      files: [...edits, ...removals].map(changeOf),
       notes: edits.some(changes) ? notes : [],
       steps: [
         ...edits.flatMap((edit) => obstacleFindings(label, edit)).map(({ problem, remedy }) => `${problem} ${remedy}`),
-        ...(approval && edits.some(changes)
+        ...(approval && edits.some(changesHooks)
           ? [`${approval.step} Its sessions are saved from its files meanwhile.`]
           : []),
       ],
@@ -87,4 +105,8 @@ function reportOf({ agents, notFound, variables, service }: Plan, { dryRun = fal
         ? { kind: service.service.name, file: changeOf(service.edit), enables: needsEnabling(service) }
         : { kind: service.kind, reason: service.reason },
   }
+}
+
+function changesHooks(edit: Edit): boolean {
+  return changes(edit) && edit.additions.some(({ kind }) => kind === 'command-hooks')
 }

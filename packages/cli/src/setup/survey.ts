@@ -8,9 +8,11 @@ import { agents, requireAgent } from '@handshake/daemon/agents/index'
 import { hookArgv } from '@handshake/hooks/install/hook-command'
 import type { Installation } from '@handshake/hooks/install/installation'
 import { type Target, targetsOf } from '@handshake/hooks/install/plan'
+import { serverArgv } from '@handshake/hooks/install/server-entry'
+import { planSkill } from '@handshake/hooks/install/skill-file'
 
 /** An agent as this machine has it. */
-export interface LocalAgent extends Omit<Installation, 'additions'> {
+export interface LocalAgent extends Omit<Installation, 'additions' | 'skills'> {
   name: string
   label: string
   variables: string[]
@@ -18,14 +20,36 @@ export interface LocalAgent extends Omit<Installation, 'additions'> {
   executable: string | undefined
   found: boolean
   targets: Target[]
+  /** What an earlier setup added, and this one takes out. */
+  retired: Target[]
 }
 
 export function surveyAgents(home: Home, env: Environment): LocalAgent[] {
-  return agents.map(({ name, label, variables, executable: program, installer }) => {
-    const { additions, ...installation } = installer({ env, hook: hookArgv(selfCommand(), name, home.root) })
-    const executable = findExecutable(program, env)
-    const found = executable !== undefined || existsSync(installation.folder)
-    return { ...installation, name, label, variables, executable, found, targets: targetsOf(name, additions) }
+  const installations = agents.map((agent) => ({
+    agent,
+    ...agent.installer({
+      env,
+      hook: hookArgv(selfCommand(), agent.name, home.root),
+      server: serverArgv(selfCommand(), agent.name, home.root),
+    }),
+  }))
+  const everyonesSkills = installations.flatMap(({ skills }) => skills ?? [])
+
+  return installations.map(({ agent, additions, skills, notes = [], ...installation }) => {
+    const { name, label, variables } = agent
+    const executable = findExecutable(agent.executable, env)
+    const skill = skills && planSkill(skills, everyonesSkills)
+    return {
+      ...installation,
+      name,
+      label,
+      variables,
+      executable,
+      found: executable !== undefined || existsSync(installation.folder),
+      notes: [...notes, ...(skill?.notes ?? [])],
+      targets: targetsOf(name, skill?.file ? [...additions, skill.file] : additions),
+      retired: targetsOf(name, skill?.retired ?? []),
+    }
   })
 }
 

@@ -52,7 +52,10 @@ function planUninstall({ home, env: own }: Cli): { edits: Edit[]; warnings: stri
   const edits = ledger.map((entry) => planRemoval(entry, entry))
   const warnings: string[] = []
 
-  const usual = [...surveyAgents(home, env).flatMap(({ targets }) => targets), ...servicesFor(home, env).map(targetOf)]
+  const usual = [
+    ...surveyAgents(home, env).flatMap(({ targets, retired }) => [...targets, ...retired]),
+    ...servicesFor(home, env).map(targetOf),
+  ]
   for (const target of usual.filter(({ path }) => !ledger.some((entry) => entry.path === path))) {
     try {
       edits.push(planRemoval(target, undefined))

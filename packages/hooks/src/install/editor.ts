@@ -1,6 +1,7 @@
 import { commandHooksEditor } from './command-hooks.ts'
 import type { Addition } from './installation.ts'
 import { ownFileEditor } from './own-file.ts'
+import { serverEntryEditor } from './server-entry.ts'
 
 /**
  * Makes one addition to the text of a file, and takes it out again. Pure. `undefined` is a file that does not exist,
@@ -15,12 +16,16 @@ export interface Editor {
   remove(text: string, original: string | undefined): string | undefined
   /** What of the user's in this file makes the agent ignore the addition. */
   obstacle?(text: string): string | undefined
+  /** What of the user's stands where the addition would go, once `add` has left it alone. */
+  rival?(text: string): string | undefined
 }
 
 export function editorFor(addition: Addition): Editor {
   switch (addition.kind) {
     case 'command-hooks':
       return commandHooksEditor(addition)
+    case 'server-entry':
+      return serverEntryEditor(addition)
     case 'own-file':
       return ownFileEditor(addition)
   }

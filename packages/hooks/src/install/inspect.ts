@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { LedgerEntry } from './ledger.ts'
-import { changes, hadAdditions, planAddition, type Target } from './plan.ts'
+import { changes, type Edit, hadAdditions, planAddition } from './plan.ts'
 
 export type Condition =
   /** As `setup` would write it now. */
@@ -11,11 +11,10 @@ export type Condition =
   | 'damaged'
   | 'missing'
 
-/** Throws SETTINGS_INVALID for a file that cannot be read. */
-export function conditionOf(target: Target, ledger: readonly LedgerEntry[]): Condition {
-  const edit = planAddition(target)
+/** Judges a file by the edit that `setup` would make to it now. */
+export function conditionOf(edit: Edit, ledger: readonly LedgerEntry[]): Condition {
   if (!changes(edit)) return 'current'
   if (!hadAdditions(edit)) return 'missing'
-  const entry = ledger.find(({ path }) => path === target.path)
+  const entry = ledger.find(({ path }) => path === edit.path)
   return entry?.programs.every(existsSync) && !changes(planAddition(entry)) ? 'outdated' : 'damaged'
 }

@@ -7,19 +7,22 @@ export interface InstallContext {
   env: Environment
   /** The argv that hands a payload on stdin to Handshake as this agent's, with the Node binary and the home pinned. */
   hook: readonly string[]
+  /** The argv of the stdio MCP server for this agent, pinned likewise. */
+  server: readonly string[]
 }
 
 export interface Installation {
   /** The agent's settings folder. Like its program on PATH, it shows that the agent is installed. */
   folder: string
   additions: Addition[]
+  skills?: SkillPlaces
   /** What may surprise the user once the additions are in place. */
   notes?: string[]
   approval?: Approval
 }
 
 /** One thing added to one file. Plain JSON, because it is recorded for `uninstall`. Each kind has an `Editor`. */
-export type Addition = CommandHooks | OwnFile
+export type Addition = CommandHooks | ServerEntry | OwnFile
 
 /** Hooks in a JSON file, laid out as `hooks.<event>[].hooks[]`. */
 export interface CommandHooks {
@@ -32,6 +35,32 @@ export interface CommandHooks {
   tolerates: ('bom' | 'comments')[]
   /** The top-level setting with which a user turns all hooks off. */
   offSwitch?: string
+}
+
+export type Fields = Record<string, boolean | number | string | readonly string[]>
+
+/** Handshake's entry among the MCP servers of a settings file. The argv goes in `command`, or `command` and `args`. */
+export interface ServerEntry {
+  kind: 'server-entry'
+  path: string
+  format: 'json' | 'jsonc' | 'toml'
+  /** The key path of the object that holds the servers by name. */
+  under: string[]
+  /** Kept up to date. Fields that the user adds beside them stay. */
+  fields: Fields
+  /** Only written with a new entry, so the user may change them. */
+  defaults?: Fields
+}
+
+/** Where an agent finds skills, and what else can hold a skill's name. */
+export interface SkillPlaces {
+  /** Where Handshake's goes, as `<name>/SKILL.md`. */
+  folder: string
+  alsoReads: string[]
+  /** Folders of slash commands, one a file. */
+  commands?: string[]
+  /** The agent's own commands and skills, as far as they clash. */
+  builtIn?: string[]
 }
 
 /** A whole file of Handshake's, such as a plugin. Its content holds `OWN_FILE_MARK`. */

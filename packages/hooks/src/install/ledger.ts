@@ -4,6 +4,8 @@ import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 import type { Addition } from './installation.ts'
 
+const fields = z.record(z.string(), z.union([z.boolean(), z.number(), z.string(), z.array(z.string())]))
+
 const addition: z.ZodType<Addition> = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('command-hooks'),
@@ -11,6 +13,13 @@ const addition: z.ZodType<Addition> = z.discriminatedUnion('kind', [
     argv: z.array(z.string()),
     events: z.record(z.string(), z.record(z.string(), z.union([z.boolean(), z.number(), z.string()]))),
     tolerates: z.array(z.enum(['bom', 'comments'])),
+  }),
+  z.object({
+    kind: z.literal('server-entry'),
+    path: z.string(),
+    format: z.enum(['json', 'jsonc', 'toml']),
+    under: z.array(z.string()),
+    fields,
   }),
   z.object({ kind: z.literal('own-file'), path: z.string(), purpose: z.string(), content: z.string() }),
 ])

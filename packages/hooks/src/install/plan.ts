@@ -65,6 +65,11 @@ export function obstaclesTo({ additions, after = '' }: Edit): string[] {
   return additions.flatMap((each) => editorFor(each).obstacle?.(after) ?? [])
 }
 
+/** What of the user's is kept in place of an addition. */
+export function rivalsOf({ additions, after = '' }: Edit): string[] {
+  return additions.flatMap((each) => editorFor(each).rival?.(after) ?? [])
+}
+
 function withoutAdditions(target: Target, text: string | undefined, original: string | undefined): string | undefined {
   return target.additions.reduce((rest, each) => rest && editorFor(each).remove(rest, original), text)
 }

@@ -12,6 +12,21 @@ export function readText(path: string): string | undefined {
   return bytes?.toString()
 }
 
+/** A file's text, for choosing where an addition goes. Empty when it cannot be read. */
+export function glance(path: string): string {
+  return unlessUnreadable(() => fs.readFileSync(path, 'utf8')) ?? ''
+}
+
+/** What Handshake cannot read, the agent cannot either. A plan reports it if the file has to be edited. */
+export function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error
+    return undefined
+  }
+}
+
 export function writeText(path: string, text: string): void {
   const target = followLinks(path)
   const mode = (unlessMissing(() => fs.statSync(target).mode) ?? 0o600) & 0o777

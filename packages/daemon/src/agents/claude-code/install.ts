@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import { folderFrom } from '@handshake/core/environment'
 import type { Installer } from '@handshake/hooks/install/installation'
+import { commandAndArgs } from '@handshake/hooks/install/server-entry'
 
 const awaited = { timeout: 5 }
 const background = { timeout: 5, async: true }
 
-export const installer: Installer = ({ env, hook }) => {
+export const installer: Installer = ({ env, hook, server }) => {
   const folder = folderFrom(env, 'CLAUDE_CONFIG_DIR', '.claude')
   return {
     folder,
@@ -29,6 +30,16 @@ export const installer: Installer = ({ env, hook }) => {
           SessionEnd: awaited,
         },
       },
+      {
+        kind: 'server-entry',
+        path: join(folderFrom(env, 'CLAUDE_CONFIG_DIR'), '.claude.json'),
+        format: 'json',
+        under: ['mcpServers'],
+        fields: { type: 'stdio', ...commandAndArgs(server) },
+        // Otherwise the model has to search for the tools before it can call them.
+        defaults: { alwaysLoad: true },
+      },
     ],
+    skills: { folder: join(folder, 'skills'), alsoReads: [], commands: [join(folder, 'commands')] },
   }
 }

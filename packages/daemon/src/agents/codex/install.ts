@@ -1,7 +1,8 @@
 import { join } from 'node:path'
-import { type Environment, folderFrom } from '@handshake/core/environment'
+import { type Environment, folderFrom, userHome } from '@handshake/core/environment'
 import { isHookCommand } from '@handshake/hooks/install/hook-command'
 import type { Installer } from '@handshake/hooks/install/installation'
+import { commandAndArgs } from '@handshake/hooks/install/server-entry'
 import { z } from 'zod'
 import { askAppServer } from './app-server.ts'
 
@@ -9,7 +10,7 @@ import { askAppServer } from './app-server.ts'
 // `codex exec` loses background hooks as it exits, and allows SessionEnd three seconds at most.
 const awaited = { timeout: 3 }
 
-export const installer: Installer = ({ env, hook }) => {
+export const installer: Installer = ({ env, hook, server }) => {
   const folder = folderFrom(env, 'CODEX_HOME', '.codex')
   return {
     folder,
@@ -30,7 +31,20 @@ export const installer: Installer = ({ env, hook }) => {
           SessionEnd: awaited,
         },
       },
+      {
+        kind: 'server-entry',
+        path: join(folder, 'config.toml'),
+        format: 'toml',
+        under: ['mcp_servers'],
+        fields: commandAndArgs(server),
+        // Codex withholds this otherwise, and a daemon that the server starts would listen elsewhere.
+        defaults: { env_vars: ['HANDSHAKE_ADDR'] },
+      },
     ],
+    skills: {
+      folder: join(folder, 'skills'),
+      alsoReads: [join(userHome(env), '.agents', 'skills'), '/etc/codex/skills'],
+    },
     approval: {
       step: 'Start codex and trust the Handshake hooks when it asks, or later under /hooks.',
       isGranted: (executable) => areHooksTrusted(executable, env),

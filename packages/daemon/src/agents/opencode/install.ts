@@ -1,10 +1,16 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { folderFrom } from '@handshake/core/environment'
+import { folderFrom, userHome } from '@handshake/core/environment'
 import type { Installer } from '@handshake/hooks/install/installation'
+import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
+import { glance } from '@handshake/hooks/install/user-file'
 import { pluginSource } from './plugin.ts'
 
-export const installer: Installer = ({ env, hook }) => {
+export const installer: Installer = ({ env, hook, server }) => {
   const folder = join(folderFrom(env, 'XDG_CONFIG_HOME', '.config'), 'opencode')
+  const configFolders = [folder, join(userHome(env), '.opencode'), folderFrom(env, 'OPENCODE_CONFIG_DIR', '.opencode')]
+  const inEach = (...names: string[]): string[] =>
+    configFolders.flatMap((each) => names.map((name) => join(each, name)))
   return {
     folder,
     additions: [
@@ -14,10 +20,33 @@ export const installer: Installer = ({ env, hook }) => {
         purpose: 'plugin',
         content: pluginSource(hook),
       },
+      {
+        kind: 'server-entry',
+        path: configFile(folder),
+        format: 'jsonc',
+        under: ['mcp'],
+        fields: { type: 'local', command: server },
+      },
     ],
+    skills: {
+      folder: join(folder, 'skills'),
+      alsoReads: [
+        ...inEach('skill', 'skills'),
+        ...['.claude', '.agents'].map((each) => join(userHome(env), each, 'skills')),
+      ],
+      commands: inEach('command', 'commands'),
+    },
     notes: [
       'Once it has a plugin, OpenCode waits at start until it has fetched its own plugin package from npm. ' +
         'Offline that can take over a minute, which npm_config_offline=true avoids.',
     ],
   }
+}
+
+/** OpenCode merges these files, so one that already has a server of this name, whoever's it is, is the one to look at. */
+function configFile(folder: string): string {
+  const usual = join(folder, 'opencode.json')
+  const files = [join(folder, 'opencode.jsonc'), usual, join(folder, 'config.json')]
+  const namesServer = new RegExp(`^(?!\\s*//).*"${SERVER_NAME}"\\s*:`, 'm')
+  return files.find((path) => namesServer.test(glance(path))) ?? files.find((path) => existsSync(path)) ?? usual
 }

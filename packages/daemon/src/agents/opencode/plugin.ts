@@ -1,6 +1,10 @@
 import { OWN_FILE_MARK } from '@handshake/hooks/install/installation'
+import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 
-/** The plugin that OpenCode loads. It only passes events to the hook client, which finds the daemon or spools them. */
+/**
+ * The plugin that OpenCode loads. It passes events to the hook client, which finds the daemon or spools them, gives a new
+ * session's model the daemon's hint, and tells the MCP server which session calls it.
+ */
 export function pluginSource(hook: readonly string[]): string {
   return `// ${OWN_FILE_MARK}, which overwrites edits. Remove it with: handshake uninstall
 import { spawn } from 'node:child_process'
@@ -12,18 +16,30 @@ const EVENTS = new Set([
   'permission.asked', 'permission.replied', 'question.asked', 'question.replied',
 ])
 const EXIT_WAIT_MS = 2000
+const HINT_WAIT_MS = 1500
 
+// Gives what the hook printed.
 const runHook = (payload) =>
   new Promise((resolve) => {
     // A running OpenCode keeps a plugin that has been uninstalled.
     if (!existsSync(new URL(import.meta.url))) return resolve()
-    const child = spawn(program, args, { cwd: '/', stdio: ['pipe', 'ignore', 'ignore'], timeout: 5000 })
-    child.on('error', resolve).on('close', resolve)
-    child.stdin.on('error', resolve).end(JSON.stringify(payload))
+    const child = spawn(program, args, { cwd: '/', stdio: ['pipe', 'pipe', 'ignore'], timeout: 5000 })
+    const chunks = []
+    child.on('error', () => resolve()).on('close', () => resolve(Buffer.concat(chunks).toString().trim()))
+    child.stdout.on('data', (chunk) => chunks.push(chunk))
+    child.stdin.on('error', () => resolve()).end(JSON.stringify(payload))
+  })
+
+const within = (ms, promise) =>
+  new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms)
+    promise.then(resolve, () => resolve()).then(() => clearTimeout(timer))
   })
 
 export const Handshake = async ({ directory }) => {
   const lastSent = new Map()
+  const newSessions = new Set()
+  const hints = new Map()
   let queue = Promise.resolve()
   // One at a time, so that events arrive in order. No failure of Handshake's may reach OpenCode.
   const send = (type, sessionID, properties) => {
@@ -32,6 +48,7 @@ export const Handshake = async ({ directory }) => {
 
   return {
     event: async ({ event: { type, properties } }) => {
+      if (type === 'session.created' && properties?.info && !properties.info.parentID) newSessions.add(properties.info.id)
       const sessionID = properties?.sessionID
       if (!EVENTS.has(type) || !sessionID) return
       // OpenCode repeats "busy" at every step of a turn.
@@ -40,14 +57,23 @@ export const Handshake = async ({ directory }) => {
       lastSent.set(sessionID, news)
       send(type, sessionID, properties)
     },
+    // What is added here is not stored, so every request of the session gets it again.
+    'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
+      if (newSessions.delete(sessionID)) {
+        hints.set(sessionID, within(HINT_WAIT_MS, runHook({ type: 'session.started', sessionID, directory })))
+      }
+      const hint = await hints.get(sessionID)
+      // Each entry becomes a system message, and some models take only one.
+      if (hint) system.push([...system.splice(-1), hint].join('\\n\\n'))
+    },
+    'tool.execute.before': async ({ tool, sessionID }, { args }) => {
+      if (tool === '${SERVER_NAME}_checkpoint_session' && args) args.session_id ||= sessionID
+    },
     // OpenCode awaits this, but not the event handler.
     dispose: async () => {
       for (const sessionID of lastSent.keys()) send('session.closed', sessionID, {})
       lastSent.clear()
-      await new Promise((resolve) => {
-        const timer = setTimeout(resolve, EXIT_WAIT_MS)
-        queue.then(() => resolve(clearTimeout(timer)))
-      })
+      await within(EXIT_WAIT_MS, queue)
     },
   }
 }

@@ -1,0 +1,45 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
+import { pluginSource } from './plugin.ts'
+
+async function pluginWith(hook) {
+  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(hook)))
+  const plugin = await Handshake({ directory: '/app' })
+  return {
+    ...plugin,
+    create: (info) => plugin.event({ event: { type: 'session.created', properties: { info } } }),
+    async systemOf(sessionID) {
+      const system = ['Be brief.']
+      await plugin['experimental.chat.system.transform']({ sessionID }, { system })
+      return system
+    },
+  }
+}
+
+test("every request of a new session gets the hook's answer, and subagents and resumed sessions do not", async () => {
+  const plugin = await pluginWith(['/bin/cat'])
+  await plugin.create({ id: 'new' })
+  await plugin.create({ id: 'child', parentID: 'new' })
+  const hinted = ['Be brief.\n\n{"type":"session.started","sessionID":"new","directory":"/app"}']
+  expect([await plugin.systemOf('new'), await plugin.systemOf('new')]).toEqual([hinted, hinted])
+  for (const id of ['child', 'resumed', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
+})
+
+test.for([[['/gone/node']], [['/bin/sh', '-c', 'sleep 4; echo late']]])(
+  'a hook that fails or stalls adds nothing (%#)',
+  async ([hook]) => {
+    const plugin = await pluginWith(hook)
+    await plugin.create({ id: 'new' })
+    expect(await plugin.systemOf('new')).toEqual(['Be brief.'])
+  },
+)
+
+test.for([
+  ['handshake_checkpoint_session', {}, { session_id: 'caller' }],
+  ['handshake_checkpoint_session', { session_id: 'other' }, { session_id: 'other' }],
+  ['bash', {}, {}],
+])("only a checkpoint without an id gets the caller's (%s %j)", async ([tool, args, expected]) => {
+  await (await pluginWith(['/bin/cat']))['tool.execute.before']({ tool, sessionID: 'caller' }, { args })
+  expect(args).toEqual(expected)
+})

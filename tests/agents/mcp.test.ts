@@ -1,0 +1,139 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { eventually } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
+import { claudeCode } from './drivers/claude-code.ts'
+import { codex } from './drivers/codex.ts'
+import type { Driver } from './drivers/driver.ts'
+import { ring } from './drivers/index.ts'
+import { opencode } from './drivers/opencode.ts'
+import { type Desk, deskForTest } from './harness/desk.ts'
+import { hitUsageLimit } from './harness/scenes.ts'
+import { openTerminal } from './harness/terminal.ts'
+import type { Call, Entry } from './model/dialect.ts'
+
+const TITLE = 'auth refactor'
+const DECISION = 'Use JWT, not sessions, because the API is stateless'
+const SKILL_TEXT = 'Hand work over, or take it up'
+
+function tool(driver: Driver, name: string, input: Record<string, unknown>): Call {
+  if (driver === codex) return { namespace: 'mcp__handshake', name, input }
+  return { name: driver === claudeCode ? `mcp__handshake__${name}` : `handshake_${name}`, input }
+}
+
+/** Runs setup, then approves the tools as docs/setup.md tells a user to. */
+async function setUpDesk() {
+  const desk = await deskForTest()
+  await desk.setUp()
+  const edit = (path: string, old: string, text: string) =>
+    put(join(desk.home, path), readFileSync(join(desk.home, path), 'utf8').replace(old, `$&${text}`))
+  edit('.claude/settings.json', '"allow": [', '"mcp__handshake",')
+  edit('.codex/config.toml', '[mcp_servers.handshake]\n', 'default_tools_approval_mode = "approve"\n')
+  return desk
+}
+
+async function trustCodexHooks(desk: Desk) {
+  const terminal = openTerminal(desk, [codex.executable, ...codex.screen.flags])
+  await terminal.shows('Hooks need review')
+  await terminal.press('Down')
+  await terminal.shows(/› \d\. Trust all and continue/)
+  await terminal.press('Enter')
+  await terminal.shows(codex.screen.ready)
+}
+
+/** Runs a new session that makes these calls in turn, and gives what its model was sent last. */
+async function converse(desk: Desk, driver: Driver, prompt: string, ...calls: Call[]) {
+  desk.model.script.on(prompt, ...calls.map((call) => ({ calls: [call] })), { say: 'All done.' })
+  const since = desk.model.prompts.length
+  const nativeId = await desk.start(driver, prompt)
+  expect(desk.model.refusals).toEqual([])
+  const { entries = [] } = desk.model.prompts.slice(since).findLast(({ offersTools }) => offersTools) ?? {}
+  const texts = (wanted?: Entry['kind']) =>
+    entries.flatMap(({ kind, text }) => (!wanted || kind === wanted ? text : []))
+  return { nativeId, all: texts().join('\n'), user: texts('user').join('\n'), results: texts('result').join('\n') }
+}
+
+/** Starts a session that stays in the middle of a turn until the test ends. */
+async function startBystander(desk: Desk, driver: Driver) {
+  const marker = join(desk.home, 'building')
+  const command = `touch ${marker}; while test -e ${marker}; do sleep 1; done`
+  desk.model.script.on('Run the slow build', { calls: [driver.tools.shell(command)] })
+  const kill = new AbortController()
+  const run = desk.run(driver, driver.start('Run the slow build'), kill.signal)
+  onTestFinished(async () => {
+    kill.abort()
+    rmSync(marker, { force: true })
+    await run
+  })
+  await eventually(() => expect(existsSync(marker)).toBe(true), 90_000)
+  const bystander = await desk.saved(driver.sessions(desk.home).join(), 'slow build')
+  expect(bystander.status).toBe('running')
+  return bystander
+}
+
+describe.for(ring)('from $source.name to $target.name', ({ source, target }) => {
+  test('a checkpoint without an id lands on the calling session, not on a second live one, and is restored', async () => {
+    const desk = await setUpDesk()
+    await startBystander(desk, source)
+    const checkpoint = tool(source, 'checkpoint_session', { title: TITLE, decisions: DECISION })
+    const saving = await converse(desk, source, 'Checkpoint this session', checkpoint)
+
+    const titled = (await desk.list()).filter(({ title }) => title === TITLE)
+    expect(
+      titled.map(({ nativeId }) => nativeId),
+      saving.results,
+    ).toEqual([saving.nativeId])
+    const restoring = await converse(desk, target, 'Restore it', tool(target, 'restore_session', { title: TITLE }))
+    expect(restoring.results).toContain(DECISION)
+  })
+
+  test('the skill is offered, and a handoff saved its way is resumed', async () => {
+    const desk = await setUpDesk()
+    const handoff = {
+      topic: TITLE,
+      objective: 'Move the login to tokens',
+      progress: 'login.js:1 greets the user',
+      current_state: 'The tests pass',
+      pending: 'Rotate the signing key\nDrop the session table',
+      decisions: DECISION,
+      blockers: 'Which expiry?',
+      background: 'The dev server',
+      how_to_resume: 'Read login.js',
+    }
+    const saving = await converse(desk, source, 'Stop for today', tool(source, 'checkpoint_session', handoff))
+    expect(saving.all).toMatch(source === codex ? 'handoff/SKILL.md' : 'what was I working on')
+    expect(saving.results).toContain(handoff.objective)
+
+    const { results } = await converse(desk, target, 'Where were we', tool(target, 'resume_handoff', {}))
+    for (const words of [DECISION, 'Drop the session table', 'matches']) expect(results).toContain(words)
+  })
+
+  test('a new session is told of one that a usage limit cut off', async () => {
+    const desk = await setUpDesk()
+    if (target === codex) await trustCodexHooks(desk)
+    const nativeId = await hitUsageLimit(desk, source)
+    await eventually(async () =>
+      expect(await desk.list()).toContainEqual(expect.objectContaining({ nativeId, statusReason: 'usage limit' })),
+    )
+
+    const next = await converse(desk, target, 'Good morning')
+    const hint = /Handshake[\s\S]{0,500}usage limit/
+    expect(next.all).toMatch(hint)
+    await desk.saved(next.nativeId, 'All done.')
+    expect(await desk.handshake('handoff', next.nativeId, '--json')).toContain('"goal": "Good morning"')
+  })
+})
+
+test.for([
+  { driver: claudeCode, args: claudeCode.start('/handoff resume billing-export') },
+  { driver: codex, args: codex.start('$handoff resume billing-export') },
+  { driver: opencode, args: ['run', '--command', 'handoff', 'resume', 'billing-export'] },
+])('calling the skill by name gives $driver.name its text and the arguments', async ({ driver, args }) => {
+  const desk = await setUpDesk()
+  const { code, output } = await desk.run(driver, args)
+  expect(code, output).toBe(0)
+  const sent = JSON.stringify(desk.model.prompts.findLast(({ offersTools }) => offersTools))
+  expect(sent).toContain(SKILL_TEXT)
+  expect(sent).toContain('resume billing-export')
+})
