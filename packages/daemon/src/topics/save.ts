@@ -1,0 +1,147 @@
+import { HandshakeError } from '@handshake/core/errors'
+import { z } from 'zod'
+import type { App } from '../app.ts'
+import { markCheckpoint } from '../checkpoints/mark.ts'
+import { projectOf, worktreeRoot } from '../git/project.ts'
+import { gather } from '../handoff/gather.ts'
+import { gitStateNow } from '../handoff/git-state.ts'
+import { knownSecrets } from '../handoff/known-secrets.ts'
+import type { Reply } from '../mcp/tool.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Session } from '../model/session.ts'
+import { oneLine } from '../model/text.ts'
+import { slugOf, type Topic } from '../model/topic.ts'
+import { redact } from '../redact/redact.ts'
+import { putTopic } from '../store/topics.ts'
+import { absentFrom, commitsIn, namedPaths } from './check.ts'
+import { compose, hasWork } from './compose.ts'
+import { addToDailyLog, addToIndex, stampOf, writeHandoffFile } from './memory-files.ts'
+import { memoryOf, NAME_LENGTH, readEdits } from './read-edits.ts'
+import { attempt, retire, viewTopic } from './topics.ts'
+
+const WORDS_IN_NAME = 6
+
+/** Offered as a string, which keeps the tool list small. An array is taken as its lines. */
+const Lines = z.preprocess(
+  (value) => (Array.isArray(value) ? value.join('\n') : (value ?? undefined)),
+  z.string().optional(),
+)
+
+const Fields = z.object({
+  objective: Lines.optional(),
+  progress: Lines.optional().describe('With files and lines'),
+  current_state: Lines.optional(),
+  pending: Lines.optional().describe('One a line'),
+  blockers: Lines.optional(),
+  background: Lines.optional().describe('Work still running'),
+  how_to_resume: Lines.optional(),
+})
+
+const Nested = Fields.extend({ topic: Lines, name: Lines, title: Lines, decisions: Lines }).partial()
+
+export const TopicNotes = z.object({
+  topic: z
+    .union([z.string(), z.looseObject({})])
+    .optional()
+    .describe('Saves a handoff under this name'),
+  ...Fields.shape,
+})
+
+export type TopicInput = z.output<typeof TopicNotes> & {
+  title?: string
+  summary?: string
+  decisions?: string | readonly string[]
+}
+
+export interface SavedTopic {
+  topic: Topic
+  checkpoint: Checkpoint
+  /** What went wrong with the memory files. */
+  problems: string[]
+}
+
+export function wantsTopic(input: z.output<typeof TopicNotes>): boolean {
+  return input.topic !== undefined || Fields.keyof().options.some((field) => input[field]?.trim())
+}
+
+/** Saves a topic handoff with its checkpoint, and says so to an agent. */
+export async function saveTopic(app: App, session: Session, input: TopicInput): Promise<Reply> {
+  const saved = await storeTopic(app, session, input)
+  if (!saved) return { text: 'This session has no work to hand off, so no handoff was saved.', data: { saved: false } }
+  const { topic, checkpoint, problems } = saved
+  const view = viewTopic(topic)
+  const location = topic.file ?? app.home.database
+  const firstStep = oneLine(topic.body.howToResume, 400)
+  const resume = `Say "pick up where I left off" or "/handoff resume" in any agent.${firstStep && ` Then: ${firstStep}`}`
+  return {
+    text: [
+      `Saved the handoff "${topic.name}", with checkpoint ${checkpoint.id} of session ${session.id}.`,
+      `Location: ${location}`,
+      `Objective: ${view.objective}`,
+      `Pending items: ${view.pending}`,
+      `To resume: ${resume}`,
+      ...problems,
+    ].join('\n'),
+    data: { saved: true, ...view, id: checkpoint.id, location, resume, problems },
+  }
+}
+
+/** Nothing is saved, not even the checkpoint, when there is no work to hand off. */
+export async function storeTopic(app: App, session: Session, input: TopicInput): Promise<SavedTopic | undefined> {
+  const { cwd } = session
+  if (!cwd) {
+    throw new HandshakeError(
+      'DIRECTORY_NOT_FOUND',
+      `Session ${session.id} has no directory, so its handoff would belong to no project.`,
+      'Make a checkpoint without a topic.',
+    )
+  }
+  const root = worktreeRoot(cwd) ?? cwd
+  const gathered = await gather(app, session, { git: gitStateNow(cwd, app.env) })
+  const flat = flattened(input)
+  if (!hasWork(flat, gathered.handoff)) return undefined
+
+  const commits = (await commitsIn(app, root, 'HEAD', '--')) ?? []
+  const checkpoint = await markCheckpoint(app, session, { ...flat, decisions: [flat.decisions ?? []].flat() })
+  // Redacted before anything is cut or turned into a file name, which would hide a secret from the redactor.
+  const clean = redact({ notes: flat, handoff: gathered.handoff, commits }, knownSecrets(gathered.conversation)).value
+  const body = compose(clean.notes, clean.handoff, root, clean.commits)
+  const fromObjective = oneLine(body.objective, NAME_LENGTH).split(' ').slice(0, WORDS_IN_NAME).join(' ')
+  const name = oneLine(clean.notes.topic ?? '', NAME_LENGTH) || fromObjective || 'handoff'
+
+  const project = session.project ?? projectOf(cwd)
+  readEdits(app, project)
+  const topic = putTopic(app.db, {
+    ...{ project, root, name, body, slug: slugOf(name), status: 'active', savedAt: Date.now() },
+    ...{ checkpoint: checkpoint.id, session: session.id, file: null, stamp: null },
+    absent: absentFrom(root, namedPaths(body)),
+  })
+  const superseding = retire(app, topic, 'superseded', topic)
+  const copied = copyToMemory(app, topic)
+  return { topic: copied.topic, checkpoint, problems: [...superseding, ...copied.problems] }
+}
+
+function flattened({ topic, ...rest }: TopicInput): TopicInput & { topic?: string } {
+  if (typeof topic !== 'object') return { ...rest, topic }
+  const nested = Nested.safeParse(topic)
+  if (!nested.success)
+    throw new HandshakeError('INVALID_REQUEST', z.prettifyError(nested.error), 'Give each field of `topic` as text.')
+  const { name, title, ...fields } = nested.data
+  return { ...rest, ...fields, topic: fields.topic ?? name ?? title }
+}
+
+function copyToMemory(app: App, stored: Topic): { topic: Topic; problems: string[] } {
+  const memory = memoryOf(app, stored.project)
+  let topic = stored
+  if (!memory) return { topic, problems: [] }
+  const problems = attempt('write its memory file', () => {
+    const file = writeHandoffFile(memory, stored)
+    topic = putTopic(app.db, { ...stored, file, stamp: stampOf(file) })
+  })
+  const { file } = topic
+  if (file) {
+    problems.push(...attempt('update MEMORY.md', () => addToIndex(file, stored)))
+    problems.push(...attempt('update the daily log', () => addToDailyLog(file, stored)))
+  }
+  return { topic, problems }
+}
