@@ -1,15 +1,18 @@
 import type { Register } from './cli.ts'
 import { checkpoint } from './commands/checkpoint.ts'
+import { context } from './commands/context.ts'
 import { daemon } from './commands/daemon.ts'
 import { demo } from './commands/demo.ts'
 import { diff } from './commands/diff.ts'
 import { doctor } from './commands/doctor.ts'
 import { forget } from './commands/forget.ts'
 import { handoff } from './commands/handoff.ts'
+import { handoffArchive } from './commands/handoff-archive.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
 import { list } from './commands/list.ts'
 import { log } from './commands/log.ts'
+import { mcp } from './commands/mcp.ts'
 import { restore } from './commands/restore.ts'
 import { rewind } from './commands/rewind.ts'
 import { search } from './commands/search.ts'
@@ -21,10 +24,10 @@ import { uninstall } from './commands/uninstall.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
-  'Sessions:': [list, show, search, restore, handoff, handoffLs, forget],
+  'Sessions:': [list, show, search, restore, handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
   'Installation:': [setup, doctor, uninstall, demo],
-  'Daemon:': [sync, daemon, serve, hook],
+  'Daemon:': [sync, daemon, serve, hook, mcp],
 }
 
 export const commands: Register[] = Object.entries(groups).flatMap(([heading, members]): Register[] => [

@@ -27,18 +27,29 @@ export const forget: Register = (program, { connect, terminal }) => {
     })
 }
 
-function describe({ forgotten, session, subagents, checkpoints, briefs, transcript, copies }: Forgetting): string {
+function describe({
+  forgotten,
+  session,
+  subagents,
+  checkpoints,
+  briefs,
+  topics,
+  transcript,
+  copies,
+}: Forgetting): string {
   const name = ({ id, agent, title }: Forgetting['session']): string => `${id}  ${agent}  ${title ?? ''}`.trimEnd()
   const amounts = {
     message: session.messageCount,
     subagent: subagents.length,
     checkpoint: checkpoints,
     'saved brief': briefs.length,
+    'topic handoff': topics.length,
   }
   const contents = Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []))
   return [
     `${forgotten ? 'Forgot' : 'This will erase'} ${name(session)}`,
     `  ${contents.join(', ') || 'no messages'}`,
+    ...topics.flatMap(({ path }) => (path ? `  ${path}, with its lines in MEMORY.md and the daily log` : [])),
     ...(transcript ? [`The agent's own transcript is not touched: ${transcript}`] : []),
     ...(copies.length > 0 ? ['Sessions restored from it keep their own copy:'] : []),
     ...copies.map((copy) => `  ${name(copy)}`),

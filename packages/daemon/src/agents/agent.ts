@@ -27,6 +27,14 @@ export interface Agent {
   callerId?(clues: CallerClues, env: Environment): string | undefined
   writer: Writer
   installer: Installer
+  memory?: Memory
+}
+
+/** The notes that an agent keeps for each project, where topic handoffs are copied. */
+export interface Memory {
+  /** A project's folder, existing or not, or nothing where the agent is not present. */
+  folderOf(env: Environment, project: string): string | undefined
+  folders(env: Environment): string[]
 }
 
 /** Finds an agent's sessions on disk and fetches their raw records. Only ever reads. */
@@ -83,6 +91,8 @@ export interface Hint extends Partial<StatusReport> {
   path?: string
   cwd?: string
   event: 'start' | 'prompt' | 'response' | 'end' | 'activity'
+  /** Present when a new conversation begins: what the hook must print for a text to reach the model. */
+  tell?(text: string): string
 }
 
 export interface CallerClues {

@@ -8,6 +8,8 @@ const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that st
 
 const Config = z.strictObject({
   capture: z.strictObject({ exclude: z.array(Directory).default([]) }).prefault({}),
+  hints: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
+  context: z.strictObject({ default_role: z.string().trim().min(1).max(64).default('default') }).prefault({}),
   snapshots: z
     .strictObject({
       max_file_mb: z.number().positive().max(500).default(10),

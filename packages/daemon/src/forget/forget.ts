@@ -3,12 +3,15 @@ import { join } from 'node:path'
 import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import type { Session } from '../model/session.ts'
+import type { Topic } from '../model/topic.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { awaitsErasing, deleteSession, eraseDeleted, restoredCopiesOf } from '../store/forgotten.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { progressOf } from '../store/sources.ts'
+import { topicsOfSession } from '../store/topics.ts'
 import { collectUnused } from '../store/unused.ts'
+import { deleteHandoffFile } from '../topics/memory-files.ts'
 
 type Store = Pick<App, 'db' | 'home'>
 
@@ -18,6 +21,8 @@ export interface Extent {
   checkpoints: number
   /** Paths. */
   briefs: string[]
+  /** Its topic handoffs. Their memory files go with them. */
+  topics: Topic[]
   /** Where the agent keeps its own record, which stays. */
   transcript: string | null
   /** Sessions that were restored from it, directly or not, and keep what they were given. */
@@ -33,6 +38,7 @@ export function extentOf({ db, home }: Store, session: Session): Extent {
     briefs: saved
       .filter((name) => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`)))
       .map((name) => join(home.handoffs, name)),
+    topics: family.flatMap(({ id }) => topicsOfSession(db, id)),
     transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
     copies: withDescendants(family, (each) => restoredCopiesOf(db, each)).slice(family.length),
   }
@@ -50,6 +56,8 @@ export async function forgetSession(store: Store, session: Session): Promise<Ext
   const extent = await db.contents.removing(() => {
     const extent = extentOf(store, session)
     for (const path of extent.briefs) rmSync(path, { force: true })
+    // A file that stayed would be read back as a handoff written by hand.
+    for (const topic of extent.topics) if (topic.file) deleteHandoffFile(topic.file, topic)
     db.transaction(() => {
       for (const each of [session, ...extent.subagents]) deleteSession(db, each)
     })

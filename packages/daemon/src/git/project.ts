@@ -17,7 +17,9 @@ export function projectOf(directory: string): string {
 }
 
 export function worktreeRoot(directory: string): string | undefined {
-  if (existsSync(join(directory, '.git'))) return directory
+  // Sandboxes leave empty `.git` folders behind, which git does not take for repositories either.
+  const marker = join(directory, '.git')
+  if (existsSync(join(marker, 'HEAD')) || (existsSync(marker) && statSync(marker).isFile())) return directory
   return dirname(directory) === directory ? undefined : worktreeRoot(dirname(directory))
 }
 

@@ -12,8 +12,10 @@ const BRIEF = [
   section.goal,
   section.instructions,
   section.state,
+  section.topics,
   section.decisions,
   section.todos,
+  section.context,
   section.files,
   section.failure,
   section.unfinished,
@@ -25,11 +27,13 @@ const BRIEF = [
 const BY_NEED = [
   section.git,
   section.goal,
+  section.topics,
   section.todos,
   section.failure,
   section.unfinished,
   section.decisions,
   section.writtenSummary,
+  section.context,
   section.state,
   section.instructions,
   section.resume,
@@ -55,7 +59,15 @@ export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: numbe
   const opening = `This note is from Handshake, not from the user. The conversation above was carried over from ${handoff.agent}${
     complete ? '' : ', with parts left out'
   }. ${section.lookUp(handoff)}`
-  const state = [section.decisions, section.todos, section.failure, section.unfinished, section.git]
+  const state = [
+    section.topics,
+    section.decisions,
+    section.todos,
+    section.context,
+    section.failure,
+    section.unfinished,
+    section.git,
+  ]
   const sections = complete
     ? [section.writtenSummary, ...state]
     : [section.goal, section.state, ...state, section.files]

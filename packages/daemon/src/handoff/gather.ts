@@ -1,6 +1,7 @@
 import { findExecutable } from '@handshake/core/environment'
 import { agents } from '../agents/index.ts'
 import type { App } from '../app.ts'
+import { contextOf } from '../context/load.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import { redact } from '../redact/redact.ts'
@@ -12,6 +13,7 @@ import { digest } from './digest.ts'
 import { gitStateNow, gitStateOf } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
 import { knownSecrets } from './known-secrets.ts'
+import { topicsAt } from './topics.ts'
 
 export interface Gathered {
   conversation: Conversation
@@ -27,7 +29,8 @@ export interface GatherOptions {
 }
 
 /** Reads everything that a handoff is made from. */
-export async function gather({ db, env }: App, session: Session, options: GatherOptions = {}): Promise<Gathered> {
+export async function gather(app: App, session: Session, options: GatherOptions = {}): Promise<Gathered> {
+  const { db, env } = app
   const { at } = options
   const conversation = conversationOf(db, session, at ? at.head : session.head)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
@@ -37,7 +40,15 @@ export async function gather({ db, env }: App, session: Session, options: Gather
   const otherAgent = agents.find(
     ({ name, executable }) => name !== session.agent && findExecutable(executable, env),
   )?.name
-  return { conversation, handoff: digest({ session, messages: conversation.messages, checkpoints, git, otherAgent }) }
+  const topics = topicsAt(app, checkpoints)
+  const { project } = session
+  const context = project
+    ? (contextOf(db, project, app.config().context.default_role) ?? contextOf(db, project))
+    : undefined
+  return {
+    conversation,
+    handoff: digest({ session, messages: conversation.messages, checkpoints, git, context, otherAgent, topics }),
+  }
 }
 
 /** The handoff as it may leave Handshake. */

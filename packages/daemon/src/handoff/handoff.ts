@@ -1,5 +1,7 @@
+import type { Context } from '../context/context.ts'
 import type { Todo } from '../model/message.ts'
 import type { Status } from '../model/status.ts'
+import type { TopicBody } from '../model/topic.ts'
 import type { Urgency } from '../model/urgency.ts'
 
 /** The state of a session's work. Everything in it is quoted or counted; nothing is paraphrased. Times are ISO 8601. */
@@ -16,6 +18,17 @@ export interface Handoff extends Progress, Said {
   urgency: Urgency
   nextAction: string
   git: GitState | null
+  /** Its topic handoffs, newest first. Their pending work also comes first in `pending`. */
+  topics: TopicState[]
+  blockers: string[]
+  /** The project's, as it is now. */
+  context: Context | null
+}
+
+export interface TopicState extends Pick<TopicBody, 'objective' | 'state' | 'blockers' | 'background' | 'howToResume'> {
+  topic: string
+  savedAt: string
+  pending: string[]
 }
 
 /** What the user and the agent said. */

@@ -4,11 +4,13 @@ import Fastify, { type FastifyInstance } from 'fastify'
 import { requireAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
+import { startHint } from '../handoff/start-hint.ts'
 import { operations } from '../operations/index.ts'
 import type { AnyOperation } from '../operations/operation.ts'
 import { viewSession } from '../sessions/view.ts'
 import { MAX_BODY_MB, toFailure } from './failure.ts'
 import { guard } from './guard.ts'
+import { serveMcp } from './mcp-route.ts'
 
 /** Fewer sources than this are ordinary saving, not an import worth mentioning. */
 const IMPORT_THRESHOLD = 10
@@ -33,13 +35,14 @@ export function createServer(app: App, token: string): FastifyInstance {
 
   server.post<{ Params: { agent: string } }>('/hooks/:agent', ({ params, body, headers }, reply) => {
     const firedAt = Number(headers['x-handshake-time'])
-    app.capture.hook(
-      requireAgent(params.agent),
-      body,
-      Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(),
-    )
-    return reply.code(204).send()
+    const agent = requireAgent(params.agent)
+    app.capture.hook(agent, body, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now())
+    const hint = agent.hint(body)
+    const text = hint?.tell && hint.cwd && startHint(app, hint.cwd)
+    return text ? reply.type('text/plain').send(hint.tell?.(text)) : reply.code(204).send()
   })
+
+  serveMcp(server, app)
 
   server.post('/ingest', async ({ body }) => viewSession(await ingest(app.db, Posted.parse(body), app.exclusion)))
 

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
-import type { App } from '../app.ts'
 import type { CallerClues } from '../agents/agent.ts'
+import type { App } from '../app.ts'
 
 /** Who is calling, as far as the transport can tell. Over plain HTTP, that may be nothing. */
 export interface Caller extends CallerClues {

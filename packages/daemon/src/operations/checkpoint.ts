@@ -1,9 +1,12 @@
+import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
 import { markCheckpoint } from '../checkpoints/mark.ts'
 import { omissionsOf } from '../model/snapshot.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { isoTime } from '../sessions/view.ts'
 import { readSnapshot } from '../store/snapshots.ts'
+import { storeTopic, TopicNotes, wantsTopic } from '../topics/save.ts'
+import { viewTopic } from '../topics/topics.ts'
 import { operation, Reference } from './operation.ts'
 
 export const checkpoint = operation({
@@ -13,10 +16,20 @@ export const checkpoint = operation({
     title: z.string().max(1000).optional(),
     summary: z.string().max(100_000).optional(),
     decisions: z.array(z.string().max(100_000)).max(200).optional(),
+    ...TopicNotes.shape,
   }),
   async run(app, { session: reference, cwd, ...notes }) {
     const session = await resolveSession(app, { session: reference, cwd })
-    const { id, title, summary, decisions, createdAt, snapshot, problem } = await markCheckpoint(app, session, notes)
+    const saved = wantsTopic(notes) ? await storeTopic(app, session, notes) : undefined
+    if (!saved && wantsTopic(notes)) {
+      throw new HandshakeError(
+        'SESSION_EMPTY',
+        `Session ${session.id} has no work to hand off, so nothing was saved.`,
+        'Say where the work stands with `--summary`, or leave out `--topic`.',
+      )
+    }
+    const made = saved?.checkpoint ?? (await markCheckpoint(app, session, notes))
+    const { id, title, summary, decisions, createdAt, snapshot, problem } = made
     const tree = snapshot === null ? undefined : readSnapshot(app.db, snapshot)
     return {
       ...{
@@ -31,6 +44,7 @@ export const checkpoint = operation({
       /** Uncommitted files, and those of them that are only named. */
       files: tree?.changes.length ?? null,
       notStored: tree ? omissionsOf(tree) : [],
+      handoff: saved ? { ...viewTopic(saved.topic), problems: saved.problems } : null,
     }
   },
 })

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { extentOf, forgetSession } from '../forget/forget.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
+import { viewTopic } from '../topics/topics.ts'
 import { operation } from './operation.ts'
 
 export const forget = operation({
@@ -13,12 +14,13 @@ export const forget = operation({
   }),
   async run(app, { session: reference, dryRun }) {
     const session = await resolveSession(app, { session: reference })
-    const { subagents, copies, ...rest } = dryRun ? extentOf(app, session) : await forgetSession(app, session)
+    const { subagents, copies, topics, ...rest } = dryRun ? extentOf(app, session) : await forgetSession(app, session)
     return {
       forgotten: !dryRun,
       session: viewSession(session),
       subagents: subagents.map(viewSession),
       copies: copies.map(viewSession),
+      topics: topics.map(viewTopic),
       ...rest,
     }
   },

@@ -5,7 +5,8 @@ import { gather, redactedHandoff } from '../handoff/gather.ts'
 import type { Handoff } from '../handoff/handoff.ts'
 import { saveBrief, savedBriefs } from '../handoff/saved-briefs.ts'
 import { resolveSession } from '../sessions/resolve.ts'
-import { Flag, operation, Reference } from './operation.ts'
+import { archiveTopic, everyTopic, projectNamed, viewTopic } from '../topics/topics.ts'
+import { AbsolutePath, Flag, operation, Reference } from './operation.ts'
 
 const Request = Reference.extend({ redact: Flag.default(true) })
 
@@ -37,7 +38,22 @@ export const saveHandoff = operation({
 
 export const handoffs = operation({
   method: 'GET',
-  summary: 'List saved handoffs, newest first',
+  summary: 'List saved briefs and topic handoffs, newest first',
   input: z.object({}),
-  run: ({ home }) => savedBriefs(home),
+  run: (app) =>
+    [
+      ...savedBriefs(app.home).map((brief) => ({ kind: 'brief' as const, ...brief })),
+      ...everyTopic(app).map((topic) => ({ kind: 'topic' as const, title: topic.name, ...viewTopic(topic) })),
+    ].sort((a, b) => b.savedAt.localeCompare(a.savedAt)),
+})
+
+export const archiveHandoff = operation({
+  method: 'POST',
+  summary: 'Archive a topic handoff',
+  input: z.object({
+    topic: z.string().trim().min(1),
+    project: z.string().optional().describe('A path or a name. Default: the project of `cwd`.'),
+    cwd: AbsolutePath.optional(),
+  }),
+  run: (app, { topic, project, cwd }) => archiveTopic(app, topic, projectNamed(app, project, cwd)),
 })

@@ -1,7 +1,8 @@
 import type { z } from 'zod'
 import { checkpoint } from './checkpoint.ts'
+import { context, contextCheckout, contextHistory } from './context.ts'
 import { forget } from './forget.ts'
-import { handoff, handoffs, saveHandoff } from './handoff.ts'
+import { archiveHandoff, handoff, handoffs, saveHandoff } from './handoff.ts'
 import type { AnyOperation } from './operation.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
@@ -22,11 +23,15 @@ export const operations = {
   handoff,
   'save-handoff': saveHandoff,
   handoffs,
+  'archive-handoff': archiveHandoff,
   checkpoint,
   log,
   diff,
   'checkpoint-changes': checkpointChanges,
   rewind,
+  context,
+  'context-history': contextHistory,
+  'context-checkout': contextCheckout,
   forget,
   sync,
   import: importProgress,

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import type { App } from '../app.ts'
+import { driftSince } from '../checkpoints/latest.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
-import { type Drift, describeDrift, driftOf } from '../drift/drift.ts'
+import { type Drift, describeDrift } from '../drift/drift.ts'
 import { worktreeRoot } from '../git/project.ts'
 import { gitStateNow, gitStateOf } from '../handoff/git-state.ts'
 import type { GitState } from '../handoff/handoff.ts'
@@ -38,9 +39,7 @@ export async function destinationOf(
   { dir, worktree }: Place,
 ): Promise<Destination> {
   const cwd = existingDirectory(dir ?? session.cwd)
-  if (worktree === undefined) {
-    return inPlace(app, session, checkpoint?.snapshot ? readSnapshot(app.db, checkpoint.snapshot) : undefined, cwd)
-  }
+  if (worktree === undefined) return inPlace(app, session, checkpoint, cwd)
   if (checkpoint)
     return inNewWorktree(app, session, requireSnapshot(app.db, checkpoint), { repository: cwd, path: worktree })
   throw new HandshakeError(
@@ -50,15 +49,13 @@ export async function destinationOf(
   )
 }
 
-function inPlace(app: App, session: Session, snapshot: Snapshot | undefined, cwd: string): Destination {
+function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined, cwd: string): Destination {
   const warnings: string[] = []
-  const drifting = snapshot
-    ? driftOf(app, snapshot, { dir: cwd }).catch((error) => {
-        if (!(error instanceof HandshakeError)) throw error
-        warnings.push(`The files could not be compared with the checkpoint: ${error.message}`)
-        return null
-      })
-    : null
+  const drifting = driftSince(app, checkpoint, cwd).then(({ drift, problem }) => {
+    if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
+    return drift
+  })
+  const snapshot = checkpoint?.snapshot ? readSnapshot(app.db, checkpoint.snapshot) : undefined
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
   const to = worktreeRoot(cwd) ?? cwd
   const moved = from && from !== '/' && from !== to && cwd !== unlessMissing(() => realpathSync(session.cwd ?? ''))

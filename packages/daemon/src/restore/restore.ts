@@ -3,13 +3,11 @@ import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Agent } from '../agents/agent.ts'
 import type { App } from '../app.ts'
+import { latestWithFiles } from '../checkpoints/latest.ts'
 import type { Drift } from '../drift/drift.ts'
 import type { Receipt } from '../handoff/carry.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
-import { lineageOf } from '../sessions/lineage.ts'
-import { checkpointsOf } from '../store/checkpoints.ts'
-import type { Database } from '../store/database.ts'
 import { destinationOf, type Place } from './destination.ts'
 import { fromBrief } from './from-brief.ts'
 import { callerEnvironment, createHost } from './host.ts'
@@ -44,7 +42,7 @@ export interface Restored {
 
 /** What an agent's own prompt and tools take of its window. */
 const AGENT_OVERHEAD = 0.15
-const RECENT_CHECKPOINTS = 50
+
 const SNAPSHOT_WAIT = 2000
 
 /** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
@@ -80,14 +78,4 @@ export async function restoreSession(
   const command = launch ? [agent.executable, ...launch.arguments] : []
   const { mode, receipt } = plan
   return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }
-}
-
-/** A copy that has done nothing yet knows the files that its origin last saw. */
-function latestWithFiles(db: Database, session: Session): Checkpoint | undefined {
-  return lineageOf(db, session)
-    .reverse()
-    .map(({ id }) =>
-      checkpointsOf(db, id, RECENT_CHECKPOINTS).find(({ snapshot, kind }) => snapshot && kind !== 'undo'),
-    )
-    .find(Boolean)
 }

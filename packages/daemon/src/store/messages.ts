@@ -112,6 +112,13 @@ export function lastCarried(db: Database, session: string): number | undefined {
   )
 }
 
+/** Newest first. */
+export function lastMessages(db: Database, session: string, count: number): SavedMessage[] {
+  return db
+    .tuples<Row>(`${SELECT_MESSAGES} WHERE session = ? AND live = 1 ORDER BY id DESC LIMIT ?`, session, count)
+    .map(fromRow)
+}
+
 export interface Page {
   /** Only messages after the one with this id. */
   after?: number

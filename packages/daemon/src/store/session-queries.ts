@@ -63,3 +63,7 @@ export function silentSessions(db: Database, since: number): Session[] {
 export function countSessions(db: Database): number {
   return db.get<{ count: number }>(`SELECT count(*) AS count FROM sessions WHERE ${LISTED}`)?.count ?? 0
 }
+
+export function wasRestored(db: Database, id: string): boolean {
+  return db.get('SELECT 1 FROM sessions WHERE restored_from = ?', id) !== undefined
+}

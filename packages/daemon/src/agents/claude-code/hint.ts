@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Hint } from '../agent.ts'
+import { asAdditionalContext } from '../session-start.ts'
 import { errorReason } from './errors.ts'
 
 const Payload = z.object({
@@ -17,10 +18,15 @@ export function hint(payload: unknown): Hint | undefined {
   return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
 }
 
-function newsIn(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason'> {
+function newsIn(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason' | 'tell'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
-      return hook.source === 'compact' ? { event: 'activity' } : { event: 'start', status: 'idle' }
+      if (hook.source === 'compact') return { event: 'activity' }
+      return {
+        event: 'start',
+        status: 'idle',
+        tell: hook.source === 'resume' || hook.source === 'fork' ? undefined : asAdditionalContext,
+      }
     case 'UserPromptSubmit':
       return { event: 'prompt', status: 'running' }
     case 'Stop':

@@ -1,7 +1,9 @@
 import type { Agent } from '../agent.ts'
+import { callerId } from './caller.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
+import { memory } from './memory.ts'
 import { reader } from './read.ts'
 import { writer } from './write.ts'
 
@@ -16,6 +18,8 @@ export const claudeCode: Agent = {
   readerVersion: 1,
   reader,
   hint,
+  callerId,
   writer,
   installer,
+  memory,
 }

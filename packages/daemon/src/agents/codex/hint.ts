@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../model/status.ts'
 import type { Hint } from '../agent.ts'
+import { asAdditionalContext } from '../session-start.ts'
 
 const text = z.string().optional().catch(undefined)
 
@@ -9,6 +10,7 @@ const Payload = z.object({
   hook_event_name: text,
   transcript_path: text,
   cwd: text,
+  source: text,
   tool_name: text,
   status: text,
   error: text,
@@ -19,10 +21,13 @@ export function hint(payload: unknown): Hint | undefined {
   return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...news(hook) }
 }
 
-function news(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason'> {
+function news(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason' | 'tell'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
-      return { event: 'start' }
+      return {
+        event: 'start',
+        tell: hook.source === 'resume' || hook.source === 'fork' ? undefined : asAdditionalContext,
+      }
     case 'UserPromptSubmit':
       return { event: 'prompt', status: 'running' }
     case 'PermissionRequest':

@@ -17,6 +17,7 @@ export const codex: Agent = {
   readerVersion: 1,
   reader,
   hint,
+  callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),
   writer,
   installer,
 }

@@ -26,6 +26,8 @@ function meaning({ type, properties: { status, error } }: z.infer<typeof Payload
     // It follows errors too, so how the turn ended is left to the transcript.
     case 'session.idle':
       return { event: 'response' }
+    case 'session.started':
+      return { event: 'start', tell: (text) => text }
     case 'session.closed':
       return { event: 'end', status: 'stopped' }
     case 'permission.asked':

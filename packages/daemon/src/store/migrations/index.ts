@@ -3,6 +3,8 @@ import { checkpoints } from './002-checkpoints.ts'
 import { search } from './003-search.ts'
 import { forgotten } from './004-forgotten.ts'
 import { thinning } from './005-thinning.ts'
+import { contexts } from './006-contexts.ts'
+import { topics } from './007-topics.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
-export const migrations: readonly string[] = [sessions, checkpoints, search, forgotten, thinning]
+export const migrations: readonly string[] = [sessions, checkpoints, search, forgotten, thinning, contexts, topics]

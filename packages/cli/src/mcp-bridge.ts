@@ -1,0 +1,41 @@
+import { readToken } from '@handshake/core/daemon-process'
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
+import { isJSONRPCRequest, type JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
+import { ensureDaemon } from './connect.ts'
+
+const INTERNAL_ERROR = -32_603
+
+/** Relays MCP between stdio and the daemon. The daemon is looked up for each message, so it may restart or move. */
+export async function bridge(home: Home, env: Environment, caller: Record<string, string>): Promise<void> {
+  const agent = new StdioServerTransport()
+  const daemon = new StreamableHTTPClientTransport(new URL('http://127.0.0.1/mcp'), {
+    async fetch(_, init) {
+      const { url } = await ensureDaemon(home, env)
+      const headers = new Headers(init?.headers)
+      headers.set('authorization', `Bearer ${readToken(home)}`)
+      headers.set('x-handshake-caller', String(new URLSearchParams(caller)))
+      return fetch(`${url}/mcp`, { ...init, headers })
+    },
+  })
+
+  async function relay(message: JSONRPCMessage): Promise<void> {
+    try {
+      await daemon.send(message)
+    } catch (error) {
+      const text = error instanceof HandshakeError ? `${error.message} ${error.remedy}` : messageOf(error)
+      if (isJSONRPCRequest(message))
+        await agent.send({ jsonrpc: '2.0', id: message.id, error: { code: INTERNAL_ERROR, message: text } })
+    }
+  }
+
+  agent.onmessage = (message) => void relay(message)
+  agent.onerror = (error) => process.stderr.write(`handshake mcp: ${error.name}\n`)
+  // An answer that comes after the agent has gone has no one to go to.
+  daemon.onmessage = (message) => void agent.send(message).catch(() => daemon.close())
+  agent.onclose = () => void daemon.close()
+  await daemon.start()
+  await agent.start()
+}

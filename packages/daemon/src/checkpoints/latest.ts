@@ -1,0 +1,36 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import { type Drift, driftOf } from '../drift/drift.ts'
+import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Session } from '../model/session.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import { checkpointsOf } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
+import { requireSnapshot } from './resolve.ts'
+
+const RECENT_CHECKPOINTS = 50
+
+/** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin. */
+export function latestWithFiles(db: Database, session: Session): Checkpoint | undefined {
+  return lineageOf(db, session)
+    .reverse()
+    .map(({ id }) =>
+      checkpointsOf(db, id, RECENT_CHECKPOINTS).find(({ snapshot, kind }) => snapshot && kind !== 'undo'),
+    )
+    .find(Boolean)
+}
+
+/** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */
+export async function driftSince(
+  app: App,
+  checkpoint: Checkpoint | undefined,
+  dir?: string,
+): Promise<{ drift: Drift | null; problem?: string }> {
+  if (!checkpoint?.snapshot) return { drift: null }
+  try {
+    return { drift: await driftOf(app, requireSnapshot(app.db, checkpoint), { dir }) }
+  } catch (error) {
+    if (error instanceof HandshakeError) return { drift: null, problem: error.message }
+    throw error
+  }
+}

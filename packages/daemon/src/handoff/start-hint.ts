@@ -1,0 +1,40 @@
+import type { App } from '../app.ts'
+import { contextOf } from '../context/load.ts'
+import { projectOf } from '../git/project.ts'
+import { USAGE_LIMIT } from '../model/status.ts'
+import { oneLine } from '../model/text.ts'
+import { redact } from '../redact/redact.ts'
+import { listSessions, wasRestored } from '../store/session-queries.ts'
+import { activeTopics } from '../topics/topics.ts'
+import { MARK } from './marks.ts'
+
+const JUST_CUT_OFF = 12 * 3_600_000
+const SESSIONS_LOOKED_AT = 5
+const TOPICS_NAMED = 3
+
+const quoted = (text: string): string => JSON.stringify(oneLine(redact(text).value, 80))
+
+/** A few lines on the work that a new session in this directory could pick up. An agent is waiting, so it runs no git. */
+export function startHint(app: App, cwd: string): string | undefined {
+  const { db, config, exclusion } = app
+  if (!config().hints.enabled || exclusion.covers(cwd)) return undefined
+
+  const recent = listSessions(db, {
+    project: projectOf(cwd),
+    since: Date.now() - JUST_CUT_OFF,
+    limit: SESSIONS_LOOKED_AT,
+  })
+  const cutOff = recent.find(({ id, statusReason }) => statusReason === USAGE_LIMIT && !wasRestored(db, id))
+  const topics = activeTopics(app, cwd).slice(0, TOPICS_NAMED)
+  const lines = [
+    cutOff &&
+      `- The ${cutOff.agent} session ${quoted(cutOff.title ?? '')} hit a usage limit: restore_session with title "${cutOff.id}".`,
+    topics.length > 0 && `- Active handoffs ${topics.map(({ name }) => quoted(name)).join(', ')}: resume_handoff.`,
+    contextOf(db, cwd) && '- A shared project context: session_load_context.',
+  ].filter(Boolean)
+  if (lines.length === 0) return undefined
+  return [
+    `${MARK} This project has earlier work on record. If the user wants to pick it up, use these handshake tools:`,
+    ...lines,
+  ].join('\n')
+}

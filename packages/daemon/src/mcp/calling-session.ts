@@ -1,0 +1,77 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { HandshakeError } from '@handshake/core/errors'
+import { agents, findAgent } from '../agents/index.ts'
+import type { App } from '../app.ts'
+import { projectOf } from '../git/project.ts'
+import { partsOf } from '../model/message.ts'
+import type { Session } from '../model/session.ts'
+import { resolveSession } from '../sessions/resolve.ts'
+import type { Database } from '../store/database.ts'
+import { lastMessages } from '../store/messages.ts'
+import { listSessions } from '../store/session-queries.ts'
+import { sessionByNativeId } from '../store/sessions.ts'
+import type { Caller } from './tool.ts'
+
+const CANDIDATES = 50
+const MESSAGES_SEARCHED = 30
+/** Agents write their transcripts a moment late, so a call can arrive before any trace of it. */
+const WRITE_DELAY = 400
+
+/** The session that a tool call comes from. Where two could be it, this refuses rather than guess. */
+export async function callingSession(app: App, caller: Caller, agentName: string | undefined): Promise<Session> {
+  const { db, env, capture } = app
+  const agent = findAgent(agentName ?? caller.agent ?? '')?.name ?? agentName?.toLowerCase()
+  const [told] = agents.flatMap(({ name, callerId }) => {
+    const nativeId = (agent ?? name) === name ? callerId?.(caller, env) : undefined
+    return nativeId ? { agent: name, nativeId } : []
+  })
+  if (told) {
+    await capture.refresh(told)
+    const session = sessionByNativeId(db, told.agent, told.nativeId)
+    if (session) return topOf(db, session)
+  }
+
+  await delay(WRITE_DELAY)
+  await capture.sync()
+  if (told) return topOf(db, await resolveSession(app, { session: told.nativeId }))
+  const recent = listSessions(db, { agent, project: caller.cwd && projectOf(caller.cwd), limit: CANDIDATES })
+  const live = recent.filter(({ status }) => status !== 'stopped')
+  const [only, ...others] =
+    [
+      recent.filter((session) => madeCall(db, session, caller)),
+      // An agent that calls a tool is in the middle of a turn.
+      caller.agent ? live.filter(({ status }) => status === 'running' || status === 'waiting') : [],
+      live,
+      caller.cwd ? recent.slice(0, 1) : recent,
+    ].find((sessions) => sessions.length > 0) ?? []
+
+  if (!only)
+    throw new HandshakeError(
+      'SESSION_NOT_FOUND',
+      'No saved session matches this caller.',
+      'Pass session_id; list_sessions shows the ids.',
+    )
+  if (others.length === 0) return only
+  const lines = [only, ...others]
+    .slice(0, 10)
+    .map(({ id, agent, status, title }) => `\n- ${id} (${agent}, ${status}) ${title ?? ''}`)
+  throw new HandshakeError(
+    'SESSION_AMBIGUOUS',
+    `Several sessions could be yours:${lines.join('')}`,
+    'Call again with your own as session_id, or ask the user which it is.',
+  )
+}
+
+/** Some agents put the id of the tool call in `_meta`, and the transcript has the same one. */
+function madeCall(db: Database, session: Session, { meta }: Caller): boolean {
+  const values = Object.values(meta)
+  return (
+    values.length > 0 &&
+    partsOf(lastMessages(db, session.id, MESSAGES_SEARCHED), 'tool_call').some(({ id }) => values.includes(id))
+  )
+}
+
+/** A subagent acts for the session that started it. */
+function topOf(db: Database, session: Session): Session {
+  return (session.parentNativeId && sessionByNativeId(db, session.agent, session.parentNativeId)) || session
+}
