@@ -18,7 +18,7 @@ export function present({ text, record }: Pick<Reply, 'text' | 'record'>): strin
 export function toResult(reply: Reply): CallToolResult {
   // Together, so that a secret which only one of them gives away leaves both.
   const { text, data } = redact({ text: reply.text, data: reply.data }).value
-  const shown = present({ ...reply, text })
+  const shown = [present({ ...reply, text }), reply.advice ?? []].flat().join('\n')
   // Some agents give the model the structured content in place of the text, so it must say as much.
   return { content: [{ type: 'text', text: shown }], structuredContent: { ...data, text: shown } }
 }

@@ -15,6 +15,8 @@ export interface Reply {
   data: Record<string, unknown>
   /** The text holds stored material, and is handed over marked as a record rather than as instructions. */
   record?: boolean
+  /** Handshake's own words on what to do next. They follow the record, outside its marks. */
+  advice?: string
 }
 
 /** One MCP tool. The whole list is sent with every request to a model, so descriptions are brief. */

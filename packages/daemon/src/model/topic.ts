@@ -38,7 +38,7 @@ export interface Topic {
   /** Paths that it names, but that were not there when it was saved. */
   absent: string[]
   body: TopicBody
-  /** Its memory file, and what that was like when it was last read or written. */
+  /** Its memory file, and what that was like when it was last read or written. A deleted one has no stamp. */
   file: string | null
   stamp: string | null
 }

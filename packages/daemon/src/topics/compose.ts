@@ -64,7 +64,7 @@ export function compose(written: Written, handoff: Handoff, root: string, commit
     commits,
     files: [...new Set([...edited, ...changes.map(({ path }) => path)])].slice(0, MAX_ITEMS).map(code),
     pending: items(written.pending ?? todos.map(({ text }) => text)).map(taskOf),
-    decisions: items(written.decisions ?? handoff.decisions),
+    decisions: items(joined(written.decisions) || handoff.decisions),
     blockers: items(written.blockers),
     howToResume: prose(written.how_to_resume),
     other: '',

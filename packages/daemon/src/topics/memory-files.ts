@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { unlessMissing } from '@handshake/core/errors'
 import { deleteFile, readText, writeText } from '@handshake/hooks/install/user-file'
 import { oneLine } from '../model/text.ts'
 import type { Topic, TopicStatus } from '../model/topic.ts'
@@ -27,11 +28,11 @@ export function readHandoffFile(file: string): string {
 }
 
 /** Writes a new file, numbered if the topic already has one of that day, and gives its path. */
-export function writeHandoffFile(memory: string, topic: Topic): string {
+export function writeHandoffFile(memory: string, topic: Topic, filed: readonly Topic[]): string {
   for (let number = 1; ; number++) {
     const name = `${localTime(topic.savedAt).day}-${topic.slug}${number > 1 ? `-${number}` : ''}.md`
     const file = join(handoffsFolder(memory), name)
-    if (lstatSync(file, { throwIfNoEntry: false })) continue
+    if (lstatSync(file, { throwIfNoEntry: false }) || filed.some((each) => each.file === file)) continue
     writeText(file, renderDocument(topic))
     return file
   }
@@ -85,6 +86,7 @@ function appendLine(path: string, line: string): void {
 
 /** Only a line of Handshake's own form goes, not one in which the user links to the same file. */
 function removeLine(path: string, target: string): void {
+  if (!unlessMissing(() => readFileSync(path))?.includes(target)) return
   const text = readText(path)
   const ours = /(?<=^\uFEFF?)- (?:\d\d:\d\d )?\[Handoff: (?:\\.|[^\\\]\r\n])*\]\(([^)]*)\).*(?:\r\n?|\n)?/gm
   const rest = text?.replace(ours, (line, linked) => (linked === target ? '' : line))

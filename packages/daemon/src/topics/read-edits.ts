@@ -51,8 +51,8 @@ function readFolder(store: TopicStore, memory: string, project: string | undefin
     }
   }
   for (const topic of unseen.values()) {
-    if (topic.checkpoint) putTopic(db, { ...topic, file: null, stamp: null })
-    else deleteTopic(db, topic)
+    if (!topic.checkpoint) deleteTopic(db, topic)
+    else if (topic.stamp) putTopic(db, { ...topic, stamp: null })
   }
 }
 

@@ -57,6 +57,7 @@ export async function resume(app: App, { project, topic, isCaller }: ResumeReque
       kind: session ? 'session' : others ? 'elsewhere' : 'none',
       sessionId: session?.id,
     },
+    advice: brief ? CONFIRM : others?.advice,
     record: !!(brief || others),
   }
 }
@@ -74,14 +75,13 @@ async function present(app: App, topic: Topic): Promise<Reply> {
   return {
     text: paragraphs(
       `# Handoff: ${topic.name}`,
-      `Saved ${day} ${clock}${origin}, in ${topic.root}.${topic.file ? ` File: ${topic.file}` : ''}`,
+      `Saved ${day} ${clock}${origin}, in ${topic.root}.${topic.stamp ? ` File: ${topic.file}` : ''}`,
       VERDICTS[check.verdict],
       bullets(check.findings, 10, 1),
-      suggestArchive && ARCHIVE,
-      CONFIRM,
       fitted(redact(topic.body).value),
     ),
     data: { kind: 'handoff', ...viewTopic(topic), ...check, suggestArchive },
+    advice: paragraphs(suggestArchive && ARCHIVE, CONFIRM),
     record: true,
   }
 }
@@ -97,12 +97,9 @@ async function offer(app: App, opening: string, topics: readonly Topic[]): Promi
       `"${topic}" (${project}, ${localTime(Date.parse(savedAt)).day}, ${pending} pending): ${objective}${suggestArchive ? ` ${ARCHIVE}` : ''}`,
   )
   return {
-    text: paragraphs(
-      opening,
-      bullets(lines, OFFERED, 1, topics.length),
-      'Ask the user which one to resume, then call resume_handoff with its topic and project.',
-    ),
+    text: paragraphs(opening, bullets(lines, OFFERED, 1, topics.length)),
     data: { kind: 'choice', handoffs, total: topics.length },
+    advice: 'Ask the user which one to resume, then call resume_handoff with its topic and project.',
     record: true,
   }
 }
@@ -132,7 +129,6 @@ async function describeSession(app: App, session: Session): Promise<string> {
       (drift.length > 0
         ? `The working tree has diverged from it:\n${bullets(drift, 10, 1)}`
         : 'The working tree matches it.'),
-    CONFIRM,
     renderBrief(redactedHandoff(await gather(app, session)).value, BRIEF_BYTES),
   )
 }

@@ -12,10 +12,10 @@ import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { slugOf, type Topic } from '../model/topic.ts'
 import { redact } from '../redact/redact.ts'
-import { putTopic } from '../store/topics.ts'
+import { putTopic, topicsFiledIn } from '../store/topics.ts'
 import { absentFrom, commitsIn, namedPaths } from './check.ts'
 import { compose, hasWork } from './compose.ts'
-import { addToDailyLog, addToIndex, stampOf, writeHandoffFile } from './memory-files.ts'
+import { addToDailyLog, addToIndex, handoffsFolder, stampOf, writeHandoffFile } from './memory-files.ts'
 import { memoryOf, NAME_LENGTH, readEdits } from './read-edits.ts'
 import { attempt, retire, viewTopic } from './topics.ts'
 
@@ -135,7 +135,7 @@ function copyToMemory(app: App, stored: Topic): { topic: Topic; problems: string
   let topic = stored
   if (!memory) return { topic, problems: [] }
   const problems = attempt('write its memory file', () => {
-    const file = writeHandoffFile(memory, stored)
+    const file = writeHandoffFile(memory, stored, topicsFiledIn(app.db, handoffsFolder(memory)))
     topic = putTopic(app.db, { ...stored, file, stamp: stampOf(file) })
   })
   const { file } = topic

@@ -24,14 +24,14 @@ export interface TopicView {
   path: string | null
 }
 
-export function viewTopic({ name, project, status, body, savedAt, session, file }: Topic): TopicView {
+export function viewTopic({ name, project, status, body, savedAt, session, file, stamp }: Topic): TopicView {
   return {
     ...{ topic: name, project, status },
     objective: oneLine(body.objective, 200),
     pending: stillPending(body).length,
     savedAt: isoTime(savedAt),
     sessionId: session,
-    path: file,
+    path: stamp && file,
   }
 }
 
@@ -113,10 +113,11 @@ export function archiveTopic(
 export function retire({ db }: TopicStore, { project, slug }: Topic, status: TopicStatus, spared?: Topic): string[] {
   const retired = activeTopicsIn(db, project).filter((topic) => topic.slug === slug && topic.id !== spared?.id)
   return retired.flatMap((topic) => {
-    const { file } = putTopic(db, { ...topic, status })
+    const { file, stamp } = putTopic(db, { ...topic, status })
     if (!file) return []
     return [
       ...attempt(`mark ${file} ${status}`, () => {
+        if (!stamp) return
         writeStatus(file, status)
         putTopic(db, { ...topic, status, stamp: stampOf(file) })
       }),
