@@ -5,7 +5,7 @@ import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
 import { opencode } from './drivers/opencode.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
-import { openTerminal } from './harness/terminal.ts'
+import { trustCodexHooks } from './harness/trust.ts'
 
 async function converse(desk: Desk, driver: Driver) {
   desk.model.script.on('Say hello', { say: 'Hello there.' })
@@ -39,13 +39,6 @@ test('Codex is saved by the watcher until the user approves the hooks, and then 
   const desk = await deskForTest()
   await desk.setUp()
   await converse(desk, codex)
-
-  const terminal = openTerminal(desk, [codex.executable, ...codex.screen.flags])
-  await terminal.shows('Hooks need review')
-  await terminal.press('Down')
-  await terminal.shows(/› \d\. Trust all and continue/)
-  await terminal.press('Enter')
-  await terminal.shows(codex.screen.ready)
-
+  await trustCodexHooks(desk)
   await expectHooksToFire(desk, codex)
 })

@@ -9,8 +9,9 @@ import type { Driver } from './drivers/driver.ts'
 import { ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
-import { hitUsageLimit } from './harness/scenes.ts'
+import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
+import { trustCodexHooks } from './harness/trust.ts'
 import type { Call, Entry } from './model/dialect.ts'
 
 const TITLE = 'auth refactor'
@@ -31,15 +32,6 @@ async function setUpDesk() {
   edit('.claude/settings.json', '"allow": [', '"mcp__handshake",')
   edit('.codex/config.toml', '[mcp_servers.handshake]\n', 'default_tools_approval_mode = "approve"\n')
   return desk
-}
-
-async function trustCodexHooks(desk: Desk) {
-  const terminal = openTerminal(desk, [codex.executable, ...codex.screen.flags])
-  await terminal.shows('Hooks need review')
-  await terminal.press('Down')
-  await terminal.shows(/› \d\. Trust all and continue/)
-  await terminal.press('Enter')
-  await terminal.shows(codex.screen.ready)
 }
 
 /** Runs a new session that makes these calls in turn, and gives what its model was sent last. */
@@ -118,22 +110,31 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
     )
 
     const next = await converse(desk, target, 'Good morning')
-    const hint = /Handshake[\s\S]{0,500}usage limit/
-    expect(next.all).toMatch(hint)
+    const { id } = await desk.saved(nativeId, LIMIT.result)
+    expect(next.all).toMatch(new RegExp(`usage limit.*${id}`))
+    if (target === opencode) expect(next.user).not.toContain(id)
     await desk.saved(next.nativeId, 'All done.')
     expect(await desk.handshake('handoff', next.nativeId, '--json')).toContain('"goal": "Good morning"')
   })
 })
 
 test.for([
-  { driver: claudeCode, args: claudeCode.start('/handoff resume billing-export') },
-  { driver: codex, args: codex.start('$handoff resume billing-export') },
-  { driver: opencode, args: ['run', '--command', 'handoff', 'resume', 'billing-export'] },
-])('calling the skill by name gives $driver.name its text and the arguments', async ({ driver, args }) => {
+  { driver: claudeCode, typed: '/handoff' },
+  { driver: codex, typed: '$handoff' },
+  { driver: opencode, typed: '/handoff' },
+])('typing $typed gives $driver.name the skill and the arguments', async ({ driver, typed }) => {
   const desk = await setUpDesk()
-  const { code, output } = await desk.run(driver, args)
-  expect(code, output).toBe(0)
-  const sent = JSON.stringify(desk.model.prompts.findLast(({ offersTools }) => offersTools))
-  expect(sent).toContain(SKILL_TEXT)
-  expect(sent).toContain('resume billing-export')
+  if (driver === codex) await trustCodexHooks(desk)
+  desk.model.script.on('resume billing-export', { say: 'Looking for it.' })
+  const terminal = openTerminal(desk, [driver.executable, ...driver.screen.flags])
+  await terminal.shows(driver.screen.ready)
+  if (driver === opencode) {
+    // It takes input before it has loaded its commands, among which are the skills and the server's prompt.
+    await terminal.press('/resume_')
+    await terminal.shows('resume_session')
+    await terminal.press('C-u')
+  }
+  await terminal.enter(`${typed} resume billing-export`)
+  await terminal.shows('Looking for it.')
+  expect(JSON.stringify(desk.model.prompts)).toContain(SKILL_TEXT)
 })
