@@ -44,6 +44,20 @@ test('a daemon that is started with another profile saves that one and the one t
   expect(await box.json(['sync'], { env })).toMatchObject({ sessions: 2 })
 })
 
+test('sessions that another version of a reader made are rebuilt at the next start, without their transcripts', async () => {
+  const box = sandbox()
+  claudeTranscript(box.home, box.project).turn('one', 'a')
+  await box.json(['sync'])
+  await box.json(['daemon', 'stop'])
+  rmSync(join(box.home, '.claude'), { recursive: true })
+  database(box)
+    .connection.exec(
+      `UPDATE sources SET reader_version = 0; DELETE FROM messages; UPDATE sessions SET message_count = 0`,
+    )
+    .close()
+  await eventually(async () => expect(await only(box)).toMatchObject({ title: 'one', messageCount: 2 }))
+})
+
 test('a deleted transcript erases nothing', async () => {
   const box = sandbox()
   const transcript = claudeTranscript(box.home, box.project)
@@ -132,4 +146,14 @@ describe('checkpoints', () => {
       [{ snapshot: null, problem: expect.any(String) }],
     ])
   })
+})
+
+test('doctor warns when the latest session is not understood, though older ones were', async () => {
+  const box = sandbox()
+  claudeTranscript(box.home, box.project, { at: () => Date.now() - DAY }).turn('one', 'a')
+  await box.json(['sync'])
+  expect((await box.run(['doctor'])).stdout).not.toContain('nothing in its latest session')
+  claudeTranscript(box.home, box.project).line({ type: 'utterance', words: 'a new format' })
+  await box.json(['sync'])
+  expect((await box.run(['doctor'])).stdout).toContain('nothing in its latest session was understood')
 })

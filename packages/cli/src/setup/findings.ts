@@ -61,6 +61,7 @@ export function savingFindings({
   unsaved,
   unknownRecords,
   damagedRecords,
+  latestNotUnderstood,
   failures,
 }: Saving): Finding[] {
   const shown = failures.slice(0, FAILURES_SHOWN)
@@ -74,6 +75,11 @@ export function savingFindings({
       warning(
         'Hooks arrive, but no session has been saved.',
         'If the agent has replied since, run `handshake setup` in the shell that you start it from, or update Handshake.',
+      ),
+    latestNotUnderstood &&
+      warning(
+        'The agent is active, but nothing in its latest session was understood. Its format may have changed.',
+        'Update Handshake. The raw records are saved, and will be read again.',
       ),
     unknownRecords > 0 &&
       warning(

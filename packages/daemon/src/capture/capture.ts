@@ -7,11 +7,12 @@ import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session } from '../model/session.ts'
 import { noteHook } from '../store/health.ts'
 import { sessionById, sessionByNativeId } from '../store/sessions.ts'
-import { progressOf, recentSources } from '../store/sources.ts'
+import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
 import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
 import { applyHint, stopSilentSessions } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
+import { isOutdated, rebuildIfOutdated } from './rebuild.ts'
 import { announcedResponses, isFresh, justResponded } from './responses.ts'
 import { isUnsaved, type SaveOptions, saveSource } from './save.ts'
 import { drainSpool } from './spool.ts'
@@ -68,6 +69,7 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     const options: SaveOptions = { signal: stopping.signal, admits: (changes) => admission.admits(job, changes) }
     const key = `${agent.name}/${source.nativeId}`
     try {
+      rebuildIfOutdated(db, agent, source.nativeId)
       const saved = (await admission.screen(job)) ? await saveSource(db, agent, source, options) : undefined
       failures.note(key, { agent: agent.name, path: source.path })
       if (!saved) return
@@ -121,8 +123,10 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
   }
 
   async function refresh({ agent: name, nativeId }: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void> {
-    const lastSeen = path ?? progressOf(db, name, nativeId)?.source.path
+    const progress = progressOf(db, name, nativeId)
+    const lastSeen = path ?? progress?.source.path
     for (const store of stores.filter(({ agent }) => agent.name === name)) {
+      if (isOutdated(store.agent, progress)) queue.add({ agent: store.agent, source: progress.source })
       look(store, () => [store.agent.transcripts.find(store.env, nativeId, lastSeen)])
     }
     await queue.finished(({ agent, source }) => agent.name === name && source.nativeId === nativeId, true)
@@ -164,6 +168,9 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
 
   async function sweepAll(): Promise<void> {
     takeSpool()
+    for (const { agent } of stores) {
+      for (const source of outdatedSources(db, agent.name, agent.readerVersion)) queue.add({ agent, source })
+    }
     for (const job of await sweep.all()) queue.add(job)
   }
 

@@ -8,7 +8,7 @@ import type { Caller } from './tool.ts'
 import { tools } from './tools/index.ts'
 
 const INSTRUCTIONS =
-  "Handshake saves every coding session on this machine, in every agent. Use it to checkpoint or hand off this session, to pick up earlier work, to search past sessions, and to share a project's context."
+  'Handshake saves every coding session on this machine, in every agent. Use it to checkpoint or hand off this session ("save progress", "wrap up": checkpoint_session with a topic), to pick up earlier work ("pick up where I left off": resume_handoff), to search past sessions, and to share a project\'s context.'
 
 /** Made afresh for each request: the server keeps no state, so a client outlives any restart of the daemon. */
 export function createMcpServer(app: App, caller: Omit<Caller, 'meta'>): McpServer {

@@ -29,7 +29,7 @@ export const agentsHealth = operation({
   async run({ db, capture }) {
     await capture.current()
     return agents.map(({ name, label }) => {
-      const { sessions, lastSavedAt, lastHookAt, skipped } = savingRecord(db, name)
+      const { sessions, lastSavedAt, lastHookAt, skipped, latestNotUnderstood } = savingRecord(db, name)
       const damagedRecords = skipped.find(({ kind }) => kind === DAMAGED_KIND)?.count ?? 0
       return {
         name,
@@ -42,6 +42,7 @@ export const agentsHealth = operation({
         unknownRecords: skipped.reduce((sum, { count }) => sum + count, 0) - damagedRecords,
         damagedRecords,
         skipped,
+        latestNotUnderstood,
         failures: capture.failures().filter(({ agent }) => agent === name),
       }
     })

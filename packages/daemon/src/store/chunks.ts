@@ -44,3 +44,11 @@ export function* rawLines(db: Database, session: string, generation: number): Ge
     if (chunk) yield chunk.lines
   }
 }
+
+export function chunkIdsOf(db: Database, session: string): number[] {
+  return db.all<{ id: number }>('SELECT id FROM chunks WHERE session = ? ORDER BY id', session).map(({ id }) => id)
+}
+
+export function setReaderState(db: Database, id: number, state: string | null): void {
+  db.run('UPDATE chunks SET reader_state = ? WHERE id = ?', state, id)
+}

@@ -27,6 +27,8 @@ export interface SavingRecord {
   lastSavedAt: number | null
   lastHookAt: number | null
   skipped: { kind: string; count: number }[]
+  /** The agent's latest session holds records, but none of them gave a message. */
+  latestNotUnderstood: boolean
 }
 
 export function savingRecord(db: Database, agent: string): SavingRecord {
@@ -45,7 +47,15 @@ export function savingRecord(db: Database, agent: string): SavingRecord {
     agent,
   )
   const hook = db.get<{ time: number }>('SELECT time FROM hooks_seen WHERE agent = ?', agent)
+  const latest = db.get<{ baffling: number }>(
+    `SELECT message_count = 0 AND EXISTS (SELECT 1 FROM skipped WHERE skipped.session = sessions.id) AS baffling
+     FROM sessions JOIN sources ON sources.session = sessions.id
+     WHERE agent = ? AND parent_native_id IS NULL
+     ORDER BY updated_at DESC`,
+    agent,
+  )
   return {
+    latestNotUnderstood: latest?.baffling === 1,
     sessions: saved?.sessions ?? 0,
     lastSavedAt: saved?.lastSavedAt ?? null,
     lastHookAt: hook?.time ?? null,

@@ -62,3 +62,15 @@ export function recentSources(db: Database, agent: string, limit: number): Sourc
   )
   return rows.map(({ source }) => JSON.parse(source))
 }
+
+/** The sources, present or long deleted, that another version of an agent's reader was given. */
+export function outdatedSources(db: Database, agent: string, readerVersion: number): Source[] {
+  const rows = db.all<{ source: string }>(
+    `SELECT source
+     FROM sources JOIN sessions ON sessions.id = sources.session
+     WHERE reader_version <> ? AND agent = ?`,
+    readerVersion,
+    agent,
+  )
+  return rows.map(({ source }) => JSON.parse(source))
+}

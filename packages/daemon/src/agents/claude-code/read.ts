@@ -8,6 +8,7 @@ import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
 import { QUESTIONS } from './tools.ts'
 
 const MAX_STEP_RECORDS = 256
+const MAX_TITLES = 20
 
 const State = z.object({
   /** Whether this is a subagent's transcript. Unset before the first chain record. */
@@ -22,6 +23,8 @@ const State = z.object({
   step: z.array(z.string()).default([]),
   /** The last chain record, or the one that the user moved to since. */
   leaf: z.string().optional(),
+  /** Claude Code 1 opens a file with titles, its own among other sessions', each naming a record that may follow. */
+  titles: z.array(z.object({ leaf: z.string().optional(), text: z.string() })).default([]),
 })
 type State = z.infer<typeof State>
 
@@ -87,9 +90,11 @@ function factsOf(state: State, record: ChainRecord, first: boolean): Facts {
   const cwd = state.hasDirectory ? undefined : record.cwd
   state.hasDirectory ||= Boolean(cwd)
   const model = record.message?.model
+  const title = state.titles.findLast(({ leaf }) => leaf === record.uuid)
   return {
     type: 'facts',
     cwd,
+    title: title && { text: title.text, by: 'agent' },
     branch: record.gitBranch === 'HEAD' ? undefined : record.gitBranch,
     model: model === '<synthetic>' ? undefined : model,
     forkedFrom: record.forkedFrom?.sessionId,
@@ -108,7 +113,7 @@ function readSide(state: State, record: SideRecord): Change[] {
     case 'ai-title':
       return [{ type: 'facts', title: { text: record.aiTitle, by: 'agent' } }]
     case 'summary':
-      // Claude Code 1 opens a file with the titles of other sessions.
+      state.titles = [...state.titles, { leaf: record.leafUuid, text: record.summary }].slice(-MAX_TITLES)
       return state.leaf && record.leafUuid === state.leaf
         ? [{ type: 'facts', title: { text: record.summary, by: 'agent' } }]
         : []

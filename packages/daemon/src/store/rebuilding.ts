@@ -1,0 +1,43 @@
+import type { Database } from './database.ts'
+import { placeOfEntry } from './tree.ts'
+
+/** A message that a checkpoint or a restored copy points at, and the means to find it again once ids have changed. */
+export interface Bookmark {
+  id: number
+  key: string | null
+  time: number | null
+}
+
+export function bookmarksIn(db: Database, session: string): Bookmark[] {
+  return db.all(
+    `SELECT id, keys.key, time
+     FROM messages
+     LEFT JOIN (SELECT message, min(key) AS key FROM entries WHERE session = :session GROUP BY message) AS keys
+       ON keys.message = messages.id
+     WHERE id IN (
+       SELECT head FROM checkpoints WHERE session = :session
+       UNION SELECT restored_head FROM sessions WHERE restored_from = :session
+     )`,
+    { session },
+  )
+}
+
+export function deleteDerived(db: Database, session: string): void {
+  db.run('DELETE FROM entries WHERE session = ?', session)
+  db.run('DELETE FROM messages WHERE session = ?', session)
+}
+
+/** By the entry's key, or by time where the new reader names its entries differently. */
+export function moveBookmarks(db: Database, session: string, bookmarks: readonly Bookmark[]): void {
+  const latestBy = (time: number | null): number | null =>
+    db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND time <= ?', session, time)
+      ?.id ?? null
+  const places = bookmarks.map(({ id, key, time }) => [id, (key && placeOfEntry(db, session, key)) || latestBy(time)])
+  // All in one statement, because a new id may be another bookmark's old one.
+  const moved = { session, places: JSON.stringify(Object.fromEntries(places)) }
+  db.run(`UPDATE checkpoints SET head = :places ->> ('$."' || head || '"') WHERE session = :session`, moved)
+  db.run(
+    `UPDATE sessions SET restored_head = :places ->> ('$."' || restored_head || '"') WHERE restored_from = :session`,
+    moved,
+  )
+}
