@@ -11,6 +11,19 @@ const dist = join(root, 'dist')
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const BUILT_AT = '"__BUILT_AT__"'
 
+/** Zod's translations are most of its size, and Handshake's messages are English. */
+const englishZod = {
+  name: 'english-zod',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js"',
+    })),
+}
+
+/** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 keeps a source in. */
+const asAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
@@ -34,6 +47,7 @@ const { outputFiles, metafile } = await build({
   // node-cron reads import.meta.url as it loads, and CommonJS has none.
   banner: { js: `"use strict";const BUNDLE_URL=require("node:url").pathToFileURL(__filename).href;` },
   define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}`, 'import.meta.url': 'BUNDLE_URL' },
+  plugins: [englishZod],
   write: false,
   metafile: true,
   logLevel: 'warning',
@@ -50,7 +64,7 @@ if (!current) {
   const builtAt = String(Date.now())
   for (const file of outputFiles) {
     const draft = `${file.path}.${process.pid}`
-    writeFileSync(draft, file.text.replaceAll(BUILT_AT, builtAt))
+    writeFileSync(draft, file.path.endsWith('.cjs') ? asAscii(file.text.replaceAll(BUILT_AT, builtAt)) : file.text)
     renameSync(draft, file.path)
   }
   writeFileSync(hashFile, hash)
