@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -16,6 +17,8 @@ export const STORES: Record<string, string> = {
   'claude-code': '.claude',
   codex: '.codex',
   opencode: '.local/share/opencode',
+  gemini: '.gemini',
+  pi: '.pi/agent',
 }
 
 export type Dump = { table: string; schema: string[]; rows: Record<string, unknown>[] }[]
@@ -44,18 +47,21 @@ export function plantFixture(home: string, agent: string, scenario: string, { cw
     if (name === MANIFEST) return []
     return name === DUMP ? loadDump(store, JSON.parse(content)) : put(join(store, move(name)), content)
   })
-  const path = paths.find((each) => each.endsWith(`${nativeId}.jsonl`) || each.endsWith('.db'))
+  const endings = [`${nativeId}.jsonl`, `-${nativeId.slice(0, 8)}.jsonl`, '.db']
+  const path = paths.find((each) => endings.some((ending) => each.endsWith(ending)))
   if (!path) throw new Error(`The fixture ${agent}/${scenario} does not hold session ${nativeId}.`)
   return { nativeId, path }
 }
 
-/** Rewrites paths: whole, without their first slash, and as Claude Code names a project's folder. */
+/** Rewrites paths: whole, without their first slash, as Claude Code and Pi name a folder, and as Gemini CLI hashes them. */
 export function relocate(text: string, from: Location, to: Location): string {
   const dashed = (path: string) => path.replace(/[^A-Za-z0-9]/g, '-')
+  const hashed = (path: string) => createHash('sha256').update(path).digest('hex')
   const moves = new Map([
     [from.cwd.slice(1), to.cwd.slice(1)],
     [from.home.slice(1), to.home.slice(1)],
     [dashed(from.cwd), dashed(to.cwd)],
+    [hashed(from.cwd), hashed(to.cwd)],
   ])
   const anyPath = new RegExp([...moves.keys()].map((path) => path.replace(/\W/g, '\\$&')).join('|'), 'g')
   return text.replace(anyPath, (path) => moves.get(path) ?? path)

@@ -9,6 +9,8 @@ export interface Driver {
   executable: string
   release: {
     package: string
+    /** The package that has the newer releases, if it is another. */
+    movedTo?: string
     version: string
     /** The program under node_modules. Install scripts are not run, so this is the platform's own package. */
     program: string

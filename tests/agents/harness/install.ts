@@ -13,8 +13,8 @@ export function installAgents(releases: 'pinned' | 'latest'): string {
   const folder = join(CACHE, `${releases}-${PLATFORM}`)
   const bin = join(folder, 'bin')
   const receipt = join(folder, 'installed')
-  const wanted = drivers.map(
-    ({ release }) => `${release.package}@${releases === 'latest' ? 'latest' : release.version}`,
+  const wanted = drivers.map(({ release }) =>
+    releases === 'latest' ? `${release.movedTo ?? release.package}@latest` : `${release.package}@${release.version}`,
   )
   if (releases === 'pinned' && existsSync(receipt) && readFileSync(receipt, 'utf8') === wanted.join('\n')) return bin
 

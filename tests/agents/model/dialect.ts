@@ -8,8 +8,10 @@ export interface Dialect {
   /** Every reason for which the provider would refuse this request body. Pure. */
   refusals(body: unknown): string[]
   /** Only for a body that has no refusals. */
-  read(body: unknown): Prompt
-  answer(reply: Reply, body: unknown): Answer
+  read(body: unknown, path: string): Prompt
+  answer(reply: Reply, body: unknown, path: string): Answer
+  /** What the provider adds to the error by which it says that the allowance is spent. */
+  limitDetails?: object
 }
 
 /** What a model was sent, in no provider's words. */
@@ -74,6 +76,7 @@ function* commonRules(body: unknown): Iterable<string> {
 /** Every string but the bytes of images, which providers do not count as text. */
 function* textsOf(value: unknown): Iterable<string> {
   if (typeof value === 'string' && !value.startsWith('data:image/')) yield value
-  if (typeof value !== 'object' || value === null || ('type' in value && value.type === 'base64')) return
+  if (typeof value !== 'object' || value === null) return
+  if ('mimeType' in value || ('type' in value && value.type === 'base64')) return
   for (const inner of Object.values(value)) yield* textsOf(inner)
 }

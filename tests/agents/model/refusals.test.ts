@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { anthropicRefusals } from './anthropic-messages.ts'
 import { chatRefusals } from './chat-completions.ts'
 import { CONTEXT_WINDOW, sign } from './dialect.ts'
+import { geminiRefusals } from './gemini.ts'
 import { responsesRefusals } from './openai-responses.ts'
 import { startModel } from './server.ts'
 
@@ -138,13 +139,45 @@ describe('Chat Completions', () => {
   ])
 })
 
-test.for(['messages', 'responses', 'chat/completions'])(
+describe('Gemini', () => {
+  const refusals = (contents: unknown[]) => geminiRefusals({ contents })
+  const turn = (role: string, ...parts: unknown[]) => ({ role, parts })
+  const say = (text = 'Go on', role = 'user') => turn(role, { text })
+  const call = (thoughtSignature?: string) => ({ functionCall: { name: 'shell', args: {} }, thoughtSignature })
+  const response = (name = 'shell') => ({ functionResponse: { name, response: { output: 'ok' } } })
+  const loop = (calls: unknown[], responses: unknown[]) => [say(), turn('model', ...calls), turn('user', ...responses)]
+
+  test('accepts a sound history, in which only the current turn is signed', () => {
+    const current = loop([call('skip_thought_signature_validator'), call()], [response(), response()])
+    expect(refusals([...loop([call()], [response()]), say('Done', 'model'), ...current])).toEqual([])
+  })
+
+  refuses(refusals, say, [
+    ['a call without a response', [say(), turn('model', call()), say()], 'as many responses'],
+    ['responses in two turns', [...loop([call(), call()], [response()]), turn('user', response())], 'as many'],
+    ['a call that opens the history', loop([call()], [response()]).slice(1), 'must follow a user'],
+    ['a call after the model spoke', [say(), say('Hm', 'model'), turn('model', call())], 'must follow a user'],
+    ['a response without a call', [say(), turn('user', response())], 'directly follow'],
+    ['a turn without parts', [turn('user')], 'no parts'],
+    ['a part without data', [say('')], 'no data'],
+    ['a response without a name', loop([call()], [response('')]), 'no name'],
+    ['an unsigned call in the current turn', loop([call()], [response()]), 'thought signature'],
+    ['a forged signature', loop([call('forged')], [response()]), 'thought signature'],
+  ])
+})
+
+test.for(['messages', 'responses', 'chat/completions', 'models/some-model:generateContent'])(
   'the server answers a refusal at /v1/%s with 400, and notes it',
   async (path) => {
     const server = await startModel()
     onTestFinished(server.close)
     const history = [{ type: 'message', ...user('cut \ud83d') }]
-    const body = JSON.stringify({ model, messages: history, input: history })
+    const body = JSON.stringify({
+      model,
+      messages: history,
+      input: history,
+      contents: [{ role: 'user', parts: [{ text: 'cut \ud83d' }] }],
+    })
     expect(await fetch(`${server.url}/v1/${path}`, { method: 'POST', body })).toMatchObject({ status: 400 })
     expect(server).toMatchObject({ prompts: [], refusals: [expect.stringContaining('lone surrogate')] })
   },

@@ -2,6 +2,7 @@ import type { History, Step } from '../../../packages/daemon/src/model/history.t
 import type { Image, Text } from '../../../packages/daemon/src/model/message.ts'
 import { anthropicRefusals } from './anthropic-messages.ts'
 import { chatRefusals } from './chat-completions.ts'
+import { geminiRefusals } from './gemini.ts'
 import { responsesRefusals } from './openai-responses.ts'
 
 const NEXT_PROMPT: Step = { role: 'user', parts: [{ type: 'text', text: 'Please carry on' }] }
@@ -13,6 +14,7 @@ export function refusalsOf(history: History): string[] {
     ...anthropicRefusals({ model, messages: steps.flatMap(asAnthropic) }),
     ...responsesRefusals({ model, input: steps.flatMap(asResponses) }),
     ...chatRefusals({ model, messages: steps.flatMap(asChat) }),
+    ...geminiRefusals({ contents: steps.flatMap(asGemini) }),
   ]
 }
 
@@ -58,4 +60,23 @@ function asChat(step: Step): object[] {
     { role: 'assistant', content: step.text, tool_calls: calls.length > 0 ? calls : undefined },
     ...step.calls.map(({ id, output }) => ({ role: 'tool', tool_call_id: id, content: output })),
   ]
+}
+
+interface GeminiTurn {
+  role: 'user' | 'model'
+  parts: object[]
+}
+
+function asGemini(step: Step): GeminiTurn[] {
+  const block = (part: Text | Image): object =>
+    part.type === 'text' ? { text: part.text } : { inlineData: { mimeType: part.mediaType, data: part.data } }
+  if (step.role === 'user') return [{ role: 'user', parts: step.parts.map(block) }]
+
+  const said = step.text === undefined ? [] : [{ text: step.text }]
+  const calls = step.calls.map(({ name, input }) => ({ functionCall: { name, args: input } }))
+  const responses = step.calls.map(({ name, output, images }) => ({
+    functionResponse: { name, response: { output }, parts: images.map(block) },
+  }))
+  const reply: GeminiTurn = { role: 'model', parts: [...said, ...calls] }
+  return calls.length > 0 ? [reply, { role: 'user', parts: responses }] : [reply]
 }

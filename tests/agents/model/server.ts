@@ -5,10 +5,11 @@ import { gunzipSync } from 'node:zlib'
 import { anthropicMessages } from './anthropic-messages.ts'
 import { chatCompletions } from './chat-completions.ts'
 import type { Answer, Prompt } from './dialect.ts'
+import { geminiContent } from './gemini.ts'
 import { openaiResponses } from './openai-responses.ts'
 import { createScript, type Script } from './script.ts'
 
-export const dialects = [anthropicMessages, openaiResponses, chatCompletions]
+export const dialects = [anthropicMessages, openaiResponses, chatCompletions, geminiContent]
 
 export const LIMIT_NOTICE = 'The usage limit has been reached'
 
@@ -47,13 +48,13 @@ export async function startModel(): Promise<Model> {
         reasons.map((reason) => `${dialect.name}: ${reason}`),
       )
 
-    const prompt = dialect.read(body)
+    const prompt = dialect.read(body, path)
     prompts.push(prompt)
     const step = script.next(prompt)
-    if (step !== 'usage-limit') return send(response, dialect.answer(step, body))
+    if (step !== 'usage-limit') return send(response, dialect.answer(step, body, path))
     // Without this, OpenCode spreads its retries over more than a minute.
     response.setHeader('retry-after-ms', '1')
-    fail(response, 429, 'usage_limit_reached', LIMIT_NOTICE)
+    fail(response, 429, 'usage_limit_reached', LIMIT_NOTICE, dialect.limitDetails)
   }
 
   const server = createServer((request, response) => {
@@ -88,6 +89,6 @@ function send(response: ServerResponse, answer: Answer, status = 200): void {
   response.end()
 }
 
-function fail(response: ServerResponse, status: number, type: string, message: string): void {
-  send(response, { json: { type: 'error', error: { type, message } } }, status)
+function fail(response: ServerResponse, status: number, type: string, message: string, details?: object): void {
+  send(response, { json: { type: 'error', error: { type, message, ...details } } }, status)
 }

@@ -8,7 +8,8 @@ import { openWorkbench, type Workbench } from '../harness/workbench.ts'
 import { type Scenario, scenarios } from './scenarios.ts'
 import { trimRecord } from './trim.ts'
 
-const SESSION_FILES = /^(projects|sessions)\/.*\.(jsonl|meta\.json|txt)$|^tool-output\/|^session_index\.jsonl$/
+const SESSION_FILES =
+  /^(projects|sessions|tmp)\/.*\.(jsonl|meta\.json|txt|project_root)$|^tool-output\/|^(session_index\.jsonl|projects\.json)$/
 const SESSION_TABLES = ['session', 'message', 'part', 'todo', 'event_sequence']
 
 async function record(driver: Driver, name: string, scenario: Scenario): Promise<void> {

@@ -1,29 +1,35 @@
 import { claudeCode } from '../drivers/claude-code.ts'
 import { codex } from '../drivers/codex.ts'
 import type { Driver } from '../drivers/driver.ts'
+import { gemini } from '../drivers/gemini.ts'
 import { opencode } from '../drivers/opencode.ts'
+import { pi } from '../drivers/pi.ts'
 import { hitUsageLimit, TOOLS, workWithTools } from '../harness/scenes.ts'
 import type { Workbench } from '../harness/workbench.ts'
-import type { Call } from '../model/dialect.ts'
+import type { Call, Reply } from '../model/dialect.ts'
 
 /** Has an agent hold one conversation, and gives its native id. */
 export type Scenario = (bench: Workbench, driver: Driver) => Promise<string>
 
 const TASK = 'Count the lines of login.js'
+const COUNT = 'It has one line.'
+const VERDICT = 'No, it has a typo.'
 const SUMMARY = 'Summary so far: the login page has one greeting, and it has a typo.'
 
-function subagent(...delegation: Call[]): Scenario {
+function subagent(delegation: Call[], report: Reply = { say: COUNT }): Scenario {
   return (bench, driver) => {
     const prompt = 'Ask a subagent how long the login page is'
     const steps = delegation.map((call, index) => ({ say: index === 0 ? 'Delegating.' : undefined, calls: [call] }))
     bench.model.script.on(prompt, ...steps, { say: 'The subagent counted one line.' })
-    bench.model.script.on(TASK, { calls: [driver.tools.shell('wc -l login.js')] }, { say: 'It has one line.' })
+    bench.model.script.on(TASK, { calls: [driver.tools.shell('wc -l login.js')] }, report)
     return bench.start(driver, prompt)
   }
 }
 
-/** `command` asks for a compaction. Without one, a full context window brings it about. */
-function compaction(command?: string): Scenario {
+const FULL_WINDOW: Reply[] = [{ say: VERDICT, tokens: 270_000 }]
+
+/** `replies` end the second turn, and bring a compaction about unless `command` asks for one. */
+function compaction(replies: Reply[], command?: string): Scenario {
   return async (bench, driver) => {
     const { script } = bench.model
     const [first, second, third] = ['Look at the login page', 'Is the greeting right', 'Now fix the typo']
@@ -32,7 +38,7 @@ function compaction(command?: string): Scenario {
 
     script.aside(SUMMARY)
     script.on('create a detailed summary', { say: `<summary>${SUMMARY}</summary>` })
-    script.on(second, { say: 'No, it has a typo.', tokens: command ? undefined : 270_000 })
+    script.on(second, ...replies)
     await bench.run(driver, driver.resume(nativeId, second))
     if (command) await bench.run(driver, driver.resume(nativeId, command))
 
@@ -68,8 +74,8 @@ export const scenarios = new Map<Driver, Record<string, Scenario>>([
     claudeCode,
     {
       ...common,
-      subagent: subagent({ name: 'Agent', input: { ...delegated, subagent_type: 'general-purpose' } }),
-      compaction: compaction('/compact'),
+      subagent: subagent([{ name: 'Agent', input: { ...delegated, subagent_type: 'general-purpose' } }]),
+      compaction: compaction([{ say: VERDICT }], '/compact'),
     },
   ],
   [
@@ -78,20 +84,32 @@ export const scenarios = new Map<Driver, Record<string, Scenario>>([
       ...common,
       'code-mode': onNewerModel(codeMode),
       subagent: onNewerModel(
-        subagent(
+        subagent([
           { namespace: 'collaboration', name: 'spawn_agent', input: { task_name: 'count', message: TASK } },
           { namespace: 'collaboration', name: 'wait_agent', input: { timeout_ms: 20_000 } },
-        ),
+        ]),
       ),
-      compaction: compaction(),
+      compaction: compaction(FULL_WINDOW),
     },
   ],
   [
     opencode,
     {
       ...common,
-      subagent: subagent({ name: 'task', input: { ...delegated, subagent_type: 'general' } }),
-      compaction: compaction(),
+      subagent: subagent([{ name: 'task', input: { ...delegated, subagent_type: 'general' } }]),
+      compaction: compaction(FULL_WINDOW),
     },
   ],
+  [
+    gemini,
+    {
+      ...common,
+      subagent: subagent([{ name: 'invoke_agent', input: { agent_name: 'generalist', prompt: TASK } }], {
+        calls: [{ name: 'complete_task', input: { result: { response: COUNT } } }],
+      }),
+      // It forgets the token count on resuming, so the window has to fill within a turn.
+      compaction: compaction([{ calls: [gemini.tools.shell('wc -l login.js')], tokens: 600_000 }, { say: VERDICT }]),
+    },
+  ],
+  [pi, { ...common, compaction: compaction(FULL_WINDOW) }],
 ])
