@@ -5,6 +5,7 @@ import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import { agents, requireAgent } from '@handshake/daemon/agents/index'
+import { listTools } from '@handshake/daemon/mcp/tool-listing'
 import { hookArgv } from '@handshake/hooks/install/hook-command'
 import type { Installation } from '@handshake/hooks/install/installation'
 import { type Target, targetsOf } from '@handshake/hooks/install/plan'
@@ -25,12 +26,14 @@ export interface LocalAgent extends Omit<Installation, 'additions' | 'skills'> {
 }
 
 export function surveyAgents(home: Home, env: Environment): LocalAgent[] {
+  const tools = listTools()
   const installations = agents.map((agent) => ({
     agent,
     ...agent.installer({
       env,
       hook: hookArgv(selfCommand(), agent.name, home.root),
       server: serverArgv(selfCommand(), agent.name, home.root),
+      tools,
     }),
   }))
   const everyonesSkills = installations.flatMap(({ skills }) => skills ?? [])

@@ -9,6 +9,15 @@ export interface InstallContext {
   hook: readonly string[]
   /** The argv of the stdio MCP server for this agent, pinned likewise. */
   server: readonly string[]
+  /** That server's tools, for an agent that has no MCP client. */
+  tools?: readonly ToolListing[]
+}
+
+export interface ToolListing {
+  name: string
+  description: string
+  /** JSON Schema. */
+  inputSchema: object
 }
 
 export interface Installation {

@@ -1,0 +1,23 @@
+import type { Agent } from '../agent.ts'
+import { callerId, hint } from './hint.ts'
+import { installer } from './install.ts'
+import { transcripts } from './locate.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
+
+export const pi: Agent = {
+  name: 'pi',
+  aliases: [],
+  label: 'Pi',
+  executable: 'pi',
+  variables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
+  // Pi runs any provider's model, so this is the smallest window in common use.
+  contextWindow: 128_000,
+  transcripts,
+  readerVersion: 1,
+  reader,
+  hint,
+  callerId,
+  writer,
+  installer,
+}

@@ -1,0 +1,91 @@
+import { closeSync, openSync, readSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
+import { type Environment, expandPath } from '@handshake/core/environment'
+import { unlessMissing } from '@handshake/core/errors'
+import type { Source, Transcripts } from '../agent.ts'
+import { describeFile, pullLines } from '../jsonl-file.ts'
+import { entriesOf } from '../native-files.ts'
+import { parseRecords } from '../records.ts'
+import { Header } from './schema.ts'
+import { agentFolder, settingsOf } from './settings.ts'
+
+const HEADER_BYTES = 16 * 1024
+
+/** The folder in which Pi looks for a directory's sessions. */
+export function sessionFolder(env: Environment, cwd: string): string {
+  const chosen = chosenFolder(env, cwd)
+  if (chosen) return resolve(cwd, chosen)
+  return join(defaultRoot(env), `--${cwd.replace(/^\//, '').replace(/[/\\:]/g, '-')}--`)
+}
+
+export function fileName(nativeId: string, timestamp: string): string {
+  return `${timestamp.replace(/[:.]/g, '-')}_${nativeId}.jsonl`
+}
+
+export function idInName(path: string): string | undefined {
+  return /^\d{4}-[\dT-]+Z_(.+)\.jsonl$/.exec(basename(path))?.[1]
+}
+
+export const transcripts: Transcripts = {
+  *list(env) {
+    for (const path of sessionFiles(env)) yield* sourcesAt(path)
+  },
+
+  find(env, nativeId, path) {
+    const [known] = path && isAbsolute(path) ? sourcesAt(path) : []
+    if (known?.nativeId === nativeId) return known
+    return [...sessionFiles(env)]
+      .filter((file) => (idInName(file) ?? nativeId) === nativeId)
+      .flatMap(sourcesAt)
+      .find((source) => source.nativeId === nativeId)
+  },
+
+  at: (_, path) => (path.endsWith('.jsonl') ? [path] : [...filesUnder(path, 1)]).flatMap(sourcesAt),
+  folders: (env, recent) => [...new Set([...roots(env), ...recent.map(({ path }) => dirname(path))])],
+  pull: (source, cursor) => pullLines(source.path, cursor),
+}
+
+function defaultRoot(env: Environment): string {
+  return join(agentFolder(env), 'sessions')
+}
+
+/** The one folder that a user has chosen for all sessions. A relative one lies in each project. */
+function chosenFolder(env: Environment, cwd?: string): string | undefined {
+  const folder = env.PI_CODING_AGENT_SESSION_DIR || settingsOf(env, cwd).sessionDir
+  return folder?.startsWith('~') ? expandPath(folder, env) : folder
+}
+
+function roots(env: Environment): string[] {
+  const chosen = chosenFolder(env)
+  return [...new Set([defaultRoot(env), ...(chosen && isAbsolute(chosen) ? [resolve(chosen)] : [])])]
+}
+
+function* sessionFiles(env: Environment): Generator<string> {
+  for (const root of roots(env)) yield* filesUnder(root, 1)
+}
+
+function* filesUnder(folder: string, depth: number): Generator<string> {
+  for (const entry of entriesOf(folder)) {
+    const path = join(folder, entry.name)
+    if (entry.name.endsWith('.jsonl')) yield path
+    else if (depth > 0 && !entry.isFile()) yield* filesUnder(path, depth - 1)
+  }
+}
+
+/** `pi --session PATH` keeps a session under any name, and then only its header has its id. */
+function sourcesAt(path: string): Source[] {
+  const file = describeFile(path)
+  const nativeId = file && (idInName(path) ?? unlessMissing(() => idInHeader(path)))
+  return file && nativeId ? [{ ...file, nativeId }] : []
+}
+
+function idInHeader(path: string): string | undefined {
+  const descriptor = openSync(path, 'r')
+  try {
+    const buffer = Buffer.alloc(HEADER_BYTES)
+    const [first] = parseRecords(buffer.subarray(0, readSync(descriptor, buffer)))
+    return Header.safeParse(first).data?.id
+  } finally {
+    closeSync(descriptor)
+  }
+}

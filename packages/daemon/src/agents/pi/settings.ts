@@ -1,0 +1,18 @@
+import { join } from 'node:path'
+import { type Environment, folderFrom } from '@handshake/core/environment'
+import { readStateFile } from '@handshake/core/files'
+import { z } from 'zod'
+
+const setting = z.string().min(1).optional().catch(undefined)
+const Settings = z.object({ sessionDir: setting, defaultProvider: setting, defaultModel: setting })
+
+export function agentFolder(env: Environment): string {
+  return folderFrom(env, 'PI_CODING_AGENT_DIR', '.pi', 'agent')
+}
+
+/** The user's settings, under those of the project in `cwd`. */
+export function settingsOf(env: Environment, cwd?: string): z.infer<typeof Settings> {
+  const own = readStateFile(join(agentFolder(env), 'settings.json'))
+  const project = cwd === undefined ? undefined : readStateFile(join(cwd, '.pi', 'settings.json'))
+  return Settings.parse({ ...own, ...project })
+}
