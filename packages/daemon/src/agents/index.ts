@@ -2,10 +2,11 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { Agent } from './agent.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
+import { gemini } from './gemini/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 
-export const agents: readonly Agent[] = [claudeCode, codex, opencode, pi]
+export const agents: readonly Agent[] = [claudeCode, codex, opencode, gemini, pi]
 
 export function findAgent(name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase()

@@ -1,0 +1,22 @@
+import type { Agent } from '../agent.ts'
+import { hint } from './hint.ts'
+import { installer } from './install.ts'
+import { transcripts } from './locate.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
+
+export const gemini: Agent = {
+  name: 'gemini',
+  aliases: ['gemini-cli'],
+  label: 'Gemini CLI',
+  executable: 'gemini',
+  variables: ['GEMINI_CLI_HOME'],
+  // Its models take a million tokens, but a restore is sent again with every request, against the user's quota.
+  contextWindow: 200_000,
+  transcripts,
+  readerVersion: 1,
+  reader,
+  hint,
+  writer,
+  installer,
+}

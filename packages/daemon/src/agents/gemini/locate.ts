@@ -1,0 +1,86 @@
+import { closeSync, existsSync, openSync, readSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { unlessMissing } from '@handshake/core/errors'
+import type { Source, Transcripts } from '../agent.ts'
+import { describeFile } from '../jsonl-file.ts'
+import { entriesOf } from '../native-files.ts'
+import { projectsFolder } from './projects.ts'
+import { pull } from './pull.ts'
+
+const HEADER_BYTES = 1024
+const SESSIONS_WITH_WATCHED_SUBAGENTS = 4
+const SESSION_FILE = /\/chats\/(?:session-[^/]+|([^/]+)\/[^/]+)\.jsonl?$/
+/** Sessions lie in `<project>/chats/`, and subagents in `<project>/chats/<parent>/`. */
+const CHATS_DEPTH = 2
+
+export const transcripts: Transcripts = {
+  list: (env) => sourcesAmong(filesUnder(projectsFolder(env), 0)),
+
+  find(env, nativeId, path) {
+    const known = path && isAbsolute(path) ? sourceAt(path) : undefined
+    if (known?.nativeId === nativeId) return known
+    const named = [...filesUnder(projectsFolder(env), 0)].filter((file) => basename(file).includes(shortId(nativeId)))
+    return [...sourcesAmong(named)]
+      .filter((source) => source.nativeId === nativeId)
+      .sort((a, b) => b.updatedAt - a.updatedAt)[0]
+  },
+
+  at(env, path) {
+    const root = projectsFolder(env)
+    const depth = path === root ? 0 : relative(root, path).split(sep).length
+    return [...sourcesAmong(SESSION_FILE.test(path) ? [path] : filesUnder(path, depth))]
+  },
+
+  folders(env, recent) {
+    const sessions = recent.filter(({ parent }) => !parent)
+    const subagents = sessions
+      .slice(0, SESSIONS_WITH_WATCHED_SUBAGENTS)
+      .map(({ path, nativeId }) => join(dirname(path), nativeId))
+    return [...new Set([projectsFolder(env), ...sessions.map(({ path }) => dirname(path)), ...subagents])]
+  },
+
+  pull,
+}
+
+/** As much of a session's id as its file name holds. */
+export function shortId(nativeId: string): string {
+  return nativeId.slice(0, 8)
+}
+
+function* filesUnder(folder: string, depth: number): Generator<string> {
+  if (depth === CHATS_DEPTH && basename(folder) !== 'chats') return
+  for (const entry of entriesOf(folder)) {
+    const path = join(folder, entry.name)
+    if (depth >= CHATS_DEPTH && SESSION_FILE.test(path)) yield path
+    else if (!entry.isFile() && depth <= CHATS_DEPTH) yield* filesUnder(path, depth + 1)
+  }
+}
+
+function* sourcesAmong(paths: Iterable<string>): Generator<Source> {
+  for (const path of paths) {
+    const source = sourceAt(path)
+    if (source) yield source
+  }
+}
+
+function sourceAt(path: string): Source | undefined {
+  const match = SESSION_FILE.exec(path)
+  // Resuming an older `.json` session copies it into a log, and leaves the document behind.
+  if (!match || (path.endsWith('.json') && existsSync(`${path}l`))) return undefined
+  const file = describeFile(path)
+  const nativeId = file && unlessMissing(() => idIn(path))
+  if (!nativeId) return undefined
+  const [, parent] = match
+  return { ...file, nativeId, parent: parent ? { nativeId: parent } : undefined }
+}
+
+function idIn(path: string): string | undefined {
+  const descriptor = openSync(path, 'r')
+  try {
+    const start = Buffer.alloc(HEADER_BYTES)
+    const length = readSync(descriptor, start)
+    return /"sessionId":\s*"(\w[\w-]*)"/.exec(start.toString('utf8', 0, length))?.[1]
+  } finally {
+    closeSync(descriptor)
+  }
+}

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { type Environment, folderFrom } from '@handshake/core/environment'
+import { unlessMissing } from '@handshake/core/errors'
+import { isObject, readStateFile } from '@handshake/core/files'
+import { createFile, entriesOf } from '../native-files.ts'
+
+const MARKER = '.project_root'
+
+/** `GEMINI_CLI_HOME` stands in for the home, not for the folder within it. */
+export function geminiHome(env: Environment): string {
+  return folderFrom(env, 'GEMINI_CLI_HOME')
+}
+
+export function geminiFolder(env: Environment): string {
+  return join(geminiHome(env), '.gemini')
+}
+
+export function projectsFolder(env: Environment): string {
+  return join(geminiFolder(env), 'tmp')
+}
+
+/** The directory whose sessions a project folder holds. The sessions themselves name only its hash. */
+export function ownerOf(projectFolder: string): string | undefined {
+  return unlessMissing(() => readFileSync(join(projectFolder, MARKER), 'utf8').trim())
+}
+
+/**
+ * The folder in which Gemini looks for a directory's sessions, claimed if need be. Gemini adopts a folder by its
+ * marker, so its registry, which it edits under a lock, is only read.
+ */
+export function claimChatsFolder(env: Environment, cwd: string): string {
+  const folder = join(projectsFolder(env), slugOf(env, cwd))
+  createFile(join(folder, MARKER), [Buffer.from(cwd)])
+  return join(folder, 'chats')
+}
+
+function slugOf(env: Environment, cwd: string): string {
+  const { projects } = readStateFile(join(geminiFolder(env), 'projects.json')) ?? {}
+  const registry = isObject(projects) ? projects : {}
+  const roots = [projectsFolder(env), join(geminiFolder(env), 'history')]
+  const isUsable = (slug: string): boolean => roots.every((root) => (ownerOf(join(root, slug)) ?? cwd) === cwd)
+
+  const registered = registry[cwd]
+  if (typeof registered === 'string' && /^[a-z\d-]+$/.test(registered) && isUsable(registered)) return registered
+  for (const root of roots) {
+    const marked = entriesOf(root).find((entry) => entry.isDirectory() && ownerOf(join(root, entry.name)) === cwd)
+    if (marked && isUsable(marked.name)) return marked.name
+  }
+
+  const words = basename(cwd)
+    .toLowerCase()
+    .match(/[a-z\d]+/g)
+  const name = words?.join('-') ?? 'project'
+  const taken = new Set(Object.values(registry))
+  for (let count = 0; ; count++) {
+    const slug = count === 0 ? name : `${name}-${count}`
+    if (!taken.has(slug) && isUsable(slug)) return slug
+  }
+}
