@@ -12,3 +12,10 @@ export interface Transition extends StatusReport {
 }
 
 export const USAGE_LIMIT = 'usage limit'
+
+const LIMIT = /rate.?limit|usage.?limit|quota|too many requests|credit balance|insufficient.(balance|credits|funds)/i
+
+/** Whether a provider's error says that a usage limit was reached. */
+export function mentionsLimit(text: string): boolean {
+  return LIMIT.test(text)
+}

@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { USAGE_LIMIT } from '../../model/status.ts'
+import { mentionsLimit, USAGE_LIMIT } from '../../model/status.ts'
 import type { Hint } from '../agent.ts'
 import { Failure } from './schema.ts'
-import { failureStatus, isAbort, mentionsLimit } from './status.ts'
+import { failureStatus, isAbort } from './status.ts'
 
 const Payload = z.object({
   type: z.string(),

@@ -1,18 +1,13 @@
-import { type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
+import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
 import { oneLine } from '../../model/text.ts'
 import { type Failure, isStreaming, type MessageInfo, type ToolPart } from './schema.ts'
 
-const LIMIT = /rate.?limit|usage.?limit|quota|too many requests|credit balance|insufficient.(balance|credits|funds)/i
 /** Refusing a permission or a question ends the turn, unless the user said what to do instead. */
 const REFUSAL = /^(Error: )?The user (rejected permission to use this specific tool call\.|dismissed this question)/
 const REASON_LENGTH = 80
 
 export function isAbort(failure: Failure): boolean {
   return failure.name === 'MessageAbortedError'
-}
-
-export function mentionsLimit(text: string): boolean {
-  return LIMIT.test(text)
 }
 
 export function failureStatus(failure: Failure): StatusReport {

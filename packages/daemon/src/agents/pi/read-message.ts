@@ -1,7 +1,6 @@
 import { type Message, type Part, partsOf, textOf } from '../../model/message.ts'
-import { type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
+import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
 import { oneLine } from '../../model/text.ts'
-import { mentionsLimit } from '../opencode/status.ts'
 import { actionOf } from './actions.ts'
 import type { Block, Body, NativeMessage } from './schema.ts'
 
