@@ -108,5 +108,5 @@ function reportOf({ agents, notFound, variables, service }: Plan, { dryRun = fal
 }
 
 function changesHooks(edit: Edit): boolean {
-  return changes(edit) && edit.additions.some(({ kind }) => kind === 'command-hooks')
+  return changes(edit) && edit.additions.some(({ kind }) => kind === 'command-hooks' || kind === 'yaml-hooks')
 }

@@ -2,6 +2,7 @@ import { commandHooksEditor } from './command-hooks.ts'
 import type { Addition } from './installation.ts'
 import { ownFileEditor } from './own-file.ts'
 import { serverEntryEditor } from './server-entry.ts'
+import { yamlHooksEditor } from './yaml-hooks.ts'
 
 /**
  * Makes one addition to the text of a file, and takes it out again. Pure. `undefined` is a file that does not exist,
@@ -26,6 +27,8 @@ export function editorFor(addition: Addition): Editor {
       return commandHooksEditor(addition)
     case 'server-entry':
       return serverEntryEditor(addition)
+    case 'yaml-hooks':
+      return yamlHooksEditor(addition)
     case 'own-file':
       return ownFileEditor(addition)
   }

@@ -31,7 +31,7 @@ export interface Installation {
 }
 
 /** One thing added to one file. Plain JSON, because it is recorded for `uninstall`. Each kind has an `Editor`. */
-export type Addition = CommandHooks | ServerEntry | OwnFile
+export type Addition = CommandHooks | ServerEntry | OwnFile | YamlHooks
 
 /** Hooks in a JSON file, laid out as `hooks.<event>[].hooks[]`. */
 export interface CommandHooks {
@@ -46,13 +46,23 @@ export interface CommandHooks {
   offSwitch?: string
 }
 
+/** Hooks in a YAML file, laid out as `hooks.<event>[]`, whose commands run without a shell. */
+export interface YamlHooks {
+  kind: 'yaml-hooks'
+  path: string
+  argv: readonly string[]
+  events: string[]
+  /** Seconds. Only written with a new hook, so the user may change it. */
+  timeout: number
+}
+
 export type Fields = Record<string, boolean | number | string | readonly string[]>
 
 /** Handshake's entry among the MCP servers of a settings file. The argv goes in `command`, or `command` and `args`. */
 export interface ServerEntry {
   kind: 'server-entry'
   path: string
-  format: 'json' | 'jsonc' | 'toml'
+  format: 'json' | 'jsonc' | 'toml' | 'yaml'
   /** The key path of the object that holds the servers by name. */
   under: string[]
   /** Kept up to date. Fields that the user adds beside them stay. */

@@ -17,9 +17,16 @@ const addition: z.ZodType<Addition> = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('server-entry'),
     path: z.string(),
-    format: z.enum(['json', 'jsonc', 'toml']),
+    format: z.enum(['json', 'jsonc', 'toml', 'yaml']),
     under: z.array(z.string()),
     fields,
+  }),
+  z.object({
+    kind: z.literal('yaml-hooks'),
+    path: z.string(),
+    argv: z.array(z.string()),
+    events: z.array(z.string()),
+    timeout: z.number(),
   }),
   z.object({ kind: z.literal('own-file'), path: z.string(), purpose: z.string(), content: z.string() }),
 ])

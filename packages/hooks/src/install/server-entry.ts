@@ -4,6 +4,7 @@ import type { Editor } from './editor.ts'
 import type { Fields, ServerEntry } from './installation.ts'
 import { jsonEntries } from './json-entries.ts'
 import { tomlEntries } from './toml-entries.ts'
+import { yamlEntries } from './yaml-entries.ts'
 
 export const SERVER_NAME = 'handshake'
 
@@ -20,6 +21,7 @@ const FORMATS: Record<ServerEntry['format'], Entries> = {
   json: jsonEntries('strict'),
   jsonc: jsonEntries('lenient'),
   toml: tomlEntries,
+  yaml: yamlEntries,
 }
 
 /** Agents give a server a reduced environment, so all that it needs is an argument. */
