@@ -105,14 +105,19 @@ export interface CallerClues {
 export interface Writer {
   /** Creates a new native session, whole or not at all, and gives its native id. */
   write(draft: Draft, host: Host): Promise<string>
-  /** Puts a deleted session and its subagents (which follow it) back under their own ids. Overwrites nothing. */
-  putBack(copies: readonly RawCopy[], host: Host): Promise<void>
+  /** Why the installed program cannot take a new session, if so. A restore then starts from the brief. Writes nothing. */
+  obstacle?(host: Host): Promise<string | undefined>
+  /**
+   * Puts a deleted session and its subagents (which follow it) back under their own ids. Overwrites nothing.
+   * Without it, a deleted session is written anew like another agent's.
+   */
+  putBack?(copies: readonly RawCopy[], host: Host): Promise<void>
   /** Does what the agent needs before it can resume a session that is still in its store. */
   prepare?(source: Source, host: Host): Promise<void>
   /** The arguments that resume a session interactively, when run in `cwd`. */
-  resumeArguments(nativeId: string, cwd: string): string[]
-  /** The arguments that start a new interactive session with a first prompt. */
-  startArguments(prompt: string): string[]
+  resumeArguments(nativeId: string, cwd: string, env?: Environment): string[]
+  /** The arguments that start a new interactive session with a first prompt, which names a file for it to read. */
+  startArguments(prompt: string, file: string): string[]
 }
 
 export interface Draft {

@@ -3,10 +3,11 @@ import type { Agent } from './agent.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
 import { gemini } from './gemini/index.ts'
+import { hermes } from './hermes/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 
-export const agents: readonly Agent[] = [claudeCode, codex, opencode, gemini, pi]
+export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi]
 
 export function findAgent(name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase()

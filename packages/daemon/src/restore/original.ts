@@ -19,6 +19,10 @@ export function theOriginal({ db }: App, move: Move): Plan | undefined {
 
   // Without the saved path, because only what the caller's own agent would find can be resumed.
   const source = agent.transcripts.find(host.env, session.nativeId)
+  if (!source && !agent.writer.putBack) {
+    move.destination.warnings.push(`${agent.label} no longer has this session and cannot take it back exactly.`)
+    return undefined
+  }
   const launch = resuming(move, session.nativeId)
   return {
     mode: source ? 'resumed' : 'put-back',
@@ -26,7 +30,7 @@ export function theOriginal({ db }: App, move: Move): Plan | undefined {
     launch,
     async carryOut() {
       if (source) await agent.writer.prepare?.(source, host)
-      else await agent.writer.putBack(rawCopies(db, session, new Set()), host)
+      else await agent.writer.putBack?.(rawCopies(db, session, new Set()), host)
       return launch
     },
   }

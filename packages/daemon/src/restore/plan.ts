@@ -32,5 +32,5 @@ export interface Plan {
 }
 
 export function resuming({ agent, host }: Move, nativeId: string): Launch {
-  return { nativeId, arguments: agent.writer.resumeArguments(nativeId, host.cwd) }
+  return { nativeId, arguments: agent.writer.resumeArguments(nativeId, host.cwd, host.env) }
 }

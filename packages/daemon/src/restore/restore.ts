@@ -13,7 +13,7 @@ import { fromBrief } from './from-brief.ts'
 import { callerEnvironment, createHost } from './host.ts'
 import { nativeCopy } from './native-copy.ts'
 import { theOriginal } from './original.ts'
-import type { Mode, Move } from './plan.ts'
+import type { Mode, Move, Plan } from './plan.ts'
 
 export interface RestoreOptions extends Place {
   /** Carry the conversation only up to here. */
@@ -72,10 +72,17 @@ export async function restoreSession(
   const unchanged = !at && !options.worktree && !options.budget && (options.dir === undefined || cwd === session.cwd)
   const plan = brief
     ? await fromBrief(app, move)
-    : ((unchanged ? theOriginal(app, move) : undefined) ?? (await nativeCopy(app, move)))
+    : ((unchanged ? theOriginal(app, move) : undefined) ?? (await newSession(app, move)))
   const { drift } = await tree
   const launch = dryRun ? plan.launch : await destination.within(plan.carryOut)
   const command = launch ? [agent.executable, ...launch.arguments] : []
   const { mode, receipt } = plan
   return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }
+}
+
+async function newSession(app: App, move: Move): Promise<Plan> {
+  const obstacle = await move.agent.writer.obstacle?.(move.host)
+  if (!obstacle) return nativeCopy(app, move)
+  move.destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
+  return fromBrief(app, move)
 }

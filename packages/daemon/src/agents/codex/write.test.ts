@@ -166,11 +166,11 @@ describe('putting back', () => {
     appendTitle(home, nativeId, 'Named')
     const [bytes, saved] = [readFileSync(path, 'utf8'), await copy(nativeId)]
     rmSync(home, { recursive: true })
-    await writer.putBack([saved], host)
+    await writer.putBack?.([saved], host)
     expect(readFileSync(path, 'utf8')).toBe(bytes)
     expect(source(nativeId).stamp).toContain('Named')
     put(path, 'newer')
-    await writer.putBack([saved], host)
+    await writer.putBack?.([saved], host)
     expect(readFileSync(path, 'utf8')).toBe('newer')
   })
 
@@ -180,7 +180,7 @@ describe('putting back', () => {
     const path = plant(FORK, fork)
     const [bytes, saved] = [readFileSync(path, 'utf8'), await copy(FORK)]
     rmSync(path)
-    await writer.putBack([saved], host)
+    await writer.putBack?.([saved], host)
     expect(readFileSync(path, 'utf8')).toBe(bytes)
   })
 
@@ -190,7 +190,7 @@ describe('putting back', () => {
     const path = plant(FORK, fork)
     const [before, saved] = [await save(FORK), await copy(FORK)]
     rmSync(home, { recursive: true })
-    await writer.putBack([saved], host)
+    await writer.putBack?.([saved], host)
     expect(
       readFileSync(path, 'utf8')
         .match(/session_meta|history_base|"ordinal":\d|One/g)
@@ -206,7 +206,7 @@ describe('putting back', () => {
     const path = plant(ID, base, 'archived_sessions')
     const saved = await copy(ID)
     rmSync(path)
-    await writer.putBack([saved], host)
+    await writer.putBack?.([saved], host)
     expect(existsSync(path)).toBe(true)
     expect(host.run.mock.calls).toEqual([[['unarchive', ID]]])
   })

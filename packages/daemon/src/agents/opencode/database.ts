@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import Database from 'better-sqlite3'
+import type Database from 'better-sqlite3'
 import type { Source } from '../agent.ts'
+import { withSnapshot } from '../sqlite-file.ts'
 import { type Json, objectIn, type Place, type Rows, TAIL } from './rows.ts'
 
 /** A read transaction. Releases before the change log have only the session, message and part tables. */
@@ -10,23 +10,11 @@ export interface Connection {
   hasLog: boolean
 }
 
-const BUSY_TIMEOUT_MS = 2000
-
-/**
- * Runs `read` on one snapshot, and closes the database again so that OpenCode can always truncate its WAL. Gives
- * nothing when there is no database, or OpenCode has yet to create its tables.
- */
+/** Gives nothing when there is no database, or OpenCode has yet to create its tables. */
 export function withDatabase<T>(path: string, read: (connection: Connection) => T): T | undefined {
-  if (!existsSync(path)) return undefined
-  const db = new Database(path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS })
-  try {
-    db.exec('BEGIN')
-    const tables = db.prepare<[], string>(`SELECT name FROM sqlite_master WHERE type = 'table'`).pluck().all()
-    const has = (...names: string[]): boolean => names.every((name) => tables.includes(name))
-    return has('session', 'message', 'part') ? read({ db, hasLog: has('event', 'event_sequence') }) : undefined
-  } finally {
-    db.close()
-  }
+  return withSnapshot(path, (db, has) =>
+    has('session', 'message', 'part') ? read({ db, hasLog: has('event', 'event_sequence') }) : undefined,
+  )
 }
 
 interface SourceRow {

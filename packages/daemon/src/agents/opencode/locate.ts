@@ -1,15 +1,13 @@
-import { statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
-import { unlessMissing } from '@handshake/core/errors'
 import type { Source } from '../agent.ts'
 import { entriesOf } from '../native-files.ts'
+import { changedDatabase } from '../sqlite-file.ts'
 import { latestSources, sourceById, sourcesAfter, withDatabase } from './database.ts'
 import { fileSource, idsIn, projectFolders } from './json-storage.ts'
 
 const PAGE = 200
 const DATABASE_NAME = /^opencode(-[\w.-]+)?\.db$/
-const ECHO_MS = 2000
 
 export function dataFolder(env: Environment): string {
   return join(folderFrom(env, 'XDG_DATA_HOME', '.local', 'share'), 'opencode')
@@ -70,18 +68,8 @@ export function at(env: Environment, path: string): Source[] {
     const source = find(env, basename(path, '.json'))
     return source ? [source] : []
   }
-  const database = path.replace(/-wal$/, '')
-  if (!databases(env).includes(database) || (path !== database && isEcho(path))) return []
-  return withDatabase(database, latestSources) ?? []
-}
-
-/**
- * Even a read-only connection creates an empty WAL, and as root it sets the WAL's owner each time. Looking again at
- * those events would cause them again.
- */
-function isEcho(wal: string): boolean {
-  const stats = unlessMissing(() => statSync(wal))
-  return stats !== undefined && (stats.size === 0 || stats.ctimeMs - stats.mtimeMs > ECHO_MS)
+  const database = changedDatabase(path, databases(env))
+  return database ? (withDatabase(database, latestSources) ?? []) : []
 }
 
 export function folders(env: Environment, recent: readonly Source[]): string[] {

@@ -161,7 +161,7 @@ describe('putBack', () => {
   it('imports the last state under the same ids, with its side files', async () => {
     const { copy, kept, pending } = await deletedSession()
     const { host, seen, database } = machine()
-    await writer.putBack([copy], host)
+    await writer.putBack?.([copy], host)
     expect(seen.imports).toMatchObject([
       {
         info: { id: 'ses_1', title: 'A title', revert: { messageID: pending } },
@@ -174,7 +174,7 @@ describe('putBack', () => {
   it('leaves a session that exists alone', async () => {
     const { host, seen, database } = machine()
     database.session('ses_1')
-    await writer.putBack([(await deletedSession()).copy], host)
+    await writer.putBack?.([(await deletedSession()).copy], host)
     expect(seen.commands).toEqual([])
   })
 })

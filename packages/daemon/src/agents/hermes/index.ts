@@ -1,0 +1,23 @@
+import type { Agent } from '../agent.ts'
+import { hint } from './hint.ts'
+import { installer } from './install.ts'
+import { at, find, folders, list } from './locate.ts'
+import { pull } from './pull.ts'
+import { reader } from './read.ts'
+import { writer } from './write.ts'
+
+export const hermes: Agent = {
+  name: 'hermes',
+  aliases: ['hermes-agent'],
+  label: 'Hermes',
+  executable: 'hermes',
+  variables: ['HERMES_HOME'],
+  // Hermes runs any provider's model, so this is the smallest window in common use.
+  contextWindow: 128_000,
+  transcripts: { list, find, at, folders, pull },
+  readerVersion: 1,
+  reader,
+  hint,
+  writer,
+  installer,
+}

@@ -1,0 +1,66 @@
+import { basename, dirname, join } from 'node:path'
+import { type Environment, folderFrom } from '@handshake/core/environment'
+import type { Source } from '../agent.ts'
+import { entriesOf } from '../native-files.ts'
+import { changedDatabase } from '../sqlite-file.ts'
+import { selectSources, withDatabase } from './database.ts'
+
+const PAGE = 100
+const LATEST = `WHERE s.id IN (
+  SELECT * FROM (SELECT session_id FROM messages ORDER BY id DESC LIMIT 50)
+  UNION SELECT * FROM (SELECT id FROM sessions ORDER BY rowid DESC LIMIT 5))`
+
+export function hermesHome(env: Environment): string {
+  return folderFrom(env, 'HERMES_HOME', '.hermes')
+}
+
+/** The name of the profile whose folder this is. */
+export function profileAt(folder: string): string | undefined {
+  return basename(dirname(folder)) === 'profiles' ? basename(folder) : undefined
+}
+
+/** The database of every profile, the current home's first. */
+function databases(env: Environment): string[] {
+  const home = hermesHome(env)
+  const root = profileAt(home) ? dirname(dirname(home)) : home
+  const profiles = entriesOf(join(root, 'profiles'))
+    .filter((entry) => !entry.isFile())
+    .map(({ name }) => join(root, 'profiles', name))
+  return [...new Set([home, root, ...profiles])].map((folder) => join(folder, 'state.db'))
+}
+
+function sourcesIn(path: string, clauses: string, ...values: unknown[]): Source[] {
+  return withDatabase(path, (connection) => selectSources(connection, clauses, ...values)) ?? []
+}
+
+/** A cloned profile repeats its sessions. The first database speaks for them. */
+export function* list(env: Environment): Generator<Source> {
+  const seen = new Set<string>()
+  for (const path of databases(env)) {
+    for (let offset = 0, more = true; more; offset += PAGE) {
+      const page = sourcesIn(path, 'ORDER BY s.id DESC LIMIT ? OFFSET ?', PAGE, offset)
+      for (const source of page) {
+        if (!seen.has(source.nativeId)) yield source
+        seen.add(source.nativeId)
+      }
+      more = page.length === PAGE
+    }
+  }
+}
+
+export function find(env: Environment, nativeId: string): Source | undefined {
+  for (const path of databases(env)) {
+    const [source] = sourcesIn(path, 'WHERE s.id = ?', nativeId)
+    if (source) return source
+  }
+  return undefined
+}
+
+export function at(env: Environment, path: string): Source[] {
+  const database = changedDatabase(path, databases(env))
+  return database ? sourcesIn(database, LATEST) : []
+}
+
+export function folders(env: Environment): string[] {
+  return databases(env).map((path) => dirname(path))
+}
