@@ -24,7 +24,7 @@ export async function fromBrief(app: App, { session, at, agent, destination, bud
     receipt: { whole: 0, shortened: 0, leftOut, tokens: textTokens(brief), budget, redacted: found },
     async carryOut() {
       const path = saveBrief(app.home, session.id, brief)
-      return { nativeId: null, arguments: agent.writer.startArguments(briefPrompt(session.id, path, at?.id)) }
+      return { nativeId: null, arguments: agent.writer.startArguments(briefPrompt(session.id, path, at?.id), path) }
     },
   }
 }

@@ -102,7 +102,7 @@ function readWrittenReply(state: State, record: LoggedMessage): Change[] {
     if (text === ACKNOWLEDGEMENT) state.copies.pop()
     return []
   }
-  if (FILLER.test(text)) return []
+  if (FILLER.test(text) || repeatsCall(state, content)) return []
   const isSummary = text === ACKNOWLEDGEMENT
   const mistaken = unconfirmed && (isSummary || reply) ? state.prompts.pop() : undefined
   if (!unconfirmed || !mistaken) {
@@ -120,6 +120,12 @@ function readWrittenReply(state: State, record: LoggedMessage): Change[] {
     isSummary ? { ...summaryEntry(id, unconfirmed.text, time), from } : { type: 'entry', key: id, from },
     ...statusAt(time, { status: unconfirmed.midTurn ? 'running' : 'idle' }),
   ]
+}
+
+/** A call that a slash command makes is logged with the last reply, and again without its id. */
+function repeatsCall({ reply, unconfirmed }: State, [part]: ContentPart[]): boolean {
+  const call = part?.functionCall
+  return !unconfirmed && call !== undefined && !call.id && call.name === reply?.calls.at(-1)?.name
 }
 
 export function summaryEntry(key: string, text: string, time: number | undefined): Entry {

@@ -62,6 +62,11 @@ test('a reply whose calls follow does not end the turn', async () => {
   expect([read.session.status, read.respondedAt]).toEqual(['running', undefined])
 })
 
+test('the call that a slash command makes is saved once', async () => {
+  const again = { id: 'again', timestamp, type: 'gemini', content: [{ functionCall: { name: call.name } }] }
+  expect(said(await saved(user('go'), ...work, again))).toBe('go looking (tool_call) (tool_result)')
+})
+
 test('hook context around a prompt is not the user speaking', async () => {
   const hooked = '<hook_context>a</hook_context>'
   expect(said(await saved(user('h', hooked), user('p', `${hooked}\n\ngo\n${hooked}`)))).toBe('go')

@@ -13,7 +13,7 @@ interface NativeTool {
   resultDisplay?: unknown
 }
 
-export function nativeCalls(call: AnsweredCall, cwd: string, timestamp: string): object[] {
+export function nativeCalls(call: AnsweredCall, cwd: string, timestamp: string): (NativeTool & { result: object[] })[] {
   const { action, isError, output, images } = call
   const actions = action?.kind === 'patch' ? (patchAsEdits(action.patch) ?? [action]) : [action]
   return actions.map((each, index) => {
@@ -80,5 +80,5 @@ function toNative(action: Action, cwd: string): NativeTool | undefined {
 function diff(path: string, before: string, after: string): object {
   const [removed, added] = [marked('-', before), marked('+', after)]
   const fileDiff = [`@@ -1,${removed.length} +1,${added.length} @@`, ...removed, ...added].join('\n')
-  return { fileName: basename(path), fileDiff }
+  return { fileName: basename(path), filePath: path, fileDiff }
 }

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import type { Prompt, Reply } from '../../model/history.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
@@ -12,12 +12,14 @@ import { nativeCalls } from './write-calls.ts'
 /** On resuming, Gemini takes a prompt that starts like this for a command or its own context, and drops it. */
 const DROPPED = /^\s*(?:[/?]|<session_context>|<hook_context>)/
 const ZERO_WIDTH_SPACE = '\u200b'
+const NOT_DRAWN = ' '
 
 export const writer: Writer = {
   write,
   putBack,
   resumeArguments: (nativeId) => ['--resume', nativeId],
-  startArguments: (prompt) => [`--prompt-interactive=${prompt}`],
+  // Gemini reads no file outside its workspace.
+  startArguments: (prompt, file) => [`--include-directories=${dirname(file)}`, `--prompt-interactive=${prompt}`],
 }
 
 async function write({ title, history }: Draft, { env, cwd }: Host): Promise<string> {
@@ -32,11 +34,11 @@ async function write({ title, history }: Draft, { env, cwd }: Host): Promise<str
     kind: 'main',
     summary: title,
   }
-  const messages = history.map((step, index) => ({
-    id: randomUUID(),
-    timestamp: timeOf(index),
-    ...(step.role === 'user' ? promptRecord(step) : replyRecord(step, cwd, timeOf(index))),
-  }))
+  const messages = history.flatMap((step, index) => {
+    const timestamp = timeOf(index)
+    const bodies = step.role === 'user' ? [promptRecord(step)] : replyRecords(step, cwd, timestamp)
+    return bodies.map((body) => ({ id: randomUUID(), timestamp, ...body }))
+  })
   const name = `session-${header.startTime.slice(0, 16).replace(':', '-')}-${shortId(sessionId)}.jsonl`
   createFile(join(claimChatsFolder(env, cwd), name), [toLines([header, ...messages])])
   return sessionId
@@ -52,8 +54,14 @@ function promptRecord({ parts }: Prompt): object {
     : { type: 'user', content }
 }
 
-function replyRecord({ text = '', calls }: Reply, cwd: string, timestamp: string): object {
-  return { type: 'gemini', content: text, toolCalls: calls.flatMap((call) => nativeCalls(call, cwd, timestamp)) }
+/** Without a `displayContent`, Gemini draws "[Function Call: …]" and "[Function Response: …]" beside each call. */
+function replyRecords({ text = '', calls }: Reply, cwd: string, timestamp: string): object[] {
+  if (calls.length === 0) return [{ type: 'gemini', content: text }]
+  const toolCalls = calls.flatMap((call) => nativeCalls(call, cwd, timestamp))
+  return [
+    { type: 'gemini', content: text, displayContent: text || NOT_DRAWN, toolCalls },
+    { type: 'user', content: toolCalls.flatMap(({ result }) => result), displayContent: NOT_DRAWN },
+  ]
 }
 
 async function putBack(copies: readonly RawCopy[], { env, cwd }: Host): Promise<void> {
