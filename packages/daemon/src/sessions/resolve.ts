@@ -4,6 +4,7 @@ import { projectOf } from '../git/project.ts'
 import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import type { Database } from '../store/database.ts'
+import { laneNamed, sessionsOfLane } from '../store/lanes.ts'
 import { listSessions, sessionsWithNativeId, sessionsWithPrefix, sessionTitles } from '../store/session-queries.ts'
 import { sessionById } from '../store/sessions.ts'
 
@@ -39,6 +40,7 @@ function candidatesFor(db: Database, { session, cwd }: SessionReference): Sessio
   if (!text) return cwd ? listSessions(db, { project: projectOf(cwd), limit: 1 }) : []
   const ways = [
     () => sessionsWithNativeId(db, text),
+    () => latestOfLane(db, text),
     () => sessionsWithPrefix(db, 'id', text.toLowerCase()),
     () => (text.length >= MIN_NATIVE_PREFIX ? sessionsWithPrefix(db, 'native_id', text) : []),
     () => sessionsTitled(db, text),
@@ -48,6 +50,11 @@ function candidatesFor(db: Database, { session, cwd }: SessionReference): Sessio
     if (found.length > 0) return found
   }
   return []
+}
+
+function latestOfLane(db: Database, name: string): Session[] {
+  const lane = laneNamed(db, name)
+  return lane ? sessionsOfLane(db, lane).slice(0, 1) : []
 }
 
 /** Sessions with exactly this title, or else with all of its words. */

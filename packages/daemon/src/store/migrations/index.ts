@@ -5,6 +5,16 @@ import { forgotten } from './004-forgotten.ts'
 import { thinning } from './005-thinning.ts'
 import { contexts } from './006-contexts.ts'
 import { topics } from './007-topics.ts'
+import { attention } from './008-attention.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
-export const migrations: readonly string[] = [sessions, checkpoints, search, forgotten, thinning, contexts, topics]
+export const migrations: readonly string[] = [
+  sessions,
+  checkpoints,
+  search,
+  forgotten,
+  thinning,
+  contexts,
+  topics,
+  attention,
+]

@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
+import { basename } from 'node:path'
+import { isAlive } from '@handshake/core/daemon-process'
+import type { Process } from '../store/processes.ts'
+
+const MAX_ANCESTORS = 30
+/** What an agent runs its hooks through. */
+const WRAPPERS = /^-?(sh|bash|dash|zsh|fish|ksh|env|timeout)$/
+
+interface Described extends Process {
+  name: string
+  parent: number
+}
+
+/** A process and those above it, as far as they can be seen. */
+export function* ancestry(pid: number): Generator<Described> {
+  for (
+    let depth = 0, each = describe(pid);
+    each && each.pid > 1 && depth < MAX_ANCESTORS;
+    depth++, each = describe(each.parent)
+  )
+    yield each
+}
+
+/** The agent behind a hook, given the hook's parent. The hook must still be running. */
+export function agentProcess(hookParent: number): Process | undefined {
+  for (const { name, pid, started } of ancestry(hookParent)) if (!WRAPPERS.test(name)) return { pid, started }
+  return undefined
+}
+
+/** Where there is no /proc, a start time would cost a run of `ps` every few seconds, so the pid has to do. */
+export function isRunning({ pid, started }: Process): boolean {
+  return process.platform === 'linux' ? describe(pid)?.started === started : isAlive(pid)
+}
+
+function describe(pid: number): Described | undefined {
+  return process.platform === 'linux' ? fromProc(pid) : fromPs(pid)
+}
+
+function fromProc(pid: number): Described | undefined {
+  let stat: string
+  try {
+    stat = readFileSync(`/proc/${pid}/stat`, 'latin1')
+  } catch {
+    return undefined
+  }
+  // The name, in parentheses, may itself hold spaces and parentheses.
+  const nameEnd = stat.lastIndexOf(')')
+  const [state, parent, ...rest] = stat.slice(nameEnd + 2).split(' ')
+  const name = stat.slice(stat.indexOf('(') + 1, nameEnd)
+  return state === 'Z' ? undefined : { pid, name, parent: Number(parent), started: rest[17] ?? '' }
+}
+
+function fromPs(pid: number): Described | undefined {
+  const { stdout } = spawnSync('/bin/ps', ['-o', 'ppid=,lstart=,comm=', '-p', String(pid)], {
+    encoding: 'utf8',
+    env: { LC_ALL: 'C' },
+    timeout: 1000,
+  })
+  const [, parent, started, command] = /^\s*(\d+) (.+? \d{4}) +(.+)/.exec(stdout ?? '') ?? []
+  return started && command ? { pid, name: basename(command), parent: Number(parent), started } : undefined
+}
