@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
@@ -75,7 +76,8 @@ test.for(drivers)('the command that --brief gives starts $name, whose model can 
   const desk = await deskForTest()
   const command = await desk.briefCommand((await strand(desk)).nativeId, target)
   const [path = ''] = command.join(' ').match(/\/\S+\.md/) ?? []
-  desk.model.script.on(path, { calls: [target.tools.read(path)] }, { say: 'I have read the brief.' })
+  // Gemini CLI rewrites the path as a relative one.
+  desk.model.script.on(basename(path), { calls: [target.tools.read(path)] }, { say: 'I have read the brief.' })
 
   const [program = '', ...args] = command
   await openTerminal(desk, [program, ...target.screen.flags, ...args]).shows('I have read the brief.')

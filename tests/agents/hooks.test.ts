@@ -3,7 +3,9 @@ import { eventually } from '../support/sandbox.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
+import { gemini } from './drivers/gemini.ts'
 import { opencode } from './drivers/opencode.ts'
+import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { trustCodexHooks } from './harness/trust.ts'
 
@@ -23,17 +25,14 @@ async function expectHooksToFire(desk: Desk, driver: Driver) {
   })
 }
 
-test("Claude Code runs the hooks, up to the session's end", async () => {
-  const desk = await deskForTest()
-  await desk.setUp()
-  await expectHooksToFire(desk, claudeCode)
-})
-
-test("OpenCode runs the plugin, up to the session's end", async () => {
-  const desk = await deskForTest()
-  await desk.setUp()
-  await expectHooksToFire(desk, opencode)
-})
+test.for([claudeCode, opencode, gemini, pi])(
+  "$name runs what setup installed, up to the session's end",
+  async (driver) => {
+    const desk = await deskForTest()
+    await desk.setUp()
+    await expectHooksToFire(desk, driver)
+  },
+)
 
 test('Codex is saved by the watcher until the user approves the hooks, and then runs them', async () => {
   const desk = await deskForTest()

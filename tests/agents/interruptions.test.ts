@@ -2,20 +2,24 @@ import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
+import { gemini } from './drivers/gemini.ts'
 import { ring } from './drivers/index.ts'
 import { deskForTest } from './harness/desk.ts'
 import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
+import { openTerminal } from './harness/terminal.ts'
 
 const LIMIT_NOTICES = /limit has been reached|hit your usage limit|API Error/
 
 describe.for(ring)('from $source.name, into $target.name and into itself', ({ source, target }) => {
-  test('a session that hit a usage limit is marked as an error, and carries on without the notice', async () => {
+  test('a session that hit a usage limit is marked as an error where that shows, and carries on without the notice', async () => {
     const desk = await deskForTest()
     await desk.setUp()
     const nativeId = await hitUsageLimit(desk, source)
     const { id } = await eventually(async () => {
       const session = await desk.saved(nativeId, LIMIT.result)
-      expect(session).toMatchObject({ status: 'error', statusReason: 'usage limit' })
+      expect(session).toMatchObject(
+        source.forgetsHeadlessErrors ? { status: 'stopped' } : { status: 'error', statusReason: 'usage limit' },
+      )
       return session
     })
     source.deleteTranscript(desk.home, nativeId)
@@ -53,7 +57,21 @@ describe.for(ring)('from $source.name, into $target.name and into itself', ({ so
       expect(received.user).toContain(prompt)
       expect(received.assistant).toContain('Building now.')
       expect(received.call).toContain(command)
-      expect(received.result).toMatch(/interrupted|aborted/i)
+      expect(received.result).toMatch(/interrupted|aborted|No result provided/i)
     }
   })
+})
+
+test("a usage limit on Gemini CLI's screen marks the session as an error", async () => {
+  const desk = await deskForTest()
+  await desk.setUp()
+  desk.model.script.on(LIMIT.prompt, 'usage-limit')
+  const terminal = openTerminal(desk, [gemini.executable, '--prompt-interactive', LIMIT.prompt])
+  await terminal.shows(/\d\. Stop/)
+  await terminal.press('Up', 'Enter')
+  await eventually(async () =>
+    expect(await desk.list(), await terminal.shows(gemini.screen.ready)).toMatchObject([
+      { status: 'error', statusReason: 'usage limit' },
+    ]),
+  )
 })

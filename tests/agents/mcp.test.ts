@@ -6,8 +6,10 @@ import { put } from '../support/scratch.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
+import { gemini } from './drivers/gemini.ts'
 import { ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
+import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
@@ -20,7 +22,8 @@ const SKILL_TEXT = 'Hand work over, or take it up'
 
 function tool(driver: Driver, name: string, input: Record<string, unknown>): Call {
   if (driver === codex) return { namespace: 'mcp__handshake', name, input }
-  return { name: driver === claudeCode ? `mcp__handshake__${name}` : `handshake_${name}`, input }
+  if (driver === claudeCode) return { name: `mcp__handshake__${name}`, input }
+  return { name: driver === gemini ? `mcp_handshake_${name}` : `handshake_${name}`, input }
 }
 
 /** Runs setup, then approves the tools as docs/setup.md tells a user to. */
@@ -104,11 +107,13 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
   test('a new session is told of one that a usage limit cut off', async () => {
     const desk = await setUpDesk()
     if (target === codex) await trustCodexHooks(desk)
-    const nativeId = await hitUsageLimit(desk, source)
+    const nativeId = await hitUsageLimit(desk, source.forgetsHeadlessErrors ? claudeCode : source)
     await eventually(async () =>
       expect(await desk.list()).toContainEqual(expect.objectContaining({ nativeId, statusReason: 'usage limit' })),
     )
 
+    // Pi puts the hint after the prompt, which makes the title that it quotes the latest cue.
+    if (target === pi) desk.model.script.on(LIMIT.prompt, { say: 'All done.' })
     const next = await converse(desk, target, 'Good morning')
     const { id } = await desk.saved(nativeId, LIMIT.result)
     expect(next.all).toMatch(new RegExp(`usage limit.*${id}`))
@@ -122,6 +127,8 @@ test.for([
   { driver: claudeCode, typed: '/handoff' },
   { driver: codex, typed: '$handoff' },
   { driver: opencode, typed: '/handoff' },
+  { driver: gemini, typed: '/handoff' },
+  { driver: pi, typed: '/skill:handoff' },
 ])('typing $typed gives $driver.name the skill and the arguments', async ({ driver, typed }) => {
   const desk = await setUpDesk()
   if (driver === codex) await trustCodexHooks(desk)

@@ -49,10 +49,9 @@ describe.for(drivers)('a session in $name', (source) => {
     )
   })
 
-  test('held reasoning and injected context, so their absence after a restore means something', () => {
-    const entries = JSON.stringify(desk.model.prompts)
-    expect(entries).toContain(TOOLS.reasoning)
-    expect(entries).toContain(TOOLS.injected)
+  test('held reasoning and injected context, so their absence after a restore means something', async () => {
+    expect(await desk.handshake('show', id, '--json')).toContain(TOOLS.reasoning)
+    expect(JSON.stringify(desk.model.prompts)).toContain(TOOLS.injected)
   })
 
   test('is simply resumed in the same agent while it is intact', async () => {

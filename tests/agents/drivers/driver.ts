@@ -33,6 +33,8 @@ export interface Driver {
     edit(path: string, oldLine: string, newLine: string): Call
     write(path: string, line: string): Call
   }
+  /** A headless run stores no trace of a request that failed. */
+  forgetsHeadlessErrors?: boolean
   /** The file of project instructions that the agent injects into a conversation. */
   instructionsFile: string
   screen: {

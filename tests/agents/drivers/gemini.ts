@@ -15,6 +15,7 @@ export const gemini: Driver = {
   executable: 'gemini',
   release: { package: '@google/gemini-cli', version: '0.72.0', program: '.bin/gemini' },
   model: MODEL,
+  forgetsHeadlessErrors: true,
   instructionsFile: 'GEMINI.md',
   screen: { flags: [], ready: /Type your message/, picker: '/resume', unfold: [] },
 
