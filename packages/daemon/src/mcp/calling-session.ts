@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { HandshakeError } from '@handshake/core/errors'
+import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 import { agents, findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { projectOf } from '../git/project.ts'
@@ -36,11 +37,13 @@ export async function callingSession(app: App, caller: Caller, agentName: string
   if (told) return topOf(db, await resolveSession(app, { session: told.nativeId }))
   const recent = listSessions(db, { agent, project: caller.cwd && projectOf(caller.cwd), limit: CANDIDATES })
   const live = recent.filter(({ status }) => status !== 'stopped')
+  // An agent that calls a tool is in the middle of a turn.
+  const midTurn = caller.agent ? live.filter(({ status }) => status === 'running' || status === 'waiting') : []
   const [only, ...others] =
     [
       recent.filter((session) => madeCall(db, session, caller)),
-      // An agent that calls a tool is in the middle of a turn.
-      caller.agent ? live.filter(({ status }) => status === 'running' || status === 'waiting') : [],
+      midTurn.filter((session) => awaitsAnswer(db, session)),
+      midTurn,
       live,
       caller.cwd ? recent.slice(0, 1) : recent,
     ].find((sessions) => sessions.length > 0) ?? []
@@ -69,6 +72,13 @@ function madeCall(db: Database, session: Session, { meta }: Caller): boolean {
     values.length > 0 &&
     partsOf(lastMessages(db, session.id, MESSAGES_SEARCHED), 'tool_call').some(({ id }) => values.includes(id))
   )
+}
+
+/** Gemini CLI sends no id at all, but logs a call before it makes it. */
+function awaitsAnswer(db: Database, session: Session): boolean {
+  const messages = lastMessages(db, session.id, MESSAGES_SEARCHED)
+  const answered = new Set(partsOf(messages, 'tool_result').map(({ callId }) => callId))
+  return partsOf(messages, 'tool_call').some(({ id, name }) => name.includes(SERVER_NAME) && !answered.has(id))
 }
 
 /** A subagent acts for the session that started it. */
