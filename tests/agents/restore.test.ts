@@ -49,6 +49,10 @@ describe.for(drivers)('a session in $name', (source) => {
     )
   })
 
+  test('has no record that Handshake does not understand', async () => {
+    expect(await desk.doctor(source)).toMatchObject({ skipped: [] })
+  })
+
   test('held reasoning and injected context, so their absence after a restore means something', async () => {
     expect(await desk.handshake('show', id, '--json')).toContain(TOOLS.reasoning)
     expect(JSON.stringify(desk.model.prompts)).toContain(TOOLS.injected)

@@ -25,6 +25,8 @@ export interface Agent {
   hint(payload: unknown): Hint | undefined
   /** The native id of the session that an MCP call comes from, where the agent gives that away. */
   callerId?(clues: CallerClues, env: Environment): string | undefined
+  /** A tool call is on disk before it is made, so the session that waits for an answer is the one that calls. */
+  logsCallsFirst?: boolean
   writer: Writer
   installer: Installer
   memory?: Memory

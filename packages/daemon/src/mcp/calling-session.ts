@@ -42,7 +42,7 @@ export async function callingSession(app: App, caller: Caller, agentName: string
   const [only, ...others] =
     [
       recent.filter((session) => madeCall(db, session, caller)),
-      midTurn.filter((session) => awaitsAnswer(db, session)),
+      midTurn.filter((session) => findAgent(session.agent)?.logsCallsFirst && awaitsAnswer(db, session)),
       midTurn,
       live,
       caller.cwd ? recent.slice(0, 1) : recent,
@@ -74,7 +74,6 @@ function madeCall(db: Database, session: Session, { meta }: Caller): boolean {
   )
 }
 
-/** Gemini CLI sends no id at all, but logs a call before it makes it. */
 function awaitsAnswer(db: Database, session: Session): boolean {
   const messages = lastMessages(db, session.id, MESSAGES_SEARCHED)
   const answered = new Set(partsOf(messages, 'tool_result').map(({ callId }) => callId))

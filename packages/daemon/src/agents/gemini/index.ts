@@ -17,6 +17,7 @@ export const gemini: Agent = {
   readerVersion: 1,
   reader,
   hint,
+  logsCallsFirst: true,
   writer,
   installer,
 }
