@@ -64,8 +64,8 @@ const NativeMessage = z.discriminatedUnion('role', [
     cancelled: z.boolean().catch(false),
     excludeFromContext: z.boolean().catch(false),
   }),
-  /** An extension's context. Version 2 calls it `hookMessage`. */
-  z.object({ role: z.enum(['custom', 'hookMessage']) }),
+  /** An extension's context, which version 2 calls `hookMessage`, and the system prompt, which Pi 1.x stores. */
+  z.object({ role: z.enum(['custom', 'hookMessage', 'system']) }),
 ])
 export type NativeMessage = z.infer<typeof NativeMessage>
 
