@@ -3,5 +3,5 @@
 const [command, argument = ''] = process.argv.slice(2)
 
 if (command === 'hook' && /^\w/.test(argument)) require('../dist/hook.cjs')
-else if (['list', 'restore', 'search'].includes(command)) require('../dist/quick.cjs')
+else if (['list', 'restore', 'search', 'status'].includes(command)) require('../dist/quick.cjs')
 else require('../dist/cli.cjs')

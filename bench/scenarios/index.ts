@@ -9,6 +9,7 @@ import type { Scenario } from './scenario.ts'
 import { search } from './search.ts'
 import { size } from './size.ts'
 import { snapshot } from './snapshot.ts'
+import { status } from './status.ts'
 
 /** They run in this order, so that `idle` meets the daemon that did the import. */
 export const scenarios: Record<string, Scenario> = {
@@ -21,5 +22,6 @@ export const scenarios: Record<string, Scenario> = {
   search,
   save,
   restore,
+  status,
   snapshot,
 }

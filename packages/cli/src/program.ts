@@ -10,6 +10,7 @@ import { handoff } from './commands/handoff.ts'
 import { handoffArchive } from './commands/handoff-archive.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
+import { journal } from './commands/journal.ts'
 import { list } from './commands/list.ts'
 import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
@@ -19,6 +20,7 @@ import { search } from './commands/search.ts'
 import { serve } from './commands/serve.ts'
 import { setup } from './commands/setup.ts'
 import { show } from './commands/show.ts'
+import { status } from './commands/status.ts'
 import { sync } from './commands/sync.ts'
 import { uninstall } from './commands/uninstall.ts'
 
@@ -26,6 +28,7 @@ import { uninstall } from './commands/uninstall.ts'
 const groups: Record<string, Register[]> = {
   'Sessions:': [list, show, search, restore, handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
+  'Several agents:': [status, journal],
   'Installation:': [setup, doctor, uninstall, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
 }

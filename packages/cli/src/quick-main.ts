@@ -2,6 +2,7 @@
 import { list } from './commands/list.ts'
 import { restore } from './commands/restore.ts'
 import { search } from './commands/search.ts'
+import { status } from './commands/status.ts'
 import { run } from './run.ts'
 
-void run([list, restore, search])
+void run([list, restore, search, status])

@@ -21,6 +21,13 @@ export interface Home {
   backups: string
   /** Saved briefs. */
   handoffs: string
+  /** The user's templates and tool profiles, which Handshake only reads. */
+  templates: string
+  tools: string
+  /** Which of the projects' own templates the user has approved. */
+  approvals: string
+  /** The lists of MCP servers that agents are started with. */
+  serverLists: string
   /** What `setup` added to which files, for `uninstall`. */
   ledger: string
 }
@@ -40,6 +47,10 @@ export function locateHome(env: Environment): Home {
     spool: join(root, 'spool'),
     backups: join(root, 'backups'),
     handoffs: join(root, 'handoffs'),
+    templates: join(root, 'templates'),
+    tools: join(root, 'tools'),
+    approvals: join(root, 'approved-templates.json'),
+    serverLists: join(root, 'mcp'),
     ledger: join(root, 'installed.json'),
   }
 }

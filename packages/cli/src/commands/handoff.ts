@@ -1,5 +1,5 @@
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
-import type { Register } from '../cli.ts'
+import type { Cli, Register } from '../cli.ts'
 import { clean } from '../terminal/clean.ts'
 
 interface Options {
@@ -8,7 +8,7 @@ interface Options {
   json?: boolean
 }
 
-export const handoff: Register = (program, { connect, cwd, terminal }) => {
+export const handoff: Register = (program, cli) => {
   program
     .command('handoff')
     .description("print a brief of a session's goal, state and next steps")
@@ -16,13 +16,19 @@ export const handoff: Register = (program, { connect, cwd, terminal }) => {
     .option('--save', "write it into Handshake's home instead, silently")
     .option('--no-redact', 'leave secrets in')
     .option('--json', 'print the handoff as a value')
-    .action(async (words: string[], { save, redact, json }: Options) => {
-      const client = await connect()
-      const request = { session: words.join(' ') || undefined, cwd, redact }
-      const { handoff, brief, ...saved } = await (save
-        ? client.post('save-handoff', request)
-        : client.get('handoff', request))
-      if (json) terminal.json({ ...handoff, ...saved })
-      else if (!save) terminal.print(clean(brief).trimEnd())
-    })
+    .action((words: string[], options: Options) => printHandoff(cli, words, options))
+}
+
+export async function printHandoff(
+  { connect, cwd, terminal }: Cli,
+  words: string[],
+  { save, redact, json }: Options,
+): Promise<void> {
+  const client = await connect()
+  const request = { session: words.join(' ') || undefined, cwd, redact }
+  const { handoff, brief, ...saved } = await (save
+    ? client.post('save-handoff', request)
+    : client.get('handoff', request))
+  if (json) terminal.json({ ...handoff, ...saved })
+  else if (!save) terminal.print(clean(brief).trimEnd())
 }

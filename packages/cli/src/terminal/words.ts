@@ -1,18 +1,11 @@
+import { span } from '@handshake/core/span'
 import type { Status } from '@handshake/daemon/model/status'
 import type { Style } from './terminal.ts'
-
-const UNITS = [
-  ['y', 365 * 86_400],
-  ['d', 86_400],
-  ['h', 3600],
-  ['m', 60],
-] as const
 
 /** How long ago an ISO time was, such as "3h". */
 export function age(time: string, now = Date.now()): string {
   const seconds = (now - Date.parse(time)) / 1000
-  const unit = UNITS.find(([, length]) => seconds >= length)
-  return unit ? `${Math.floor(seconds / unit[1])}${unit[0]}` : 'now'
+  return seconds >= 60 ? span(seconds) : 'now'
 }
 
 /** With commas between thousands. Intl would do it, but takes longer to load than a command takes to run. */

@@ -4,13 +4,15 @@ import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { beforePrompt } from '../checkpoints/before-prompt.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
+import { tieByProcess, tieByWorktree } from '../lanes/tie.ts'
 import type { Session } from '../model/session.ts'
 import { noteHook } from '../store/health.ts'
+import type { Process } from '../store/processes.ts'
 import { sessionById, sessionByNativeId } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
 import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
-import { applyHint, stopSilentSessions } from './liveness.ts'
+import { applyHint, stopDeadSessions, stopIfHistory } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { isOutdated, rebuildIfOutdated } from './rebuild.ts'
 import { announcedResponses, isFresh, justResponded } from './responses.ts'
@@ -25,7 +27,7 @@ const A_MOMENT = 500
 
 /** Keeps the store level with the agents' own. Hooks, watcher and sweep all mean "look at this source now". */
 export interface Capture {
-  hook(agent: Agent, payload: unknown, time: number): void
+  hook(agent: Agent, payload: unknown, time: number, process?: Process): void
   /** Resolves once everything on disk is saved. */
   sync(): Promise<void>
   /** Saves one session's news ahead of everything else. */
@@ -73,13 +75,14 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
       const saved = (await admission.screen(job)) ? await saveSource(db, agent, source, options) : undefined
       failures.note(key, { agent: agent.name, path: source.path })
       if (!saved) return
+      tieByWorktree(db, saved.session)
       if (saved.response && justResponded(saved)) {
         responses.cancel(saved.session)
         checkpoint({ ...saved.session, head: saved.response.head }, 'response')
       }
       if (saved.session.status === 'running') checkpoint(beforePrompt(db, saved.session), 'prompt')
       if (isFresh(source.updatedAt)) rewatch()
-      else stopSilentSessions(db)
+      stopIfHistory(db, saved.session)
     } catch (error) {
       failures.note(key, { agent: agent.name, path: source.path }, error)
     }
@@ -132,30 +135,30 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     await queue.finished(({ agent, source }) => agent.name === name && source.nativeId === nativeId, true)
   }
 
-  function hook(agent: Agent, payload: unknown, time: number): void {
+  function hook(agent: Agent, payload: unknown, time: number, process?: Process): void {
     const hint = agent.hint(payload)
     if (!hint) return
     const session = { agent: agent.name, nativeId: hint.nativeId }
     // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
-    if (atOnce) announce(agent, hint, time)
+    if (atOnce) announce(agent, hint, time, process)
     refresh(session, hint.path)
       .then(() => {
-        if (!atOnce) announce(agent, hint, time)
+        if (!atOnce) announce(agent, hint, time, process)
         const prompted = hint.event === 'prompt' ? sessionByNativeId(db, agent.name, hint.nativeId) : undefined
         if (prompted) checkpoint(beforePrompt(db, prompted, time), 'prompt')
       })
       .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
   }
 
-  function announce({ name }: Agent, hint: Hint, time: number): void {
+  function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): void {
     const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
     const excluded = cwd ? exclusion.covers(cwd) : !exclusion.isEmpty()
     if (excluded || admission.refuses(name, hint.nativeId)) {
       noteHook(db, name, time)
       return
     }
-    const session = applyHint(db, name, hint, time)
+    const session = applyHint(db, name, hint, time, process)
     if (hint.event === 'response' && isFresh(time)) responses.expect(session)
   }
 
@@ -195,7 +198,7 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     tick() {
       takeSpool()
       for (const job of sweep.slice()) queue.add(job)
-      stopSilentSessions(db)
+      stopDeadSessions(db)
     },
     progress: queue.progress,
     waiting: (name) => queue.count(({ agent }) => agent.name === name),

@@ -1,16 +1,20 @@
 import type { Hint } from '../agents/agent.ts'
+import { isRunning } from '../attention/processes.ts'
 import type { Session } from '../model/session.ts'
 import type { Database } from '../store/database.ts'
 import { noteHook } from '../store/health.ts'
+import { bindProcess, boundProcesses, type Process, processOf, unbindProcess } from '../store/processes.ts'
 import { silentSessions } from '../store/session-queries.ts'
-import { openSession, updateSession } from '../store/sessions.ts'
+import { openSession, sessionById, updateSession } from '../store/sessions.ts'
 import { reportStatus } from '../store/transitions.ts'
 import { applyFacts } from './apply.ts'
 
-const SILENCE = 60 * 60_000
+const MINUTE = 60_000
+/** Without hooks nothing says that an agent has quit or crashed, so silence has to. */
+const SILENCE = { running: 20 * MINUTE, otherwise: 120 * MINUTE }
 
 /** Saves what a hook says that no transcript would: that a session exists, waits or has ended. */
-export function applyHint(db: Database, agent: string, hint: Hint, time: number): Session {
+export function applyHint(db: Database, agent: string, hint: Hint, time: number, process?: Process): Session {
   return db.transaction(() => {
     const session = openSession(db, agent, hint.nativeId, time)
     const { status, reason, cwd, event } = hint
@@ -20,17 +24,42 @@ export function applyHint(db: Database, agent: string, hint: Hint, time: number)
     if (status && (event !== 'start' || session.status === 'stopped'))
       reportStatus(db, session, { status, reason, time })
     updateSession(db, session)
+    if (event === 'end') unbindProcess(db, session.id)
+    else if (process) bindProcess(db, session.id, process)
     noteHook(db, agent, time)
     return session
   })
 }
 
-/** Agents crash, and history is imported long after it happened, so silence too means that a session has stopped. */
-export function stopSilentSessions(db: Database): void {
-  for (const session of silentSessions(db, Date.now() - SILENCE)) {
-    db.transaction(() => {
-      reportStatus(db, session, { status: 'stopped', time: Math.max(session.statusSeenAt, session.updatedAt) })
-      updateSession(db, session)
-    })
+/** Stops the sessions whose process has gone, and those without a known process that have been silent for too long. */
+export function stopDeadSessions(db: Database): void {
+  for (const { session: id, ...process } of boundProcesses(db)) {
+    if (isRunning(process)) continue
+    unbindProcess(db, id)
+    const session = sessionById(db, id)
+    // Dated now, so that its last records, which may still be waiting to be saved, do not bring it back.
+    if (session) stop(db, session, Date.now())
   }
+  const now = Date.now()
+  for (const session of silentSessions(db, now - SILENCE.running)) {
+    const patience = session.status === 'running' ? SILENCE.running : SILENCE.otherwise
+    if (lastSign(session) < now - patience && !processOf(db, session.id)) stop(db, session)
+  }
+}
+
+/** What is found long after it happened is history, however it ended. */
+export function stopIfHistory(db: Database, session: Session): void {
+  if (lastSign(session) < Date.now() - SILENCE.running && !processOf(db, session.id)) stop(db, session)
+}
+
+function lastSign({ statusSeenAt, updatedAt }: Session): number {
+  return Math.max(statusSeenAt, updatedAt)
+}
+
+function stop(db: Database, session: Session, time = lastSign(session)): void {
+  if (session.status === 'stopped' || session.status === 'error') return
+  db.transaction(() => {
+    reportStatus(db, session, { status: 'stopped', time })
+    updateSession(db, session)
+  })
 }

@@ -1,15 +1,24 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
-import { HandshakeError, messageOf } from '@handshake/core/errors'
-import { parse } from 'smol-toml'
+import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
-import { describeIssues } from '../model/issues.ts'
+import { ModeSettings, ServerSettings } from '../launch/settings.ts'
+import { defaultThresholds } from '../model/urgency.ts'
+import { decodeText, parseToml } from './toml.ts'
 
 const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that starts with / or ~/')
 
 const Config = z.strictObject({
   capture: z.strictObject({ exclude: z.array(Directory).default([]) }).prefault({}),
+  status: z
+    .strictObject({
+      blocked_minutes: z.number().min(0).default(defaultThresholds.blocked_minutes),
+      stale_minutes: z.number().min(0).default(defaultThresholds.stale_minutes),
+    })
+    .prefault({}),
   hints: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
   context: z.strictObject({ default_role: z.string().trim().min(1).max(64).default('default') }).prefault({}),
+  modes: ModeSettings,
+  mcp: ServerSettings,
   snapshots: z
     .strictObject({
       max_file_mb: z.number().positive().max(500).default(10),
@@ -55,20 +64,11 @@ export function liveConfig(path: string): LiveConfig {
 }
 
 function parseConfig(bytes: Buffer, path: string): Config {
-  const invalid = (cause: string): HandshakeError =>
-    new HandshakeError(
-      'CONFIG_INVALID',
-      `${path} is not valid: ${cause}`,
-      'Correct the file, or remove it to use the defaults.',
-    )
-  let value: unknown
-  try {
-    // TextDecoder drops a byte order mark.
-    value = parse(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes))
-  } catch (error) {
-    throw invalid(messageOf(error).trim())
-  }
-  const result = Config.safeParse(value)
-  if (!result.success) throw invalid(describeIssues(result.error))
-  return result.data
+  const parsed = parseToml(decodeText(bytes), Config)
+  if ('value' in parsed) return parsed.value
+  throw new HandshakeError(
+    'CONFIG_INVALID',
+    `${path} is not valid: ${parsed.fault}`,
+    'Correct the file, or remove it to use the defaults.',
+  )
 }

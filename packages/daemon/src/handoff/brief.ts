@@ -20,6 +20,8 @@ const BRIEF = [
   section.failure,
   section.unfinished,
   section.git,
+  section.branchWork,
+  section.journal,
   section.excerpt,
   section.resume,
 ]
@@ -38,18 +40,26 @@ const BY_NEED = [
   section.instructions,
   section.resume,
   section.files,
+  section.journal,
+  section.branchWork,
   section.excerpt,
 ]
 
 /** The handoff as Markdown, for a person or an agent that has nothing else. */
 export function renderBrief(handoff: Handoff, bytes = MAX_BRIEF_BYTES): string {
-  const { sessionId, title, agent, model, cwd, status, statusReason, startedAt, updatedAt } = handoff
+  const { sessionId, title, agent, model, cwd, startedAt, updatedAt } = handoff
+  const { lane, tool, tags, label, statusReason, transitions, nextAction } = handoff
   const header = [
     `# Handoff: ${title ?? sessionId}\n`,
     `- Agent: ${agent}${model ? ` (${model})` : ''}, session ${sessionId}`,
     ...(cwd ? [`- Directory: ${code(cwd)}`] : []),
     `- Started ${startedAt}, last active ${updatedAt}`,
-    `- Status: ${status}${statusReason ? ` (${statusReason})` : ''}`,
+    ...(lane ? [`- Lane: ${code(lane)}, running ${code(tool)}`] : []),
+    `- Status: ${label}${statusReason ? ` (${statusReason})` : ''}${tags.length > 0 ? `, tagged ${code(tags.join(', '))}` : ''}`,
+    ...(transitions.length > 1
+      ? [`- Transitions: ${transitions.map(({ status, time }) => `${status} ${time.slice(11, 19)}`).join(' → ')}`]
+      : []),
+    `- Suggested next action: ${nextAction}`,
   ]
   return `${render(header.join('\n'), BRIEF, handoff, bytes - 1)}\n`
 }
@@ -67,6 +77,7 @@ export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: numbe
     section.failure,
     section.unfinished,
     section.git,
+    section.journal,
   ]
   const sections = complete
     ? [section.writtenSummary, ...state]

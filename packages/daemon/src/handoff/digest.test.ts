@@ -13,7 +13,12 @@ async function handoffOf(write, checkpoints = () => []) {
   const store = memoryStore()
   const [{ session }] = await store.saveAll(claudeCode, { HOME })
   const { messages } = conversationOf(store.db, session)
-  return digest({ session, messages, checkpoints: checkpoints(messages), otherAgent: 'codex' })
+  return digest({
+    session,
+    messages,
+    checkpoints: checkpoints(messages),
+    surroundings: { installed: ['claude-code', 'codex'] },
+  })
 }
 
 const headings = (brief) => brief.match(/^## .*/gm).map((line) => line.slice(3))

@@ -1,10 +1,11 @@
+import { type Surroundings, standingOf } from '../attention/standing.ts'
 import type { Context } from '../context/context.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
-import { urgencyOf } from '../model/urgency.ts'
 import { isoTime } from '../sessions/view.ts'
+import type { SavedTransition } from '../store/transitions.ts'
+import { type BranchWork, NO_BRANCH_WORK } from './branch-work.ts'
 import type { GitState, Handoff, TopicState } from './handoff.ts'
-import { nextAction } from './next-action.ts'
 import { progressOf } from './progress.ts'
 import { whatWasSaid } from './said.ts'
 
@@ -15,7 +16,11 @@ export interface Evidence {
   checkpoints?: readonly Checkpoint[]
   git?: GitState | null
   context?: Context
-  otherAgent?: string
+  surroundings?: Surroundings
+  branchWork?: BranchWork
+  transitions?: readonly SavedTransition[]
+  journal?: Handoff['journal']
+  worktree?: string
   topics?: TopicState[]
 }
 
@@ -26,7 +31,11 @@ export function digest({
   checkpoints = [],
   git = null,
   context,
-  otherAgent,
+  surroundings = {},
+  branchWork = NO_BRANCH_WORK,
+  transitions = [],
+  journal = [],
+  worktree,
   topics = [],
 }: Evidence): Handoff {
   const { id, title, agent, model, cwd, status, statusReason } = session
@@ -35,8 +44,12 @@ export function digest({
     ...{ sessionId: id, title, agent, model, cwd, status, statusReason },
     startedAt: isoTime(session.startedAt),
     updatedAt: isoTime(session.updatedAt),
-    urgency: urgencyOf(session, Date.now()),
-    nextAction: nextAction(session, otherAgent),
+    ...standingOf(session, surroundings),
+    ...branchWork,
+    branch: git ? git.branch : session.branch,
+    worktree: worktree ?? cwd,
+    transitions: transitions.map((each) => ({ ...each, time: isoTime(each.time) })),
+    journal,
     ...whatWasSaid(messages, checkpoints),
     ...progress,
     pending: [...new Set([...topics.flatMap(({ pending }) => pending), ...progress.pending])],

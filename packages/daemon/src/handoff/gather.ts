@@ -1,7 +1,8 @@
-import { findExecutable } from '@handshake/core/environment'
-import { agents } from '../agents/index.ts'
 import type { App } from '../app.ts'
+import { journalOf } from '../attention/journal.ts'
+import { installedAgents, surroundingsOf } from '../attention/standing.ts'
 import { contextOf } from '../context/load.ts'
+import { worktreeRoot } from '../git/project.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import { redact } from '../redact/redact.ts'
@@ -9,11 +10,15 @@ import { type Conversation, conversationOf } from '../sessions/lineage.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { readSnapshot } from '../store/snapshots.ts'
+import { lastTransitions } from '../store/transitions.ts'
+import { branchWorkIn } from './branch-work.ts'
 import { digest } from './digest.ts'
 import { gitStateNow, gitStateOf } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
 import { knownSecrets } from './known-secrets.ts'
 import { topicsAt } from './topics.ts'
+
+const RECENT = 5
 
 export interface Gathered {
   conversation: Conversation
@@ -32,14 +37,20 @@ export interface GatherOptions {
 export async function gather(app: App, session: Session, options: GatherOptions = {}): Promise<Gathered> {
   const { db, env } = app
   const { at } = options
+  // Only where the session's own tree is described, and begun first, so that git works while the conversation is read.
+  const branchWork = session.cwd && !options.git ? branchWorkIn(session.cwd, env) : undefined
   const conversation = conversationOf(db, session, at ? at.head : session.head)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
   const git = await (options.git ??
     lastSnapshot(db, checkpoints) ??
     (session.cwd ? gitStateNow(session.cwd, env) : null))
-  const otherAgent = agents.find(
-    ({ name, executable }) => name !== session.agent && findExecutable(executable, env),
-  )?.name
+  const packet = {
+    surroundings: surroundingsOf(app, session, installedAgents(env)),
+    branchWork: await branchWork,
+    transitions: lastTransitions(db, session.id, RECENT),
+    journal: at ? [] : journalOf(db, session, RECENT),
+    worktree: session.cwd ? worktreeRoot(session.cwd) : undefined,
+  }
   const topics = topicsAt(app, checkpoints)
   const { project } = session
   const context = project
@@ -47,7 +58,7 @@ export async function gather(app: App, session: Session, options: GatherOptions 
     : undefined
   return {
     conversation,
-    handoff: digest({ session, messages: conversation.messages, checkpoints, git, context, otherAgent, topics }),
+    handoff: digest({ session, messages: conversation.messages, checkpoints, git, context, topics, ...packet }),
   }
 }
 

@@ -1,11 +1,13 @@
+import type { JournalEntry } from '../attention/journal.ts'
+import type { Standing } from '../attention/standing.ts'
 import type { Context } from '../context/context.ts'
 import type { Todo } from '../model/message.ts'
 import type { Status } from '../model/status.ts'
 import type { TopicBody } from '../model/topic.ts'
-import type { Urgency } from '../model/urgency.ts'
+import type { BranchWork } from './branch-work.ts'
 
 /** The state of a session's work. Everything in it is quoted or counted; nothing is paraphrased. Times are ISO 8601. */
-export interface Handoff extends Progress, Said {
+export interface Handoff extends Progress, Said, Standing, BranchWork {
   sessionId: string
   title: string | null
   agent: string
@@ -15,8 +17,11 @@ export interface Handoff extends Progress, Said {
   updatedAt: string
   status: Status
   statusReason: string | null
-  urgency: Urgency
-  nextAction: string
+  branch: string | null
+  worktree: string | null
+  /** The last five of each, oldest first. */
+  transitions: { time: string; status: Status; reason: string | null }[]
+  journal: JournalEntry[]
   git: GitState | null
   /** Its topic handoffs, newest first. Their pending work also comes first in `pending`. */
   topics: TopicState[]

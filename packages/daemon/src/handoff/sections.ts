@@ -163,6 +163,31 @@ export const git: Section = {
   },
 }
 
+export const branchWork: Section = {
+  heading: 'Work on the Branch',
+  body: ({ diffStat, defaultBranch, commits, commitCount }, scale) =>
+    paragraphs(
+      commitCount > 0 && `Commits since ${code(defaultBranch ?? '')}:`,
+      bullets(
+        commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`),
+        20,
+        scale,
+        commitCount,
+      ),
+      diffStat && fenced(`$ git diff --stat HEAD\n${clip(diffStat, 3000, scale)}`),
+    ),
+}
+
+export const journal: Section = {
+  heading: 'Journal',
+  body: ({ journal }, scale) =>
+    bullets(
+      journal.map(({ time, source, text }) => `${time} ${source}: ${clip(text, 600, scale)}`),
+      journal.length,
+      1,
+    ),
+}
+
 export const excerpt: Section = {
   heading: 'Conversation Excerpt',
   body: ({ excerpt }, scale) =>

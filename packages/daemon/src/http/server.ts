@@ -3,6 +3,7 @@ import { errorStatuses, HandshakeError } from '@handshake/core/errors'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { requireAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
+import { agentProcess } from '../attention/processes.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
 import { startHint } from '../handoff/start-hint.ts'
 import { operations } from '../operations/index.ts'
@@ -36,7 +37,9 @@ export function createServer(app: App, token: string): FastifyInstance {
   server.post<{ Params: { agent: string } }>('/hooks/:agent', ({ params, body, headers }, reply) => {
     const firedAt = Number(headers['x-handshake-time'])
     const agent = requireAgent(params.agent)
-    app.capture.hook(agent, body, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now())
+    const hookParent = Number(headers['x-handshake-parent'])
+    const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
+    app.capture.hook(agent, body, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(), process)
     const hint = agent.hint(body)
     const text = hint?.tell && hint.cwd && startHint(app, hint.cwd)
     return text ? reply.type('text/plain').send(hint.tell?.(text)) : reply.code(204).send()

@@ -1,8 +1,10 @@
 import type { z } from 'zod'
+import { addToJournal, journal, status } from './attention.ts'
 import { checkpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory } from './context.ts'
 import { forget } from './forget.ts'
 import { archiveHandoff, handoff, handoffs, saveHandoff } from './handoff.ts'
+import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
 import type { AnyOperation } from './operation.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
@@ -32,7 +34,15 @@ export const operations = {
   context,
   'context-history': contextHistory,
   'context-checkout': contextCheckout,
+  'new-lane': newLane,
+  'place-lane': placeLaneInTmux,
+  'discard-lane': discardLane,
+  lane,
+  kill,
   forget,
+  status,
+  journal,
+  'append-journal': addToJournal,
   sync,
   import: importProgress,
   agents: agentsHealth,

@@ -67,3 +67,11 @@ export function countSessions(db: Database): number {
 export function wasRestored(db: Database, id: string): boolean {
   return db.get('SELECT 1 FROM sessions WHERE restored_from = ?', id) !== undefined
 }
+
+/** Those that have not stopped, apart from errors older than the given time. */
+export function liveSessions(db: Database, errorsSince: number): Session[] {
+  return db.all(
+    `${SELECT_SESSIONS} WHERE status <> 'stopped' AND (status <> 'error' OR status_since >= ?) AND ${LISTED}`,
+    errorsSince,
+  )
+}

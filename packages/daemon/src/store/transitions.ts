@@ -8,7 +8,9 @@ export function reportStatus(db: Database, session: Session, report: Transition)
   const now = Date.now()
   const time = Math.min(plausibleTime(report.time) ?? session.updatedAt, now)
   const clockWentBack = session.statusSeenAt > now
-  if (time < session.statusSeenAt && !clockWentBack) return
+  // An agent may have quit before the error that ended it is saved, and that error is what its user needs to see.
+  const explainsStop = report.status === 'error' && session.status === 'stopped' && time >= session.updatedAt
+  if (time < session.statusSeenAt && !clockWentBack && !explainsStop) return
 
   const first = session.statusSeenAt === 0
   session.statusSeenAt = time

@@ -20,6 +20,7 @@ export function post(url: string, token: string, { agent, time, payload }: HookE
     `host: ${host}`,
     `authorization: Bearer ${token}`,
     `x-handshake-time: ${time}`,
+    `x-handshake-parent: ${process.ppid}`,
     'content-type: application/json',
     `content-length: ${payload.length}`,
   ]

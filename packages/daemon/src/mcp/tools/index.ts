@@ -4,6 +4,7 @@ import { contextTools } from './context.ts'
 import { readSession } from './read.ts'
 import { searchTools } from './search.ts'
 import { sessionTools } from './sessions.ts'
+import { supervisorTools } from './supervisor.ts'
 import { topicTools } from './topics.ts'
 
 export const tools: readonly Tool[] = [
@@ -13,4 +14,5 @@ export const tools: readonly Tool[] = [
   ...searchTools,
   readSession,
   ...topicTools,
+  ...supervisorTools,
 ]

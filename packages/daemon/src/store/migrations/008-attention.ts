@@ -30,7 +30,10 @@ export const attention = `
     branch     TEXT,
     worktree   TEXT,
     created_at INTEGER NOT NULL,
-    ended_at   INTEGER
+    ended_at   INTEGER,
+    -- Null until its agent has been started.
+    tmux_socket  TEXT,
+    tmux_session TEXT
   ) STRICT;
   CREATE UNIQUE INDEX live_lanes_by_name ON lanes (name) WHERE ended_at IS NULL;
 

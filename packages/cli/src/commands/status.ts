@@ -1,0 +1,39 @@
+import { basename } from 'node:path'
+import type { Urgency } from '@handshake/daemon/model/urgency'
+import type { Api } from '@handshake/daemon/operations/index'
+import type { Register } from '../cli.ts'
+import { type Column, printTable } from '../terminal/table.ts'
+import type { Style } from '../terminal/terminal.ts'
+
+const styles: Record<Urgency, Style | undefined> = {
+  error: 'red',
+  blocked: 'red',
+  waiting: 'yellow',
+  review: 'magenta',
+  running: 'green',
+  stale: 'dim',
+  idle: undefined,
+  stopped: 'dim',
+}
+
+const columns: Column<Api['status']['output'][number]>[] = [
+  { heading: 'ID', text: ({ id }) => id, style: () => 'cyan', dropped: 3 },
+  { heading: 'STATUS', text: ({ label }) => label, style: ({ urgency }) => styles[urgency] },
+  { heading: 'NAME', text: ({ name }) => name ?? '(untitled)', shrinksTo: 14 },
+  { heading: 'AGENT', text: ({ tool }) => tool, dropped: 2 },
+  { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 1 },
+  { heading: 'NEXT', text: ({ nextAction }) => nextAction },
+]
+
+export const status: Register = (program, { connect, env, terminal }) => {
+  program
+    .command('status')
+    .description('list live work, with what needs you first')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }) => {
+      const work = await (await connect()).get('status', { path: env.PATH })
+      if (json) terminal.json(work)
+      else if (work.length > 0) await printTable(terminal, columns, work)
+      else terminal.print('No agent is at work. `handshake list` shows earlier sessions.')
+    })
+}
