@@ -12,7 +12,9 @@ export function purge(home: Home): string[] {
   const { root, database, config, token, daemonFile, lock, environment, ledger } = home
   const logs = dirname(home.log)
   deleteMatching(home.spool, /^\.?\d+-\d+\.json(\.\d+\.tmp)?$/)
-  deleteMatching(home.handoffs, /^[0-9a-f]+-\d{8}T\d{9}Z\.md$/)
+  deleteMatching(home.handoffs, /^[0-9a-f]+-(\d{8}T\d{9}Z|journal)\.md$/)
+  deleteMatching(home.serverLists, /^[0-9a-f]{16}\.json$/)
+  rmSync(home.approvals, { force: true })
   deleteMatching(home.backups, /^\d{8}T\d{9}Z-[\w-]+-[0-9a-f]{6}-/)
 
   // Names as common as `token` and `config.toml` are only ours in a folder that a daemon has served.
@@ -21,7 +23,7 @@ export function purge(home: Home): string[] {
     const files = [`${database}-wal`, `${database}-shm`, config, token, daemonFile, environment, ledger, database, lock]
     for (const file of files) rmSync(file, { force: true })
   }
-  for (const folder of [home.spool, home.backups, home.handoffs, logs, root]) deleteIfEmpty(folder)
+  for (const folder of [home.spool, home.backups, home.handoffs, home.serverLists, logs, root]) deleteIfEmpty(folder)
   return namesIn(root)
 }
 

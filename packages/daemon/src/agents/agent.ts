@@ -30,6 +30,17 @@ export interface Agent {
   writer: Writer
   installer: Installer
   memory?: Memory
+  /** Gives one run more MCP servers, leaving the agent's settings alone. Absent where the agent has no way to. */
+  withServers?(servers: Readonly<Record<string, McpServer>>, run: { file: string; env: Environment }): RunAdditions
+}
+
+export type McpServer = { command: string; args: string[]; env: Record<string, string> } | { url: string }
+
+export interface RunAdditions {
+  arguments?: string[]
+  env?: Record<string, string>
+  /** What the run's `file` has to hold. */
+  content?: string
 }
 
 /** The notes that an agent keeps for each project, where topic handoffs are copied. */
@@ -118,8 +129,8 @@ export interface Writer {
   prepare?(source: Source, host: Host): Promise<void>
   /** The arguments that resume a session interactively, when run in `cwd`. */
   resumeArguments(nativeId: string, cwd: string, env?: Environment): string[]
-  /** The arguments that start a new interactive session with a first prompt, which names a file for it to read. */
-  startArguments(prompt: string, file: string): string[]
+  /** The arguments that start a new interactive session with a first prompt, which may name a file for it to read. */
+  startArguments(prompt: string, file?: string): string[]
 }
 
 export interface Draft {

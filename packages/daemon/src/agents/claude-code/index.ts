@@ -5,6 +5,7 @@ import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { memory } from './memory.ts'
 import { reader } from './read.ts'
+import { withServers } from './servers.ts'
 import { writer } from './write.ts'
 
 export const claudeCode: Agent = {
@@ -21,5 +22,6 @@ export const claudeCode: Agent = {
   callerId,
   writer,
   installer,
+  withServers,
   memory,
 }

@@ -3,6 +3,7 @@ import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { codexTranscripts } from './locate.ts'
 import { reader } from './read.ts'
+import { withServers } from './servers.ts'
 import { writer } from './write.ts'
 
 export const codex: Agent = {
@@ -20,4 +21,5 @@ export const codex: Agent = {
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),
   writer,
   installer,
+  withServers,
 }

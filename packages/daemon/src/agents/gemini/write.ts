@@ -19,7 +19,10 @@ export const writer: Writer = {
   putBack,
   resumeArguments: (nativeId) => ['--resume', nativeId],
   // Gemini reads no file outside its workspace.
-  startArguments: (prompt, file) => [`--include-directories=${dirname(file)}`, `--prompt-interactive=${prompt}`],
+  startArguments: (prompt, file) => [
+    ...(file ? [`--include-directories=${dirname(file)}`] : []),
+    `--prompt-interactive=${prompt}`,
+  ],
 }
 
 async function write({ title, history }: Draft, { env, cwd }: Host): Promise<string> {

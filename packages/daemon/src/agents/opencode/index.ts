@@ -4,6 +4,7 @@ import { installer } from './install.ts'
 import { at, find, folders, list } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
+import { withServers } from './servers.ts'
 import { writer } from './write.ts'
 
 export const opencode: Agent = {
@@ -29,4 +30,5 @@ export const opencode: Agent = {
   hint,
   writer,
   installer,
+  withServers,
 }

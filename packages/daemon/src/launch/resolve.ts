@@ -1,0 +1,83 @@
+import type { Environment } from '@handshake/core/environment'
+import { writeAtomically } from '@handshake/core/files'
+import type { Agent } from '../agents/agent.ts'
+import type { App } from '../app.ts'
+import { requireApproved } from './approval.ts'
+import { requireMode } from './modes.ts'
+import { serverAdditions, unknownServers } from './servers.ts'
+import { inherit, lineageOf, requireTemplateFile, type Template, templateFiles } from './templates.ts'
+import { expandValues } from './tilde.ts'
+import { firstInstalled, locateCommand, requireTool } from './tools.ts'
+
+export interface LaunchRequest {
+  /** A directory of the project. */
+  project: string
+  name: string
+  mode?: string | undefined
+  template?: string | undefined
+  tool?: string | undefined
+  prompt?: string | undefined
+  /** The caller's PATH and the variables that locate the agents' files. */
+  env: Environment
+}
+
+/** How a lane's program is started. */
+export interface Launch {
+  tool: string
+  agent?: Agent | undefined
+  mode: string | null
+  branchPrefix: string | null
+  tags: string[]
+  /** The argv, whose program is an absolute path. */
+  command: string[]
+  /** To be set on top of the caller's environment. */
+  env: Record<string, string>
+  /** The prompt, for a tool that only takes it typed. */
+  keys?: { text: string; delayMs: number } | undefined
+  /** Writes the file that the command needs. Nothing else here has any effect. */
+  prepare?(): void
+}
+
+type Setting = Pick<App, 'home' | 'env' | 'config'>
+
+export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
+  const { modes } = app.config()
+  const asked = request.mode === undefined ? undefined : requireMode(request.mode)
+  const templateName = request.template ?? (asked && modes[asked.name]?.template)
+  const template = templateName === undefined ? undefined : usableTemplate(app, request.project, templateName)
+  const mode = asked ?? (template?.mode ? requireMode(template.mode) : undefined)
+
+  const callers = { ...app.env, ...request.env }
+  const variables = expandValues(template?.env ?? {}, callers)
+  const env = { ...callers, ...variables }
+
+  const fromTemplate = { name: template?.tool, origin: `template.tool of "${templateName}"` }
+  const fromMode = { name: mode && modes[mode.name]?.tool, origin: `modes.${mode?.name}.tool in ${app.home.config}` }
+  // A template that was asked for outranks the mode's defaults. One that the mode brought along does not.
+  const defaults = request.template === undefined ? [fromMode, fromTemplate] : [fromTemplate, fromMode]
+  const chosen = request.tool === undefined ? defaults.find(({ name }) => name) : undefined
+  const tool = requireTool(app.home, request.tool ?? chosen?.name ?? firstInstalled(env).name, chosen?.origin)
+
+  const { file, content, ...servers } = serverAdditions(app, tool, template?.mcp ?? [], env)
+  const input = request.prompt ? tool.input(request.prompt) : undefined
+  return {
+    tool: tool.name,
+    agent: tool.agent,
+    mode: mode?.name ?? null,
+    branchPrefix: mode?.branchPrefix ?? null,
+    tags: [...new Set([...(template?.tags ?? []), ...(mode?.tags ?? [])])],
+    command: [...locateCommand(tool, env), ...(servers.arguments ?? []), ...(input?.arguments ?? [])],
+    env: { ...variables, ...servers.env },
+    keys: input?.keys,
+    ...(file && content ? { prepare: () => writeAtomically(file, content) } : {}),
+  }
+}
+
+function usableTemplate(app: Setting, project: string, name: string): Template {
+  const files = templateFiles(app.home, project)
+  const lineage = lineageOf(files, requireTemplateFile(files, name))
+  requireApproved(app.home, name, lineage)
+  const [unknown] = unknownServers(app, lineage)
+  if (unknown) throw unknown
+  return inherit(name, lineage)
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto'
+import { join } from 'node:path'
+import { selfCommand } from '@handshake/core/build'
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import { SERVER_NAME, serverArgv } from '@handshake/hooks/install/server-entry'
+import type { McpServer, RunAdditions } from '../agents/agent.ts'
+import type { App } from '../app.ts'
+import { invalidTemplate, type SoundFile } from './templates.ts'
+import { expandTilde, expandValues } from './tilde.ts'
+import type { Tool } from './tools.ts'
+
+type Setting = Pick<App, 'home' | 'config'>
+
+/** One error for each server that a template lists and config.toml does not define. */
+export function unknownServers({ home, config }: Setting, lineage: readonly SoundFile[]): HandshakeError[] {
+  return lineage.flatMap(({ file, value }) =>
+    value.mcp
+      .filter((name) => name !== SERVER_NAME && !Object.hasOwn(config().mcp, name))
+      .map((name) =>
+        invalidTemplate(file, `template.mcp: no server is called "${name}"`, `Add [mcp.${name}] to ${home.config}.`),
+      ),
+  )
+}
+
+/** What a tool has to be started with to have these servers, all of which are known. */
+export function serverAdditions(
+  { home, config }: Setting,
+  tool: Tool,
+  names: readonly string[],
+  env: Environment,
+): RunAdditions & { file?: string } {
+  const { agent } = tool
+  if (names.length === 0) return {}
+  if (!agent?.withServers) throw unsupported(tool, names)
+
+  const [node, script] = selfCommand()
+  const own = { command: node, args: serverArgv([script], agent.name, home.root), env: {} }
+  const servers = Object.fromEntries(names.map((name) => [name, expand(config().mcp[name] ?? own, env)]))
+  // Lanes with the same servers share a file, so these do not pile up.
+  const hash = createHash('sha256').update(JSON.stringify([agent.name, servers]))
+  const file = join(home.serverLists, `${hash.digest('hex').slice(0, 16)}.json`)
+  return { ...agent.withServers(servers, { file, env }), file }
+}
+
+function expand(server: McpServer, env: Environment): McpServer {
+  if ('url' in server) return server
+  const args = server.args.map((argument) => expandTilde(argument, env))
+  return { command: expandTilde(server.command, env), args, env: expandValues(server.env, env) }
+}
+
+function unsupported({ name, agent }: Tool, names: readonly string[]): HandshakeError {
+  return new HandshakeError(
+    'MCP_UNSUPPORTED',
+    `${agent?.label ?? `The tool "${name}"`} cannot be given MCP servers for one run, and the template lists ${names.join(', ')}.`,
+    agent
+      ? "Choose another tool, or a template without `mcp`. `handshake setup` gives it Handshake's own tools."
+      : 'If it runs a known agent, set `agent` in its profile. Otherwise use a template without `mcp`.',
+  )
+}
