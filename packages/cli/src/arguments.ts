@@ -4,6 +4,7 @@ const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 60
 
 export const SESSION_HELP = 'an id or its prefix, a native id, or words of the title'
 export const OPTIONAL_SESSION_HELP = `${SESSION_HELP} (default: this project's latest)`
+export const LANE_HELP = "a lane's name, or any of its sessions"
 
 export function wholeNumber(text: string): number {
   if (/^[1-9]\d{0,14}$/.test(text)) return Number(text)

@@ -1,4 +1,5 @@
 import type { Register } from './cli.ts'
+import { attach } from './commands/attach.ts'
 import { checkpoint } from './commands/checkpoint.ts'
 import { context } from './commands/context.ts'
 import { daemon } from './commands/daemon.ts'
@@ -11,9 +12,12 @@ import { handoffArchive } from './commands/handoff-archive.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
 import { journal } from './commands/journal.ts'
+import { kill } from './commands/kill.ts'
 import { list } from './commands/list.ts'
 import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
+import { mode } from './commands/mode.ts'
+import { newLane } from './commands/new.ts'
 import { restore } from './commands/restore.ts'
 import { rewind } from './commands/rewind.ts'
 import { search } from './commands/search.ts'
@@ -22,13 +26,14 @@ import { setup } from './commands/setup.ts'
 import { show } from './commands/show.ts'
 import { status } from './commands/status.ts'
 import { sync } from './commands/sync.ts'
+import { template } from './commands/template.ts'
 import { uninstall } from './commands/uninstall.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
   'Sessions:': [list, show, search, restore, handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
-  'Several agents:': [status, journal],
+  'Several agents:': [status, journal, newLane, attach, kill, mode, template],
   'Installation:': [setup, doctor, uninstall, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
 }

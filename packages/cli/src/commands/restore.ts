@@ -1,7 +1,8 @@
-import { type Environment, expandPath } from '@handshake/core/environment'
+import { expandPath } from '@handshake/core/environment'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { handOver } from '../hand-over.ts'
+import { locations } from '../locations.ts'
 import { renderRestore } from '../terminal/restored.ts'
 
 interface Options {
@@ -51,10 +52,4 @@ export const restore: Register = (program, { connect, cwd, env, terminal }) => {
       if (launch && !restored.dryRun && terminal.interactive)
         process.exitCode = await handOver(restored.command, { cwd: restored.cwd, env })
     })
-}
-
-/** The variables that say where programs and their files are. Keys and tokens stay in this process. */
-function locations(env: Environment): Record<string, string> {
-  const entries = Object.entries(env).filter(([name]) => /^PATH$|_(HOME|DIR|DB|CONFIG)$/.test(name))
-  return Object.fromEntries(entries.map(([name, value = '']) => [name, value]))
 }

@@ -159,6 +159,8 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
       return
     }
     const session = applyHint(db, name, hint, time, process)
+    tieByProcess(db, session)
+    tieByWorktree(db, session)
     if (hint.event === 'response' && isFresh(time)) responses.expect(session)
   }
 

@@ -2,11 +2,13 @@ import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
 import type { App } from '../app.ts'
+import { journalFileName } from '../lanes/journal-archive.ts'
 import type { Session } from '../model/session.ts'
 import type { Topic } from '../model/topic.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { awaitsErasing, deleteSession, eraseDeleted, restoredCopiesOf } from '../store/forgotten.ts'
+import { laneOf } from '../store/lanes.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { progressOf } from '../store/sources.ts'
 import { topicsOfSession } from '../store/topics.ts'
@@ -32,11 +34,13 @@ export interface Extent {
 export function extentOf({ db, home }: Store, session: Session): Extent {
   const family = withDescendants([session], (each) => subagentsOf(db, each))
   const saved = unlessMissing(() => readdirSync(home.handoffs)) ?? []
+  const lane = laneOf(db, session.id)
+  const isOwn = (name: string): boolean => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`))
   return {
     subagents: family.slice(1),
     checkpoints: family.reduce((sum, { id }) => sum + checkpointsOf(db, id).length, 0),
     briefs: saved
-      .filter((name) => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`)))
+      .filter((name) => isOwn(name) || (lane && name === journalFileName(lane)))
       .map((name) => join(home.handoffs, name)),
     topics: family.flatMap(({ id }) => topicsOfSession(db, id)),
     transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,

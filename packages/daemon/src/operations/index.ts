@@ -5,6 +5,7 @@ import { context, contextCheckout, contextHistory } from './context.ts'
 import { forget } from './forget.ts'
 import { archiveHandoff, handoff, handoffs, saveHandoff } from './handoff.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
+import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
 import type { AnyOperation } from './operation.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
@@ -39,6 +40,11 @@ export const operations = {
   'discard-lane': discardLane,
   lane,
   kill,
+  modes,
+  templates,
+  template,
+  'unapproved-templates': unapprovedTemplates,
+  'approve-templates': approveTemplates,
   forget,
   status,
   journal,

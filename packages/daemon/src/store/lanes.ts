@@ -37,7 +37,9 @@ export function sessionsOfLane(db: Database, { id }: Lane): Session[] {
 
 /** Its own, its subagents and those without messages too. */
 export function everySessionOfLane(db: Database, id: string): Session[] {
-  return db.all(`${SELECT_SESSIONS} WHERE id = :id OR id IN (SELECT session FROM lane_sessions WHERE lane = :id)`, { id })
+  return db.all(`${SELECT_SESSIONS} WHERE id = :id OR id IN (SELECT session FROM lane_sessions WHERE lane = :id)`, {
+    id,
+  })
 }
 
 export function addLane(db: Database, lane: Lane): void {

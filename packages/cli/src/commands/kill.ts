@@ -1,0 +1,29 @@
+import { LANE_HELP } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import { clean } from '../terminal/clean.ts'
+
+export const kill: Register = (program, { connect, terminal }) => {
+  program
+    .command('kill')
+    .description("save a lane's handoff and a snapshot, then stop its agent")
+    .argument('<session...>', LANE_HELP)
+    .option('--remove-worktree', 'also remove its worktree, which must be clean; the branch stays')
+    .option('--json', 'print JSON')
+    .action(async (words: string[], { removeWorktree, json }: { removeWorktree?: boolean; json?: boolean }) => {
+      const client = await connect()
+      const killed = await client.post('kill', { session: words.join(' '), removeWorktree })
+      if (json) return terminal.json(killed)
+
+      const { name, handoff, journal, checkpoint, problem, branch, worktree, worktreeRemoved } = killed
+      terminal.print(`Ended the lane ${terminal.paint('bold', name)}.`)
+      const facts = {
+        handoff,
+        journal,
+        snapshot: problem ? `none: ${problem}` : `checkpoint ${checkpoint}`,
+        branch,
+        worktree: worktreeRemoved ? 'removed' : worktree,
+      }
+      for (const [label, value] of Object.entries(facts))
+        if (value) terminal.print(`  ${terminal.paint('dim', label.padEnd(8))}  ${clean(value)}`)
+    })
+}

@@ -1,0 +1,66 @@
+import { expandPath } from '@handshake/core/environment'
+import { shellCommand } from '@handshake/core/shell'
+import { requireTmux } from '@handshake/core/tmux'
+import type { Register } from '../cli.ts'
+import { PANE_COMMAND, runJob } from '../lanes/pane.ts'
+import { startLane } from '../lanes/start.ts'
+import { locations } from '../locations.ts'
+import { clean } from '../terminal/clean.ts'
+
+interface Options {
+  name?: string
+  mode?: string
+  template?: string
+  tool?: string
+  worktree?: string
+  branch?: boolean
+  prompt?: string
+  dryRun?: boolean
+  json?: boolean
+}
+
+export const newLane: Register = (program, cli) => {
+  const { connect, cwd, env, terminal } = cli
+  program
+    .command('new')
+    .description('start an agent in a lane: a name, a worktree and a tmux session')
+    .argument('[path]', 'a directory of the project (default: this one)')
+    .option('-n, --name <name>', "the lane's name (default: after --worktree, or else made up)")
+    .option('--mode <mode>', 'fill in a worktree, a branch and tags; see `handshake mode ls`')
+    .option('--template <template>', 'see `handshake template ls`')
+    .option('-t, --tool <tool>', 'an agent or a tool profile')
+    .option('-w, --worktree <branch>', 'work in a worktree on this branch')
+    .option('-b, --branch', 'make that branch')
+    .option('--prompt <text>', "the agent's first prompt")
+    .option('--dry-run', 'say what would be started, and change nothing')
+    .option('--json', 'print JSON')
+    .action(async (path: string | undefined, { json, ...options }: Options) => {
+      if (!options.dryRun) requireTmux(env)
+      const client = await connect()
+      const dir = path ? expandPath(path, env) : cwd
+      const lane = await client.post('new-lane', { ...options, dir, env: locations(env) })
+      const { id, name, tool, mode, tags, command, checkout } = lane
+      const tmux = id === null ? null : await startLane(cli, client, id, lane)
+      const [branch, worktree] = [checkout?.branch ?? null, checkout?.path ?? null]
+      if (json) return terminal.json({ id, name, tool, mode, branch, worktree, tags, cwd: lane.cwd, command, tmux })
+
+      terminal.print(`${tmux ? 'Started' : 'Would start'} ${clean(tool)} in the lane ${terminal.paint('bold', name)}.`)
+      const facts = {
+        directory: lane.cwd,
+        branch,
+        mode,
+        tags: tags.join(', '),
+        command: !tmux && shellCommand(command),
+      }
+      for (const [label, value] of Object.entries(facts))
+        if (value) terminal.print(`  ${terminal.paint('dim', label.padEnd(9))}  ${clean(value)}`)
+      if (tmux) terminal.print(`Join it with \`handshake attach ${name}\`.`)
+    })
+
+  program
+    .command(PANE_COMMAND, { hidden: true })
+    .argument('<file>')
+    .action(async (file: string) => {
+      process.exitCode = await runJob(file, env)
+    })
+}

@@ -1,0 +1,42 @@
+import { execFile } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { type Environment, findExecutable } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Checkout } from '@handshake/daemon/lanes/worktree'
+import { deleteIfEmpty } from '@handshake/hooks/install/user-file'
+
+export type Undo = () => Promise<unknown>
+
+/** Makes a lane's branch and worktree with the user's own git, so filters, hooks and credentials all apply. */
+export async function checkOut(
+  { source, path, branch, missing }: Checkout,
+  env: Environment,
+  onFailure: (undo: Undo) => void,
+): Promise<void> {
+  if (missing === 'nothing') return
+  const git = usersGit(source, env)
+  if (missing === 'branch') {
+    await git('branch', '--no-track', branch, 'HEAD')
+    onFailure(() => git('branch', '-D', branch))
+  }
+  // When only the post-checkout hook fails, git keeps the worktree.
+  onFailure(async () => {
+    if (existsSync(path)) await git('worktree', 'remove', '--force', '--', path)
+    deleteIfEmpty(dirname(path))
+  })
+  await git('worktree', 'add', '--quiet', '--', path, branch)
+}
+
+function usersGit(cwd: string, env: Environment): (...args: string[]) => Promise<void> {
+  const executable = findExecutable('git', env)
+  if (!executable) throw new HandshakeError('GIT_NOT_FOUND', 'git is not on PATH.', 'Install git.')
+  return (...args) =>
+    new Promise((resolve, reject) => {
+      execFile(executable, args, { cwd, env, maxBuffer: Number.POSITIVE_INFINITY }, (error, _stdout, stderr) => {
+        if (!error) return resolve()
+        const message = `git ${args[0]} failed: ${stderr.trim() || error.message}`
+        reject(new HandshakeError('GIT_FAILED', message, 'Mend that, then start the lane again.'))
+      }).stdin?.end()
+    })
+}

@@ -1,0 +1,50 @@
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import type { TmuxPlace } from '@handshake/core/tmux'
+import type { Api } from '@handshake/daemon/operations/index'
+import type { Cli } from '../cli.ts'
+import type { Client } from '../client.ts'
+import { clean } from '../terminal/clean.ts'
+import { checkOut, type Undo } from './checkout.ts'
+import { openPane } from './pane.ts'
+
+const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+/** What ties a command to the repository or the agent's session that it was run from. A lane has its own of each. */
+const CALLERS_OWN =
+  /^(GIT_(DIR|WORK_TREE|INDEX_FILE)|CLAUDECODE|CLAUDE_CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT)|CODEX_THREAD_ID)$/
+
+export type NewLane = Api['new-lane']['output']
+
+/**
+ * Starts a lane that the daemon has recorded, or else undoes every step. The daemon cannot do this itself: the agent
+ * needs the caller's keys and tmux server, and has to outlive a restart of the login service.
+ */
+export async function startLane(cli: Cli, client: Client, id: string, lane: NewLane): Promise<TmuxPlace> {
+  const env = Object.fromEntries(Object.entries(cli.env).filter(([name]) => !CALLERS_OWN.test(name)))
+  const job = { command: lane.command, cwd: lane.cwd, env: { ...env, ...lane.env } }
+  const discard: Undo = () => client.post('discard-lane', { id })
+  const undos = [discard]
+  const onFailure = (undo: Undo): void => void undos.unshift(undo)
+  const interruption = new AbortController()
+  const interrupt = (): void => interruption.abort()
+  for (const signal of INTERRUPTIONS) process.on(signal, interrupt)
+
+  try {
+    if (lane.checkout) await checkOut(lane.checkout, env, onFailure)
+    interruption.signal.throwIfAborted()
+    const name = `${lane.name.replace(/[^\w-]/g, '_')}-${id}`
+    const { settle, ...pane } = await openPane(name, job, env, onFailure)
+    const place = await client.post('place-lane', { id, ...pane })
+    // From here on the daemon can stop the agent, which has to happen before its worktree goes.
+    onFailure(discard)
+    await settle(lane.keys, interruption.signal)
+    return place
+  } catch (error) {
+    for (const undo of undos)
+      await undo().catch((failure) => cli.terminal.note(`Could not clean up: ${clean(messageOf(failure))}`))
+    throw interruption.signal.aborted
+      ? new HandshakeError('LANE_REFUSED', 'Interrupted, so no lane was made.', 'Run the command again.')
+      : error
+  } finally {
+    for (const signal of INTERRUPTIONS) process.off(signal, interrupt)
+  }
+}

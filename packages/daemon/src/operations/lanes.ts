@@ -1,0 +1,82 @@
+import { HandshakeError } from '@handshake/core/errors'
+import { z } from 'zod'
+import { killLane } from '../lanes/kill.ts'
+import { openLane, placeLane, requireLane } from '../lanes/open.ts'
+import { planLane } from '../lanes/plan.ts'
+import { stopAgent } from '../lanes/stop.ts'
+import { resolveSession } from '../sessions/resolve.ts'
+import { deleteLane, laneOf, tmuxPlaceOf } from '../store/lanes.ts'
+import { AbsolutePath, operation } from './operation.ts'
+
+const Session = z.string().trim().min(1).describe("A lane's name, or any of its sessions.")
+
+export const newLane = operation({
+  method: 'POST',
+  summary: 'Record a new lane, and give the checkout and the command that the caller starts it with',
+  input: z.object({
+    dir: AbsolutePath,
+    name: z.string().optional(),
+    mode: z.string().optional(),
+    template: z.string().optional(),
+    tool: z.string().optional(),
+    worktree: z.string().optional().describe("The worktree's branch."),
+    branch: z.boolean().default(false).describe('Make that branch.'),
+    prompt: z.string().optional(),
+    env: z.record(z.string(), z.string()).default({}).describe("The caller's PATH and location variables."),
+    dryRun: z.boolean().default(false),
+  }),
+  async run(app, { dryRun, ...request }) {
+    const plan = await planLane(app, request)
+    const { name, cwd, checkout } = plan
+    const { tool, mode, tags, command, env, keys } = plan.launch
+    const id = dryRun ? null : openLane(app, plan)
+    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys }
+  },
+})
+
+export const placeLaneInTmux = operation({
+  method: 'POST',
+  summary: 'Say where a new lane runs',
+  input: z.object({ id: z.string(), socket: AbsolutePath, session: z.string().regex(/^[\w-]+$/), pid: z.int().min(2) }),
+  run({ db }, { id, pid, ...place }) {
+    if (laneOf(db, id)?.id !== id)
+      throw new HandshakeError('LANE_NOT_FOUND', 'The lane is gone.', 'Run `handshake new` again.')
+    placeLane(db, id, place, pid)
+    return place
+  },
+})
+
+export const discardLane = operation({
+  method: 'POST',
+  summary: 'Take back a new lane that could not be started',
+  input: z.object({ id: z.string() }),
+  async run(app, { id }) {
+    const discarded = laneOf(app.db, id)?.id === id
+    if (discarded) {
+      await stopAgent(app, id)
+      deleteLane(app.db, id)
+    }
+    return { discarded }
+  },
+})
+
+export const lane = operation({
+  method: 'GET',
+  summary: 'Describe a lane, and say where it runs',
+  input: z.object({ session: Session }),
+  async run(app, reference) {
+    const { id, name, tool, mode, branch, worktree, endedAt } = requireLane(
+      app.db,
+      await resolveSession(app, reference),
+    ).lane
+    return { id, name, tool, mode, branch, worktree, tmux: (endedAt === null && tmuxPlaceOf(app.db, id)) || null }
+  },
+})
+
+export const kill = operation({
+  method: 'POST',
+  summary: "Save a lane's handoff and a snapshot, stop its agent and archive its journal",
+  input: z.strictObject({ session: Session, removeWorktree: z.boolean().default(false) }),
+  run: async (app, { session, removeWorktree }) =>
+    killLane(app, await resolveSession(app, { session }), removeWorktree),
+})
