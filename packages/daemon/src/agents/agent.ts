@@ -30,6 +30,8 @@ export interface Agent {
   writer: Writer
   installer: Installer
   memory?: Memory
+  /** The option without which a run is served by a shared process, which has another environment. */
+  standaloneOption?: string
   /** Gives one run more MCP servers, leaving the agent's settings alone. Absent where the agent has no way to. */
   withServers?(servers: Readonly<Record<string, McpServer>>, run: { file: string; env: Environment }): RunAdditions
 }

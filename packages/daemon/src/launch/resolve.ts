@@ -44,7 +44,8 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
   const { modes } = app.config()
   const asked = request.mode === undefined ? undefined : requireMode(request.mode)
   const templateName = request.template ?? (asked && modes[asked.name]?.template)
-  const template = templateName === undefined ? undefined : usableTemplate(app, request.project, templateName)
+  const origin = request.template === undefined ? `modes.${asked?.name}.template in ${app.home.config}` : undefined
+  const template = templateName === undefined ? undefined : usableTemplate(app, request.project, templateName, origin)
   const mode = asked ?? (template?.mode ? requireMode(template.mode) : undefined)
 
   const callers = { ...app.env, ...request.env }
@@ -59,6 +60,10 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
   const tool = requireTool(app.home, request.tool ?? chosen?.name ?? firstInstalled(env).name, chosen?.origin)
 
   const { file, content, ...servers } = serverAdditions(app, tool, template?.mcp ?? [], env)
+  const program = locateCommand(tool, env)
+  const isCustomised = Object.keys(variables).length > 0 || servers.arguments !== undefined
+  const standalone = isCustomised ? tool.agent?.standaloneOption : undefined
+  if (standalone && !program.includes(standalone)) program.push(standalone)
   const input = request.prompt ? tool.input(request.prompt) : undefined
   return {
     tool: tool.name,
@@ -66,16 +71,16 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
     mode: mode?.name ?? null,
     branchPrefix: mode?.branchPrefix ?? null,
     tags: [...new Set([...(template?.tags ?? []), ...(mode?.tags ?? [])])],
-    command: [...locateCommand(tool, env), ...(servers.arguments ?? []), ...(input?.arguments ?? [])],
+    command: [...program, ...(servers.arguments ?? []), ...(input?.arguments ?? [])],
     env: { ...variables, ...servers.env },
     keys: input?.keys,
     ...(file && content ? { prepare: () => writeAtomically(file, content) } : {}),
   }
 }
 
-function usableTemplate(app: Setting, project: string, name: string): Template {
+function usableTemplate(app: Setting, project: string, name: string, origin?: string): Template {
   const files = templateFiles(app.home, project)
-  const lineage = lineageOf(files, requireTemplateFile(files, name))
+  const lineage = lineageOf(files, requireTemplateFile(files, name, origin))
   requireApproved(app.home, name, lineage)
   const [unknown] = unknownServers(app, lineage)
   if (unknown) throw unknown

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { selfCommand } from '@handshake/core/build'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import { readLedger } from '@handshake/hooks/install/ledger'
 import { SERVER_NAME, serverArgv } from '@handshake/hooks/install/server-entry'
 import type { McpServer, RunAdditions } from '../agents/agent.ts'
 import type { App } from '../app.ts'
@@ -32,7 +33,12 @@ export function serverAdditions(
 ): RunAdditions & { file?: string } {
   const { agent } = tool
   if (names.length === 0) return {}
-  if (!agent?.withServers) throw unsupported(tool, names)
+  if (!agent?.withServers) {
+    const isSetUp = readLedger(home).some(({ owner }) => owner === agent?.name)
+    const missing = names.filter((name) => !(name === SERVER_NAME && isSetUp))
+    if (missing.length > 0) throw unsupported(tool, missing)
+    return {}
+  }
 
   const [node, script] = selfCommand()
   const own = { command: node, args: serverArgv([script], agent.name, home.root), env: {} }
@@ -54,7 +60,7 @@ function unsupported({ name, agent }: Tool, names: readonly string[]): Handshake
     'MCP_UNSUPPORTED',
     `${agent?.label ?? `The tool "${name}"`} cannot be given MCP servers for one run, and the template lists ${names.join(', ')}.`,
     agent
-      ? "Choose another tool, or a template without `mcp`. `handshake setup` gives it Handshake's own tools."
+      ? "Choose another tool, or move the servers from the template to the agent's own settings. `handshake setup` adds Handshake's."
       : 'If it runs a known agent, set `agent` in its profile. Otherwise use a template without `mcp`.',
   )
 }

@@ -48,12 +48,13 @@ export function templateFiles(home: Home, directory: string | undefined): Templa
   return [...projects, ...users].sort((a, b) => a.name.localeCompare(b.name, 'en'))
 }
 
-export function requireTemplateFile(files: readonly TemplateFile[], name: string): TemplateFile {
+/** `origin` says where the name was read. */
+export function requireTemplateFile(files: readonly TemplateFile[], name: string, origin?: string): TemplateFile {
   const found = files.find((each) => each.name === name)
   if (found) return found
   throw new HandshakeError(
     'TEMPLATE_NOT_FOUND',
-    `There is no template called "${name}".${brokenFiles(files)}`,
+    `There is no template called "${name}"${origin ? ` (${origin})` : ''}.${brokenFiles(files)}`,
     '`handshake template ls` lists them.',
   )
 }

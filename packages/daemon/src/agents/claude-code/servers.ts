@@ -1,8 +1,13 @@
 import type { Agent } from '../agent.ts'
-import { mcpServersJson } from '../mcp-servers.ts'
 
-export const withServers: Agent['withServers'] = (servers, { file }) => ({
-  // As two arguments, the option would take every later one for another file.
-  arguments: [`--mcp-config=${file}`],
-  content: mcpServersJson(servers),
-})
+export const withServers: Agent['withServers'] = (servers, { file }) => {
+  const entries = Object.entries(servers).map(([name, server]) => [
+    name,
+    { type: 'url' in server ? 'http' : 'stdio', ...server },
+  ])
+  return {
+    // As two arguments, the option would take every later one for another file.
+    arguments: [`--mcp-config=${file}`],
+    content: JSON.stringify({ mcpServers: Object.fromEntries(entries) }),
+  }
+}

@@ -1,18 +1,23 @@
 import type { Agent, McpServer } from '../agent.ts'
 
+type Setting = [key: string, value: boolean | string | string[]]
+
+// Otherwise Codex sends the first prompt without the tools of a server that is still starting.
+const REQUIRED: Setting = ['required', true]
+
 export const withServers: Agent['withServers'] = (servers) => ({
   arguments: Object.entries(servers).flatMap(([name, server]) =>
-    settingsOf(server).flatMap(([key, value]) => ['-c', `mcp_servers.${name}.${key}=${toml(value)}`]),
+    [REQUIRED, ...settingsOf(server)].flatMap(([key, value]) => ['-c', `mcp_servers.${name}.${key}=${toml(value)}`]),
   ),
 })
 
-function settingsOf(server: McpServer): [key: string, value: string | string[]][] {
+function settingsOf(server: McpServer): Setting[] {
   if ('url' in server) return [['url', server.url]]
-  const variables = Object.entries(server.env).map(([name, value]): [string, string] => [`env.${name}`, value])
+  const variables = Object.entries(server.env).map(([name, value]): Setting => [`env.${name}`, value])
   return [['command', server.command], ['args', server.args], ...variables]
 }
 
 /** JSON's strings and arrays are TOML's too, except that TOML wants DEL escaped. */
-function toml(value: string | string[]): string {
+function toml(value: Setting[1]): string {
   return JSON.stringify(value).replaceAll('\x7f', '\\u007f')
 }

@@ -3,7 +3,6 @@ import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { reader } from './read.ts'
-import { withServers } from './servers.ts'
 import { writer } from './write.ts'
 
 export const gemini: Agent = {
@@ -21,5 +20,4 @@ export const gemini: Agent = {
   logsCallsFirst: true,
   writer,
   installer,
-  withServers,
 }

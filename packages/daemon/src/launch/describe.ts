@@ -1,0 +1,42 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import { unapproved } from './approval.ts'
+import { unknownServers } from './servers.ts'
+import { inherit, lineageOf, type Template, type TemplateFile } from './templates.ts'
+
+type Setting = Pick<App, 'home' | 'config'>
+
+export interface TemplateView extends Template {
+  source: TemplateFile['source']
+  file: string
+  /** False while it, or a parent, is a project's file that awaits approval. */
+  approved: boolean
+  /** What keeps it from being used. */
+  problems: string[]
+}
+
+/** Throws when the template or a parent is broken. */
+export function describeTemplate(app: Setting, files: readonly TemplateFile[], start: TemplateFile): TemplateView {
+  const lineage = lineageOf(files, start)
+  return {
+    ...inherit(start.name, lineage),
+    source: start.source,
+    file: start.file,
+    approved: unapproved(app.home, lineage).length === 0,
+    problems: unknownServers(app, lineage).map(({ message, remedy }) => `${message}. ${remedy}`),
+  }
+}
+
+/** Every template, a broken one with nothing but its problem. */
+export function describeTemplates(app: Setting, files: readonly TemplateFile[]): TemplateView[] {
+  return files.map((each) => {
+    try {
+      return describeTemplate(app, files, each)
+    } catch (error) {
+      if (!(error instanceof HandshakeError) || error.code !== 'TEMPLATE_INVALID') throw error
+      const { name, source, file } = each
+      const approved = unapproved(app.home, [each]).length === 0
+      return { ...inherit(name, []), source, file, approved, problems: [error.message] }
+    }
+  })
+}

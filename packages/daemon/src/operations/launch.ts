@@ -1,0 +1,58 @@
+import { z } from 'zod'
+import { approve, hashOf, unapproved } from '../launch/approval.ts'
+import { describeTemplate, describeTemplates } from '../launch/describe.ts'
+import { modes as allModes } from '../launch/modes.ts'
+import { lineageOf, requireTemplateFile, templateFiles } from '../launch/templates.ts'
+import { AbsolutePath, operation } from './operation.ts'
+
+const InProject = z.object({ cwd: AbsolutePath.optional().describe('A directory of the project.') })
+
+export const modes = operation({
+  method: 'GET',
+  summary: 'The modes, with their default tools and templates',
+  input: z.object({}),
+  run: (app) =>
+    allModes.map((mode) => {
+      const { tool = null, template = null } = app.config().modes[mode.name] ?? {}
+      return { ...mode, tool, template }
+    }),
+})
+
+export const templates = operation({
+  method: 'GET',
+  summary: "The user's templates and a project's",
+  input: InProject,
+  run: (app, { cwd }) => describeTemplates(app, templateFiles(app.home, cwd)),
+})
+
+export const template = operation({
+  method: 'GET',
+  summary: 'One template, with all that it inherits',
+  input: InProject.extend({ name: z.string() }),
+  run(app, { cwd, name }) {
+    const files = templateFiles(app.home, cwd)
+    return describeTemplate(app, files, requireTemplateFile(files, name))
+  },
+})
+
+export const unapprovedTemplates = operation({
+  method: 'GET',
+  summary: "The text of a project's templates that await approval",
+  input: InProject.extend({ name: z.string().optional().describe('Only this template and its parents.') }),
+  run({ home }, { cwd, name }) {
+    const files = templateFiles(home, cwd)
+    const wanted = name === undefined ? files : lineageOf(files, requireTemplateFile(files, name))
+    return unapproved(home, wanted)
+      .filter((each) => 'value' in each)
+      .map((each) => ({ name: each.name, file: each.file, text: each.text, hash: hashOf(each) }))
+  },
+})
+
+export const approveTemplates = operation({
+  method: 'POST',
+  summary: "Approve a project's templates as they were shown",
+  input: InProject.required().extend({ files: z.array(z.object({ file: AbsolutePath, hash: z.string() })) }),
+  run: ({ home }, { cwd, files }) => ({
+    approved: approve(home, templateFiles(home, cwd), files).map(({ name, file }) => ({ name, file })),
+  }),
+})
