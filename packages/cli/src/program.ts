@@ -27,11 +27,12 @@ import { show } from './commands/show.ts'
 import { status } from './commands/status.ts'
 import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
+import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
-  'Sessions:': [list, show, search, restore, handoff, handoffLs, handoffArchive, context, forget],
+  'Sessions:': [list, show, ui, search, restore, handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
   'Several agents:': [status, journal, newLane, attach, kill, mode, template],
   'Installation:': [setup, doctor, uninstall, demo],

@@ -5,6 +5,7 @@ import type { Capture } from './capture/capture.ts'
 import type { Exclusion } from './capture/exclusion.ts'
 import type { Recorder } from './checkpoints/recorder.ts'
 import type { Config } from './daemon/config.ts'
+import type { Passes } from './http/passes.ts'
 import type { Database } from './store/database.ts'
 
 /** The running daemon's parts, as operations see them. */
@@ -17,4 +18,6 @@ export interface App {
   db: Database
   capture: Capture
   recorder: Recorder
+  /** One-time links to the page. */
+  links: Passes
 }

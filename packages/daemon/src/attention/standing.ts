@@ -65,7 +65,7 @@ export function surroundingsOf(
 export function liveWork(app: Pick<App, 'db' | 'config'>, env: Environment): (SessionView & Standing)[] {
   const { db } = app
   const loose = liveSessions(db, Date.now() - ERROR_LIFE).filter(
-    ({ id, status }) => status !== 'error' || !wasRestored(db, id),
+    ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
   )
   const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
   const sessions = new Map([...loose, ...inLanes].map((session) => [session.id, session]))

@@ -44,7 +44,7 @@ export interface Capture {
   close(): Promise<void>
 }
 
-export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<App, 'capture'>): Capture {
+export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links'>): Capture {
   const stores = agentStores(env, rememberedEnvironment(home))
   const stopping = new AbortController()
   const failures = trackFailures(log)

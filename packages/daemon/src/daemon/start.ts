@@ -11,6 +11,8 @@ import { createExclusion } from '../capture/exclusion.ts'
 import { createRecorder, limitsOf } from '../checkpoints/recorder.ts'
 import { finishForgetting } from '../forget/forget.ts'
 import { listen, parseAddress } from '../http/listen.ts'
+import { LINK_LIFETIME } from '../http/page.ts'
+import { createPasses } from '../http/passes.ts'
 import { createServer } from '../http/server.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
 import { openDatabase } from '../store/database.ts'
@@ -28,7 +30,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   await finishForgetting(db).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
   const parts = { home, env, log, config: config.current, exclusion, db, recorder }
-  const app: App = { ...parts, capture: startCapture(parts) }
+  const app: App = { ...parts, capture: startCapture(parts), links: createPasses(LINK_LIFETIME) }
 
   const server = createServer(app, ensureToken(home))
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }

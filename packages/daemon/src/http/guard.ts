@@ -1,19 +1,27 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
 import type { FastifyRequest } from 'fastify'
+import { SIGN_IN } from './page.ts'
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
 
 /** Refuses requests that a web page made, by a rebound name or across origins, and those without the token. */
-export function guard(token: string): (request: FastifyRequest) => Promise<void> {
+export function guard(
+  token: string,
+  isSignedIn: (request: FastifyRequest) => boolean,
+): (request: FastifyRequest) => Promise<void> {
   const expected = digest(token)
-  return async ({ headers: { host = '', origin, authorization = '' }, routeOptions }) => {
+  return async (request) => {
+    const { host = '', origin, authorization = '' } = request.headers
+    const route = request.routeOptions.url
     if (!LOOPBACK_HOST.test(host) || (origin !== undefined && origin !== `http://${host}`)) {
       throw new HandshakeError('FORBIDDEN', 'This Host or Origin is not served.', 'Use the url in daemon.json.')
     }
-    if (routeOptions.url === '/health') return
+    if (route === '/health' || route === SIGN_IN) return
+    // A browser that has signed in may only read.
+    if (request.method === 'GET' && route !== '/mcp' && isSignedIn(request)) return
     const [, given = ''] = /^Bearer +(\S+)$/i.exec(authorization) ?? []
     if (!timingSafeEqual(digest(given), expected)) {
       throw new HandshakeError(

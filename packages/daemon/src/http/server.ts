@@ -12,13 +12,16 @@ import { viewSession } from '../sessions/view.ts'
 import { MAX_BODY_MB, toFailure } from './failure.ts'
 import { guard } from './guard.ts'
 import { serveMcp } from './mcp-route.ts'
+import { openApiDocument } from './openapi.ts'
+import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
 
 /** Fewer sources than this are ordinary saving, not an import worth mentioning. */
 const IMPORT_THRESHOLD = 10
 
 export function createServer(app: App, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
-  server.addHook('onRequest', guard(token))
+  server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
+  server.addHook('onRequest', guard(token, servePage(server, app.links)))
   // Every body is JSON, whatever it is labelled: `curl -d` labels it a form.
   server.removeAllContentTypeParsers()
   server.addContentTypeParser('*', { parseAs: 'string' }, server.getDefaultJsonParser('remove', 'remove'))
@@ -28,6 +31,7 @@ export function createServer(app: App, token: string): FastifyInstance {
   })
   server.setErrorHandler((error, request, reply) => {
     const { code, message, remedy } = toFailure(error)
+    if (code === 'UNAUTHORIZED' && request.routeOptions.url === '/') return signedOut(reply, 'You are not signed in.')
     if (code === 'INTERNAL') app.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
     return reply.code(errorStatuses[code]).send({ error: { code, message, remedy } })
   })
@@ -46,6 +50,8 @@ export function createServer(app: App, token: string): FastifyInstance {
   })
 
   serveMcp(server, app)
+
+  for (const url of ['/api/v1/openapi.json', '/openapi.json']) server.get(url, () => openApiDocument(operations))
 
   server.post('/ingest', async ({ body }) => viewSession(await ingest(app.db, Posted.parse(body), app.exclusion)))
 

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { addToJournal, journal, status } from './attention.ts'
+import { lineage, overview, pageLink, revision } from './browsing.ts'
 import { checkpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory } from './context.ts'
 import { forget } from './forget.ts'
@@ -49,6 +50,10 @@ export const operations = {
   status,
   journal,
   'append-journal': addToJournal,
+  overview,
+  lineage,
+  revision,
+  'page-link': pageLink,
   sync,
   import: importProgress,
   agents: agentsHealth,

@@ -8,7 +8,7 @@ import { resolveSession } from '../sessions/resolve.ts'
 import { isoTime, type MessageView, viewMessage, viewSession } from '../sessions/view.ts'
 import { unabridger } from '../sessions/whole-messages.ts'
 import type { Database } from '../store/database.ts'
-import { messagesOf } from '../store/messages.ts'
+import { lastMessages, messagesOf } from '../store/messages.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { lastTransitions } from '../store/transitions.ts'
@@ -69,26 +69,34 @@ export const messages = operation({
   summary: "Read a page of a session's messages, whole",
   input: Reference.extend({
     after: Count.optional().describe('The `next` of the page before.'),
+    before: Count.optional().describe('The `previous` of the page after.'),
+    last: Flag.optional().describe('Give the final page.'),
     limit: Count.min(1).max(1000).default(500),
     all: Flag.optional().describe('Include rewound turns.'),
     redact: Flag.optional(),
   }),
-  async run(app, { after, limit, all, redact: redacting, ...reference }) {
+  async run(app, { after, before, last, limit, all, redact: redacting, ...reference }) {
     const session = await resolveSession(app, reference)
     const { id } = session
-    const rows = messagesOf(app.db, id, { after, limit: limit + 1, all })
+    const backwards = last || before !== undefined
+    const rows = backwards
+      ? lastMessages(app.db, id, limit, { before, all })
+      : messagesOf(app.db, id, { after, limit, all })
     const unabridge = unabridger(app.db, id)
     const page: MessageView[] = []
     let characters = 0
-    for (const row of rows.slice(0, limit)) {
+    for (const row of rows) {
       const message = viewMessage(unabridge(row))
       page.push(message)
       characters += JSON.stringify(message.parts).length
       if (characters > PAGE_CHARACTERS) break
     }
+    if (backwards) page.reverse()
+    const [first, final] = [page[0]?.id, page.at(-1)?.id]
     return {
       messages: redacting ? redact(page, knownSecrets(conversationOf(app.db, session))).value : page,
-      next: page.length < rows.length ? (page.at(-1)?.id ?? null) : null,
+      previous: first && lastMessages(app.db, id, 1, { before: first, all }).length > 0 ? first : null,
+      next: final && messagesOf(app.db, id, { after: final, limit: 1, all }).length > 0 ? final : null,
     }
   },
 })

@@ -113,9 +113,20 @@ export function lastCarried(db: Database, session: string): number | undefined {
 }
 
 /** Newest first. */
-export function lastMessages(db: Database, session: string, count: number): SavedMessage[] {
+export function lastMessages(
+  db: Database,
+  session: string,
+  count: number,
+  { before = Number.MAX_SAFE_INTEGER, all = false } = {},
+): SavedMessage[] {
   return db
-    .tuples<Row>(`${SELECT_MESSAGES} WHERE session = ? AND live = 1 ORDER BY id DESC LIMIT ?`, session, count)
+    .tuples<Row>(
+      `${SELECT_MESSAGES} WHERE session = ? AND id < ? AND live >= ? ORDER BY id DESC LIMIT ?`,
+      session,
+      before,
+      all ? 0 : 1,
+      count,
+    )
     .map(fromRow)
 }
 

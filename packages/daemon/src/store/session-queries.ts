@@ -75,3 +75,19 @@ export function liveSessions(db: Database, errorsSince: number): Session[] {
     errorsSince,
   )
 }
+
+/** The most recently active first. */
+export function countsBy(db: Database, column: 'agent' | 'project'): { value: string; count: number }[] {
+  return db.all(
+    `SELECT ${column} AS value, count(*) AS count
+     FROM sessions NOT INDEXED
+     WHERE ${LISTED} AND ${column} IS NOT NULL
+     GROUP BY ${column}
+     ORDER BY max(updated_at) DESC`,
+  )
+}
+
+/** How many rows this daemon has written. */
+export function changeCount(db: Database): number {
+  return db.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
+}

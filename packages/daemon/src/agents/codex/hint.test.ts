@@ -3,7 +3,7 @@ import { USAGE_LIMIT } from '../../model/status.ts'
 import { hint } from './hint.ts'
 
 it.each([
-  ['SessionStart', {}, { event: 'start' }],
+  ['SessionStart', {}, { event: 'start', tell: expect.any(Function) }],
   ['UserPromptSubmit', {}, { event: 'prompt', status: 'running' }],
   [
     'PermissionRequest',

@@ -1,0 +1,27 @@
+import { spawn } from 'node:child_process'
+import { findExecutable } from '@handshake/core/environment'
+import type { Register } from '../cli.ts'
+
+export const ui: Register = (program, { connect, env, terminal }) => {
+  program
+    .command('ui')
+    .description('browse sessions and checkpoints in your browser')
+    .option('--print-url', 'print the link instead of opening it')
+    .option('--json', 'print the link as JSON')
+    .action(async ({ printUrl, json }: { printUrl?: boolean; json?: boolean }) => {
+      const client = await connect()
+      const url = client.url + (await client.post('page-link', {})).path
+      if (json) return terminal.json({ url })
+      if (printUrl) return terminal.print(url)
+
+      const opener = findExecutable(process.platform === 'darwin' ? 'open' : 'xdg-open', env)
+      if (opener) {
+        spawn(opener, [url], { detached: true, stdio: 'ignore' })
+          .on('error', ({ message }) => terminal.note(`No browser could be opened: ${message}`))
+          .unref()
+      }
+      terminal.print(
+        `${opener ? 'Opening the page. If it does not appear, use' : 'Open'} this link, which works once:\n${url}`,
+      )
+    })
+}

@@ -1,0 +1,26 @@
+import { createHash, randomBytes } from 'node:crypto'
+
+/** Secrets that expire. They live in memory, so a restart of the daemon ends them all. */
+export interface Passes {
+  issue(): string
+  holds(secret: string): boolean
+  /** Like `holds`, but only once. */
+  redeem(secret: string): boolean
+}
+
+const digest = (secret: string): string => createHash('sha256').update(secret).digest('hex')
+
+export function createPasses(lifetime: number): Passes {
+  const expiries = new Map<string, number>()
+  const holds = (secret: string): boolean => (expiries.get(digest(secret)) ?? 0) > Date.now()
+  return {
+    issue() {
+      for (const [key, expiry] of expiries) if (expiry <= Date.now()) expiries.delete(key)
+      const secret = randomBytes(24).toString('base64url')
+      expiries.set(digest(secret), Date.now() + lifetime)
+      return secret
+    },
+    holds,
+    redeem: (secret) => holds(secret) && expiries.delete(digest(secret)),
+  }
+}

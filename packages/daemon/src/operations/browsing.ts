@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { agents } from '../agents/index.ts'
+import { installedAgents } from '../attention/standing.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import { resolveSession } from '../sessions/resolve.ts'
+import { viewSession } from '../sessions/view.ts'
+import { restoredCopiesOf } from '../store/forgotten.ts'
+import { changeCount, countsBy } from '../store/session-queries.ts'
+import { operation, Reference } from './operation.ts'
+
+export const revision = operation({
+  method: 'GET',
+  summary: 'Give a value that changes whenever anything is saved',
+  input: z.object({}),
+  run: ({ db }) => ({ revision: `${process.pid}:${changeCount(db)}` }),
+})
+
+export const overview = operation({
+  method: 'GET',
+  summary: 'Count sessions by project and by agent',
+  input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
+  async run({ db, env, capture }, { path }) {
+    await capture.current()
+    const installed = installedAgents({ PATH: path ?? env.PATH })
+    const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
+    const names = new Set([...agents.map(({ name }) => name), ...counts.keys()])
+    return {
+      projects: countsBy(db, 'project').map(({ value, count }) => ({ project: value, count })),
+      agents: [...names].map((name) => {
+        const label = agents.find((agent) => agent.name === name)?.label
+        return {
+          name,
+          label: label ?? name,
+          count: counts.get(name) ?? 0,
+          installed: installed.includes(name),
+          restorable: label !== undefined,
+        }
+      }),
+    }
+  },
+})
+
+export const lineage = operation({
+  method: 'GET',
+  summary: "Give a session's origins, itself and its copies, oldest first",
+  input: Reference,
+  async run(app, reference) {
+    const session = await resolveSession(app, reference)
+    const copies = new Map([[session.id, session]])
+    for (const each of copies.values()) for (const copy of restoredCopiesOf(app.db, each)) copies.set(copy.id, copy)
+    return [...lineageOf(app.db, session).slice(0, -1), ...copies.values()].map(viewSession)
+  },
+})
+
+export const pageLink = operation({
+  method: 'POST',
+  summary: 'Make a link that signs one browser in to the page',
+  input: z.object({}),
+  run: ({ links }) => ({ path: `/sign-in?code=${links.issue()}` }),
+})
