@@ -7,7 +7,10 @@ export const NO_CHROMIUM = 'There is no `chromium` on PATH. Install it to test t
 // Without these Chromium calls Google's hosts at every start.
 const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic']
 
-export const findChromium = (): string | undefined => findExecutable('chromium', process.env)
+const MACOS_CHROME = { PATH: '/Applications/Google Chrome.app/Contents/MacOS' }
+
+export const findChromium = (): string | undefined =>
+  findExecutable('chromium', process.env) ?? findExecutable('Google Chrome', MACOS_CHROME)
 
 export function launchChromium(home: string): Promise<Browser> {
   const executablePath = findChromium()
