@@ -171,7 +171,7 @@ describe('tools', () => {
 
   it.each([
     ['claude', ['--', '$(go)']],
-    ['codex', ['--', '$(go)']],
+    ['codex', ['--no-daemon', '--', '$(go)']],
     ['opencode', ['--prompt=$(go)']],
     ['hermes', ['chat', '-q', '$(go)']],
     ['gemini', ['--prompt-interactive=$(go)']],

@@ -61,8 +61,7 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
 
   const { file, content, ...servers } = serverAdditions(app, tool, template?.mcp ?? [], env)
   const program = locateCommand(tool, env)
-  const isCustomised = Object.keys(variables).length > 0 || servers.arguments !== undefined
-  const standalone = isCustomised ? tool.agent?.standaloneOption : undefined
+  const standalone = tool.agent?.standaloneOption
   if (standalone && !program.includes(standalone)) program.push(standalone)
   const input = request.prompt ? tool.input(request.prompt) : undefined
   return {
