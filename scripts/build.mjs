@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import { buildWeb } from './build-web.mjs'
 import { bundledLicences } from './licences.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
@@ -70,4 +71,6 @@ if (!current) {
   writeFileSync(hashFile, hash)
 }
 
-writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), bundledLicences(root, metafile))
+const page = await buildWeb(root)
+const outputs = { ...metafile.outputs, ...page.outputs }
+writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), bundledLicences(root, { outputs }))

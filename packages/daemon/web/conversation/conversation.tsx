@@ -1,0 +1,113 @@
+import type { JSX } from 'preact'
+import { useMemo, useRef } from 'preact/hooks'
+import type { SessionView } from '../../src/sessions/view.ts'
+import type { Output } from '../data/api.ts'
+import { type Place, sessionLink } from '../shell/route.ts'
+import { Agent } from '../ui/agent.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { More } from '../ui/more.tsx'
+import { Empty, Loaded } from '../ui/states.tsx'
+import { Time } from '../ui/time.tsx'
+import { arrange, type Entry } from './entries.ts'
+import { PartView } from './part.tsx'
+import { useScrolling } from './scrolling.ts'
+import { type Stretch, useStretch } from './stretch.ts'
+import { Subagent } from './subagent.tsx'
+import { ToolCallView } from './tool-call.tsx'
+
+interface Props {
+  session: SessionView
+  subagents: Output<'session'>['subagents']
+  at: Place['message']
+}
+
+export function Conversation(props: Props): JSX.Element {
+  const stretch = useStretch(props.session.id, props.at)
+  return (
+    <Loaded from={stretch}>
+      {(page) =>
+        page.messages.length === 0 ? (
+          <Empty icon="list" title="No messages yet">
+            <p>They appear here as they are saved.</p>
+          </Empty>
+        ) : (
+          <Messages {...props} page={page} stretch={stretch} />
+        )
+      }
+    </Loaded>
+  )
+}
+
+function Messages({
+  session,
+  subagents,
+  at,
+  page,
+  stretch,
+}: Props & { page: Output<'messages'>; stretch: Stretch }): JSX.Element {
+  const list = useRef<HTMLElement>(null)
+  const { entries, results } = useMemo(() => arrange(page.messages), [page.messages])
+  useScrolling(list, page, at)
+
+  function article({ message, speaker }: Entry): JSX.Element {
+    const { id, role, parts, createdAt } = message
+    const holdsLinked = parts.some(
+      (part) => part.type === 'tool_call' && at !== undefined && results.get(part.id)?.message === at,
+    )
+    const linked = id === at || holdsLinked
+    const spoken = parts.some(({ type }) => type === 'text')
+    return (
+      <article
+        key={id}
+        id={`message-${id}`}
+        class="message"
+        data-role={role}
+        data-stop={spoken || linked || undefined}
+        tabIndex={-1}
+        aria-current={linked}
+      >
+        {speaker && (
+          <header>
+            {speaker === 'user' ? (
+              <span class="agent">
+                <Icon name="person" />
+                You
+              </span>
+            ) : (
+              <Agent name={session.agent} />
+            )}
+            {createdAt && (
+              <a href={sessionLink(session.id, { message: id })} tabIndex={-1}>
+                <Time at={createdAt} exact />
+              </a>
+            )}
+          </header>
+        )}
+        {parts.map((part, index) =>
+          part.type === 'tool_call' ? (
+            <ToolCallView
+              key={part.id}
+              call={part}
+              result={results.get(part.id)?.result}
+              cwd={session.cwd}
+              subagents={subagents.filter(({ callId }) => callId === part.id)}
+              startOpen={linked}
+            />
+          ) : (
+            <PartView key={index} part={part} startOpen={linked} />
+          ),
+        )}
+      </article>
+    )
+  }
+
+  return (
+    <section ref={list} class="conversation" aria-label="Conversation">
+      {page.previous !== null && <More label="Load earlier messages" of={stretch} load={stretch.loadEarlier} />}
+      {entries.map(article)}
+      {page.next !== null && <More label="Load later messages" of={stretch} load={stretch.loadLater} />}
+      {page.next === null &&
+        subagents.filter(({ callId }) => !callId).map((each) => <Subagent key={each.id} session={each} />)}
+    </section>
+  )
+}

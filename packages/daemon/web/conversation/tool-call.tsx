@@ -1,0 +1,109 @@
+import type { JSX } from 'preact'
+import type { Action, ToolCall, ToolResult } from '../../src/model/message.ts'
+import type { SessionView } from '../../src/sessions/view.ts'
+import { Code } from '../text/code.tsx'
+import { Diff } from '../text/diff.tsx'
+import { languageOf } from '../text/highlight.tsx'
+import { Markdown } from '../text/markdown.tsx'
+import { lineOf, linesOfEdit } from '../text/patch.ts'
+import { Fold } from '../ui/fold.tsx'
+import { Icon, type IconName } from '../ui/icon.tsx'
+import { Result } from './part.tsx'
+import { Subagent } from './subagent.tsx'
+
+const GIST_LENGTH = 200
+
+const ICONS: Record<Action['kind'], IconName> = {
+  shell: 'terminal',
+  read: 'file',
+  write: 'pencil',
+  edit: 'pencil',
+  patch: 'pencil',
+  todos: 'list',
+  todo: 'list',
+  plan: 'list',
+  subagent: 'branch',
+}
+
+interface Props {
+  call: ToolCall
+  result: ToolResult | undefined
+  cwd: string | null
+  subagents: SessionView[]
+  startOpen: boolean
+}
+
+export function ToolCallView({ call, result, cwd, subagents, startOpen }: Props): JSX.Element {
+  const summary = (
+    <>
+      <Icon name={call.action ? ICONS[call.action.kind] : 'spark'} />
+      <strong>{call.name}</strong>
+      <code class="clip">{gistOf(call, cwd).slice(0, GIST_LENGTH)}</code>
+      {(result?.isError || result?.declined) && (
+        <span class="pill" data-tone={result.declined ? 'waiting' : 'error'}>
+          {result.declined ? 'declined' : 'failed'}
+        </span>
+      )}
+    </>
+  )
+  return (
+    <>
+      <Fold summary={summary} startOpen={startOpen}>
+        <Request call={call} />
+        {result && <Result result={result} />}
+      </Fold>
+      {subagents.map((session) => (
+        <Subagent key={session.id} session={session} />
+      ))}
+    </>
+  )
+}
+
+function gistOf({ action, input }: ToolCall, cwd: string | null): string {
+  const short = (path: string): string => (cwd && path.startsWith(`${cwd}/`) ? path.slice(cwd.length + 1) : path)
+  switch (action?.kind) {
+    case 'shell':
+      return action.command
+    case 'read':
+    case 'write':
+    case 'edit':
+      return short(action.path)
+    case 'patch':
+      return action.paths.map(short).join(', ')
+    case 'todos':
+      return `${action.items.filter(({ status }) => status === 'completed').length} of ${action.items.length} done`
+    default: {
+      const values: unknown[] = typeof input === 'object' && input !== null ? Object.values(input) : [input]
+      return values.find((value) => typeof value === 'string') ?? ''
+    }
+  }
+}
+
+function Request({ call: { action, input } }: { call: ToolCall }): JSX.Element {
+  switch (action?.kind) {
+    case 'shell':
+      return <Code text={action.command} language="bash" />
+    case 'write':
+      return <Code text={action.content} language={languageOf(action.path)} />
+    case 'edit':
+      return <Diff lines={linesOfEdit(action.before, action.after)} language={languageOf(action.path)} />
+    case 'patch':
+      return <Diff lines={action.patch.split('\n').map(lineOf)} language={languageOf(action.paths[0] ?? '')} />
+    case 'plan':
+      return <Markdown text={action.text} />
+    case 'subagent':
+      return <Markdown text={action.task} />
+    case 'todos':
+      return (
+        <ul class="todos">
+          {action.items.map(({ text, status }) => (
+            <li key={text} data-status={status}>
+              <span class="pill">{status.replace('_', ' ')}</span> {text}
+            </li>
+          ))}
+        </ul>
+      )
+    default:
+      return <Code text={typeof input === 'string' ? input : JSON.stringify(input ?? {}, null, 2)} language="json" />
+  }
+}

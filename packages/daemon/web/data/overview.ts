@@ -1,0 +1,11 @@
+import { createContext } from 'preact'
+import { useContext } from 'preact/hooks'
+import type { Output } from './api.ts'
+
+export const NO_OVERVIEW: Output<'overview'> = { projects: [], agents: [] }
+
+export const Overview = createContext(NO_OVERVIEW)
+
+export function useAgentLabel(name: string): string {
+  return useContext(Overview).agents.find((agent) => agent.name === name)?.label ?? name
+}

@@ -1,0 +1,65 @@
+import type { JSX } from 'preact'
+import { useRef } from 'preact/hooks'
+import { NO_OVERVIEW, Overview } from '../data/overview.ts'
+import { useQuery } from '../data/resource.ts'
+import { Revision, useConnection } from '../data/revision.ts'
+import { ListView } from '../list/list-view.tsx'
+import { SessionPage } from '../session/session-page.tsx'
+import { Command } from '../ui/command.tsx'
+import { Empty, Loading } from '../ui/states.tsx'
+import { useKeys } from './keys.ts'
+import { type Filter, listLink, useRoute } from './route.ts'
+import { Sidebar } from './sidebar.tsx'
+import { TopBar } from './top-bar.tsx'
+
+export function App(): JSX.Element {
+  const { state, revision } = useConnection()
+  if (state === 'connecting') return <Loading />
+  if (state === 'signed-out') {
+    return (
+      <main class="alone">
+        <Empty icon="lock" title="You are signed out">
+          <p>A link signs in once. Run this in a terminal for a new one.</p>
+          <Command label="Sign-in command" text="handshake ui" />
+        </Empty>
+      </main>
+    )
+  }
+  return (
+    <Revision.Provider value={revision}>
+      <Layout offline={state === 'offline'} />
+    </Revision.Provider>
+  )
+}
+
+function Layout({ offline }: { offline: boolean }): JSX.Element {
+  const route = useRoute()
+  const overview = useQuery('overview', {})
+  const lastList = useRef<Filter>({})
+  if (route.view === 'list') lastList.current = route
+  const filter = lastList.current
+  const { project, agent } = filter
+
+  useKeys(() => location.assign(listLink(route.view === 'session' ? filter : filter.q ? { project, agent } : {})))
+
+  return (
+    <Overview.Provider value={overview.value ?? NO_OVERVIEW}>
+      <TopBar filter={filter} searching={route.view === 'list' && route.q !== undefined} offline={offline} />
+      <div class="layout">
+        <Sidebar filter={filter} />
+        <main>
+          {offline && (
+            <p class="banner" role="alert">
+              Handshake is not answering, so this may be out of date. Run <code>handshake ui</code> to start it.
+            </p>
+          )}
+          {route.view === 'list' ? (
+            <ListView filter={route} />
+          ) : (
+            <SessionPage key={route.id} id={route.id} place={route} back={listLink(filter)} />
+          )}
+        </main>
+      </div>
+    </Overview.Provider>
+  )
+}

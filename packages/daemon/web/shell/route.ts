@@ -1,0 +1,61 @@
+import { useEffect, useState } from 'preact/hooks'
+import { queryString } from '../data/api.ts'
+
+export const tabs = ['conversation', 'checkpoints', 'brief', 'restore'] as const
+export type Tab = (typeof tabs)[number]
+
+export interface Filter {
+  project?: string
+  agent?: string
+  /** What to search for. */
+  q?: string
+}
+
+export interface Place {
+  tab?: Tab
+  /** The message to open at. */
+  message?: number | 'last'
+  checkpoint?: string
+}
+
+export type Route = ({ view: 'list' } & Filter) | ({ view: 'session'; id: string } & Place)
+
+export function listLink({ project, agent, q }: Filter = {}): string {
+  return `#/${queryString({ project, agent, q })}`
+}
+
+export function sessionLink(id: string, { tab = 'conversation', message, checkpoint }: Place = {}): string {
+  const path = `#/session/${encodeURIComponent(id)}${tab === 'conversation' ? '' : `/${tab}`}`
+  return path + queryString({ message, checkpoint })
+}
+
+export function parseRoute(hash: string): Route {
+  const [, path = '', search] = /^#?([^?]*)(.*)$/s.exec(hash) ?? []
+  const parameters = new URLSearchParams(search)
+  const given = (name: string): string | undefined => parameters.get(name) || undefined
+  const [, view, id, tab] = path.split('/')
+  if (view !== 'session' || !id)
+    return { view: 'list', project: given('project'), agent: given('agent'), q: given('q') }
+  const message = given('message') ?? ''
+  return {
+    view,
+    // Unlike decodeURIComponent, this accepts a stray percent sign.
+    id: new URLSearchParams(`id=${id}`).get('id') ?? id,
+    tab: tabs.find((each) => each === tab),
+    message: message === 'last' ? message : /^[1-9]\d*$/.test(message) ? Number(message) : undefined,
+    checkpoint: given('checkpoint'),
+  }
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(() => parseRoute(location.hash))
+  useEffect(() => {
+    const follow = (): void => {
+      scrollTo(0, 0)
+      setRoute(parseRoute(location.hash))
+    }
+    addEventListener('hashchange', follow)
+    return () => removeEventListener('hashchange', follow)
+  }, [])
+  return route
+}
