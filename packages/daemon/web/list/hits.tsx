@@ -60,7 +60,7 @@ function Row({ hit }: { hit: Hit }): JSX.Element {
 function marked({ snippet, highlights }: Hit): ComponentChildren {
   const pieces: ComponentChildren[] = []
   let done = 0
-  for (const [start, end] of highlights) {
+  for (const { start, end } of highlights) {
     pieces.push(snippet.slice(done, start), <mark>{snippet.slice(start, end)}</mark>)
     done = end
   }
