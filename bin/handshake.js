@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 // Loading code is most of what the frequent commands cost, so they have small bundles of their own.
 const [command, argument = ''] = process.argv.slice(2)
+// In a terminal `restore` may open the picker, which only the whole bundle has.
+const quick = command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status'].includes(command)
 
 if (command === 'hook' && /^\w/.test(argument)) require('../dist/hook.cjs')
-else if (['list', 'restore', 'search', 'status'].includes(command)) require('../dist/quick.cjs')
+else if (quick) require('../dist/quick.cjs')
 else require('../dist/cli.cjs')

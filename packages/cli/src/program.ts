@@ -1,6 +1,7 @@
 import type { Register } from './cli.ts'
 import { attach } from './commands/attach.ts'
 import { checkpoint } from './commands/checkpoint.ts'
+import { completion } from './commands/completion.ts'
 import { context } from './commands/context.ts'
 import { daemon } from './commands/daemon.ts'
 import { demo } from './commands/demo.ts'
@@ -29,13 +30,14 @@ import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
 import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
+import { pick } from './picker/pick.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
-  'Sessions:': [list, show, ui, search, restore, handoff, handoffLs, handoffArchive, context, forget],
+  'Sessions:': [list, show, ui, search, restore(pick), handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
   'Several agents:': [status, journal, newLane, attach, kill, mode, template],
-  'Installation:': [setup, doctor, uninstall, demo],
+  'Installation:': [setup, doctor, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
 }
 

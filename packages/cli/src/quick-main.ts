@@ -5,4 +5,4 @@ import { search } from './commands/search.ts'
 import { status } from './commands/status.ts'
 import { run } from './run.ts'
 
-void run([list, restore, search, status])
+void run([list, restore(), search, status])

@@ -19,13 +19,15 @@ export async function run(commands: readonly Register[]): Promise<void> {
 
   try {
     const home = locateHome(env)
+    const args = process.argv.slice(2)
+    if (args.length === 0) args.push(terminal.interactive && env.TERM !== 'dumb' ? 'restore' : '--help')
     await createProgram(commands, {
       env,
       home,
       terminal,
       cwd: currentDirectory(),
       connect: () => connect(home, env),
-    }).parseAsync()
+    }).parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE
@@ -49,6 +51,7 @@ export function createProgram(commands: readonly Register[], cli: Cli): Command 
       `
 Examples:
   handshake setup                   once: save after every response
+  handshake                         pick a session, and an agent to carry it on in
   handshake list                    what has been saved
   handshake restore --agent codex   carry this project's latest session on in Codex`,
     )

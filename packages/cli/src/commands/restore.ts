@@ -1,12 +1,15 @@
 import { expandPath } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Command } from 'commander'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
-import type { Register } from '../cli.ts'
+import type { Cli, Register } from '../cli.ts'
 import { handOver } from '../hand-over.ts'
 import { locations } from '../locations.ts'
+import type { pick } from '../picker/pick.ts'
 import { renderRestore } from '../terminal/restored.ts'
 
 interface Options {
-  agent: string
+  agent?: string
   dir?: string
   at?: string
   worktree?: string
@@ -18,12 +21,20 @@ interface Options {
   json?: boolean
 }
 
-export const restore: Register = (program, { connect, cwd, env, terminal }) => {
+const CANCELLED = 130
+
+/** The picker is passed in, so that the bundle for scripts can do without it. */
+export function restore(picker?: typeof pick): Register {
+  return (program, cli) => register(program, cli, picker)
+}
+
+function register(program: Command, cli: Cli, picker?: typeof pick): void {
+  const { connect, cwd, env, terminal } = cli
   program
     .command('restore')
     .description('carry a session on in an agent')
     .argument('[session...]', OPTIONAL_SESSION_HELP)
-    .requiredOption('-a, --agent <agent>', 'the agent to carry on in, such as claude, codex or opencode')
+    .option('-a, --agent <agent>', 'the agent to carry on in, such as claude, codex or opencode (default: ask)')
     .option('--dir <directory>', "where to carry on (default: the session's own directory)")
     .option(
       '--budget <tokens>',
@@ -37,10 +48,20 @@ export const restore: Register = (program, { connect, cwd, env, terminal }) => {
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
     .option('--json', 'print JSON, and do not launch')
-    .action(async (words: string[], { dir, worktree, launch, json, ...options }: Options) => {
+    .action(async (words: string[], { agent, dir, worktree, launch, json, ...options }: Options) => {
+      const ask = terminal.interactive && env.TERM !== 'dumb' && !json ? picker : undefined
+      if (!ask && !agent)
+        throw new HandshakeError('INVALID_REQUEST', 'No agent was given.', 'Pass --agent, for example `--agent codex`.')
       const client = await connect()
+      const given = { session: words.join(' ') || undefined, agent, at: options.at }
+      const target = ask ? await ask(cli, client, given) : given
+      if (!target?.agent) {
+        process.exitCode = CANCELLED
+        return
+      }
       const restored = await client.post('restore', {
-        session: words.join(' ') || undefined,
+        session: target.session,
+        agent: target.agent,
         cwd,
         ...options,
         dir: dir && expandPath(dir, env),

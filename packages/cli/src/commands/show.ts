@@ -5,15 +5,17 @@ import type { Register } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { safeJson } from '../terminal/clean.ts'
 import { conversationRenderer, renderHeader } from '../terminal/conversation.ts'
+import { page } from '../terminal/pager.ts'
 
 interface Options {
   all?: boolean
   full?: boolean
   redact?: boolean
+  pager: boolean
   json?: boolean
 }
 
-export const show: Register = (program, { connect, cwd, terminal }) => {
+export const show: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('show')
     .description("print a session's conversation")
@@ -21,26 +23,32 @@ export const show: Register = (program, { connect, cwd, terminal }) => {
     .option('--all', 'include turns that were rewound')
     .option('--full', 'print tool output and reasoning whole')
     .option('--redact', 'replace secrets with placeholders')
+    .option('--no-pager', 'print straight to the terminal')
     .option('--json', 'print JSON, with everything whole')
-    .action(async (words: string[], { all, full, redact, json }: Options) => {
+    .action(async (words: string[], { all, full, redact, pager, json }: Options) => {
       const client = await connect()
       const details = await client.get('session', { session: words.join(' ') || undefined, cwd, redact })
-      const messages = messagesOf(client, { session: details.session.id, all, redact })
+      const request = { session: details.session.id, all, redact }
 
       if (json) {
         // Written a message at a time, since a long session does not fit in one string.
         terminal.print(`${safeJson(details, 2).slice(0, -2)},\n  "messages": [`)
         let separator = ' '
-        for await (const message of messages) {
+        for await (const message of messagesOf(client, request)) {
           terminal.print(`  ${separator} ${safeJson(message)}`)
           separator = ','
         }
         terminal.print('  ]\n}')
-      } else {
-        const render = conversationRenderer(terminal, details, { full })
-        terminal.print(renderHeader(terminal, details))
-        for await (const message of messages) for (const block of render(message)) terminal.print(block)
+        return
       }
+
+      async function* blocks(): AsyncGenerator<string> {
+        const render = conversationRenderer(terminal, details, { full })
+        yield renderHeader(terminal, details)
+        for await (const message of messagesOf(client, request)) yield* render(message)
+      }
+      const paged = pager && terminal.interactive && (await page(blocks(), env))
+      if (!paged) for await (const block of blocks()) terminal.print(block)
     })
 }
 

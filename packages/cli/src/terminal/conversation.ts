@@ -2,6 +2,7 @@ import type { Part, ToolCall } from '@handshake/daemon/model/message'
 import type { Api } from '@handshake/daemon/operations/index'
 import type { MessageView } from '@handshake/daemon/sessions/view'
 import { clean, cleanLine } from './clean.ts'
+import { renderProse } from './prose.ts'
 import type { Terminal } from './terminal.ts'
 import { count, statusStyles } from './words.ts'
 
@@ -27,11 +28,12 @@ export function renderHeader({ paint }: Terminal, { session, subagents }: Detail
 
 /** Renders one message after another as blocks of text, naming the speaker whenever that changes. */
 export function conversationRenderer(
-  { paint }: Terminal,
+  { paint, columns, interactive }: Terminal,
   { session }: Details,
   { full }: { full?: boolean },
 ): (message: MessageView) => string[] {
   let speaker = ''
+  let afterTool = false
 
   function folded(text: string): string {
     const lines = clean(text).trimEnd().split('\n')
@@ -43,7 +45,7 @@ export function conversationRenderer(
   function renderPart(part: Part): string {
     switch (part.type) {
       case 'text':
-        return clean(part.text).trimEnd()
+        return interactive ? renderProse(paint, clean(part.text).trimEnd(), columns) : clean(part.text).trimEnd()
       case 'reasoning':
         return full ? paint('dim', clean(part.text).trimEnd()) : ''
       case 'image':
@@ -71,7 +73,8 @@ export function conversationRenderer(
     else if (blocks.length > 0 && (name !== speaker || role === 'user')) {
       speaker = name
       blocks.unshift(`\n${paint('bold', paint(role === 'user' ? 'green' : 'blue', name))}`)
-    }
+    } else if (afterTool && parts.some(({ type }) => type === 'text')) blocks.unshift('')
+    if (blocks.length > 0) afterTool = parts.at(-1)?.type === 'tool_result'
     return blocks
   }
 }

@@ -68,7 +68,7 @@ function fitWidths<T extends { width: number; shrinksTo?: number; dropped?: numb
   return shown
 }
 
-function truncate(text: string, width: number, measure: Measure): string {
+export function truncate(text: string, width: number, measure: Measure): string {
   if (measure(text) <= width) return text
   let kept = ''
   for (const character of text) {

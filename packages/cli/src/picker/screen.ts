@@ -1,0 +1,82 @@
+import type { Key } from 'node:readline'
+import { isCancel, TextPrompt } from '@clack/core'
+import type { Paint } from '../terminal/terminal.ts'
+import { layOut, type Menu, type View } from './layout.ts'
+
+// The alternate screen, without a cursor. Line wrap is off since terminals disagree about the width of some emoji.
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l'
+const LEAVE = '\x1b[?7h\x1b[?25h\x1b[?1049l'
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGTSTP'] as const
+const MOVES: Record<string, number> = { up: -1, down: 1, 'ctrl-p': -1, 'ctrl-n': 1, pageup: -10, pagedown: 10 }
+
+export interface Screen {
+  /** The item that the user picks, or nothing if they cancel. */
+  choose<Item>(menu: Menu<Item>, query?: string): Promise<Item | undefined>
+  /** Draws the open menu again, after what it shows has changed. */
+  refresh(): void
+}
+
+/** Takes over the terminal for some questions, and gives it back as it was. */
+export async function withScreen<Result>(paint: Paint, ask: (screen: Screen) => Promise<Result>): Promise<Result> {
+  const { stdout } = process
+  const ending = new AbortController()
+  const end = (): void => ending.abort()
+  let refresh: (() => void) | undefined
+
+  async function choose<Item>(menu: Menu<Item>, query = ''): Promise<Item | undefined> {
+    const view: View<Item> = { query, caret: query.length, matches: menu.matching(query), focus: 0 }
+    const draw = (): string => {
+      const lines = layOut(menu, view, { columns: stdout.columns || 80, rows: stdout.rows || 24 }, paint)
+      stdout.write(`\x1b[H${lines.map((line) => `\x1b[K${line}`).join('\r\n')}\x1b[J`)
+      // Clack's own drawing can follow neither a resize nor a preview that arrives later, so it is given nothing.
+      return ''
+    }
+    refresh = () => {
+      view.matches = menu.matching(view.query)
+      draw()
+    }
+
+    try {
+      // Enter with no match asks again.
+      do {
+        const prompt = new TextPrompt({ render: draw, initialUserInput: view.query, signal: ending.signal })
+        prompt.on('key', (_character, key) => {
+          const name = nameOf(key)
+          // An Enter that was typed ahead arrives as a line feed.
+          if (name === 'return' || name === 'enter') prompt.state = 'submit'
+          else if (name === 'ctrl-d') prompt.state = 'cancel'
+          else follow(view, menu, prompt, MOVES[name] ?? 0)
+        })
+        if (isCancel(await prompt.prompt())) return undefined
+      } while (view.matches.length === 0)
+      return view.matches[view.focus]
+    } finally {
+      refresh = undefined
+    }
+  }
+
+  for (const signal of ENDING_SIGNALS) process.on(signal, end)
+  stdout.write(ENTER)
+  try {
+    return await ask({ choose, refresh: () => refresh?.() })
+  } finally {
+    // A failure elsewhere can leave a menu open.
+    end()
+    stdout.write(LEAVE)
+    for (const signal of ENDING_SIGNALS) process.off(signal, end)
+  }
+}
+
+function nameOf({ ctrl, name = '' }: Key): string {
+  return ctrl ? `ctrl-${name}` : name
+}
+
+function follow<Item>(view: View<Item>, menu: Menu<Item>, { userInput, cursor }: TextPrompt, move: number): void {
+  if (userInput !== view.query) {
+    view.query = userInput
+    view.matches = menu.matching(userInput)
+    view.focus = 0
+  }
+  view.caret = cursor
+  view.focus = Math.max(0, Math.min(view.focus + move, view.matches.length - 1))
+}
