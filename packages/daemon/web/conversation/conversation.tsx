@@ -52,7 +52,7 @@ function Messages({
   function article({ message, speaker }: Entry): JSX.Element {
     const { id, role, parts, createdAt } = message
     const holdsLinked = parts.some(
-      (part) => part.type === 'tool_call' && at !== undefined && results.get(part.id)?.message === at,
+      (part) => part.type === 'tool_call' && at !== undefined && results.get(part)?.message === at,
     )
     const linked = id === at || holdsLinked
     const spoken = parts.some(({ type }) => type === 'text')
@@ -86,9 +86,9 @@ function Messages({
         {parts.map((part, index) =>
           part.type === 'tool_call' ? (
             <ToolCallView
-              key={part.id}
+              key={index}
               call={part}
-              result={results.get(part.id)?.result}
+              result={results.get(part)?.result}
               cwd={session.cwd}
               subagents={subagents.filter(({ callId }) => callId === part.id)}
               startOpen={linked}

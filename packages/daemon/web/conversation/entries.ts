@@ -1,4 +1,4 @@
-import { partsOf, type ToolResult } from '../../src/model/message.ts'
+import type { ToolCall, ToolResult } from '../../src/model/message.ts'
 import type { MessageView } from '../../src/sessions/view.ts'
 
 export interface Entry {
@@ -9,20 +9,24 @@ export interface Entry {
 
 export interface Arrangement {
   entries: Entry[]
-  /** By the id of their call, with the id of the message that held each. */
-  results: Map<string, { result: ToolResult; message: number }>
+  /** By their call, since some models reuse call ids. With the id of the message that held each. */
+  results: Map<ToolCall, { result: ToolResult; message: number }>
 }
 
 /** Moves each tool result under its call. One whose call is not among the messages stays where it is. */
 export function arrange(messages: MessageView[]): Arrangement {
-  const calls = new Set(partsOf(messages, 'tool_call').map(({ id }) => id))
+  const unanswered = new Map<string, ToolCall>()
   const results: Arrangement['results'] = new Map()
   const entries: Entry[] = []
   let speaking: Entry['speaker']
   for (const message of messages) {
     const parts = message.parts.filter((part) => {
-      if (part.type !== 'tool_result' || !calls.has(part.callId) || results.has(part.callId)) return true
-      results.set(part.callId, { result: part, message: message.id })
+      if (part.type === 'tool_call') unanswered.set(part.id, part)
+      if (part.type !== 'tool_result') return true
+      const call = unanswered.get(part.callId)
+      if (!call) return true
+      unanswered.delete(call.id)
+      results.set(call, { result: part, message: message.id })
       return false
     })
     if (parts.length === 0) continue

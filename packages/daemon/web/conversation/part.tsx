@@ -7,6 +7,9 @@ import { Markdown } from '../text/markdown.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { Icon } from '../ui/icon.tsx'
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they begin with the escape character
+const TERMINAL_CODES = /\x1b\[[\d;?]*[A-Za-z]/g
+
 export function PartView({ part, startOpen }: { part: Exclude<Part, ToolCall>; startOpen: boolean }): JSX.Element {
   switch (part.type) {
     case 'text':
@@ -39,10 +42,20 @@ export function PartView({ part, startOpen }: { part: Exclude<Part, ToolCall>; s
   }
 }
 
-export function Result({ result: { output, images = [] } }: { result: ToolResult }): JSX.Element {
+export function Result({
+  result: { output, images = [] },
+  language,
+}: {
+  result: ToolResult
+  language?: string
+}): JSX.Element {
   return (
     <>
-      {output.trim() ? <Code text={output} /> : images.length === 0 && <p class="muted">No output</p>}
+      {output.trim() ? (
+        <Code text={output.replace(TERMINAL_CODES, '')} language={language} />
+      ) : (
+        images.length === 0 && <p class="muted">No output</p>
+      )}
       {images.map((image, index) => (
         <Picture key={index} image={image} />
       ))}

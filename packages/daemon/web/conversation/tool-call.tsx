@@ -34,6 +34,7 @@ interface Props {
 }
 
 export function ToolCallView({ call, result, cwd, subagents, startOpen }: Props): JSX.Element {
+  const fileRead = call.action?.kind === 'read' && result && !result.isError ? call.action.path : undefined
   const summary = (
     <>
       <Icon name={call.action ? ICONS[call.action.kind] : 'spark'} />
@@ -49,8 +50,8 @@ export function ToolCallView({ call, result, cwd, subagents, startOpen }: Props)
   return (
     <>
       <Fold summary={summary} startOpen={startOpen}>
-        <Request call={call} />
-        {result && <Result result={result} />}
+        {!fileRead && <Request call={call} />}
+        {result && <Result result={result} language={fileRead && languageOf(fileRead)} />}
       </Fold>
       {subagents.map((session) => (
         <Subagent key={session.id} session={session} />

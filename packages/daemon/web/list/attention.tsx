@@ -5,6 +5,7 @@ import { type Filter, sessionLink } from '../shell/route.ts'
 import { baseName, titleOf } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Failed } from '../ui/states.tsx'
+import { RowLink } from './row-link.tsx'
 
 const PRESSING: Urgency[] = ['error', 'blocked', 'waiting', 'review']
 
@@ -24,7 +25,7 @@ export function Attention({ project, agent }: Filter): JSX.Element | null {
       <ul class="rows">
         {pressing.map((session) => (
           <li key={session.id}>
-            <a class="row" data-stop href={sessionLink(session.id, { message: 'last' })}>
+            <RowLink href={sessionLink(session.id, { message: 'last' })}>
               <span class="row-title">
                 <strong class="clip">{session.name ?? titleOf(session)}</strong>
                 <span class="clip muted">{session.statusReason}</span>
@@ -36,7 +37,7 @@ export function Attention({ project, agent }: Filter): JSX.Element | null {
                   {session.label}
                 </span>
               </span>
-            </a>
+            </RowLink>
           </li>
         ))}
       </ul>

@@ -8,6 +8,7 @@ import { Agent } from '../ui/agent.tsx'
 import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
+import { RowLink } from './row-link.tsx'
 
 export function Hits({ query, project, agent }: Filter & { query: string }): JSX.Element {
   const list = usePages(listLink({ q: query, project, agent }), {
@@ -41,7 +42,7 @@ export function Hits({ query, project, agent }: Filter & { query: string }): JSX
 function Row({ hit }: { hit: Hit }): JSX.Element {
   return (
     <li>
-      <a class="row" data-stop href={sessionLink(hit.sessionId, { message: hit.messageId })}>
+      <RowLink href={sessionLink(hit.sessionId, { message: hit.messageId })}>
         <span class="row-title">
           <strong class="clip">{titleOf(hit)}</strong>
           <span class="pill">{hit.role === 'user' ? 'you' : hit.role}</span>
@@ -52,7 +53,7 @@ function Row({ hit }: { hit: Hit }): JSX.Element {
           <Time at={hit.createdAt} />
         </span>
         <span class="snippet">{marked(hit)}</span>
-      </a>
+      </RowLink>
     </li>
   )
 }

@@ -10,6 +10,7 @@ import { Icon } from '../ui/icon.tsx'
 import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
+import { RowLink } from './row-link.tsx'
 
 export function Sessions({ project, agent }: Filter): JSX.Element {
   const list = usePages(listLink({ project, agent }), {
@@ -43,7 +44,7 @@ function Row({ session }: { session: SessionView }): JSX.Element {
   const { id, status, branch, project, agent, messageCount, updatedAt, restoredFrom } = session
   return (
     <li>
-      <a class="row" data-stop href={sessionLink(id)}>
+      <RowLink href={sessionLink(id)}>
         <span class="row-title">
           <span class="status" data-tone={status} role="img" aria-label={status} title={status} />
           <strong class="clip">{titleOf(session)}</strong>
@@ -60,7 +61,7 @@ function Row({ session }: { session: SessionView }): JSX.Element {
           <span class="figure wide">{counted(messageCount, 'message')}</span>
           <Time at={updatedAt} />
         </span>
-      </a>
+      </RowLink>
     </li>
   )
 }

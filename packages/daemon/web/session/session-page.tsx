@@ -2,7 +2,7 @@ import type { JSX } from 'preact'
 import { Conversation } from '../conversation/conversation.tsx'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
-import { type Place, sessionLink, tabs } from '../shell/route.ts'
+import { type Filter, listLink, type Place, sessionLink, tabs } from '../shell/route.ts'
 import { titleOf } from '../text/format.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Loaded } from '../ui/states.tsx'
@@ -13,15 +13,15 @@ import { Lineage } from './lineage.tsx'
 import { Restore } from './restore.tsx'
 import { Timeline } from './timeline.tsx'
 
-export function SessionPage({ id, place, back }: { id: string; place: Place; back: string }): JSX.Element {
+export function SessionPage({ id, place, list }: { id: string; place: Place; list: Filter }): JSX.Element {
   const details = useQuery('session', { session: id })
   useTitle(details.value ? titleOf(details.value.session) : 'Session')
   const { tab = 'conversation' } = place
   return (
     <div class="page reading">
-      <a class="back" href={back}>
+      <a class="back" href={listLink(list)}>
         <Icon name="back" />
-        Sessions
+        {list.q ? 'Results' : 'Sessions'}
       </a>
       <Loaded from={details}>
         {(value) => (

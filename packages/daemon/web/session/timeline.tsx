@@ -26,7 +26,13 @@ export function Timeline({ id }: { id: string }): JSX.Element {
           <section aria-label="Checkpoints">
             <ol class="timeline">
               {items.map((entry) => (
-                <Entry key={entry.id} session={id} entry={entry} startOpen={entry === items.find(changedFiles)} />
+                <Entry
+                  key={entry.id}
+                  session={id}
+                  entry={entry}
+                  startOpen={entry === items.find(changedFiles)}
+                  first={!more && entry === items.at(-1)}
+                />
               ))}
             </ol>
             {more && <More label="Load earlier checkpoints" of={list} load={list.loadMore} />}
@@ -45,10 +51,12 @@ function Entry({
   session,
   entry,
   startOpen,
+  first,
 }: {
   session: string
   entry: TimelineEntry
   startOpen: boolean
+  first: boolean
 }): JSX.Element {
   const { id, kind, createdAt, summary, decisions, changed, commits, problem } = entry
   return (
@@ -75,6 +83,8 @@ function Entry({
       ))}
       {problem ? (
         <p class="muted">No snapshot: {problem}</p>
+      ) : first ? (
+        <p class="muted">The first snapshot</p>
       ) : changed?.length === 0 && entry.unknown.length === 0 ? (
         <p class="muted">No files changed</p>
       ) : (

@@ -4,6 +4,7 @@ import { NO_OVERVIEW, Overview } from '../data/overview.ts'
 import { useQuery } from '../data/resource.ts'
 import { Revision, useConnection } from '../data/revision.ts'
 import { ListView } from '../list/list-view.tsx'
+import { Opened } from '../list/row-link.tsx'
 import { SessionPage } from '../session/session-page.tsx'
 import { Command } from '../ui/command.tsx'
 import { Empty, Loading } from '../ui/states.tsx'
@@ -35,6 +36,7 @@ export function App(): JSX.Element {
 function Layout({ offline }: { offline: boolean }): JSX.Element {
   const route = useRoute()
   const overview = useQuery('overview', {})
+  const opened = useRef('')
   const lastList = useRef<Filter>({})
   if (route.view === 'list') lastList.current = route
   const filter = lastList.current
@@ -54,9 +56,11 @@ function Layout({ offline }: { offline: boolean }): JSX.Element {
             </p>
           )}
           {route.view === 'list' ? (
-            <ListView filter={route} />
+            <Opened.Provider value={opened}>
+              <ListView filter={route} />
+            </Opened.Provider>
           ) : (
-            <SessionPage key={route.id} id={route.id} place={route} back={listLink(filter)} />
+            <SessionPage key={route.id} id={route.id} place={route} list={filter} />
           )}
         </main>
       </div>

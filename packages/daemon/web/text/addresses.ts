@@ -1,4 +1,4 @@
-const RASTER = /^data:image\/(png|jpeg|gif|webp|avif|bmp);base64,[\w+/=\s-]*$/
+const RASTER = /^data:image\/(png|jpeg|gif|webp|avif|bmp);base64,/
 
 /** Where a link from a transcript may lead. Relative addresses would point at the daemon, so they are no links. */
 export function linkTarget(address: string): string | undefined {

@@ -9,7 +9,7 @@ const paths = {
   check: 'm3 8.5 3.5 3.5L13 4.5',
   chevron: 'm6 3.5 4.5 4.5L6 12.5',
   clock: `${RING}M8 5v3l2 1.5`,
-  contrast: `${RING}v12M8 5h4.5M8 8h6M8 11h4.5`,
+  contrast: `${RING}zM8 2a6 6 0 0 0 0 12z`,
   copy: 'M6 6h7.5v7.5H6zM3.5 10h-1V2.5H10v1',
   file: 'M3.5 2H9l3.5 3.5V14h-9zM9 2v3.5h3.5',
   folder: 'M2 3.5h4L7.5 5H14v7.5H2z',
