@@ -111,8 +111,8 @@ importers:
         specifier: ^0.1.1
         version: 0.1.1
       highlight.js:
-        specifier: ^11.12.0
-        version: 11.12.0
+        specifier: ^11.11.2
+        version: 11.11.2
       lowlight:
         specifier: ^3.3.0
         version: 3.3.0
@@ -950,10 +950,6 @@ packages:
 
   highlight.js@11.11.2:
     resolution: {integrity: sha512-oaXMACAU0kzOMXBjWpNcX+vlwSBCIAiZ9BHa7gA15NOTtT2L/l8OSZDuqS2XppOhZBPJ7hm4o8ep2kyuip2uEQ==}
-    engines: {node: '>=12.0.0'}
-
-  highlight.js@11.12.0:
-    resolution: {integrity: sha512-nbfWpyRMcMrPMmDwJB+dhX/eiaPKtc2RB+0QZskqJ3WjRA/FDS0e9hZrx8EC/lbEv8gXy98FcDbNa/dspAaJMg==}
     engines: {node: '>=12.0.0'}
 
   ieee754@1.2.1:
@@ -2062,8 +2058,6 @@ snapshots:
   github-from-package@0.0.0: {}
 
   highlight.js@11.11.2: {}
-
-  highlight.js@11.12.0: {}
 
   ieee754@1.2.1: {}
 

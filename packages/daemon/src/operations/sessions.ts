@@ -10,7 +10,7 @@ import { unabridger } from '../sessions/whole-messages.ts'
 import type { Database } from '../store/database.ts'
 import { lastMessages, messagesOf } from '../store/messages.ts'
 import { listSessions } from '../store/session-queries.ts'
-import { subagentsOf } from '../store/sessions.ts'
+import { sessionByNativeId, subagentsOf } from '../store/sessions.ts'
 import { lastTransitions } from '../store/transitions.ts'
 import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
 
@@ -52,8 +52,10 @@ export const session = operation({
   input: Reference.extend({ redact: Flag.optional() }),
   async run(app, { redact: redacting, ...reference }) {
     const found = await resolveSession(app, reference)
+    const parent = found.parentNativeId && sessionByNativeId(app.db, found.agent, found.parentNativeId)
     const details = {
       session: viewSession(found),
+      parent: parent ? viewSession(parent) : null,
       subagents: subagentsOf(app.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
       transitions: lastTransitions(app.db, found.id, TRANSITIONS_SHOWN).map((each) => ({
         ...each,

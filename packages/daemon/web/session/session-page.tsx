@@ -16,12 +16,13 @@ import { Timeline } from './timeline.tsx'
 export function SessionPage({ id, place, list }: { id: string; place: Place; list: Filter }): JSX.Element {
   const details = useQuery('session', { session: id })
   useTitle(details.value ? titleOf(details.value.session) : 'Session')
+  const parent = details.value?.parent
   const { tab = 'conversation' } = place
   return (
     <div class="page reading">
-      <a class="back" href={listLink(list)}>
+      <a class="back" href={parent ? sessionLink(parent.id) : listLink(list)}>
         <Icon name="back" />
-        {list.q ? 'Results' : 'Sessions'}
+        {parent ? `Subagent of ${titleOf(parent)}` : list.q ? 'Results' : 'Sessions'}
       </a>
       <Loaded from={details}>
         {(value) => (

@@ -6,6 +6,8 @@ import { Code } from './code.tsx'
 
 /** Text longer than this is a paste, and lexing it would hold up the page. */
 const MAX_LEXED = 60_000
+/** Elements are rendered by recursion. */
+const MAX_DEPTH = 50
 /** The page has its own h1 and h2. */
 const HEADING_OFFSET = 2
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: '\u00a0' }
@@ -19,12 +21,23 @@ export function Markdown({ text }: { text: string }): JSX.Element {
 function render(text: string): ComponentChildren {
   if (text.length > MAX_LEXED) return <Code text={text} />
   try {
-    return elements(new Lexer({ gfm: true, breaks: true }).lex(text))
+    const tokens = new Lexer({ gfm: true, breaks: true }).lex(text)
+    return fits(tokens, MAX_DEPTH) ? elements(tokens) : <Code text={text} />
   } catch (error) {
-    // Thousands of nested quotes or lists overflow the stack.
+    // Thousands of nested quotes or lists overflow the lexer's stack.
     console.warn('Showing Markdown as plain text.', error)
     return <Code text={text} />
   }
+}
+
+function fits(tokens: Token[], depth: number): boolean {
+  return depth > 0 && tokens.filter(isBuiltIn).every((token) => fits(childrenOf(token), depth - 1))
+}
+
+function childrenOf(token: MarkedToken): Token[] {
+  if (token.type === 'list') return token.items
+  if (token.type === 'table') return [token.header, ...token.rows].flat().flatMap(({ tokens }) => tokens)
+  return ('tokens' in token && token.tokens) || []
 }
 
 function elements(tokens: Token[]): ComponentChildren {
