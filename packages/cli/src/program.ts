@@ -1,5 +1,6 @@
 import type { Register } from './cli.ts'
 import { attach } from './commands/attach.ts'
+import { backup } from './commands/backup.ts'
 import { checkpoint } from './commands/checkpoint.ts'
 import { completion } from './commands/completion.ts'
 import { context } from './commands/context.ts'
@@ -37,6 +38,7 @@ const groups: Record<string, Register[]> = {
   'Sessions:': [list, show, ui, search, restore(pick), handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
   'Several agents:': [status, journal, newLane, attach, kill, mode, template],
+  'Other machines:': [backup],
   'Installation:': [setup, doctor, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
 }

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { addToJournal, journal, status } from './attention.ts'
+import { backup } from './backup.ts'
 import { lineage, overview, pageLink, revision } from './browsing.ts'
 import { checkpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory } from './context.ts'
@@ -54,6 +55,7 @@ export const operations = {
   lineage,
   revision,
   'page-link': pageLink,
+  backup,
   sync,
   import: importProgress,
   agents: agentsHealth,
