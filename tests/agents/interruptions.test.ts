@@ -44,7 +44,7 @@ describe.for(ring)('from $source.name, into $target.name and into itself', ({ so
     const run = desk.start(source, prompt, kill.signal)
     try {
       await eventually(() => expect(existsSync(marker)).toBe(true), 90_000)
-      await desk.saved(source.sessions(desk.home).join(), command)
+      for (const text of [command, 'Building now.']) await desk.saved(source.sessions(desk.home).join(), text)
     } finally {
       kill.abort()
       rmSync(marker, { force: true })

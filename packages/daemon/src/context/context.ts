@@ -24,7 +24,7 @@ export interface Version extends Scope {
   /** Unlike the number, unique across machines. */
   id: string
   savedAt: number
-  kind: 'save' | 'merge' | 'checkout'
+  kind: 'save' | 'merge' | 'checkout' | 'pulled'
   /** The version that a merged save had seen, or that a checkout brought back. */
   base: number | null
   state: State

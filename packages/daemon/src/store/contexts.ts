@@ -94,3 +94,24 @@ export function renameProject(db: Database, from: string, to: string): void {
     db.run('UPDATE context_ledger SET project = ? WHERE project = ?', to, from)
   })
 }
+
+/** Every project's, in the order they were added here, apart from the first few. Neither table ever loses a row. */
+export function versionsAfter(db: Database, count: number): Version[] {
+  return db.all<Row>(`${SELECT_VERSIONS} ORDER BY rowid LIMIT -1 OFFSET ?`, count).map(fromRow)
+}
+
+export function ledgerAfter(
+  db: Database,
+  count: number,
+): (Scope & { id: string; savedAt: number; entry: LedgerEntry })[] {
+  return db
+    .all<Scope & { id: string; savedAt: number; entry: string }>(
+      'SELECT id, project, role, saved_at AS savedAt, entry FROM context_ledger ORDER BY sequence LIMIT -1 OFFSET ?',
+      count,
+    )
+    .map((row) => ({ ...row, entry: JSON.parse(row.entry) }))
+}
+
+export function hasLedgerEntry(db: Database, id: string): boolean {
+  return db.get('SELECT 1 FROM context_ledger WHERE id = ?', id) !== undefined
+}

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Batch, Source } from '../agent.ts'
 import { BATCH_BYTES, MAX_LINE_BYTES } from '../jsonl-file.ts'
@@ -157,15 +158,24 @@ function isPremature({ info, parts }: Whole): boolean {
   return calls.length === 0 && !message.finish && isStreaming(message, calls)
 }
 
-/** A streaming reply has a new version only when a call starts or ends, and a prompt's diffs do not count. */
+/** A streaming reply has a new version only when a call starts or ends or a text is done, and a prompt's diffs do not count. */
 function see({ time, id }: Place, { info, parts }: Whole): Seen {
   const message = MessageInfo.safeParse(info).data
   const calls = startedCalls(parts)
   const streaming = message && isStreaming(message, calls)
   const content = streaming
-    ? [message.finish && calls.length === 0, calls.map(({ callID, state }) => [callID, state.status])]
+    ? [
+        message.finish && calls.length === 0,
+        parts.filter(isFinishedText).length,
+        calls.map(({ callID, state }) => [callID, state.status]),
+      ]
     : [message?.role === 'user' ? null : info, parts]
   return { time, id, version: digest(content), parts: parts.length }
+}
+
+/** OpenCode may store a reply's words only after the call that follows them has started. */
+function isFinishedText(part: unknown): boolean {
+  return isObject(part) && part.type === 'text' && isObject(part.time) && part.time.end !== undefined
 }
 
 function digest(value: unknown): string {
