@@ -83,7 +83,8 @@ export function dropSnapshot(db: Database, id: string, problem: string): void {
         `DELETE FROM blobs
          WHERE hash = :blob
            AND NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = :blob)
-           AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = :blob)`,
+           AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = :blob)
+           AND NOT EXISTS (SELECT 1 FROM origins WHERE bundle = :blob)`,
         { blob },
       )
     }

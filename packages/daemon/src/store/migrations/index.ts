@@ -6,6 +6,7 @@ import { thinning } from './005-thinning.ts'
 import { contexts } from './006-contexts.ts'
 import { topics } from './007-topics.ts'
 import { attention } from './008-attention.ts'
+import { origins } from './009-origins.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -17,4 +18,5 @@ export const migrations: readonly string[] = [
   contexts,
   topics,
   attention,
+  origins,
 ]
