@@ -67,7 +67,10 @@ function folder({ home }: Scene, name: string) {
 }
 
 export function claudeSession(scene: Scene, project: string, customTitle: string, minutesAgo: number) {
-  const transcript = claudeTranscript(scene.home, folder(scene, project), { at: clock(minutesAgo) })
+  const transcript = claudeTranscript(scene.home, folder(scene, project), {
+    at: clock(minutesAgo),
+    model: 'claude-sonnet-4-5',
+  })
   transcript.line({ type: 'custom-title', customTitle, sessionId: transcript.id })
   return transcript
 }
@@ -104,10 +107,11 @@ export async function webhookStory(scene: Scene) {
   const file_path = put(join(scene.project, 'src/webhooks.js'), BEFORE)
   scene.git('add', file_path)
   scene.git('commit', '-m', 'Deliver webhooks')
-  const session = claudeSession(scene, 'shop', 'Retry failed webhook deliveries', 12)
-  const checkpoint = async (title: string, decisions: string[] = []) => {
+  const title = 'Retry failed webhook deliveries'
+  const session = claudeSession(scene, 'shop', title, 12)
+  const checkpoint = async (name: string, decisions: string[] = []) => {
     await scene.run('sync')
-    await scene.api().post('checkpoint', { session: session.id, title, decisions })
+    await scene.api().post('checkpoint', { session: session.id, title: name, decisions })
   }
 
   session.prompt([
@@ -148,7 +152,7 @@ export async function webhookStory(scene: Scene) {
   put(file_path, AFTER.replace('= 5', '= Number(process.env.WEBHOOK_ATTEMPTS ?? 5)'))
   session.tool('Bash', { command: 'npm test' }, 'ℹ pass 15\nℹ fail 0')
   session.reply('`WEBHOOK_ATTEMPTS` now sets it, and all 15 tests pass.')
-  await checkpoint('Attempts are a setting')
+  await checkpoint(title)
   await scene.run('restore', session.id, '--agent', 'codex', '--no-launch')
 }
 

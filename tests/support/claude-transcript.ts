@@ -5,7 +5,11 @@ import { dirname, join } from 'node:path'
 export type ClaudeTranscript = ReturnType<typeof claudeTranscript>
 
 /** Writes a Claude Code transcript a record at a time. Each record follows the last, unless it names a `parentUuid`. */
-export function claudeTranscript(home: string, cwd: string, { id = String(randomUUID()), at = () => Date.now() } = {}) {
+export function claudeTranscript(
+  home: string,
+  cwd: string,
+  { id = String(randomUUID()), at = () => Date.now(), model = 'claude-test' } = {},
+) {
   const path = join(home, '.claude', 'projects', cwd.replace(/[^A-Za-z0-9]/g, '-'), `${id}.jsonl`)
   mkdirSync(dirname(path), { recursive: true })
   let last: string | null = null
@@ -31,10 +35,7 @@ export function claudeTranscript(home: string, cwd: string, { id = String(random
   }
 
   const assistant = (content: object[], stop_reason: string, extra?: object, messageId = `msg_${randomUUID()}`) =>
-    chain(
-      { type: 'assistant', message: { id: messageId, role: 'assistant', model: 'claude-test', stop_reason, content } },
-      extra,
-    )
+    chain({ type: 'assistant', message: { id: messageId, role: 'assistant', model, stop_reason, content } }, extra)
 
   const transcript = {
     id,

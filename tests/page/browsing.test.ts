@@ -1,0 +1,174 @@
+import { expect } from 'vitest'
+import { eventually } from '../support/sandbox.ts'
+import { buildShowcase } from './showcase.ts'
+import { claudeSession } from './stories.ts'
+import { pageTests } from './visit.ts'
+
+const { test, visit, stranger } = pageTests(buildShowcase)
+
+const region = (page, name) => page.getByRole('region', { name, exact: true })
+const tab = (page, name) => page.getByRole('navigation', { name: 'Session' }).getByRole('link', { name }).click()
+const rows = (page) => region(page, 'Sessions').getByRole('link')
+const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
+
+async function openWebhooks(page) {
+  await rows(page).filter({ hasText: 'Retry failed webhook' }).filter({ hasText: 'Claude Code' }).click()
+  await region(page, 'Conversation').waitFor()
+}
+
+test('a link signs in one browser, and the token never reaches it', async () => {
+  const { page, scene, requested } = await stranger()
+  const link = await scene.link()
+  await page.goto(link)
+  await region(page, 'Sessions').waitFor()
+  expect(page.url()).toBe(`${scene.origin()}/`)
+  await page.reload()
+  await region(page, 'Sessions').waitFor()
+  expect(JSON.stringify([requested, await page.context().storageState()])).not.toContain(scene.token())
+  expect(await page.evaluate(() => document.cookie)).toBe('')
+
+  const second = await stranger()
+  for (const url of [link, scene.origin()]) {
+    expect((await second.page.goto(url)).status()).toBe(401)
+    await shows(second.page.locator('body'), 'handshake ui')
+  }
+})
+
+test('what needs attention is on top, and follows the sessions without a reload', async () => {
+  const { page, scene } = await visit()
+  const attention = region(page, 'Needs attention')
+  await shows(attention, /Fix instant logout.*usage limit.*Move invoices/s)
+  expect((await attention.boundingBox()).y).toBeLessThan((await region(page, 'Sessions').boundingBox()).y)
+
+  const session = claudeSession(scene, 'billing', 'Rotate the keys', 1)
+  session.prompt('Rotate them.')
+  session.call('ask', 'AskUserQuestion', {})
+  await attention.getByRole('link', { name: 'Rotate the keys' }).click()
+  await shows(region(page, 'Conversation'), 'Rotate them.')
+  session.result('ask', 'Yes')
+  session.reply('All rotated.')
+  await shows(region(page, 'Conversation'), 'All rotated.')
+  await page.goBack()
+  await shows(attention, 'Move invoices')
+  expect(await attention.innerText()).not.toContain('Rotate the keys')
+})
+
+test('the list narrows by project and by agent', async () => {
+  const { page } = await visit()
+  for (const name of ['billing', 'Codex']) {
+    await page.getByRole('navigation', { name: 'Filters' }).getByRole('link', { name }).click()
+    await shows(page.getByRole('heading', { level: 1 }), name)
+  }
+  await eventually(async () => expect(await rows(page).allInnerTexts()).toEqual([expect.stringContaining('revenue')]))
+})
+
+test('a search hit is highlighted, and opens the fold that holds it', async () => {
+  const { page } = await visit()
+  await page.getByRole('searchbox').fill('psql')
+  const mark = region(page, 'Search results').locator('mark')
+  await shows(mark, /^psql$/)
+  await mark.click()
+  await shows(page.locator('article[aria-current=true]'), 'Seq Scan on invoices')
+})
+
+test('a conversation has Markdown, highlighted code, folds, images, subagents and its path', async () => {
+  const { page } = await visit()
+  await openWebhooks(page)
+  const conversation = region(page, 'Conversation')
+  await conversation.getByRole('heading', { name: 'Why deliveries are lost' }).waitFor()
+  expect([await conversation.locator('ol li').count(), await conversation.getByRole('row').count()]).toEqual([3, 4])
+  const colours = await conversation
+    .locator('pre span')
+    .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).color))
+  expect(new Set(colours).size).toBeGreaterThan(2)
+  await eventually(async () => expect(await conversation.locator('img').evaluate((img) => img.naturalWidth)).toBe(360))
+
+  expect(await conversation.textContent()).not.toMatch(/gives up after|One test is left/)
+  await conversation.locator('summary', { hasText: 'failed' }).click()
+  await conversation.locator('summary', { hasText: 'Summary' }).click()
+  await shows(conversation, /gives up after.*One test is left/s)
+
+  await conversation.getByRole('link', { name: 'Subagent' }).click()
+  await shows(conversation, 'Two callers')
+  await page.goBack()
+  const path = page.getByRole('navigation', { name: 'Path across agents' })
+  await shows(path, /Claude Code.*Codex/s)
+  await path.getByRole('link', { name: 'Codex' }).click()
+  await shows(path.locator('[aria-current=true]'), 'Codex')
+})
+
+test('a checkpoint has its diff, and the command copied for it restores', async () => {
+  const { page, scene } = await visit({ permissions: ['clipboard-read', 'clipboard-write'] })
+  await openWebhooks(page)
+  await tab(page, 'Brief')
+  await shows(region(page, 'Brief'), 'Merchants are missing order webhooks')
+
+  await tab(page, 'Checkpoints')
+  const checkpoint = page.getByRole('listitem').filter({ hasText: '2 files changed' })
+  await checkpoint.getByText('2 files changed').click()
+  await checkpoint.locator('ins', { hasText: 'const MAX_ATTEMPTS = 5' }).waitFor()
+  await checkpoint.locator('del', { hasText: '!response.ok' }).waitFor()
+
+  await checkpoint.getByRole('link', { name: 'Restore from here' }).click()
+  await region(page, 'Restore').getByText('Claude Code').click()
+  await page.getByRole('button', { name: 'Copy command' }).click()
+  await page.getByText('Copied', { exact: true }).waitFor()
+  const command = await page.evaluate(() => navigator.clipboard.readText())
+  expect(command).toMatch(/^handshake restore \S+ --agent claude-code --at \S+$/)
+  expect(await scene.run(...command.split(' ').slice(1), '--dry-run')).toContain('Claude Code')
+})
+
+test('the keyboard alone searches, opens, unfolds and goes back', async () => {
+  const { page } = await visit()
+  const { keyboard } = page
+  await region(page, 'Needs attention').waitFor()
+  for (const key of 'jjk') await keyboard.press(key)
+  await shows(page.locator(':focus'), 'Fix instant logout')
+
+  await keyboard.press('/')
+  await keyboard.type('monthly revenue')
+  await region(page, 'Search results').waitFor()
+  await keyboard.press('ArrowDown')
+  await keyboard.press('Enter')
+  await shows(page.locator('article:focus'), 'Speed up the monthly')
+  await eventually(async () => {
+    await keyboard.press('j')
+    expect(await page.locator(':focus').innerText()).toContain('psql')
+  })
+  await keyboard.press('Enter')
+  await shows(region(page, 'Conversation'), 'Seq Scan')
+  await keyboard.press('Escape')
+  await region(page, 'Search results').waitFor()
+})
+
+test('no view scrolls sideways at 400 pixels', async () => {
+  const { page } = await visit({ viewport: { width: 400, height: 800 } })
+  const fits = async (name) => {
+    await region(page, name).waitFor()
+    for (const summary of await page.locator('summary').all()) {
+      await summary.evaluate((each) => each.parentElement.setAttribute('open', ''))
+    }
+    await eventually(async () => expect(await page.getByRole('status', { name: 'Loading' }).count()).toBe(0))
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(400)
+  }
+  await fits('Sessions')
+  await openWebhooks(page)
+  for (const name of ['Conversation', 'Checkpoints', 'Brief', 'Restore']) {
+    await tab(page, name)
+    await fits(name)
+  }
+  await page.getByRole('searchbox').fill('deliver')
+  await fits('Search results')
+})
+
+test("the theme is the system's until another is chosen, and the choice is kept", async () => {
+  const { page } = await visit({ colorScheme: 'dark' })
+  const hasLightText = async () => {
+    const colour = await page.getByRole('heading', { level: 1 }).evaluate((each) => getComputedStyle(each).color)
+    return Number(colour.match(/\d+/)[0]) > 128
+  }
+  expect(await hasLightText()).toBe(true)
+  await page.getByRole('button', { name: 'Switch theme' }).click()
+  await page.reload()
+  expect(await hasLightText()).toBe(false)
+})
