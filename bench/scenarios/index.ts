@@ -3,6 +3,7 @@ import { hook } from './hook.ts'
 import { idle } from './idle.ts'
 import { list } from './list.ts'
 import { listImporting } from './list-importing.ts'
+import { page } from './page.ts'
 import { restore } from './restore.ts'
 import { save } from './save.ts'
 import type { Scenario } from './scenario.ts'
@@ -24,4 +25,5 @@ export const scenarios: Record<string, Scenario> = {
   restore,
   status,
   snapshot,
+  page,
 }
