@@ -2,6 +2,7 @@ import type { App } from '../app.ts'
 import { journalOf } from '../attention/journal.ts'
 import { installedAgents, surroundingsOf } from '../attention/standing.ts'
 import { contextOf } from '../context/load.ts'
+import { directoryHere } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
@@ -9,6 +10,7 @@ import { redact } from '../redact/redact.ts'
 import { type Conversation, conversationOf } from '../sessions/lineage.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
+import { keptOrigin } from '../store/origins.ts'
 import { readSnapshot } from '../store/snapshots.ts'
 import { lastTransitions } from '../store/transitions.ts'
 import { branchWorkIn } from './branch-work.ts'
@@ -37,19 +39,18 @@ export interface GatherOptions {
 export async function gather(app: App, session: Session, options: GatherOptions = {}): Promise<Gathered> {
   const { db, env } = app
   const { at } = options
+  const cwd = directoryHere(db, session)
   // Only where the session's own tree is described, and begun first, so that git works while the conversation is read.
-  const branchWork = session.cwd && !options.git ? branchWorkIn(session.cwd, env) : undefined
+  const branchWork = cwd && !options.git ? branchWorkIn(cwd, env) : undefined
   const conversation = conversationOf(db, session, at ? at.head : session.head)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
-  const git = await (options.git ??
-    lastSnapshot(db, checkpoints) ??
-    (session.cwd ? gitStateNow(session.cwd, env) : null))
+  const git = await (options.git ?? lastSnapshot(db, checkpoints) ?? (cwd ? gitStateNow(cwd, env) : null))
   const packet = {
     surroundings: surroundingsOf(app, session, installedAgents(env)),
     branchWork: await branchWork,
     transitions: lastTransitions(db, session.id, RECENT),
     journal: at ? [] : journalOf(db, session, RECENT),
-    worktree: session.cwd ? worktreeRoot(session.cwd) : undefined,
+    worktree: keptOrigin(db, session.id)?.origin.root ?? (cwd ? worktreeRoot(cwd) : undefined),
   }
   const topics = topicsAt(app, checkpoints)
   const { project } = session
@@ -71,7 +72,7 @@ export function redactedHandoff({ handoff, conversation }: Gathered): {
 }
 
 /** Oldest first. What was noted in an earlier session after the conversation had left it does not count. */
-function checkpointsAlong(db: Database, { legs }: Conversation): Checkpoint[] {
+export function checkpointsAlong(db: Database, { legs }: Conversation): Checkpoint[] {
   return legs.flatMap(({ session, head }) =>
     checkpointsOf(db, session.id)
       .filter((checkpoint) => head === session.head || (checkpoint.head ?? 0) <= (head ?? 0))

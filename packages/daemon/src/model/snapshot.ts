@@ -57,7 +57,7 @@ export type WorktreeState =
 /** Bytes in the `blobs` table, or the reason why they are not there. */
 export type Content = { size: number; hash: string } | { size: number; omitted: Omission }
 
-export type Omission = 'too-large' | 'too-many-files' | 'snapshot-full' | 'unreadable'
+export type Omission = 'too-large' | 'too-many-files' | 'snapshot-full' | 'unreadable' | 'secret'
 
 /** A folder below which there were untracked files that the snapshot does not name. */
 export interface UnlistedFolder {
@@ -80,6 +80,23 @@ function contentsOf({ index, worktree }: ChangedPath): Content[] {
 
 export function blobsOf({ changes }: Snapshot): Set<string> {
   return new Set(changes.flatMap(contentsOf).flatMap((content) => ('hash' in content ? content.hash : [])))
+}
+
+/** A copy of a snapshot with each content, staged or on disk, replaced. */
+export function withContents(snapshot: Snapshot, replace: (content: Content, path: string) => Content): Snapshot {
+  const changes = snapshot.changes.map((change): ChangedPath => {
+    const { path, index, worktree } = change
+    const inEntry = (entry: IndexEntry): IndexEntry => ({
+      ...entry,
+      content: entry.content && replace(entry.content, path),
+    })
+    return {
+      ...change,
+      index: 'entries' in index ? { ...index, entries: index.entries.map(inEntry) } : index,
+      worktree: 'content' in worktree ? { ...worktree, content: replace(worktree.content, path) } : worktree,
+    }
+  })
+  return { ...snapshot, changes }
 }
 
 /** The paths that a snapshot names but cannot put back, with the reason for each. */

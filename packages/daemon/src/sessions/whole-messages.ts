@@ -7,6 +7,7 @@ import type { SavedMessage } from '../model/session.ts'
 import { readChunk } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { readSideFile } from '../store/side-files.ts'
+import { PARCEL_FORMAT, parcelReader } from '../transfer/parcel-reader.ts'
 
 const CHUNKS_KEPT = 4
 
@@ -47,5 +48,6 @@ function replay(db: Database, id: number): Map<string, Part[]> {
 }
 
 function readerFor(format: string, state: unknown): Reader {
+  if (format === PARCEL_FORMAT) return parcelReader()
   return format === INGEST_FORMAT ? ingestReader() : requireAgent(format).reader(state)
 }
