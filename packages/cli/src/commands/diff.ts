@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { renderDrift, renderPatch, unknownLine } from '../terminal/drift.ts'
@@ -5,6 +6,7 @@ import type { Terminal } from '../terminal/terminal.ts'
 
 interface Options {
   at?: string
+  dir?: string
   patch?: boolean
   json?: boolean
 }
@@ -15,10 +17,11 @@ export const diff: Register = (program, { connect, cwd, terminal }) => {
     .description('show how the working tree has drifted from a checkpoint')
     .argument('[session]', OPTIONAL_SESSION_HELP)
     .option('--at <checkpoint>', "an id, its prefix or a title (default: the session's latest)")
+    .option('--dir <directory>', 'the worktree to look at, if not the one where the checkpoint was taken')
     .option('-p, --patch', 'print a patch from the checkpoint to now')
     .option('--json', 'print JSON')
-    .action(async (session: string | undefined, { json, ...options }: Options) => {
-      const drift = await (await connect()).get('diff', { session, cwd, ...options })
+    .action(async (session: string | undefined, { json, dir, ...options }: Options) => {
+      const drift = await (await connect()).get('diff', { session, cwd, dir: dir && resolve(cwd, dir), ...options })
       if (json) return terminal.json(drift)
       if (drift.patch !== undefined) {
         printPatch(terminal, drift.patch)

@@ -28,7 +28,7 @@ export const rewind: Register = (program, { connect, cwd, terminal }) => {
     .option('--json', 'print JSON')
     .action(async (words: string[], { yes, dryRun, dir, json }: Options) => {
       const client = await connect()
-      const request = { checkpoint: words.join(' '), dir: dir && resolve(cwd, dir) }
+      const request = { checkpoint: words.join(' '), cwd, dir: dir && resolve(cwd, dir) }
       if (dryRun || !yes) {
         const plan = await client.post('rewind', { ...request, dryRun: true })
         if (dryRun) return json ? terminal.json(plan) : terminal.print(describe(plan, Number.POSITIVE_INFINITY))

@@ -1,6 +1,8 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { type Drift, driftOf } from '../drift/drift.ts'
+import { seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
+import { locate, type Whereabouts } from '../elsewhere/locate.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import { lineageOf } from '../sessions/lineage.ts'
@@ -20,15 +22,27 @@ export function latestWithFiles(db: Database, session: Session): Checkpoint | un
     .find(Boolean)
 }
 
+/** A checkpoint against a worktree, which need not have the commits that came with it from another machine. */
+export async function driftIn(
+  app: App,
+  checkpoint: Checkpoint,
+  options: { dir: string; patch?: boolean },
+): Promise<Drift> {
+  const snapshot = requireSnapshot(app.db, checkpoint)
+  const commits = await waitingCommits(app, checkpoint.session, snapshot, options.dir)
+  return seeingCommits(app, commits, (app) => driftOf(app, snapshot, options))
+}
+
 /** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */
 export async function driftSince(
   app: App,
   checkpoint: Checkpoint | undefined,
-  dir?: string,
+  whereabouts: Whereabouts,
 ): Promise<{ drift: Drift | null; problem?: string }> {
   if (!checkpoint?.snapshot) return { drift: null }
   try {
-    return { drift: await driftOf(app, requireSnapshot(app.db, checkpoint), { dir }) }
+    const dir = (await locate(app, checkpoint.session, whereabouts)) ?? requireSnapshot(app.db, checkpoint).root
+    return { drift: await driftIn(app, checkpoint, { dir }) }
   } catch (error) {
     if (error instanceof HandshakeError) return { drift: null, problem: error.message }
     throw error

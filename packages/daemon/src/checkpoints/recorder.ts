@@ -3,6 +3,7 @@ import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
 import type { Exclusion } from '../capture/exclusion.ts'
 import type { Config } from '../daemon/config.ts'
+import { directoryHere } from '../elsewhere/locate.ts'
 import { createHashCache } from '../git/hash-cache.ts'
 import { projectOf } from '../git/project.ts'
 import { createRepositoryQueue } from '../git/queue.ts'
@@ -70,7 +71,9 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
   }
 
   return {
-    record({ id: session, head, cwd }, kind, { title = null, summary = null, decisions = null } = {}) {
+    record(subject, kind, { title = null, summary = null, decisions = null } = {}) {
+      const { id: session, head } = subject
+      const cwd = directoryHere(db, subject)
       const existing = (): Checkpoint | undefined =>
         isAutomatic(kind) ? checkpointAt(db, session, head, kind) : undefined
       const add = async (): Promise<Checkpoint> => {

@@ -15,6 +15,7 @@ import { readBlob } from '../store/blobs.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { messageById } from '../store/messages.ts'
+import { keptOrigin } from '../store/origins.ts'
 import { promptAfter, promptUpTo } from '../store/prompts.ts'
 import { readSnapshot } from '../store/snapshots.ts'
 import { requireSnapshot } from './resolve.ts'
@@ -54,7 +55,7 @@ export async function timelineOf(
   { offset = 0, limit }: { offset?: number; limit?: number } = {},
 ): Promise<TimelineEntry[]> {
   const { db } = context
-  const compare = comparer(context)
+  const compare = comparer(context, sessionId)
   const checkpoints = checkpointsOf(db, sessionId).slice(offset)
 
   async function entryOf(checkpoint: Checkpoint, position: number): Promise<TimelineEntry> {
@@ -82,7 +83,7 @@ export async function changesAt(context: Context, checkpoint: Checkpoint): Promi
   const checkpoints = checkpointsOf(db, checkpoint.session)
   const earlier = checkpoints.slice(checkpoints.findIndex(({ id }) => id === checkpoint.id) + 1)
   const previous = snapshotOf(db, earlier.find(hasSnapshot))
-  return previous ? comparer(context)(previous, snapshot, true) : null
+  return previous ? comparer(context, checkpoint.session)(previous, snapshot, true) : null
 }
 
 /** Where the work last stood. A restored session that has no checkpoint yet stands where its origin did. */
@@ -110,10 +111,11 @@ function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot 
 type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
 
 /** Opens each repository once, however many snapshots are compared. */
-function comparer({ db, env }: Context): Compare {
+function comparer({ db, env }: Context, session: string): Compare {
+  const found = keptOrigin(db, session)?.found
   const repositories = new Map<string, Git>()
   return (from, to, patch) => {
-    const git = repositories.get(to.root) ?? gitOnDemand(to.root, { env })
+    const git = repositories.get(to.root) ?? gitOnDemand(found ?? to.root, { env })
     repositories.set(to.root, git)
     return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, { patch })
   }

@@ -20,6 +20,13 @@ const FIXED = { LC_ALL: 'C', GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GI
 // Before 2.36, git takes `core.fsmonitor=false` for the name of a program. An empty value is off in every release.
 const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null']
 
+const BORROWED = 'HANDSHAKE_BORROWED_OBJECTS'
+
+/** An environment in which git also reads the objects in a folder. */
+export function borrowingObjects(env: Environment, folder: string): Environment {
+  return { ...env, [BORROWED]: folder }
+}
+
 export interface GitOptions {
   env: Environment
   /** Further settings, each as `key=value`. */
@@ -56,6 +63,8 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
   const common = {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => INHERITED.includes(name))),
     ...FIXED,
+    // Quoted, because git splits the value at colons.
+    ...(env[BORROWED] && { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(env[BORROWED]) }),
   }
 
   return (args, { input, maxOutputBytes = MAX_OUTPUT_BYTES, variables: own, alsoAccept = 0 } = {}) =>

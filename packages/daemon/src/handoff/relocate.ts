@@ -2,7 +2,8 @@ import { mapStrings } from './values.ts'
 
 /** A project that has moved, or has been built again elsewhere. */
 export interface Relocation {
-  from: string
+  /** Every place where it has been. */
+  from: readonly string[]
   to: string
 }
 
@@ -10,9 +11,9 @@ export interface Relocation {
 export function relocate<T>(value: T, { from, to }: Relocation): T {
   const escaped = (path: string): string => path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
   // The new place is tried first and kept, since it may lie inside the old one.
-  const places = [from, to].sort((a, b) => b.length - a.length).map(escaped)
+  const places = [...from, to].sort((a, b) => b.length - a.length).map(escaped)
   const pattern = new RegExp(`(?<![\\w.~-])(?:${places.join('|')})(?![\\w-]|\\.\\w)`, 'g')
   return mapStrings(value, (text, key) =>
-    key !== 'data' && text.includes(from) ? text.replace(pattern, () => to) : text,
+    key !== 'data' && from.some((place) => text.includes(place)) ? text.replace(pattern, () => to) : text,
   )
 }

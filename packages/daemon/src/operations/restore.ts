@@ -27,7 +27,7 @@ export const restore = operation({
     const agent = requireAgent(name)
     const { session, checkpoint: at } = await resolveMoment(app, { session: reference, cwd }, moment)
     return {
-      ...(await restoreSession(app, session, agent, { ...options, at })),
+      ...(await restoreSession(app, session, agent, { ...options, cwd, at })),
       label: agent.label,
       source: viewSession(session),
     }

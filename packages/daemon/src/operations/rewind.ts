@@ -9,6 +9,9 @@ export const rewind = operation({
   input: z.object({
     checkpoint: z.string().describe('An id, a unique prefix or a title.'),
     dir: AbsolutePath.optional().describe('A directory of the worktree to rewind. Default: where it was taken.'),
+    cwd: AbsolutePath.optional().describe(
+      "The caller's directory, where another machine's project is looked for first.",
+    ),
     dryRun: Flag.optional().describe('Only say what would change.'),
   }),
   run: (app, { checkpoint, ...options }) => rewindTo(app, resolveCheckpoint(app.db, checkpoint), options),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { findAgent, requireAgent } from '../agents/index.ts'
+import { adoptSessions } from '../elsewhere/locate.ts'
 import { projectOf } from '../git/project.ts'
 import { knownSecrets } from '../handoff/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
@@ -34,7 +35,9 @@ export const sessions = operation({
     limit: Count.optional(),
     offset: Count.optional(),
   }),
-  async run({ db, capture }, { agent, project, since, limit, offset }) {
+  async run(app, { agent, project, since, limit, offset }) {
+    const { db, capture } = app
+    if (project) await adoptSessions(app, project)
     await capture.current()
     return listSessions(db, {
       agent: agentFilter(db, agent),

@@ -1,9 +1,12 @@
 import { z } from 'zod'
+import { driftIn } from '../checkpoints/latest.ts'
 import { requireSnapshot, resolveCheckpoint, resolveMoment } from '../checkpoints/resolve.ts'
 import { changesAt, lastStanding, timelineOf } from '../checkpoints/timeline.ts'
-import { driftOf } from '../drift/drift.ts'
+import { locateCheckpoint } from '../elsewhere/locate.ts'
+import { worktreeRoot } from '../git/project.ts'
 import { resolveSession } from '../sessions/resolve.ts'
-import { Count, Flag, operation, Reference } from './operation.ts'
+import { keptOrigin } from '../store/origins.ts'
+import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
 
 const CheckpointReference = z.string().min(1).describe("A checkpoint's id, its prefix or its title.")
 
@@ -22,12 +25,17 @@ export const diff = operation({
   summary: 'Compare a checkpoint with the working tree now',
   input: Reference.extend({
     at: CheckpointReference.optional(),
+    dir: AbsolutePath.optional().describe('A directory of the worktree to look at. Default: where it was taken.'),
     patch: Flag.optional().describe('Include a patch from the checkpoint to now.'),
   }),
-  async run(app, { at, patch, ...reference }) {
+  async run(app, { at, dir: chosen, patch, ...reference }) {
     const { session, checkpoint = lastStanding(app.db, session) } = await resolveMoment(app, reference, at)
-    const snapshot = requireSnapshot(app.db, checkpoint)
-    return { checkpoint: checkpoint.id, root: snapshot.root, ...(await driftOf(app, snapshot, { patch })) }
+    const { root } = requireSnapshot(app.db, checkpoint)
+    // A copy that was made here of another machine's session says best where that work went on.
+    const cwd = (!keptOrigin(app.db, session.id) && session.cwd) || reference.cwd
+    const dir = (await locateCheckpoint(app, checkpoint, root, { dir: chosen, cwd })) ?? root
+    const drift = await driftIn(app, checkpoint, { dir, patch })
+    return { checkpoint: checkpoint.id, root: worktreeRoot(dir) ?? dir, ...drift }
   },
 })
 

@@ -5,14 +5,19 @@ import type { App } from '../app.ts'
 import { driftSince } from '../checkpoints/latest.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
 import { type Drift, describeDrift } from '../drift/drift.ts'
+import { arrivalOf, seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
+import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
 import { gitStateNow, gitStateOf } from '../handoff/git-state.ts'
 import type { GitState } from '../handoff/handoff.ts'
 import type { Relocation } from '../handoff/relocate.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
-import type { Snapshot } from '../model/snapshot.ts'
+import { refusal } from '../rewind/refusal.ts'
 import { planWorktree } from '../rewind/worktree.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import type { Database } from '../store/database.ts'
+import { keptOrigin } from '../store/origins.ts'
 import { readSnapshot } from '../store/snapshots.ts'
 
 /** Where a restored session will work. */
@@ -26,8 +31,7 @@ export interface Destination {
   within<T>(work: () => Promise<T>): Promise<T>
 }
 
-export interface Place {
-  dir?: string
+export interface Place extends Whereabouts {
   worktree?: string
 }
 
@@ -36,12 +40,13 @@ export async function destinationOf(
   app: App,
   session: Session,
   checkpoint: Checkpoint | undefined,
-  { dir, worktree }: Place,
+  { worktree, ...whereabouts }: Place,
 ): Promise<Destination> {
-  const cwd = existingDirectory(dir ?? session.cwd)
+  const origin = keptOrigin(app.db, session.id)?.origin
+  const directory = existingDirectory((await locate(app, session.id, whereabouts)) ?? session.cwd)
+  const cwd = origin ? withSubdirectory(directory, subdirectoryOf(origin, session.cwd)) : directory
   if (worktree === undefined) return inPlace(app, session, checkpoint, cwd)
-  if (checkpoint)
-    return inNewWorktree(app, session, requireSnapshot(app.db, checkpoint), { repository: cwd, path: worktree })
+  if (checkpoint) return inNewWorktree(app, session, checkpoint, { repository: cwd, path: worktree })
   throw new HandshakeError(
     'NO_SNAPSHOT',
     `No files have been saved with session ${session.id}.`,
@@ -51,17 +56,23 @@ export async function destinationOf(
 
 function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined, cwd: string): Destination {
   const warnings: string[] = []
-  const drifting = driftSince(app, checkpoint, cwd).then(({ drift, problem }) => {
+  const drifting = driftSince(app, checkpoint, { dir: cwd }).then(({ drift, problem }) => {
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
     return drift
   })
   const snapshot = checkpoint?.snapshot ? readSnapshot(app.db, checkpoint.snapshot) : undefined
+  const kept = keptOrigin(app.db, session.id)
+  const hasWork = snapshot && (snapshot.changes.length > 0 || kept?.bundle)
+  if (kept && checkpoint && hasWork) {
+    warnings.push(
+      `Its ${kept.bundle ? 'unpushed commits and ' : ''}uncommitted files from the other machine are not put in place by a plain restore. Add --worktree PATH, or run \`handshake rewind ${checkpoint.id}\`.`,
+    )
+  }
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
-  const to = worktreeRoot(cwd) ?? cwd
-  const moved = from && from !== '/' && from !== to && cwd !== unlessMissing(() => realpathSync(session.cwd ?? ''))
+  const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {
     cwd,
-    relocation: moved ? { from, to } : undefined,
+    relocation: relocationOf(app.db, session, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
     tree: Promise.all([gitStateNow(cwd, app.env), drifting]).then(([git, drift]) => ({
       git: git && { ...git, drift: drift ? describeDrift(drift) : [] },
       drift,
@@ -74,21 +85,32 @@ function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined,
 async function inNewWorktree(
   app: App,
   session: Session,
-  snapshot: Snapshot,
+  checkpoint: Checkpoint,
   place: { repository: string; path: string },
 ): Promise<Destination> {
-  const worktree = await planWorktree(app, snapshot, place)
+  const snapshot = requireSnapshot(app.db, checkpoint)
+  const commits = await waitingCommits(app, checkpoint.session, snapshot, place.repository)
+  const planned = await seeingCommits(app, commits, (app) => planWorktree(app, snapshot, place))
+  const how = 'The new worktree is on them, and `git switch -c NAME` there makes a branch.'
   const root = futureRealPath(place.path)
-  const inside = relative(snapshot.root, futureRealPath(session.cwd ?? snapshot.root))
+  const origin = keptOrigin(app.db, session.id)?.origin
+  const inside = origin
+    ? subdirectoryOf(origin, session.cwd)
+    : relative(snapshot.root, futureRealPath(session.cwd ?? snapshot.root))
   const cwd = inside.startsWith('..') ? root : join(root, inside)
   return {
     cwd,
-    relocation: { from: snapshot.root, to: root },
+    relocation: relocationOf(app.db, session, [snapshot.root], root),
     tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
-    warnings: worktree.warnings,
+    warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,
     async within(work) {
+      await commits?.bring()
+      // The first plan saw the commits in a place that has gone.
+      const worktree = commits ? await planWorktree(app, snapshot, place) : planned
       await worktree.build()
       try {
+        if (futureRealPath(cwd) !== cwd)
+          throw refusal(`${cwd} would be reached through a link.`, 'Leave out --worktree.')
         mkdirSync(cwd, { recursive: true })
         return await work()
       } catch (error) {
@@ -97,6 +119,15 @@ async function inNewWorktree(
       }
     },
   }
+}
+
+/** A conversation that has been restored before still speaks of each place where it was. */
+function relocationOf(db: Database, session: Session, last: readonly string[], to: string): Relocation | undefined {
+  const earlier = lineageOf(db, session).flatMap(
+    ({ id, cwd }) => keptOrigin(db, id)?.origin.root ?? ((id !== session.id && cwd && worktreeRoot(cwd)) || []),
+  )
+  const from = [...new Set([...earlier, ...last])].filter((root) => root.length > 1 && root !== to)
+  return from.length > 0 ? { from, to } : undefined
 }
 
 function futureRealPath(path: string): string {

@@ -8,6 +8,7 @@ import type { Drift } from '../drift/drift.ts'
 import type { Receipt } from '../handoff/carry.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
+import { keptOrigin } from '../store/origins.ts'
 import { destinationOf, type Place } from './destination.ts'
 import { fromBrief } from './from-brief.ts'
 import { callerEnvironment, createHost } from './host.ts'
@@ -69,7 +70,8 @@ export async function restoreSession(
   const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
   const move: Move = { session, at, agent, host, destination, budget, redact }
 
-  const unchanged = !at && !options.worktree && !options.budget && (options.dir === undefined || cwd === session.cwd)
+  const stays = !keptOrigin(app.db, session.id) && (options.dir === undefined || cwd === session.cwd)
+  const unchanged = !at && !options.worktree && !options.budget && stays
   const plan = brief
     ? await fromBrief(app, move)
     : ((unchanged ? theOriginal(app, move) : undefined) ?? (await newSession(app, move)))

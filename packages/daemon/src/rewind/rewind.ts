@@ -3,6 +3,9 @@ import { join } from 'node:path'
 import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
+import { arrivalOf, seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
+import { locateCheckpoint, type Whereabouts } from '../elsewhere/locate.ts'
+import type { Finder } from '../elsewhere/origin.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
@@ -20,7 +23,7 @@ import { limitsOnUndo, undoSnapshot } from './undo.ts'
 import { validateSnapshot } from './validate.ts'
 import { inWorkshop } from './workshop.ts'
 
-export type Rewinder = Pick<App, 'db' | 'env' | 'recorder'> & { exclusion: Pick<App['exclusion'], 'covers'> }
+export type Rewinder = Finder & Pick<App, 'recorder'> & { exclusion: Pick<App['exclusion'], 'covers'> }
 
 export interface Rewinding {
   checkpoint: string
@@ -37,10 +40,30 @@ export interface Rewinding {
 export async function rewindTo(
   app: Rewinder,
   checkpoint: Checkpoint,
-  { dir, dryRun = false }: { dir?: string; dryRun?: boolean } = {},
+  { dryRun = false, ...whereabouts }: Whereabouts & { dryRun?: boolean } = {},
+): Promise<Rewinding> {
+  const snapshot = requireSnapshot(app.db, checkpoint)
+  const dir = await locateCheckpoint(app, checkpoint, snapshot.root, whereabouts)
+  const commits = dir ? await waitingCommits(app, checkpoint.session, snapshot, dir) : undefined
+  if (!commits) return rewindTree(app, checkpoint, snapshot, { dir, dryRun })
+
+  // A rehearsal comes first, so that a refusal leaves the commits out as well.
+  let outcome = await seeingCommits(app, commits, (app) => rewindTree(app, checkpoint, snapshot, { dir, dryRun: true }))
+  if (!dryRun) {
+    await commits.bring()
+    outcome = await rewindTree(app, checkpoint, snapshot, { dir, dryRun })
+  }
+  const how = `To get onto them afterwards: \`git switch -c NAME && git reset --soft ${commits.base}\`.`
+  return { ...outcome, warnings: [...outcome.warnings, arrivalOf(commits, how)] }
+}
+
+async function rewindTree(
+  app: Rewinder,
+  checkpoint: Checkpoint,
+  snapshot: Snapshot,
+  { dir, dryRun }: { dir?: string; dryRun: boolean },
 ): Promise<Rewinding> {
   const { db, env, recorder } = app
-  const snapshot = requireSnapshot(db, checkpoint)
   const repository = await treeToRewind(app, snapshot, dir)
   const { root, git, gitFolder } = repository
   await validateSnapshot(git, snapshot)

@@ -1,5 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
+import { adoptSessions } from '../elsewhere/locate.ts'
 import { projectOf } from '../git/project.ts'
 import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
@@ -18,7 +19,9 @@ export interface SessionReference {
 }
 
 /** The one session that a reference means, with everything that its agent has written so far saved. */
-export async function resolveSession({ db, capture }: App, reference: SessionReference): Promise<Session> {
+export async function resolveSession(app: App, reference: SessionReference): Promise<Session> {
+  const { db, capture } = app
+  if (reference.cwd) await adoptSessions(app, reference.cwd)
   const exact = reference.session ? sessionById(db, reference.session) : undefined
   // An import that is under way may still bring a newer session, or the only match.
   if (!exact) await capture.savedSince(reference.session ? 0 : (candidatesFor(db, reference)[0]?.updatedAt ?? 0))

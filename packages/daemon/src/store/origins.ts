@@ -1,4 +1,5 @@
 import { Identity, Origin } from '../elsewhere/identity.ts'
+import { projectOf } from '../git/project.ts'
 import type { Database } from './database.ts'
 
 export interface KeptOrigin {
@@ -14,6 +15,9 @@ export function keepOrigin(db: Database, session: string, { origin, bundle }: Ke
      ON CONFLICT DO UPDATE SET origin = :origin, bundle = coalesce(:bundle, bundle)`,
     { session, origin: JSON.stringify(Origin.parse(origin)), bundle },
   )
+  // A directory here that has the recorded path may be any project's.
+  const found = keptOrigin(db, session)?.found
+  db.run('UPDATE sessions SET project = ? WHERE id = ?', found ? projectOf(found) : null, session)
 }
 
 export function keptOrigin(db: Database, session: string): (KeptOrigin & { found: string | null }) | undefined {
@@ -32,11 +36,8 @@ export function unplacedOrigins(db: Database): Origin[] {
 }
 
 /** Makes one session a project's, and with it those of the same origin that have none yet. */
-export function placeSessions(
-  db: Database,
-  origin: Origin,
-  { root, project, session = null }: { root: string; project: string; session?: string | null },
-): void {
+export function placeSessions(db: Database, origin: Origin, root: string, session: string | null = null): void {
+  const project = projectOf(root)
   db.transaction(() => {
     const ids = db.tuples<[string]>(
       `UPDATE origins SET found = :root
@@ -50,12 +51,7 @@ export function placeSessions(
 
 /** The projects that sessions have worked in, or been placed in, on this machine. */
 export function localProjects(db: Database): string[] {
-  return db
-    .tuples<[string]>(
-      `SELECT DISTINCT project FROM sessions
-       WHERE project IS NOT NULL AND NOT EXISTS (SELECT 1 FROM origins WHERE session = id AND found IS NULL)`,
-    )
-    .flat()
+  return db.tuples<[string]>('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL').flat()
 }
 
 export function rememberedIdentity(db: Database, stamp: string): Identity | undefined {

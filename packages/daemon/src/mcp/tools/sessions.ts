@@ -56,7 +56,7 @@ const restoreSession = tool({
     const session = await resolveSession(app, { session: title, cwd })
     const [brief, { drift, problem }] = await Promise.all([
       briefOf(app, session),
-      driftSince(app, latestWithFiles(app.db, session)),
+      driftSince(app, latestWithFiles(app.db, session), { cwd }),
     ])
     const lines = drift
       ? describeDrift(drift)
