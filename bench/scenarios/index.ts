@@ -11,6 +11,7 @@ import { search } from './search.ts'
 import { size } from './size.ts'
 import { snapshot } from './snapshot.ts'
 import { status } from './status.ts'
+import { sync } from './sync.ts'
 
 /** They run in this order, so that `idle` meets the daemon that did the import. */
 export const scenarios: Record<string, Scenario> = {
@@ -25,5 +26,6 @@ export const scenarios: Record<string, Scenario> = {
   restore,
   status,
   snapshot,
+  sync,
   page,
 }

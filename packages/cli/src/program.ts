@@ -8,11 +8,13 @@ import { daemon } from './commands/daemon.ts'
 import { demo } from './commands/demo.ts'
 import { diff } from './commands/diff.ts'
 import { doctor } from './commands/doctor.ts'
+import { exportSession } from './commands/export.ts'
 import { forget } from './commands/forget.ts'
 import { handoff } from './commands/handoff.ts'
 import { handoffArchive } from './commands/handoff-archive.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
 import { hook } from './commands/hook.ts'
+import { importSession } from './commands/import.ts'
 import { journal } from './commands/journal.ts'
 import { kill } from './commands/kill.ts'
 import { list } from './commands/list.ts'
@@ -20,6 +22,9 @@ import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
 import { mode } from './commands/mode.ts'
 import { newLane } from './commands/new.ts'
+import { pull } from './commands/pull.ts'
+import { push } from './commands/push.ts'
+import { remote } from './commands/remote.ts'
 import { restore } from './commands/restore.ts'
 import { rewind } from './commands/rewind.ts'
 import { search } from './commands/search.ts'
@@ -38,7 +43,7 @@ const groups: Record<string, Register[]> = {
   'Sessions:': [list, show, ui, search, restore(pick), handoff, handoffLs, handoffArchive, context, forget],
   'Checkpoints:': [checkpoint, log, diff, rewind],
   'Several agents:': [status, journal, newLane, attach, kill, mode, template],
-  'Other machines:': [backup],
+  'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
 }

@@ -28,6 +28,9 @@ export interface Home {
   approvals: string
   /** The lists of MCP servers that agents are started with. */
   serverLists: string
+  /** The age key of everything pushed, and the bare repository that caches the remote. */
+  remoteKey: string
+  remoteClone: string
   /** What `setup` added to which files, for `uninstall`. */
   ledger: string
 }
@@ -51,6 +54,8 @@ export function locateHome(env: Environment): Home {
     tools: join(root, 'tools'),
     approvals: join(root, 'approved-templates.json'),
     serverLists: join(root, 'mcp'),
+    remoteKey: join(root, 'remote.key'),
+    remoteClone: join(root, 'remote.git'),
     ledger: join(root, 'installed.json'),
   }
 }

@@ -5,6 +5,7 @@ import type { Capture } from './capture/capture.ts'
 import type { Exclusion } from './capture/exclusion.ts'
 import type { Recorder } from './checkpoints/recorder.ts'
 import type { Config } from './daemon/config.ts'
+import type { RepositoryQueue } from './git/queue.ts'
 import type { Passes } from './http/passes.ts'
 import type { Database } from './store/database.ts'
 
@@ -18,6 +19,8 @@ export interface App {
   db: Database
   capture: Capture
   recorder: Recorder
+  /** Pushes and pulls, one at a time. */
+  remoteJobs: RepositoryQueue
   /** One-time links to the page. */
   links: Passes
 }

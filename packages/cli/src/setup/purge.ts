@@ -21,6 +21,7 @@ export function purge(home: Home): string[] {
   if (existsSync(database) && existsSync(lock)) {
     deleteMatching(logs, new RegExp(`^(${basename(home.log)}(\\.\\d+)?|${basename(home.startupError)})$`))
     const files = [`${database}-wal`, `${database}-shm`, config, token, daemonFile, environment, ledger, database, lock]
+    for (const path of [home.remoteKey, home.remoteClone]) rmSync(path, { recursive: true, force: true })
     for (const file of files) rmSync(file, { force: true })
   }
   for (const folder of [home.spool, home.backups, home.handoffs, home.serverLists, logs, root]) deleteIfEmpty(folder)

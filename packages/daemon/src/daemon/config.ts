@@ -17,6 +17,7 @@ const Config = z.strictObject({
     .prefault({}),
   hints: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
   context: z.strictObject({ default_role: z.string().trim().min(1).max(64).default('default') }).prefault({}),
+  remote: z.strictObject({ every_minutes: z.int().min(0).default(0), redact: z.boolean().default(true) }).prefault({}),
   modes: ModeSettings,
   mcp: ServerSettings,
   snapshots: z

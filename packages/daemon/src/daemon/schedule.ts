@@ -1,6 +1,7 @@
 import { createTask } from 'node-cron'
 import type { App } from '../app.ts'
 import { thinSnapshots } from '../checkpoints/thinning.ts'
+import { syncIfDue } from '../remote/scheduled.ts'
 import { releaseMemory } from './release-memory.ts'
 
 interface Job {
@@ -20,6 +21,7 @@ const jobs: Job[] = [
   },
   // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
   { name: 'thin snapshots', cron: '*/10 * * * *', run: ({ db, config }) => thinSnapshots(db, config().snapshots) },
+  { name: 'sync with the remote', cron: '* * * * *', run: syncIfDue },
 ]
 
 /** Starts the periodic jobs, and gives the way to stop them. */

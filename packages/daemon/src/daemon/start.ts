@@ -10,6 +10,7 @@ import { startCapture } from '../capture/capture.ts'
 import { createExclusion } from '../capture/exclusion.ts'
 import { createRecorder, limitsOf } from '../checkpoints/recorder.ts'
 import { finishForgetting } from '../forget/forget.ts'
+import { createRepositoryQueue } from '../git/queue.ts'
 import { listen, parseAddress } from '../http/listen.ts'
 import { LINK_LIFETIME } from '../http/page.ts'
 import { createPasses } from '../http/passes.ts'
@@ -29,7 +30,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const db = openDatabase(home.database)
   await finishForgetting(db).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
-  const parts = { home, env, log, config: config.current, exclusion, db, recorder }
+  const parts = { home, env, log, config: config.current, exclusion, db, recorder, remoteJobs: createRepositoryQueue() }
   const app: App = { ...parts, capture: startCapture(parts), links: createPasses(LINK_LIFETIME) }
 
   const server = createServer(app, ensureToken(home))

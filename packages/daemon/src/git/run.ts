@@ -77,7 +77,8 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
         config: settings,
         allowConfig: settings.map((setting) => setting.slice(0, setting.indexOf('='))),
         allowEnvironment: Object.keys(variables),
-        unsafe: { allowUnsafeCustomBinary: true },
+        // Neither GIT_SSH_COMMAND nor GIT_ASKPASS is inherited: only a caller sets them, to keep git from prompting.
+        unsafe: { allowUnsafeCustomBinary: true, allowUnsafeSshCommand: true, allowUnsafeAskPass: true },
         // By default simple-git stops reading 50 ms after the exit, which cuts long output short on a busy machine.
         completion: { onClose: true, onExit: false },
         input: () => input,

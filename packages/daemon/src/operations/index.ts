@@ -9,12 +9,14 @@ import { archiveHandoff, handoff, handoffs, saveHandoff } from './handoff.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
 import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
 import type { AnyOperation } from './operation.ts'
+import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
 import { agentsHealth, importProgress, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 import { checkpointChanges, diff, log } from './timeline.ts'
+import { exportSession, importSession } from './transfer.ts'
 
 export type { ImportProgress } from '../capture/queue.ts'
 
@@ -55,6 +57,13 @@ export const operations = {
   lineage,
   revision,
   'page-link': pageLink,
+  remote,
+  'set-remote': remoteSet,
+  'remove-remote': remoteRemove,
+  push,
+  pull,
+  'export-session': exportSession,
+  'import-session': importSession,
   backup,
   sync,
   import: importProgress,

@@ -7,6 +7,7 @@ import { contexts } from './006-contexts.ts'
 import { topics } from './007-topics.ts'
 import { attention } from './008-attention.ts'
 import { origins } from './009-origins.ts'
+import { remote } from './010-remote.ts'
 import { imports } from './011-imports.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
@@ -20,5 +21,6 @@ export const migrations: readonly string[] = [
   topics,
   attention,
   origins,
+  remote,
   imports,
 ]

@@ -1,0 +1,28 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { Register } from '../cli.ts'
+import { count } from '../terminal/words.ts'
+
+export const pull: Register = (program, { connect, env, terminal }) => {
+  program
+    .command('pull')
+    .description('bring in what your other machines pushed')
+    .option('--json', 'print JSON')
+    .action(async ({ json }: { json?: boolean }) => {
+      const report = await (await connect()).post('pull', { sshAgent: env.SSH_AUTH_SOCK })
+      const { machines, sessions, contexts, failures } = report
+      if (json) terminal.json(report)
+      else if (machines === 0) terminal.print('No other machine has pushed yet.')
+      else if (sessions.length + contexts === 0) terminal.print('Nothing new was pulled.')
+      else terminal.print(`Pulled ${count(sessions.length, 'session')} and ${count(contexts, 'context change')}.`)
+
+      if (failures.length === 0) return
+      const causes = failures
+        .slice(0, 5)
+        .map(({ machine, file, message }) => `\n  handshake/${machine} ${file}: ${message}`)
+      throw new HandshakeError(
+        'REMOTE_FAILED',
+        `${count(failures.length, 'file')} could not be read:${causes.join('')}`,
+        'Everything else is pulled, and the next pull tries again. To replace a damaged file, run `handshake push --fresh` on the machine that sent it.',
+      )
+    })
+}

@@ -1,0 +1,26 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { Register } from '../cli.ts'
+import { count } from '../terminal/words.ts'
+
+export const push: Register = (program, { connect, env, terminal }) => {
+  program
+    .command('push')
+    .description('send what changed to the remote, encrypted')
+    .option('--fresh', 'replace all that this machine pushed with what it has now')
+    .option('--json', 'print JSON')
+    .action(async ({ fresh, json }: { fresh?: boolean; json?: boolean }) => {
+      const report = await (await connect()).post('push', { fresh, sshAgent: env.SSH_AUTH_SOCK })
+      const { sessions, contexts, bytes, failures } = report
+      const what = `${count(sessions, 'session')} and ${count(contexts, 'context change')}`
+      if (json) terminal.json(report)
+      else terminal.print(bytes === 0 ? 'Nothing new to push.' : `Pushed ${what} (${Math.ceil(bytes / 1000)} kB).`)
+
+      if (failures.length === 0) return
+      const causes = failures.slice(0, 5).map(({ session, message }) => `\n  ${session}: ${message}`)
+      throw new HandshakeError(
+        'REMOTE_FAILED',
+        `${count(failures.length, 'session')} could not be pushed:${causes.join('')}`,
+        'Mend the cause and run `handshake push` again. Everything else is pushed.',
+      )
+    })
+}

@@ -1,0 +1,89 @@
+import { messageOf } from '@handshake/core/errors'
+import type { App } from '../app.ts'
+import type { Session } from '../model/session.ts'
+import { clearPushed, type Pushed, recordPush, restamp, type Unpushed, unpushedSessions } from '../store/remote.ts'
+import { sessionById, sessionByNativeId } from '../store/sessions.ts'
+import { Mark, parcelOf } from '../transfer/parcel.ts'
+import type { StoredFile } from './clone.ts'
+import { CONTEXTS_FILE, packContexts } from './contexts.ts'
+import { configuredRemote, ensureSealed, type Link, linkTo } from './link.ts'
+
+/** A long push goes as several commits, so that an interruption costs only the last. */
+const COMMIT_BYTES = 32 * 1024 * 1024
+
+export interface PushReport {
+  sessions: number
+  contexts: number
+  bytes: number
+  failures: { session: string; message: string }[]
+}
+
+interface Batch {
+  files: (StoredFile & { bytes: number })[]
+  sessions: Pushed[]
+  contextMark?: number
+}
+
+/**
+ * Sends what changed. Nothing counts as pushed until the remote has taken it, so a failure at any point leaves
+ * nothing to repair. `fresh` replaces this machine's branch with what is saved now.
+ */
+export async function push(app: App, { fresh = false } = {}): Promise<PushReport> {
+  const { db } = app
+  const { url, machine, head } = configuredRemote(app)
+  const link = await linkTo(app, url, `${machine}*`)
+  await ensureSealed(link)
+  await app.capture.sync()
+  await app.recorder.settled()
+
+  let tip = fresh ? undefined : link.machines.get(machine)
+  const remoteHasIt = tip && head && (tip === head || (await link.clone.history(tip)).includes(head))
+  if (!remoteHasIt) clearPushed(db)
+
+  const report: PushReport = { sessions: 0, contexts: 0, bytes: 0, failures: [] }
+  async function send({ files, sessions, contextMark }: Batch): Promise<void> {
+    const commit = await link.clone.commit(files, tip)
+    await link.transport.push(commit, machine, { replace: fresh && !tip })
+    recordPush(db, commit, sessions, contextMark)
+    await link.clone.setBranch(machine, commit)
+    tip = commit
+    report.sessions += sessions.length
+    report.bytes += sizeOf(files)
+  }
+
+  let batch: Batch = { files: [], sessions: [] }
+  for (const change of unpushedSessions(db)) {
+    try {
+      await addSession(app, link, batch, change)
+    } catch (error) {
+      report.failures.push({ session: change.session, message: messageOf(error) })
+    }
+    if (sizeOf(batch.files) < COMMIT_BYTES) continue
+    await send(batch)
+    batch = { files: [], sessions: [] }
+  }
+
+  const contexts = await packContexts(app, configuredRemote(app).contextMark ?? undefined)
+  if (contexts.count > 0) batch.files.push(await link.clone.write(CONTEXTS_FILE, link.cipher.encrypt([contexts.bytes])))
+  if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, contextMark: contexts.mark })
+  return { ...report, contexts: contexts.count }
+}
+
+async function addSession(app: App, { clone, cipher }: Link, batch: Batch, change: Unpushed): Promise<void> {
+  const session = sessionById(app.db, change.session)
+  if (!session || isExcluded(app, session)) return
+  const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
+  const parcel = await parcelOf(app, session, { redact: app.config().remote.redact, since })
+  if (!parcel.report.changed) return restamp(app.db, change)
+  batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(parcel.lines)))
+  batch.sessions.push({ ...change, mark: JSON.stringify(parcel.mark()) })
+}
+
+function isExcluded({ db, exclusion }: App, { agent, cwd, project, parentNativeId }: Session): boolean {
+  const parent = parentNativeId ? sessionByNativeId(db, agent, parentNativeId) : undefined
+  return exclusion.covers(cwd, project, parent?.cwd)
+}
+
+function sizeOf(files: Batch['files']): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0)
+}
