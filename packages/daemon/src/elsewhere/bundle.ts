@@ -23,7 +23,7 @@ export interface Bundle {
 export async function bundleOf(
   { env, log }: Pick<App, 'env'> & { log: Pick<App['log'], 'warn'> },
   { root, head }: Pick<Snapshot, 'root' | 'head'>,
-  warn: (message: string) => void = (message) => log.warn(message),
+  warn: (message: string) => void = () => {},
 ): Promise<Buffer | undefined> {
   if (head === null) return undefined
   try {
@@ -41,7 +41,9 @@ export async function bundleOf(
     if (bundle.length > MAX_BUNDLE_BYTES) throw new Error(`they take more than ${MAX_BUNDLE_BYTES} bytes`)
     return bundle
   } catch (error) {
-    warn(`The unpushed commits of ${root} are left out, so push them with git. Cause: ${messageOf(error)}`)
+    const message = `The unpushed commits of ${root} are left out, so push them with git. Cause: ${messageOf(error)}`
+    log.warn(message)
+    warn(message)
     return undefined
   }
 }

@@ -56,18 +56,17 @@ export async function destinationOf(
 
 function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined, cwd: string): Destination {
   const warnings: string[] = []
+  const kept = keptOrigin(app.db, session.id)
   const drifting = driftSince(app, checkpoint, { dir: cwd }).then(({ drift, problem }) => {
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
+    if (kept && checkpoint && (problem || drift?.changed.length)) {
+      warnings.push(
+        `The other machine's commits and files are waiting. To get them, add --worktree PATH, or run \`handshake rewind ${checkpoint.id}\`.`,
+      )
+    }
     return drift
   })
   const snapshot = checkpoint?.snapshot ? readSnapshot(app.db, checkpoint.snapshot) : undefined
-  const kept = keptOrigin(app.db, session.id)
-  const hasWork = snapshot && (snapshot.changes.length > 0 || kept?.bundle)
-  if (kept && checkpoint && hasWork) {
-    warnings.push(
-      `Its ${kept.bundle ? 'unpushed commits and ' : ''}uncommitted files from the other machine are not put in place by a plain restore. Add --worktree PATH, or run \`handshake rewind ${checkpoint.id}\`.`,
-    )
-  }
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {

@@ -1,6 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
-import { keepOrigin } from '../elsewhere/origin.ts'
+import { keepOrigin, keptOrigin } from '../elsewhere/origin.ts'
 import type { Session } from '../model/session.ts'
 import { blobsOf, withContents } from '../model/snapshot.ts'
 import { hasBlob, putBlob } from '../store/blobs.ts'
@@ -25,6 +25,8 @@ const DIVERGED = '~elsewhere'
 export interface Applied {
   session: Session
   added: { messages: number; checkpoints: number }
+  /** The id of this machine's own session, if the parcel went another way and was saved beside it. */
+  diverged: string | null
 }
 
 /**
@@ -47,7 +49,7 @@ export async function applyParcel(
 async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<Applied> {
   const own = ownSession(db, unpacked.session)
   if (own && (unpacked.head === null || pathTo(db, own, unpacked.head)))
-    return { session: own, added: { messages: 0, checkpoints: 0 } }
+    return { session: own, added: { messages: 0, checkpoints: 0 }, diverged: null }
   const parcel = own ? await beside(db, stage, own, unpacked) : unpacked
   admit(db, parcel.session)
   const withFiles = !isOutdated(db, parcel.session)
@@ -132,12 +134,13 @@ function save(db: Database, stage: Stage, parcel: Unpacked, snapshot: string | u
   admit(db, record)
   const outdated = isOutdated(db, record)
   const session = openSession(db, record.agent, record.nativeId, Math.min(record.startedAt, Date.now()))
+  const diverged = own?.id ?? null
   const before = { ...session }
   const messages = mergeMessages(db, session, { stage, batches, after: record.after, revising: !outdated })
   if (outdated) {
     moveHead(db, session, before.head)
     updateSession(db, before)
-    return { session: before, added: { messages, checkpoints: 0 } }
+    return { session: before, added: { messages, checkpoints: 0 }, diverged }
   }
 
   moveHead(db, session, (parcel.head && placeOfEntry(db, session.id, parcel.head)) || null)
@@ -152,6 +155,9 @@ function save(db: Database, stage: Stage, parcel: Unpacked, snapshot: string | u
 
   const stored = files && snapshot ? { checkpoint: files.checkpoint, snapshot } : undefined
   const checkpoints = mergeCheckpoints(db, session, parcel.checkpoints, stored)
-  if (origin) keepOrigin(db, session.id, { origin: origin.origin, bundle: origin.bundle })
-  return { session, added: { messages, checkpoints } }
+  // Even without a repository to go by, its recorded path must never pass for a directory of this machine.
+  const known = origin?.origin ?? keptOrigin(db, session.id)?.origin
+  const unknown = { root: files?.snapshot.root ?? record.cwd ?? '/', remotes: [], rootCommits: [] }
+  keepOrigin(db, session.id, { origin: known ?? unknown, bundle: origin?.bundle ?? null })
+  return { session, added: { messages, checkpoints }, diverged }
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { App } from '../app.ts'
-import { bundleOf, keptOrigin, originOf } from '../elsewhere/origin.ts'
+import { luggageOf } from '../elsewhere/luggage.ts'
 import { checkpointsAlong, gather } from '../handoff/gather.ts'
 import { knownSecrets } from '../handoff/known-secrets.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
@@ -44,6 +44,8 @@ export interface Report {
   /** Replacements, by kind of secret. */
   redacted: Record<string, number>
   bundleBytes: number
+  warnings: string[]
+  warnings: string[]
 }
 
 export interface ParcelOptions {
@@ -53,7 +55,8 @@ export interface ParcelOptions {
 }
 
 /** A session as it travels: all that another home needs to carry it on. */
-export async function parcelOf(app: App, session: Session, options: ParcelOptions): Promise<Parcel> {
+export async function parcelOf(app: App, saved: Session, options: ParcelOptions): Promise<Parcel> {
+  const session = options.redact ? withoutCutWord(saved) : saved
   const { db } = app
   const { since } = options
   const conversation = conversationOf(db, session)
@@ -80,6 +83,8 @@ export async function parcelOf(app: App, session: Session, options: ParcelOption
     leftOut: [],
     redacted: {},
     bundleBytes: 0,
+    warnings: [],
+    warnings: [],
   }
   // A copy is never newer than what it was made from.
   const asOf = importOf(db, session.id)?.asOf ?? Date.now()
@@ -127,17 +132,26 @@ export async function parcelOf(app: App, session: Session, options: ParcelOption
     yield { type: 'snapshot', checkpoint: at.id, snapshot }
   }
 
+  function warn(message: string): void {
+    app.log.warn(message)
+    report.warnings.push(message)
+  }
+
   async function* commits(): AsyncGenerator<ParcelRecord> {
-    const kept = keptOrigin(db, session.id)
-    const origin = kept?.origin ?? (session.cwd && (await originOf(app, session.cwd)))
+    const taken = latest && snapshot && { by: latest.session, snapshot }
+    const { origin, bundle } = await luggageOf(app, session, taken, (warning) => report.warnings.push(warning))
     if (!origin) return
-    const bundle = kept ? readBlob(db, kept.bundle ?? '') : snapshot && (await bundleOf(app, snapshot))
     if (bundle) yield* blobRecords(hashOf(bundle), bundle)
     report.bundleBytes = bundle?.length ?? 0
     yield { type: 'origin', origin, bundle: bundle ? hashOf(bundle) : null }
   }
 
   return { lines: sealed(records()), mark: () => mark, report }
+}
+
+/** A long title is cut, and half a secret is not recognised as one. */
+function withoutCutWord(session: Session): Session {
+  return { ...session, title: session.title?.replace(/\S{8,}…$/, '…') ?? null }
 }
 
 function snapshotAt(db: Database, id: string | null | undefined): Snapshot | undefined {
