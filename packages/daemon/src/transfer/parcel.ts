@@ -45,7 +45,6 @@ export interface Report {
   redacted: Record<string, number>
   bundleBytes: number
   warnings: string[]
-  warnings: string[]
 }
 
 export interface ParcelOptions {
@@ -83,7 +82,6 @@ export async function parcelOf(app: App, saved: Session, options: ParcelOptions)
     leftOut: [],
     redacted: {},
     bundleBytes: 0,
-    warnings: [],
     warnings: [],
   }
   // A copy is never newer than what it was made from.
@@ -130,11 +128,6 @@ export async function parcelOf(app: App, saved: Session, options: ParcelOptions)
       if (content) yield* blobRecords(hash, content)
     }
     yield { type: 'snapshot', checkpoint: at.id, snapshot }
-  }
-
-  function warn(message: string): void {
-    app.log.warn(message)
-    report.warnings.push(message)
   }
 
   async function* commits(): AsyncGenerator<ParcelRecord> {
