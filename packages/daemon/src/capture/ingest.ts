@@ -10,6 +10,7 @@ import { addChunk } from '../store/chunks.ts'
 import { compress } from '../store/compression.ts'
 import type { Database } from '../store/database.ts'
 import { isForgotten } from '../store/forgotten.ts'
+import { supersedeImport } from '../store/imports.ts'
 import { messageById } from '../store/messages.ts'
 import { openSession, sessionByNativeId } from '../store/sessions.ts'
 import { progressOf } from '../store/sources.ts'
@@ -75,6 +76,7 @@ export async function ingest(db: Database, posted: Posted, exclusion?: Exclusion
       )
     }
     const session = openSession(db, agent, nativeId, Date.now())
+    supersedeImport(db, session)
     const chunk = {
       session: session.id,
       format: INGEST_FORMAT,

@@ -6,6 +6,7 @@ import { addChunk } from '../store/chunks.ts'
 import { compress } from '../store/compression.ts'
 import type { Database } from '../store/database.ts'
 import { clearSkipped, countSkipped, OVERSIZED_KIND } from '../store/health.ts'
+import { supersedeImport } from '../store/imports.ts'
 import { openSession } from '../store/sessions.ts'
 import { linkSideFile } from '../store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../store/sources.ts'
@@ -84,6 +85,7 @@ async function saveBatch(
 
   return db.transaction(() => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
+    if (before.cursor === null) supersedeImport(db, session)
     if (restart) clearSkipped(db, session.id)
     if (oversized) countSkipped(db, session.id, OVERSIZED_KIND, oversized)
     for (const file of files) {

@@ -2,6 +2,7 @@ import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import type { Database } from './database.ts'
 import { SELECT_SESSIONS } from './sessions.ts'
+import { moveHead } from './tree.ts'
 
 /** What the newest parcel of an imported session said. */
 export interface Import {
@@ -24,6 +25,14 @@ export function saveImport(db: Database, session: string, { asOf, updatedAt, res
     'INSERT OR REPLACE INTO imports (session, as_of, updated_at, origin) VALUES (?, ?, ?, ?)',
     ...[session, asOf, updatedAt, JSON.stringify(restoredFrom)],
   )
+}
+
+/**
+ * For a session whose own records turn up on this machine. If it was imported, they take over, and what was imported
+ * stays as an abandoned branch. The caller saves the session.
+ */
+export function supersedeImport(db: Database, session: Session): void {
+  if (db.run('DELETE FROM imports WHERE session = ?', session.id).changes > 0) moveHead(db, session, null)
 }
 
 /** The imported sessions that were restored from this one, and do not yet share its turns. */
