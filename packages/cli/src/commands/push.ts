@@ -1,5 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
+import { cleanLine } from '../terminal/clean.ts'
 import { count } from '../terminal/words.ts'
 
 export const push: Register = (program, { connect, env, terminal }) => {
@@ -10,10 +11,11 @@ export const push: Register = (program, { connect, env, terminal }) => {
     .option('--json', 'print JSON')
     .action(async ({ fresh, json }: { fresh?: boolean; json?: boolean }) => {
       const report = await (await connect()).post('push', { fresh, sshAgent: env.SSH_AUTH_SOCK })
-      const { sessions, contexts, bytes, failures } = report
+      const { sessions, contexts, bytes, warnings, failures } = report
       const what = `${count(sessions, 'session')} and ${count(contexts, 'context change')}`
       if (json) terminal.json(report)
       else terminal.print(bytes === 0 ? 'Nothing new to push.' : `Pushed ${what} (${Math.ceil(bytes / 1000)} kB).`)
+      for (const { session, message } of warnings) terminal.note(`${session}: ${cleanLine(message)}`)
 
       if (failures.length === 0) return
       const causes = failures.slice(0, 5).map(({ session, message }) => `\n  ${session}: ${message}`)

@@ -11,11 +11,18 @@ import { configuredRemote, ensureSealed, type Link, linkTo } from './link.ts'
 /** A long push goes as several commits, so that an interruption costs only the last. */
 const COMMIT_BYTES = 32 * 1024 * 1024
 
+interface Remark {
+  session: string
+  message: string
+}
+
 export interface PushReport {
   sessions: number
   contexts: number
   bytes: number
-  failures: { session: string; message: string }[]
+  /** What a pushed session went without. */
+  warnings: Remark[]
+  failures: Remark[]
 }
 
 interface Batch {
@@ -40,7 +47,7 @@ export async function push(app: App, { fresh = false } = {}): Promise<PushReport
   const remoteHasIt = tip && head && (tip === head || (await link.clone.history(tip)).includes(head))
   if (!remoteHasIt) clearPushed(db)
 
-  const report: PushReport = { sessions: 0, contexts: 0, bytes: 0, failures: [] }
+  const report: PushReport = { sessions: 0, contexts: 0, bytes: 0, warnings: [], failures: [] }
   async function send({ files, sessions, contextMark }: Batch): Promise<void> {
     const commit = await link.clone.commit(files, tip)
     await link.transport.push(commit, machine, { replace: fresh && !tip })
@@ -54,7 +61,8 @@ export async function push(app: App, { fresh = false } = {}): Promise<PushReport
   let batch: Batch = { files: [], sessions: [] }
   for (const change of unpushedSessions(db)) {
     try {
-      await addSession(app, link, batch, change)
+      const warnings = await addSession(app, link, batch, change)
+      report.warnings.push(...warnings.map((message) => ({ session: change.session, message })))
     } catch (error) {
       report.failures.push({ session: change.session, message: messageOf(error) })
     }
@@ -69,14 +77,19 @@ export async function push(app: App, { fresh = false } = {}): Promise<PushReport
   return { ...report, contexts: contexts.count }
 }
 
-async function addSession(app: App, { clone, cipher }: Link, batch: Batch, change: Unpushed): Promise<void> {
+/** Gives the parcel's warnings. */
+async function addSession(app: App, { clone, cipher }: Link, batch: Batch, change: Unpushed): Promise<string[]> {
   const session = sessionById(app.db, change.session)
-  if (!session || isExcluded(app, session)) return
+  if (!session || isExcluded(app, session)) return []
   const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
   const parcel = await parcelOf(app, session, { redact: app.config().remote.redact, since })
-  if (!parcel.report.changed) return restamp(app.db, change)
+  if (!parcel.report.changed) {
+    restamp(app.db, change)
+    return []
+  }
   batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(parcel.lines)))
   batch.sessions.push({ ...change, mark: JSON.stringify(parcel.mark()) })
+  return parcel.report.warnings
 }
 
 function isExcluded({ db, exclusion }: App, { agent, cwd, project, parentNativeId }: Session): boolean {

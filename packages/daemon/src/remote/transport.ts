@@ -15,8 +15,8 @@ const PASSED_ON =
 const SETTINGS = [
   'http.lowSpeedLimit=1',
   'http.lowSpeedTime=60',
-  'gc.auto=0',
-  'maintenance.auto=false',
+  'gc.autoDetach=false',
+  'maintenance.autoDetach=false',
   // Ciphertext neither compresses nor resembles other ciphertext.
   'pack.window=0',
   'pack.compression=0',
