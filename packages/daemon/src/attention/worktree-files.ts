@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync, realpathSync } fro
 import { relative, resolve, sep } from 'node:path'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import type { App } from '../app.ts'
+import { directoryHere } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
 import { gitIn } from '../git/run.ts'
 import type { Session } from '../model/session.ts'
@@ -9,12 +10,13 @@ import type { Session } from '../model/session.ts'
 const MAX_BYTES_READ = 2 * 2 ** 20
 
 /** The worktree that a session works in, or else its directory. */
-export function rootOf({ id, cwd }: Session): string {
+export function rootOf({ db }: Pick<App, 'db'>, session: Session): string {
+  const cwd = directoryHere(db, session)
   const real = cwd ? unlessMissing(() => realpathSync(cwd)) : undefined
   if (real) return worktreeRoot(real) ?? real
   throw new HandshakeError(
     'DIRECTORY_NOT_FOUND',
-    `The directory of session ${id} does not exist.`,
+    `The directory of session ${session.id} does not exist.`,
     'Its brief and conversation can still be read.',
   )
 }

@@ -112,13 +112,18 @@ type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
 
 /** Opens each repository once, however many snapshots are compared. */
 function comparer({ db, env }: Context, session: string): Compare {
-  const found = keptOrigin(db, session)?.found
+  const kept = keptOrigin(db, session)
   const repositories = new Map<string, Git>()
   return (from, to, patch) => {
-    const git = repositories.get(to.root) ?? gitOnDemand(found ?? to.root, { env })
+    const root = kept ? kept.found : to.root
+    const git = repositories.get(to.root) ?? (root ? gitOnDemand(root, { env }) : withoutClone)
     repositories.set(to.root, git)
     return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, { patch })
   }
+}
+
+async function withoutClone(): Promise<never> {
+  throw new HandshakeError('NO_REPOSITORY', 'No clone of the project is known here.', 'Run this inside one.')
 }
 
 async function stepTo(snapshot: Snapshot | undefined, previous: Snapshot | undefined, compare: Compare): Promise<Step> {

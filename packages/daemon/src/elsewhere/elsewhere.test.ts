@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { rewinding, stateOf } from '../../../../tests/support/rewinding.ts'
 import { put, scratchFolder } from '../../../../tests/support/scratch.ts'
 import { listing, scratchRepository, script } from '../../../../tests/support/scratch-repository.ts'
+import { rootOf } from '../attention/worktree-files.ts'
 import { requireSnapshot, resolveCheckpoint } from '../checkpoints/resolve.ts'
 import { rewindTo } from '../rewind/rewind.ts'
 import { hasBlob, putBlob } from '../store/blobs.ts'
@@ -95,13 +96,14 @@ test('a bundle stays as long as its session', async () => {
 })
 
 test('another repository at the recorded path is never taken for the project', async () => {
-  const { app, there, send, know, mark } = await arrived()
+  const { app, there, session, send, know, mark } = await arrived()
   const { checkpoint } = await send()
   rmSync(there.at('.git'), { recursive: true })
   scratchRepository({ other: 'project\n' }, there.root)
   know(there.root)
   await expect(rewindTo(app, checkpoint, { cwd: there.root })).rejects.toThrow(/No clone of/)
   expect(await mark()).toMatchObject({ snapshot: null })
+  expect(() => rootOf(app, session)).toThrow(/does not exist/)
 })
 
 test("of several clones the caller's wins, then one with the remote, and a tie asks for --dir", async () => {

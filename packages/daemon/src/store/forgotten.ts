@@ -25,6 +25,8 @@ export function deleteSession(db: Database, session: Session): void {
   }
   unindexSession(db, session.id)
   db.run('DELETE FROM sessions WHERE id = ?', session.id)
+  // Only a cache, but it may name the session's remotes.
+  db.run('DELETE FROM identities')
   db.run(
     'INSERT OR REPLACE INTO forgotten (agent, native_id, erased) VALUES (?, ?, 0)',
     session.agent,

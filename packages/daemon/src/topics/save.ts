@@ -2,6 +2,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
 import type { App } from '../app.ts'
 import { markCheckpoint } from '../checkpoints/mark.ts'
+import { directoryHere } from '../elsewhere/locate.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import { gather } from '../handoff/gather.ts'
 import { gitStateNow } from '../handoff/git-state.ts'
@@ -88,7 +89,7 @@ export async function saveTopic(app: App, session: Session, input: TopicInput): 
 
 /** Nothing is saved, not even the checkpoint, when there is no work to hand off. */
 export async function storeTopic(app: App, session: Session, input: TopicInput): Promise<SavedTopic | undefined> {
-  const { cwd } = session
+  const cwd = directoryHere(app.db, session)
   if (!cwd) {
     throw new HandshakeError(
       'DIRECTORY_NOT_FOUND',

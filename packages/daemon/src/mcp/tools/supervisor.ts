@@ -81,7 +81,7 @@ const listWorktreeFiles = tool({
   input: Target.extend({ glob_pattern: z.string().optional(), offset: Offset }),
   readOnly: true,
   async run(app, { session, glob_pattern, offset = 0 }) {
-    const root = rootOf(await resolveSession(app, { session }))
+    const root = rootOf(app, await resolveSession(app, { session }))
     const all = await listFiles(app, root, glob_pattern || undefined)
     const rest = all.slice(offset)
     const {
@@ -107,7 +107,7 @@ const readWorktreeFile = tool({
   input: Target.extend({ path: z.string(), max_lines: z.number().min(1).optional(), offset: Offset }),
   readOnly: true,
   async run(app, { session, path, max_lines = DEFAULT_LINES, offset = 0 }) {
-    const { text, whole } = readText(rootOf(await resolveSession(app, { session })), path)
+    const { text, whole } = readText(rootOf(app, await resolveSession(app, { session })), path)
     // Before it is cut into pages, since half a private key is harder to recognise.
     const rest = redact(text).value.replace(/\n$/, '').split('\n').slice(offset)
     const { items, next, more } = nextPage(
