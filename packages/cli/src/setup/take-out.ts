@@ -27,7 +27,9 @@ export async function takeOut(cli: Cli, options: UninstallOptions): Promise<void
   if (!options.json) {
     for (const file of files) terminal.print(renderChange(cli, { ...file, what: `take out the ${file.what}` }))
     if (options.purge)
-      terminal.print(renderChange(cli, { action: 'delete', path: home.root, what: 'every saved session' }))
+      terminal.print(
+        renderChange(cli, { action: 'delete', path: home.root, what: 'every saved session, and any sync key' }),
+      )
   }
   if ((files.length > 0 || options.purge) && !(await mayProceed(cli, options, !options.purge))) return
 
