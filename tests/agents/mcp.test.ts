@@ -141,7 +141,12 @@ test.for([
     await terminal.shows('resume_session')
     await terminal.press('C-u')
   }
-  await terminal.enter(`${typed} resume billing-export`)
+  // Gemini refuses a skill while it is still loading its commands, and shows no sign of being done. A person types it again.
+  for (let refusals = 0; refusals < 10; refusals++) {
+    await terminal.enter(`${typed} resume billing-export`)
+    const screen = await terminal.shows(new RegExp(`Looking for it\\.|(Unknown command[^]*){${refusals + 1}}`))
+    if (screen.includes('Looking for it.')) break
+  }
   await terminal.shows('Looking for it.')
   expect(JSON.stringify(desk.model.prompts)).toContain(SKILL_TEXT)
 })
