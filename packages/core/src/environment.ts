@@ -30,8 +30,10 @@ export function findExecutable(name: string, env: Environment): string | undefin
 
 function isExecutable(path: string): boolean {
   try {
+    // Asked first, because most candidates do not exist and an exception costs more than the lookup.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false
     accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
+    return true
   } catch {
     return false
   }

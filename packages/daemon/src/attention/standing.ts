@@ -70,8 +70,12 @@ export function liveWork(app: Pick<App, 'db' | 'config'>, env: Environment): (Se
   const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
   const sessions = new Map([...loose, ...inLanes].map((session) => [session.id, session]))
   const installed = installedAgents(env)
+  const config = app.config()
   return [...sessions.values()]
-    .map((session) => ({ ...viewSession(session), ...standingOf(session, surroundingsOf(app, session, installed)) }))
+    .map((session) => ({
+      ...viewSession(session),
+      ...standingOf(session, surroundingsOf({ db, config: () => config }, session, installed)),
+    }))
     .sort(
       (a, b) => urgencies.indexOf(a.urgency) - urgencies.indexOf(b.urgency) || b.secondsInStatus - a.secondsInStatus,
     )

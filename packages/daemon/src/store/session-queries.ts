@@ -71,7 +71,8 @@ export function wasRestored(db: Database, id: string): boolean {
 /** Those that have not stopped, apart from errors older than the given time. */
 export function liveSessions(db: Database, errorsSince: number): Session[] {
   return db.all(
-    `${SELECT_SESSIONS} WHERE status <> 'stopped' AND (status <> 'error' OR status_since >= ?) AND ${LISTED}`,
+    `${SELECT_SESSIONS} INDEXED BY sessions_by_status
+     WHERE status <> 'stopped' AND (status <> 'error' OR status_since >= ?) AND ${LISTED}`,
     errorsSince,
   )
 }
