@@ -5,6 +5,7 @@ import type { App } from '../app.ts'
 import { journalFileName } from '../lanes/journal-archive.ts'
 import type { Session } from '../model/session.ts'
 import type { Topic } from '../model/topic.ts'
+import { withDescendants } from '../sessions/lineage.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { awaitsErasing, deleteSession, eraseDeleted, restoredCopiesOf } from '../store/forgotten.ts'
@@ -46,13 +47,6 @@ export function extentOf({ db, home }: Store, session: Session): Extent {
     transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
     copies: withDescendants(family, (each) => restoredCopiesOf(db, each)).slice(family.length),
   }
-}
-
-/** Links come from transcripts, so they may form a cycle. */
-function withDescendants(roots: Session[], childrenOf: (session: Session) => Session[]): Session[] {
-  const found = new Map(roots.map((root) => [root.id, root]))
-  for (const session of found.values()) for (const child of childrenOf(session)) found.set(child.id, child)
-  return [...found.values()]
 }
 
 export async function forgetSession(store: Store, session: Session): Promise<Extent> {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { agents } from '../agents/index.ts'
 import { installedAgents } from '../attention/standing.ts'
-import { lineageOf } from '../sessions/lineage.ts'
+import { lineageOf, withDescendants } from '../sessions/lineage.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
 import { restoredCopiesOf } from '../store/forgotten.ts'
@@ -46,9 +46,8 @@ export const lineage = operation({
   input: Reference,
   async run(app, reference) {
     const session = await resolveSession(app, reference)
-    const copies = new Map([[session.id, session]])
-    for (const each of copies.values()) for (const copy of restoredCopiesOf(app.db, each)) copies.set(copy.id, copy)
-    return [...lineageOf(app.db, session).slice(0, -1), ...copies.values()].map(viewSession)
+    const copies = withDescendants([session], (each) => restoredCopiesOf(app.db, each))
+    return [...lineageOf(app.db, session).slice(0, -1), ...copies].map(viewSession)
   },
 })
 

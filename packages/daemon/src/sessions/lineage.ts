@@ -30,6 +30,13 @@ export function lineageOf(db: Database, session: Session): Session[] {
   return lineage
 }
 
+/** Some sessions and all that descend from them, each once. Links come from transcripts, so they may form a cycle. */
+export function withDescendants(roots: Session[], childrenOf: (session: Session) => Session[]): Session[] {
+  const found = new Map(roots.map((root) => [root.id, root]))
+  for (const session of found.values()) for (const child of childrenOf(session)) found.set(child.id, child)
+  return [...found.values()]
+}
+
 function originOf(db: Database, { restoredFrom }: Session): Session | undefined {
   return restoredFrom === null ? undefined : sessionById(db, restoredFrom)
 }
