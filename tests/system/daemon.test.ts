@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { isAlive } from '../../packages/core/src/daemon-process.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
-import { endProcess, sandbox } from '../support/sandbox.ts'
+import { endProcess, eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
 const state = (box, name) => join(box.home, '.handshake', name)
@@ -44,6 +45,16 @@ describe('one daemon a home', () => {
     await endProcess(pid)
     writeFileSync(state(box, 'daemon.json'), JSON.stringify({ pid: process.pid, url, version: '0.0.1' }))
     expect((await box.json(['daemon', 'start'])).pid).not.toBe(process.pid)
+  })
+
+  test.each(['', 'daemon.lock'])('a daemon leaves when .handshake/%s is deleted, and spares the next', async (name) => {
+    const box = sandbox()
+    const { pid } = await box.json(['daemon', 'start'])
+    onTestFinished(() => endProcess(pid))
+    for (const gone of ['daemon.json', name]) rmSync(state(box, gone), { recursive: true })
+    const next = await box.json(['daemon', 'start'])
+    await eventually(() => expect(isAlive(pid)).toBe(false))
+    expect(await box.json(['daemon', 'status'])).toMatchObject({ running: true, pid: next.pid })
   })
 
   test('a port that is taken is passed over', async () => {

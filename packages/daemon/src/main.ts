@@ -3,7 +3,7 @@ import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import { createHome, type Home, locateHome } from '@handshake/core/home'
 import { daemonEnvironment } from './daemon/environment.ts'
-import { takeLock } from './daemon/lock.ts'
+import { takeLock, whenLockIsLost } from './daemon/lock.ts'
 import { openLog } from './daemon/log.ts'
 
 const STOP_DEADLINE = 8000
@@ -17,6 +17,8 @@ async function serve(home: Home): Promise<number> {
     return ALREADY_RUNNING
   }
 
+  // Without tidying up, because the files at these paths may be another daemon's by now.
+  whenLockIsLost(home.lock, () => process.exit(0))
   const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve).on('SIGHUP', resolve))
   const { log, close } = openLog(home.log, process.argv.includes('--foreground'))
   // Every save is a transaction, so one stray failure is no reason to stop saving.
