@@ -6,6 +6,11 @@ import { type Environment, folderFrom } from './environment.ts'
 export interface Home {
   root: string
   database: string
+  /** Damaged databases that were set aside, one a folder, and the folder of one that is still being recovered. */
+  damaged: string
+  recovering: string
+  /** A second copy of the list of forgotten sessions, should the database lose its own. */
+  forgotten: string
   config: string
   token: string
   /** `daemon.json`: who is serving this home, and where. */
@@ -40,6 +45,9 @@ export function locateHome(env: Environment): Home {
   return {
     root,
     database: join(root, 'sessions.db'),
+    damaged: join(root, 'damaged'),
+    recovering: join(root, 'damaged', 'recovering'),
+    forgotten: join(root, 'forgotten.json'),
     config: join(root, 'config.toml'),
     token: join(root, 'token'),
     daemonFile: join(root, 'daemon.json'),

@@ -4,8 +4,7 @@ import { installedAgents } from '../attention/standing.ts'
 import { lineageOf, withDescendants } from '../sessions/lineage.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
-import { restoredCopiesOf } from '../store/forgotten.ts'
-import { changeCount, countsBy } from '../store/session-queries.ts'
+import { changeCount, countsBy, restoredCopiesOf } from '../store/session-queries.ts'
 import { operation, Reference } from './operation.ts'
 
 export const revision = operation({

@@ -1,7 +1,7 @@
 import type { Session } from '../model/session.ts'
 import type { Database } from './database.ts'
 import { compactIndex, indexSession, unindexSession } from './search-index.ts'
-import { SELECT_SESSIONS } from './sessions.ts'
+import { restoredCopiesOf } from './session-queries.ts'
 
 export function isForgotten(db: Database, agent: string, nativeId: string): boolean {
   return db.get('SELECT 1 FROM forgotten WHERE agent = ? AND native_id = ?', agent, nativeId) !== undefined
@@ -10,10 +10,6 @@ export function isForgotten(db: Database, agent: string, nativeId: string): bool
 /** For a session of which nothing was ever stored. */
 export function markForgotten(db: Database, agent: string, nativeId: string): void {
   db.run('INSERT OR IGNORE INTO forgotten (agent, native_id, erased) VALUES (?, ?, 1)', agent, nativeId)
-}
-
-export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
-  return db.all(`${SELECT_SESSIONS} WHERE restored_from = ? ORDER BY started_at`, id)
 }
 
 /** Deletes a session with all its rows, and makes its restored copies stand alone. Call it inside a transaction. */

@@ -64,6 +64,10 @@ export function countSessions(db: Database): number {
   return db.get<{ count: number }>(`SELECT count(*) AS count FROM sessions WHERE ${LISTED}`)?.count ?? 0
 }
 
+export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
+  return db.all(`${SELECT_SESSIONS} WHERE restored_from = ? ORDER BY started_at`, id)
+}
+
 export function wasRestored(db: Database, id: string): boolean {
   return db.get('SELECT 1 FROM sessions WHERE restored_from = ?', id) !== undefined
 }
