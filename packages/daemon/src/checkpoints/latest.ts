@@ -6,20 +6,27 @@ import { locate, type Whereabouts } from '../elsewhere/locate.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import { lineageOf } from '../sessions/lineage.ts'
-import { checkpointsOf } from '../store/checkpoints.ts'
+import { checkpointsOf, lastWithSnapshot } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { requireSnapshot } from './resolve.ts'
-
-const RECENT_CHECKPOINTS = 50
 
 /** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin. */
 export function latestWithFiles(db: Database, session: Session): Checkpoint | undefined {
   return lineageOf(db, session)
     .reverse()
-    .map(({ id }) =>
-      checkpointsOf(db, id, RECENT_CHECKPOINTS).find(({ snapshot, kind }) => snapshot && kind !== 'undo'),
-    )
+    .map(({ id }) => lastWithSnapshot(db, id))
     .find(Boolean)
+}
+
+export function requireFiles(db: Database, session: Session): Checkpoint {
+  const found = latestWithFiles(db, session)
+  if (found) return found
+  const problem = checkpointsOf(db, session.id, 1)[0]?.problem ?? ''
+  throw new HandshakeError(
+    'NO_SNAPSHOT',
+    `Session ${session.id} has no snapshot to compare with. ${problem}`.trim(),
+    'Take one with `handshake checkpoint`, in a git repository.',
+  )
 }
 
 /** A checkpoint against a worktree, which need not have the commits that came with it from another machine. */

@@ -1,4 +1,4 @@
-import { HandshakeError } from '@handshake/core/errors'
+import { codeOf, HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
@@ -42,7 +42,12 @@ export async function resolveMoment(
   reference: SessionReference,
   at?: string,
 ): Promise<{ session: Session; checkpoint?: Checkpoint }> {
-  if (at === undefined) return { session: await resolveSession(app, reference) }
+  if (at === undefined) {
+    const session = await resolveSession(app, reference).catch((error) => {
+      throw mistakenForSession(app.db, reference, error) ?? error
+    })
+    return { session }
+  }
   const checkpoint = resolveCheckpoint(app.db, at)
   const named = reference.session ? lineageOf(app.db, await resolveSession(app, reference)) : undefined
   if (named?.every(({ id }) => id !== checkpoint.session)) {
@@ -54,6 +59,13 @@ export async function resolveMoment(
     )
   }
   return { session: await resolveSession(app, { session: checkpoint.session }), checkpoint }
+}
+
+function mistakenForSession(db: Database, { session }: SessionReference, error: unknown): HandshakeError | undefined {
+  const text = session?.trim()
+  if (!text || codeOf(error) !== 'SESSION_NOT_FOUND' || checkpointsNamed(db, text, 1).length === 0) return undefined
+  const shown = oneLine(text, 100)
+  return new HandshakeError('SESSION_NOT_FOUND', `"${shown}" is a checkpoint, not a session.`, 'Put `--at` before it.')
 }
 
 export function requireSnapshot(db: Database, { id, snapshot, problem }: Checkpoint): Snapshot {

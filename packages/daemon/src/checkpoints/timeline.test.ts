@@ -8,8 +8,9 @@ import { addCheckpoint } from '../store/checkpoints.ts'
 import { openDatabase } from '../store/database.ts'
 import { addMessage } from '../store/messages.ts'
 import { openSession } from '../store/sessions.ts'
+import { requireFiles } from './latest.ts'
 import { createRecorder, defaultLimits } from './recorder.ts'
-import { changesAt, lastStanding, timelineOf } from './timeline.ts'
+import { changesAt, timelineOf } from './timeline.ts'
 
 function setUp() {
   const repo = scratchRepository({ a: '1\n' })
@@ -91,9 +92,9 @@ test('a thousand checkpoints are all listed, and only the first of a page are co
 test('drift is measured from the latest snapshot that is not an undo', async () => {
   const { db, session, record } = setUp()
   await record('manual', null)
-  expect(() => lastStanding(db, session)).toThrow('has no directory')
+  expect(() => requireFiles(db, session)).toThrow('has no directory')
   const wanted = await record('manual')
   await record('undo')
   await record('manual', null)
-  expect(lastStanding(db, session)).toEqual(wanted)
+  expect(requireFiles(db, session)).toEqual(wanted)
 })

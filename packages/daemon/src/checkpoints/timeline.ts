@@ -7,10 +7,8 @@ import { gitOnDemand } from '../drift/drift.ts'
 import type { Git } from '../git/run.ts'
 import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../model/checkpoint.ts'
 import { textOf } from '../model/message.ts'
-import type { Session } from '../model/session.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
-import { lineageOf } from '../sessions/lineage.ts'
 import { readBlob } from '../store/blobs.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
@@ -84,20 +82,6 @@ export async function changesAt(context: Context, checkpoint: Checkpoint): Promi
   const earlier = checkpoints.slice(checkpoints.findIndex(({ id }) => id === checkpoint.id) + 1)
   const previous = snapshotOf(db, earlier.find(hasSnapshot))
   return previous ? comparer(context, checkpoint.session)(previous, snapshot, true) : null
-}
-
-/** Where the work last stood. A restored session that has no checkpoint yet stands where its origin did. */
-export function lastStanding(db: Database, session: Session): Checkpoint {
-  for (const { id } of lineageOf(db, session).reverse()) {
-    const found = checkpointsOf(db, id).find((each) => hasSnapshot(each) && each.kind !== 'undo')
-    if (found) return found
-  }
-  const problem = checkpointsOf(db, session.id, 1)[0]?.problem ?? ''
-  throw new HandshakeError(
-    'NO_SNAPSHOT',
-    `Session ${session.id} has no snapshot to compare with. ${problem}`.trim(),
-    'Take one with `handshake checkpoint`, in a git repository.',
-  )
 }
 
 function hasSnapshot({ snapshot }: Checkpoint): boolean {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { driftIn } from '../checkpoints/latest.ts'
+import { driftIn, requireFiles } from '../checkpoints/latest.ts'
 import { requireSnapshot, resolveCheckpoint, resolveMoment } from '../checkpoints/resolve.ts'
-import { changesAt, lastStanding, timelineOf } from '../checkpoints/timeline.ts'
+import { changesAt, timelineOf } from '../checkpoints/timeline.ts'
 import { locateCheckpoint } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
 import { resolveSession } from '../sessions/resolve.ts'
@@ -29,7 +29,7 @@ export const diff = operation({
     patch: Flag.optional().describe('Include a patch from the checkpoint to now.'),
   }),
   async run(app, { at, dir: chosen, patch, ...reference }) {
-    const { session, checkpoint = lastStanding(app.db, session) } = await resolveMoment(app, reference, at)
+    const { session, checkpoint = requireFiles(app.db, session) } = await resolveMoment(app, reference, at)
     const { root } = requireSnapshot(app.db, checkpoint)
     // A copy that was made here of another machine's session says best where that work went on.
     const cwd = (!keptOrigin(app.db, session.id) && session.cwd) || reference.cwd

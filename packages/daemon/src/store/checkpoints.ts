@@ -53,6 +53,18 @@ export function checkpointsOf(db: Database, sessionId: string, limit = -1): Chec
     .map(fromRow)
 }
 
+/** An undo is passed over: it holds files that the conversation never saw. */
+export function lastWithSnapshot(db: Database, sessionId: string): Checkpoint | undefined {
+  const row = db.get<Row>(
+    `${SELECT_CHECKPOINTS}
+     WHERE session = ? AND snapshot IS NOT NULL AND kind <> 'undo'
+     ORDER BY sequence DESC
+     LIMIT 1`,
+    sessionId,
+  )
+  return row && fromRow(row)
+}
+
 /** The snapshot of the newest checkpoint that has one. */
 export function latestSnapshotOf(db: Database, sessionId: string): Snapshot | undefined {
   const row = db.get<{ snapshot: string }>(
