@@ -7,6 +7,16 @@ import { sandbox } from '../support/sandbox.ts'
 const PASSWORD = ['k9Vx', '2mQ7', 'pLw4'].join('')
 const Loaded = z.object({ version: z.number(), open_todos: z.array(z.string()) })
 
+test('a field that comes back with other line ends is not a change', async () => {
+  const box = sandbox()
+  const { call } = await overHttp(box)
+  const save = (fields) => call('session_save_handoff', { project: box.project, ...fields })
+  await save({ key_context: 'one\ntwo' })
+  await save({ key_context: 'newer' })
+  const stale = await save({ key_context: 'one\r\ntwo', expected_version: 1 })
+  expect(stale.data).toMatchObject({ key_context: 'newer' })
+})
+
 test('50 concurrent writers lose nothing', async () => {
   const box = sandbox()
   const { call } = await overHttp(box)

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { expandPath } from '@handshake/core/environment'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Api } from '@handshake/daemon/operations/index'
 import type { Register } from '../cli.ts'
@@ -17,7 +17,7 @@ interface Options {
   json?: boolean
 }
 
-export const rewind: Register = (program, { connect, cwd, terminal }) => {
+export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('rewind')
     .description('put the files and the index back as they were at a checkpoint')
@@ -28,7 +28,7 @@ export const rewind: Register = (program, { connect, cwd, terminal }) => {
     .option('--json', 'print JSON')
     .action(async (words: string[], { yes, dryRun, dir, json }: Options) => {
       const client = await connect()
-      const request = { checkpoint: words.join(' '), cwd, dir: dir && resolve(cwd, dir) }
+      const request = { checkpoint: words.join(' '), cwd, dir: dir && expandPath(dir, env) }
       if (dryRun || !yes) {
         const plan = await client.post('rewind', { ...request, dryRun: true })
         if (dryRun) return json ? terminal.json(plan) : terminal.print(describe(plan, Number.POSITIVE_INFINITY))

@@ -1,4 +1,5 @@
 import { shellCommand } from '@handshake/core/shell'
+import { hasDrifted } from '@handshake/daemon/drift/describe'
 import type { Api } from '@handshake/daemon/operations/index'
 import { cleanLine } from './clean.ts'
 import { renderDrift } from './drift.ts'
@@ -17,8 +18,7 @@ const OUTCOMES: Record<Restored['mode'], [done: string, planned: string]> = {
 export function renderRestore(terminal: Terminal, restored: Restored, here: string): string {
   const { paint } = terminal
   const { source, mode, label, cwd, command, drift, warnings, dryRun } = restored
-  const drifted =
-    drift && (drift.changed.length > 0 || drift.head.from !== drift.head.to || drift.branch.from !== drift.branch.to)
+  const drifted = drift && hasDrifted(drift)
   const title = paint('bold', cleanLine(source.title ?? '(untitled)'))
   const resume = [...(cwd === here ? [] : [shellCommand(['cd', cwd])]), shellCommand(command)].join(' && ')
   return [

@@ -3,7 +3,8 @@ import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
 import { ModeSettings, ServerSettings } from '../launch/settings.ts'
 import { defaultThresholds } from '../model/urgency.ts'
-import { decodeText, parseToml } from './toml.ts'
+import { decodeText } from './decode.ts'
+import { parseToml } from './toml.ts'
 
 const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that starts with / or ~/')
 

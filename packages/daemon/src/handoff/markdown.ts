@@ -1,3 +1,4 @@
+import { withPlainLineEnds } from '../daemon/decode.ts'
 import { shorten } from '../model/text.ts'
 
 /** How much of its usual room each piece of a document gets, from 1 down. */
@@ -10,7 +11,7 @@ export function clip(text: string, length: number, scale: Scale): string {
 
 /** Someone's words, set off so that a heading among them cannot pass for one of ours. */
 export function blockquote(text: string): string {
-  return text.replace(/^/gm, '> ').replace(/^> $/gm, '>')
+  return withPlainLineEnds(text).replace(/^/gm, '> ').replace(/^> $/gm, '>')
 }
 
 export function fenced(text: string): string {

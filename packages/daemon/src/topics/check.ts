@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, relative, resolve } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { describeDrift, driftOf } from '../drift/drift.ts'
 import { gitIn } from '../git/run.ts'
 import { gitStateNow } from '../handoff/git-state.ts'
+import { expandTilde } from '../launch/tilde.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
 import { stillPending, type Topic, type TopicBody } from '../model/topic.ts'
@@ -17,7 +19,7 @@ const COMMITS_NAMED = 5
 const FILES_NAMED = 10
 const MAX_PATHS = 200
 /** A word of prose that has an extension, and either a folder or a line number. */
-const PATH_IN_PROSE = /^(?:([\w.@/-]+\/[\w.-]+\.[a-z]\w*)(?::[\d,:-]+)?|([\w.-]+\.[a-z]\w*):[\d,:-]+)[.:]?$/i
+const PATH_IN_PROSE = /^(?:([~\w.@/-]+\/[\w.-]+\.[a-z]\w*)(?::[\d,:-]+)?|([\w.-]+\.[a-z]\w*):[\d,:-]+)[.:]?$/i
 
 /** A handoff against the tree now. */
 export interface Check {
@@ -31,15 +33,15 @@ export interface Check {
 export function namedPaths({ files, progress }: TopicBody): string[] {
   const listed = files
     .filter((item) => !/\((deleted|removed)\b/i.test(item))
-    .flatMap((item) => /`([^`]+)`/.exec(item)?.[1] ?? /^\W*?([\w.@/-]*[./][\w.@/-]*\w)/.exec(item)?.[1] ?? [])
+    .flatMap((item) => /`([^`]+)`/.exec(item)?.[1] ?? /^\W*?(~?[\w.@/-]*[./][\w.@/-]*\w)/.exec(item)?.[1] ?? [])
   const mentioned = progress
     .flatMap((item) => item.split(/[\s`'"(),;*]+/))
     .flatMap((word) => (word.length < 300 && PATH_IN_PROSE.exec(word)?.slice(1).find(Boolean)) || [])
   return [...new Set([...listed, ...mentioned].map((path) => path.replace(/:[\d,:-]+$/, '')))].slice(0, MAX_PATHS)
 }
 
-export function absentFrom(root: string, paths: readonly string[]): string[] {
-  return paths.filter((path) => !existsSync(resolve(root, path)))
+export function absentFrom(root: string, paths: readonly string[], env: Environment): string[] {
+  return paths.filter((path) => !existsSync(resolve(root, expandTilde(path, env))))
 }
 
 /** The newest commits that some arguments of `rev-list` select, or nothing where git cannot say. */
@@ -65,7 +67,7 @@ export async function commitsIn(
 export async function checkTopic(app: App, topic: Topic): Promise<Check> {
   const root = rootOf(topic)
   if (!root) return { verdict: 'unknown', missing: [], findings: [`Its directory, ${topic.root}, was not found.`] }
-  const missing = absentFrom(root, namedPaths(topic.body)).filter((path) => !topic.absent.includes(path))
+  const missing = absentFrom(root, namedPaths(topic.body), app.env).filter((path) => !topic.absent.includes(path))
   const more = missing.length > FILES_NAMED ? ` and ${missing.length - FILES_NAMED} more` : ''
   const shown = missing.slice(0, FILES_NAMED).map((path) => oneLine(path, 200))
   const moves = await gitSince(app, topic, root)
@@ -80,7 +82,7 @@ export async function looksFinished(app: App, topic: Topic): Promise<boolean> {
   const root = rootOf(topic)
   if (!root || Date.now() - topic.savedAt < STALE_MS) return false
   const paths = namedPaths(topic.body)
-    .map((path) => relative(root, resolve(root, path)))
+    .map((path) => relative(root, resolve(root, expandTilde(path, app.env))))
     .filter((path) => path && !path.startsWith('../'))
   const now = await gitStateNow(root, app.env)
   if (!now || now.changes.some(({ path }) => paths.length === 0 || paths.includes(path))) return false

@@ -3,7 +3,7 @@ import type { Handoff } from '../handoff/handoff.ts'
 import { code } from '../handoff/markdown.ts'
 import { oneLine, shorten } from '../model/text.ts'
 import type { TopicBody } from '../model/topic.ts'
-import { itemsOf, taskOf } from './document.ts'
+import { itemsOf, taskOf } from './lines.ts'
 
 const MAX_ITEMS = 100
 const ITEM_LENGTH = 1000

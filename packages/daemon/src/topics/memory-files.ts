@@ -1,12 +1,13 @@
 // The copy of a handoff in an agent's memory folder. The index and the daily log are the user's files too.
-import { isUtf8 } from 'node:buffer'
 import { lstatSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import { deleteFile, readText, writeText } from '@handshake/hooks/install/user-file'
 import { oneLine } from '../model/text.ts'
 import type { Topic, TopicStatus } from '../model/topic.ts'
-import { localTime, newlineOf, renderDocument, withStatus } from './document.ts'
+import { localTime } from './dates.ts'
+import { renderDocument } from './document.ts'
+import { newlineOf, withStatus } from './front-matter.ts'
 
 const OBJECTIVE_LENGTH = 100
 
@@ -18,13 +19,6 @@ export function handoffsFolder(memory: string): string {
 export function stampOf(file: string): string {
   const { size, mtimeMs } = statSync(file)
   return `${size}:${mtimeMs}`
-}
-
-/** Windows editors also save UTF-16 and their own code page. */
-export function readHandoffFile(file: string): string {
-  const bytes = readFileSync(file)
-  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
-  return new TextDecoder(marked ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252')).decode(bytes)
 }
 
 /** Writes a new file, numbered if the topic already has one of that day, and gives its path. */

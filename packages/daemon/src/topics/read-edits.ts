@@ -1,15 +1,17 @@
-import { statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { expandPath } from '@handshake/core/environment'
 import { messageOf } from '@handshake/core/errors'
 import { agents } from '../agents/index.ts'
 import { entriesOf } from '../agents/native-files.ts'
 import type { App } from '../app.ts'
+import { decodeText } from '../daemon/decode.ts'
 import { oneLine } from '../model/text.ts'
 import { slugOf, type Topic } from '../model/topic.ts'
 import { deleteTopic, knownProjects, putTopic, topicsFiledIn } from '../store/topics.ts'
-import { dateIn, localTime, parseTopic } from './document.ts'
-import { handoffsFolder, readHandoffFile, stampOf } from './memory-files.ts'
+import { dateIn, localTime } from './dates.ts'
+import { parseTopic } from './document.ts'
+import { handoffsFolder, stampOf } from './memory-files.ts'
 
 export const NAME_LENGTH = 80
 const MAX_FILE_BYTES = 1_000_000
@@ -60,7 +62,7 @@ function readFile(store: TopicStore, file: string, known: Topic | undefined, pro
   const stats = statSync(file)
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('it is not a file of at most 1 MB')
   const stamp = stampOf(file)
-  const { status, body, ...front } = parseTopic(readHandoffFile(file))
+  const { status, body, ...front } = parseTopic(decodeText(readFileSync(file)))
   const dated = front.date ?? dateIn(basename(file))
   if (!known && dated === undefined && !front.name && !body.objective) return
 

@@ -10,8 +10,9 @@ import { redact } from '../redact/redact.ts'
 import { isoTime } from '../sessions/view.ts'
 import { latestSnapshotOf } from '../store/checkpoints.ts'
 import { listSessions } from '../store/session-queries.ts'
+import { renderBody } from './body.ts'
 import { type Check, checkTopic, driftLines, looksFinished } from './check.ts'
-import { localTime, renderBody } from './document.ts'
+import { localTime } from './dates.ts'
 import { activeTopics, everyTopic, isActive, matching, viewTopic } from './topics.ts'
 
 const OFFERED = 10

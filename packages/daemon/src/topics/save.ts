@@ -115,7 +115,7 @@ export async function storeTopic(app: App, session: Session, input: TopicInput):
   const topic = putTopic(app.db, {
     ...{ project, root, name, body, slug: slugOf(name), status: 'active', savedAt: Date.now() },
     ...{ checkpoint: checkpoint.id, session: session.id, file: null, stamp: null },
-    absent: absentFrom(root, namedPaths(body)),
+    absent: absentFrom(root, namedPaths(body), app.env),
   })
   const superseding = retire(app, topic, 'superseded', topic)
   const copied = copyToMemory(app, topic)

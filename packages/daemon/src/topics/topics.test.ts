@@ -157,6 +157,14 @@ test('archiving is suggested for an old handoff only once its work is committed'
   expect(t.statuses()).toEqual([])
 })
 
+test.each(['- ~/notes.md', '- `~/notes.md`'])('a file under the home is looked for there: %s', async (item) => {
+  const t = await start()
+  put(join(t.memory, 'handoffs/2020-01-01-old.md'), `## Files modified\n${item}`)
+  expect((await t.resume()).text).toContain('No longer there: ~/notes.md')
+  put(join(t.app.env.HOME, 'notes.md'), '')
+  expect((await t.resume()).text).not.toContain('No longer there')
+})
+
 test('a huge handoff gives a bounded reply that keeps its last section', async () => {
   const t = await start()
   const many = Array.from({ length: 200 }, (_, index) => `${index} ${'語 '.repeat(200)}`)

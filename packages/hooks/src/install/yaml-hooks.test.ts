@@ -22,6 +22,7 @@ test.each([
   '# only a comment\n',
   'model:   "x"  # mine\n\n# the end\n',
   'model: x\r\nhooks:\r\n  end:\r\n  - command: mine\r\n',
+  'model: x\r\nhooks:\n  end:\n  - command: mine\n',
   '\uFEFFmodel: x\n',
   'hooks: {} # none\nservers:\nmodel: x\n',
   'hooks: # none\nmodel: x\n',

@@ -32,8 +32,9 @@ function spliceIn(text: string, path: YamlPath, value: unknown): string {
   const node = document.getIn(path, true)
   const [outer, name = ''] = [path.slice(0, -1), path.at(-1)]
   const holder = document.getIn(outer, true)
-  const newline = text.includes('\r\n') ? '\r\n' : '\n'
   const addLines = (onto: string, at: number, column: number, content: unknown): string => {
+    // A file can have both kinds, so the line that is added to decides.
+    const newline = (/\r?\n/.exec(onto.slice(at)) ?? /\r?\n/.exec(onto))?.[0] ?? '\n'
     const lines = stringify(content, { ...DIALECT, lineWidth: 0 })
       .trimEnd()
       .split('\n')

@@ -7,11 +7,12 @@ import { type Level, loadContext } from '../../context/load.ts'
 import { nameOf, renderLoaded, renderSaved } from '../../context/render.ts'
 import { appendToLedger, saveContext } from '../../context/save.ts'
 import { resolveScope, type ScopeRequest } from '../../context/scope.ts'
+import { withPlainLineEnds } from '../../daemon/decode.ts'
 import { paragraphs } from '../../handoff/markdown.ts'
 import { ledgerLength } from '../../store/contexts.ts'
 import { type Reply, type Tool, tool } from '../tool.ts'
 
-const Text = z.string().trim()
+const Text = z.string().trim().overwrite(withPlainLineEnds)
 const List = z.array(Text)
 
 const saveHandoff = tool({
