@@ -9,9 +9,9 @@ import { geminiContent } from './gemini.ts'
 import { openaiResponses } from './openai-responses.ts'
 import { createScript, type Script } from './script.ts'
 
-export const dialects = [anthropicMessages, openaiResponses, chatCompletions, geminiContent]
+const dialects = [anthropicMessages, openaiResponses, chatCompletions, geminiContent]
 
-export const LIMIT_NOTICE = 'The usage limit has been reached'
+const LIMIT_NOTICE = 'The usage limit has been reached'
 
 export interface Model {
   url: string

@@ -15,7 +15,7 @@ export function renderLoaded(loaded: Loaded): string {
   )
 }
 
-export function renderContext(context: Context): string {
+function renderContext(context: Context): string {
   const { version, saved_at, last_summary, open_todos, key_context, active_branch } = context
   if (version === 0) return `No context has been saved for ${nameOf(context)}.`
   return paragraphs(

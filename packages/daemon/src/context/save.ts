@@ -18,8 +18,8 @@ import { type MergeReport, merge, replace } from './merge.ts'
 import { hasPlaceholder, withOriginals } from './placeholders.ts'
 
 /** A context is always loaded whole, since a writer may remove only what it saw. So it has to fit one reply. */
-export const MAX_CONTEXT_BYTES = 20_000
-export const MAX_ENTRY_BYTES = 10_000
+const MAX_CONTEXT_BYTES = 20_000
+const MAX_ENTRY_BYTES = 10_000
 
 export interface Expectation {
   expectedVersion?: number

@@ -8,7 +8,7 @@ import { parseToml } from './toml.ts'
 
 const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that starts with / or ~/')
 
-const Config = z.strictObject({
+export const Config = z.strictObject({
   capture: z.strictObject({ exclude: z.array(Directory).default([]) }).prefault({}),
   status: z
     .strictObject({

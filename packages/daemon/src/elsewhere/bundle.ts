@@ -4,7 +4,7 @@ import { gitIn } from '../git/run.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { ObjectId } from './identity.ts'
 
-export const MAX_BUNDLE_BYTES = 32 * 2 ** 20
+const MAX_BUNDLE_BYTES = 32 * 2 ** 20
 
 const SHA1_LENGTH = 40
 

@@ -9,7 +9,7 @@ import { localProjects, rememberedIdentity, rememberIdentity } from '../store/or
 import { type Identity, likeness, MAX_MARKS, MAX_REMOTE_LENGTH, normaliseRemote, type Origin } from './identity.ts'
 
 export { keepOrigin, keptOrigin } from '../store/origins.ts'
-export { bundleOf, MAX_BUNDLE_BYTES } from './bundle.ts'
+export { bundleOf } from './bundle.ts'
 export { Origin } from './identity.ts'
 
 export type Finder = Pick<App, 'db' | 'env'> & { log: Pick<App['log'], 'warn'> }

@@ -1,48 +1,50 @@
 import { head } from '../model/text.ts'
 import type { Handoff } from './handoff.ts'
 import { code, paragraphs } from './markdown.ts'
-import type { Section } from './sections.ts'
-import * as section from './sections.ts'
+import { excerpt, goal, instructions, lookUp, resume, state, writtenSummary } from './sections/conversation.ts'
+import { context, decisions, journal, todos, topics } from './sections/notes.ts'
+import type { Section } from './sections/section.ts'
+import { branchWork, failure, files, git, unfinished } from './sections/work.ts'
 
 export const MAX_BRIEF_BYTES = 16_000
 
 const SCALES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.05]
 
 const BRIEF = [
-  section.goal,
-  section.instructions,
-  section.state,
-  section.topics,
-  section.decisions,
-  section.todos,
-  section.context,
-  section.files,
-  section.failure,
-  section.unfinished,
-  section.git,
-  section.branchWork,
-  section.journal,
-  section.excerpt,
-  section.resume,
+  goal,
+  instructions,
+  state,
+  topics,
+  decisions,
+  todos,
+  context,
+  files,
+  failure,
+  unfinished,
+  git,
+  branchWork,
+  journal,
+  excerpt,
+  resume,
 ]
 
 const BY_NEED = [
-  section.git,
-  section.goal,
-  section.topics,
-  section.todos,
-  section.failure,
-  section.unfinished,
-  section.decisions,
-  section.writtenSummary,
-  section.context,
-  section.state,
-  section.instructions,
-  section.resume,
-  section.files,
-  section.journal,
-  section.branchWork,
-  section.excerpt,
+  git,
+  goal,
+  topics,
+  todos,
+  failure,
+  unfinished,
+  decisions,
+  writtenSummary,
+  context,
+  state,
+  instructions,
+  resume,
+  files,
+  journal,
+  branchWork,
+  excerpt,
 ]
 
 /** The handoff as Markdown, for a person or an agent that has nothing else. */
@@ -68,20 +70,9 @@ export function renderBrief(handoff: Handoff, bytes = MAX_BRIEF_BYTES): string {
 export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: number; complete: boolean }): string {
   const opening = `This note is from Handshake, not from the user. The conversation above was carried over from ${handoff.agent}${
     complete ? '' : ', with parts left out'
-  }. ${section.lookUp(handoff)}`
-  const state = [
-    section.topics,
-    section.decisions,
-    section.todos,
-    section.context,
-    section.failure,
-    section.unfinished,
-    section.git,
-    section.journal,
-  ]
-  const sections = complete
-    ? [section.writtenSummary, ...state]
-    : [section.goal, section.state, ...state, section.files]
+  }. ${lookUp(handoff)}`
+  const standing = [topics, decisions, todos, context, failure, unfinished, git, journal]
+  const sections = complete ? [writtenSummary, ...standing] : [goal, state, ...standing, files]
   return render(opening, sections, handoff, bytes)
 }
 

@@ -13,7 +13,7 @@ function mediaTypeOf({ data }: Image): string | undefined {
   return Object.entries(SIGNATURES).find(([start]) => data.startsWith(start))?.[1]
 }
 
-export function imagesOf({ parts }: Message): Image[] {
+function imagesOf({ parts }: Message): Image[] {
   return parts.flatMap((part) =>
     part.type === 'image' ? part : part.type === 'tool_result' ? (part.images ?? []) : [],
   )

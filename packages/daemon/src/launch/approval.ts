@@ -17,8 +17,8 @@ export function unapproved(home: Home, files: readonly TemplateFile[]): Template
   return files.filter((each) => each.source === 'project' && approvals[keyOf(each)] !== hashOf(each))
 }
 
-export function requireApproved(home: Home, name: string, lineage: readonly TemplateFile[]): void {
-  const files = unapproved(home, lineage).map(({ file }) => file)
+export function requireApproved(home: Home, name: string, chain: readonly TemplateFile[]): void {
+  const files = unapproved(home, chain).map(({ file }) => file)
   if (files.length === 0) return
   throw new HandshakeError(
     'TEMPLATE_UNAPPROVED',

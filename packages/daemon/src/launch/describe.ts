@@ -2,7 +2,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { unapproved } from './approval.ts'
 import { unknownServers } from './servers.ts'
-import { inherit, lineageOf, type Template, type TemplateFile } from './templates.ts'
+import { chainOf, inherit, type Template, type TemplateFile } from './templates.ts'
 
 type Setting = Pick<App, 'home' | 'config'>
 
@@ -17,13 +17,13 @@ export interface TemplateView extends Template {
 
 /** Throws when the template or a parent is broken. */
 export function describeTemplate(app: Setting, files: readonly TemplateFile[], start: TemplateFile): TemplateView {
-  const lineage = lineageOf(files, start)
+  const chain = chainOf(files, start)
   return {
-    ...inherit(start.name, lineage),
+    ...inherit(start.name, chain),
     source: start.source,
     file: start.file,
-    approved: unapproved(app.home, lineage).length === 0,
-    problems: unknownServers(app, lineage).map(({ message, remedy }) => `${message}. ${remedy}`),
+    approved: unapproved(app.home, chain).length === 0,
+    problems: unknownServers(app, chain).map(({ message, remedy }) => `${message}. ${remedy}`),
   }
 }
 

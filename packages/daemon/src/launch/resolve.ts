@@ -5,7 +5,7 @@ import type { App } from '../app.ts'
 import { requireApproved } from './approval.ts'
 import { requireMode } from './modes.ts'
 import { serverAdditions, unknownServers } from './servers.ts'
-import { inherit, lineageOf, requireTemplateFile, type Template, templateFiles } from './templates.ts'
+import { chainOf, inherit, requireTemplateFile, type Template, templateFiles } from './templates.ts'
 import { expandValues } from './tilde.ts'
 import { firstInstalled, locateCommand, requireTool } from './tools.ts'
 
@@ -79,9 +79,9 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
 
 function usableTemplate(app: Setting, project: string, name: string, origin?: string): Template {
   const files = templateFiles(app.home, project)
-  const lineage = lineageOf(files, requireTemplateFile(files, name, origin))
-  requireApproved(app.home, name, lineage)
-  const [unknown] = unknownServers(app, lineage)
+  const chain = chainOf(files, requireTemplateFile(files, name, origin))
+  requireApproved(app.home, name, chain)
+  const [unknown] = unknownServers(app, chain)
   if (unknown) throw unknown
-  return inherit(name, lineage)
+  return inherit(name, chain)
 }

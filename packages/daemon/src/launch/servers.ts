@@ -14,8 +14,8 @@ import type { Tool } from './tools.ts'
 type Setting = Pick<App, 'home' | 'config'>
 
 /** One error for each server that a template lists and config.toml does not define. */
-export function unknownServers({ home, config }: Setting, lineage: readonly SoundFile[]): HandshakeError[] {
-  return lineage.flatMap(({ file, value }) =>
+export function unknownServers({ home, config }: Setting, chain: readonly SoundFile[]): HandshakeError[] {
+  return chain.flatMap(({ file, value }) =>
     value.mcp
       .filter((name) => name !== SERVER_NAME && !Object.hasOwn(config().mcp, name))
       .map((name) =>

@@ -60,14 +60,14 @@ export function requireTemplateFile(files: readonly TemplateFile[], name: string
 }
 
 /** A template's file and then its ancestors', nearest first. */
-export function lineageOf(files: readonly TemplateFile[], start: TemplateFile): SoundFile[] {
-  const lineage: SoundFile[] = []
+export function chainOf(files: readonly TemplateFile[], start: TemplateFile): SoundFile[] {
+  const chain: SoundFile[] = []
   for (let current = start; ; ) {
     if ('fault' in current) throw invalidTemplate(current.file, current.fault)
-    lineage.push(current)
+    chain.push(current)
     const wanted = current.value.extends
-    if (wanted === undefined) return lineage
-    const names = lineage.map(({ name }) => name)
+    if (wanted === undefined) return chain
+    const names = chain.map(({ name }) => name)
     if (names.includes(wanted)) {
       throw invalidTemplate(current.file, `template.extends: a cycle, ${[...names, wanted].join(' → ')}`)
     }
@@ -77,8 +77,8 @@ export function lineageOf(files: readonly TemplateFile[], start: TemplateFile): 
   }
 }
 
-export function inherit(name: string, lineage: readonly SoundFile[]): Template {
-  const layers = lineage.map(({ value }) => value)
+export function inherit(name: string, chain: readonly SoundFile[]): Template {
+  const layers = chain.map(({ value }) => value)
   const nearest = (key: 'description' | 'extends' | 'tool' | 'mode'): string | null =>
     layers.find((layer) => layer[key] !== undefined)?.[key] ?? null
   const union = (key: 'tags' | 'mcp'): string[] => [...new Set(layers.flatMap((layer) => layer[key]))].sort()

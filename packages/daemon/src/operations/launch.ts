@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { approve, hashOf, unapproved } from '../launch/approval.ts'
 import { describeTemplate, describeTemplates } from '../launch/describe.ts'
 import { modes as allModes } from '../launch/modes.ts'
-import { lineageOf, requireTemplateFile, templateFiles } from '../launch/templates.ts'
+import { chainOf, requireTemplateFile, templateFiles } from '../launch/templates.ts'
 import { AbsolutePath, operation } from './operation.ts'
 
 const InProject = z.object({ cwd: AbsolutePath.optional().describe('A directory of the project.') })
@@ -41,7 +41,7 @@ export const unapprovedTemplates = operation({
   input: InProject.extend({ name: z.string().optional().describe('Only this template and its parents.') }),
   run({ home }, { cwd, name }) {
     const files = templateFiles(home, cwd)
-    const wanted = name === undefined ? files : lineageOf(files, requireTemplateFile(files, name))
+    const wanted = name === undefined ? files : chainOf(files, requireTemplateFile(files, name))
     return unapproved(home, wanted)
       .filter((each) => 'value' in each)
       .map((each) => ({ name: each.name, file: each.file, text: each.text, hash: hashOf(each) }))

@@ -29,7 +29,7 @@ export function sessionLink(id: string, { tab = 'conversation', message, checkpo
   return path + queryString({ message, checkpoint })
 }
 
-export function parseRoute(hash: string): Route {
+function parseRoute(hash: string): Route {
   const [, path = '', search] = /^#?([^?]*)(.*)$/s.exec(hash) ?? []
   const parameters = new URLSearchParams(search)
   const given = (name: string): string | undefined => parameters.get(name) || undefined

@@ -7,7 +7,7 @@ export interface Sample {
 }
 
 export const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
-export const ALNUM = `${UPPER}abcdefghijklmnopqrstuvwxyz`
+const ALNUM = `${UPPER}abcdefghijklmnopqrstuvwxyz`
 export const HEX = '0123456789abcdef'
 export const BASE64 = `${ALNUM}+/`
 export const URL_SAFE = `${ALNUM}-_`
