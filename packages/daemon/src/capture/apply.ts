@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path'
 import { projectOf } from '../git/project.ts'
 import { briefOrigin, endsCopy } from '../handoff/marks.ts'
-import type { Change, Entry, Facts, StatusChange } from '../model/change.ts'
+import type { Change, Facts, StatusChange } from '../model/change.ts'
 import { type Message, textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
@@ -9,11 +9,13 @@ import { plausibleTime } from '../model/time.ts'
 import { checkpointById } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { countSkipped } from '../store/health.ts'
+import { abridgedMessage, type MessageRow } from '../store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../store/messages.ts'
-import { indexMessages } from '../store/search-index.ts'
+import { type Index, indexRows } from '../store/search-index.ts'
 import { sessionById, updateSession } from '../store/sessions.ts'
 import { reportStatus } from '../store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../store/tree.ts'
+import { type PreparedChange, type PreparedEntry, prepare } from './prepare.ts'
 
 const TITLE_LENGTH = 100
 const KIND_LENGTH = 60
@@ -33,19 +35,29 @@ export interface Response {
 
 /** Applies the changes that one chunk gave, and saves the session. Call it inside a transaction. */
 export function applyChanges(db: Database, session: Session, changes: readonly Change[], chunk: number): Applied {
+  return applyPrepared(db, session, prepare(changes), chunk, (rows) => indexRows(db, rows))
+}
+
+export function applyPrepared(
+  db: Database,
+  session: Session,
+  changes: readonly PreparedChange[],
+  chunk: number,
+  index: Index,
+): Applied {
   const fallbackTime = session.messageCount === 0 ? session.updatedAt : Date.now()
-  const written = new Map<number, Message>()
+  const written = new Map<number, MessageRow>()
   let nextId: number | undefined
   let reachedHead = false
   let response: Response | undefined
 
-  function applyEntry({ key, from, message, revises }: Entry): void {
+  function applyEntry({ key, from, row, revises }: PreparedEntry): void {
     const known = placeOfEntry(db, session.id, key)
     if (known !== undefined) {
-      if (message && revises && known !== null) {
-        const { carried } = reviseMessage(db, known, message, { chunk, key })
-        if (!carried) written.set(known, message)
-        touch(session, plausibleTime(message.time) ?? fallbackTime)
+      if (row && revises && known !== null) {
+        const { carried } = reviseMessage(db, known, row, { chunk, key })
+        if (!carried) written.set(known, row)
+        touch(session, row.time ?? fallbackTime)
       }
       reachedHead ||= known === session.head
       return
@@ -53,16 +65,18 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
 
     const target = from && locate(db, session, from)
     if (target !== undefined) moveHead(db, session, target)
-    if (message) {
-      const time = plausibleTime(message.time) ?? fallbackTime
+    if (row) {
+      const time = row.time ?? fallbackTime
       const first = session.head === null
       if (first && session.titleSource === 'prompt') Object.assign(session, { title: null, titleSource: null })
-      if (message.role === 'user' && session.title === null) retitle(session, textOf(message), 'prompt')
+      if (row.role === 'user' && session.title === null) retitle(session, textOf(abridgedMessage(row)), 'prompt')
 
       nextId ??= nextMessageId(db, session.id, time)
-      addMessage(db, { id: nextId, session: session.id, parent: session.head }, message, { chunk, key })
-      written.set(nextId, message)
-      if (first ? linkToBrief(db, session, message) : session.restoredFrom && endsCopy(message)) {
+      addMessage(db, { id: nextId, session: session.id, parent: session.head }, row, { chunk, key })
+      written.set(nextId, row)
+      if (
+        first ? linkToBrief(db, session, abridgedMessage(row)) : session.restoredFrom && endsCopy(abridgedMessage(row))
+      ) {
         markCarried(db, session.id)
         written.clear()
       }
@@ -89,7 +103,7 @@ export function applyChanges(db: Database, session: Session, changes: readonly C
     else if (change.type === 'unknown') countSkipped(db, session.id, oneLine(change.kind, KIND_LENGTH))
   }
   updateSession(db, session)
-  indexMessages(db, written)
+  index([...written])
   return { reachedHead, response }
 }
 

@@ -1,22 +1,20 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Agent, Hint, Source } from '../agents/agent.ts'
+import type { Agent, Source } from '../agents/agent.ts'
 import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
-import { beforePrompt } from '../checkpoints/before-prompt.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
-import { tieByProcess, tieByWorktree } from '../lanes/tie.ts'
 import type { Session } from '../model/session.ts'
-import { noteHook } from '../store/health.ts'
-import type { Process } from '../store/processes.ts'
-import { sessionById, sessionByNativeId } from '../store/sessions.ts'
+import { sessionById } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
 import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
-import { applyHint, stopDeadSessions, stopIfHistory } from './liveness.ts'
+import { type Hook, receiveHooks } from './hooks.ts'
+import { stopDeadSessions } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
-import { isOutdated, rebuildIfOutdated } from './rebuild.ts'
-import { announcedResponses, isFresh, justResponded } from './responses.ts'
-import { isUnsaved, type SaveOptions, saveSource } from './save.ts'
+import { isOutdated } from './rebuild.ts'
+import { announcedResponses, isFresh } from './responses.ts'
+import { isUnsaved } from './save.ts'
+import { createSaver } from './saver.ts'
 import { drainSpool } from './spool.ts'
 import { type AgentStore, agentStores } from './stores.ts'
 import { createSweep } from './sweep.ts'
@@ -24,10 +22,12 @@ import { createWatcher, type Watcher } from './watcher.ts'
 
 const WATCHED_SESSIONS = 16
 const A_MOMENT = 500
+/** More sources than this, queued without a break, are an import. */
+const AN_IMPORT = 50
 
 /** Keeps the store level with the agents' own. Hooks, watcher and sweep all mean "look at this source now". */
 export interface Capture {
-  hook(agent: Agent, payload: unknown, time: number, process?: Process): void
+  hook: Hook
   /** Resolves once everything on disk is saved. */
   sync(): Promise<void>
   /** Saves one session's news ahead of everything else. */
@@ -49,7 +49,7 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
   const stopping = new AbortController()
   const failures = trackFailures(log)
   const admission = createAdmission({ db, exclusion, find })
-  const queue = createQueue(save)
+  const queue = createQueue(work)
   const watchers = stores.map(watch)
   const needsSaving = ({ agent, source }: Job): boolean =>
     isUnsaved(source, progressOf(db, agent.name, source.nativeId)) && !admission.passesOver({ agent, source })
@@ -58,6 +58,18 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     await refresh(session)
     checkpoint(sessionById(db, session.id), 'response')
   })
+  const isImporting = (): boolean => queue.progress().total > AN_IMPORT
+  const save = createSaver({
+    db,
+    log,
+    admission,
+    failures,
+    responses,
+    signal: stopping.signal,
+    isImporting,
+    checkpoint,
+  })
+  const hook = receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint })
 
   function find(agent: Agent, nativeId: string): Source | undefined {
     return stores
@@ -66,26 +78,8 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
       .find(Boolean)
   }
 
-  async function save(job: Job): Promise<void> {
-    const { agent, source } = job
-    const options: SaveOptions = { signal: stopping.signal, admits: (changes) => admission.admits(job, changes) }
-    const key = `${agent.name}/${source.nativeId}`
-    try {
-      rebuildIfOutdated(db, agent, source.nativeId)
-      const saved = (await admission.screen(job)) ? await saveSource(db, agent, source, options) : undefined
-      failures.note(key, { agent: agent.name, path: source.path })
-      if (!saved) return
-      tieByWorktree(db, saved.session)
-      if (saved.response && justResponded(saved)) {
-        responses.cancel(saved.session)
-        checkpoint({ ...saved.session, head: saved.response.head }, 'response')
-      }
-      if (saved.session.status === 'running') checkpoint(beforePrompt(db, saved.session), 'prompt')
-      if (isFresh(source.updatedAt)) rewatch()
-      stopIfHistory(db, saved.session)
-    } catch (error) {
-      failures.note(key, { agent: agent.name, path: source.path }, error)
-    }
+  async function work(job: Job): Promise<void> {
+    if ((await save(job)) && isFresh(job.source.updatedAt)) rewatch()
   }
 
   function rewatch(): void {
@@ -133,35 +127,6 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
       look(store, () => [store.agent.transcripts.find(store.env, nativeId, lastSeen)])
     }
     await queue.finished(({ agent, source }) => agent.name === name && source.nativeId === nativeId, true)
-  }
-
-  function hook(agent: Agent, payload: unknown, time: number, process?: Process): void {
-    const hint = agent.hint(payload)
-    if (!hint) return
-    const session = { agent: agent.name, nativeId: hint.nativeId }
-    // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
-    const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
-    if (atOnce) announce(agent, hint, time, process)
-    refresh(session, hint.path)
-      .then(() => {
-        if (!atOnce) announce(agent, hint, time, process)
-        const prompted = hint.event === 'prompt' ? sessionByNativeId(db, agent.name, hint.nativeId) : undefined
-        if (prompted) checkpoint(beforePrompt(db, prompted, time), 'prompt')
-      })
-      .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
-  }
-
-  function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): void {
-    const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
-    const excluded = cwd ? exclusion.covers(cwd) : !exclusion.isEmpty()
-    if (excluded || admission.refuses(name, hint.nativeId)) {
-      noteHook(db, name, time)
-      return
-    }
-    const session = applyHint(db, name, hint, time, process)
-    tieByProcess(db, session)
-    tieByWorktree(db, session)
-    if (hint.event === 'response' && isFresh(time)) responses.expect(session)
   }
 
   function takeSpool(): void {

@@ -1,7 +1,8 @@
 import type { Agent, Source } from '../agents/agent.ts'
 
-const BULK_SLOTS = 2
-const ALL_SLOTS = 6
+/** Enough that neither the thread that reads nor the one that stores has to wait for the other. */
+const BULK_SLOTS = 8
+const ALL_SLOTS = 12
 const LIVE_WITHIN = 10_000
 
 export interface ImportProgress {

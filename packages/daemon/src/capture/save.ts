@@ -3,15 +3,17 @@ import type { Agent, Batch, Source } from '../agents/agent.ts'
 import type { Change } from '../model/change.ts'
 import type { Session } from '../model/session.ts'
 import { addChunk } from '../store/chunks.ts'
-import { compress } from '../store/compression.ts'
 import type { Database } from '../store/database.ts'
+import { type Commit, groupCommit } from '../store/group-commit.ts'
 import { clearSkipped, countSkipped, OVERSIZED_KIND } from '../store/health.ts'
 import { supersedeImport } from '../store/imports.ts'
 import { openSession } from '../store/sessions.ts'
 import { linkSideFile } from '../store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../store/sources.ts'
-import { applyChanges, type Response } from './apply.ts'
-import { fromJson, readLines, toJson } from './read-lines.ts'
+import { applyPrepared, type Response } from './apply.ts'
+import { type Digester, digest } from './digest.ts'
+import type { PreparedChange } from './prepare.ts'
+import { fromJson, toJson } from './read-lines.ts'
 import { fetchSideFiles } from './side-files.ts'
 
 export interface Saved {
@@ -34,14 +36,16 @@ export interface SaveOptions {
   signal?: AbortSignal
   /** Asked before anything is stored. Refusing ends the save. */
   admits?(changes: readonly Change[]): boolean
+  digester?: Digester
+  commit?: Commit
 }
 
-/** Saves what is new in a source, one batch a transaction. At most one save of a session may run at a time. */
+/** Saves what is new in a source. Each batch is stored whole or not at all. At most one save of a session may run at a time. */
 export async function saveSource(
   db: Database,
   agent: Agent,
   source: Source,
-  { signal, admits = () => true }: SaveOptions = {},
+  { signal, admits = () => true, digester = digest, commit = groupCommit(db) }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
   if (!isUnsaved(source, before)) return undefined
@@ -50,7 +54,7 @@ export async function saveSource(
   let response: Response | undefined
   for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
     if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
-    const saved = await db.contents.adding(() => saveBatch(db, agent, progress, batch, admits))
+    const saved = await db.contents.adding(() => saveBatch(db, agent, progress, batch, { admits, digester, commit }))
     if (!saved) return undefined
     progress = saved.progress
     response = saved.response ?? response
@@ -74,16 +78,15 @@ async function saveBatch(
   agent: Agent,
   before: Progress,
   { lines, cursor, restart, oversized, last = false }: Batch,
-  admits: (changes: readonly Change[]) => boolean,
+  { admits, digester, commit }: Required<Omit<SaveOptions, 'signal'>>,
 ): Promise<{ progress: Progress; response?: Response } | undefined> {
   const { source, generation, readerState } = before
-  const compressing = compress(lines)
-  const reader = agent.reader(fromJson(readerState))
-  const changes: Change[] = [{ type: 'facts', parent: source.parent }, ...readLines(reader, lines)]
-  if (!admits(changes)) return void (await compressing)
-  const [brotli, files] = await Promise.all([compressing, fetchSideFiles(db, source.sideFolder, changes)])
+  const digested = await digester(agent, readerState, lines)
+  const changes: PreparedChange[] = [{ type: 'facts', parent: source.parent }, ...digested.changes]
+  if (!admits(changes)) return undefined
+  const files = await fetchSideFiles(db, source.sideFolder, changes)
 
-  return db.transaction(() => {
+  return commit((index) => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
     if (before.cursor === null) supersedeImport(db, session)
     if (restart) clearSkipped(db, session.id)
@@ -93,13 +96,26 @@ async function saveBatch(
       else countSkipped(db, session.id, file.skipped)
     }
 
-    const chunk = { session: session.id, format: agent.name, generation, readerState, size: lines.length, brotli }
-    const { reachedHead, response } = applyChanges(db, session, changes, lines.length > 0 ? addChunk(db, chunk) : 0)
+    const chunk = {
+      session: session.id,
+      format: agent.name,
+      generation,
+      readerState,
+      size: lines.length,
+      brotli: digested.brotli,
+    }
+    const { reachedHead, response } = applyPrepared(
+      db,
+      session,
+      changes,
+      lines.length > 0 ? addChunk(db, chunk) : 0,
+      index,
+    )
     const progress: Progress = {
       ...before,
       caughtUp: last,
       cursor: toJson(cursor),
-      readerState: toJson(reader.state()),
+      readerState: digested.readerState,
       complete: before.complete || reachedHead,
     }
     saveProgress(db, session.id, progress)

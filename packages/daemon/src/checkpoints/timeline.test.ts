@@ -6,6 +6,7 @@ import type { CheckpointKind } from '../model/checkpoint.ts'
 import type { Role } from '../model/message.ts'
 import { addCheckpoint } from '../store/checkpoints.ts'
 import { openDatabase } from '../store/database.ts'
+import { toRow } from '../store/message-row.ts'
 import { addMessage } from '../store/messages.ts'
 import { openSession } from '../store/sessions.ts'
 import { requireFiles } from './latest.ts'
@@ -21,12 +22,10 @@ function setUp() {
   let id = 0
   const say = (role: Role, text: string, parent = session.head) => {
     session.head = ++id
-    addMessage(
-      db,
-      { id, session: session.id, parent },
-      { role, parts: [{ type: 'text', text }] },
-      { chunk: 1, key: '' },
-    )
+    addMessage(db, { id, session: session.id, parent }, toRow({ role, parts: [{ type: 'text', text }] }), {
+      chunk: 1,
+      key: '',
+    })
   }
   const record = (kind: CheckpointKind, cwd: string | null = repo.root) => recorder.record({ ...session, cwd }, kind)
   const timeline = (page = {}) => timelineOf(context, session.id, page)

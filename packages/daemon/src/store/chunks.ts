@@ -10,7 +10,7 @@ export interface Chunk {
   /** That reader's state just before them, as JSON. */
   readerState: string | null
   size: number
-  brotli: Buffer
+  brotli: Uint8Array
 }
 
 export function addChunk(db: Database, chunk: Chunk): number {

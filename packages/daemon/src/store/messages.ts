@@ -1,8 +1,7 @@
-import { abridge } from '../model/abridge.ts'
-import type { Message, Role } from '../model/message.ts'
+import type { Role } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
-import { plausibleTime } from '../model/time.ts'
 import type { Database } from './database.ts'
+import type { MessageRow } from './message-row.ts'
 
 const IDS_A_SECOND = 2 ** 21
 
@@ -42,16 +41,8 @@ function fromRow([id, parent, live, carried, role, time, chunk, key, parts]: Row
   }
 }
 
-function toColumns({ role, time, parts }: Message, origin: Origin): Columns {
-  const abridged = parts.map(abridge)
-  const whole = abridged.every((part, index) => part === parts[index])
-  return {
-    role,
-    time: plausibleTime(time) ?? null,
-    chunk: whole ? null : origin.chunk,
-    key: whole ? null : origin.key,
-    parts: JSON.stringify(abridged),
-  }
+function toColumns({ role, time, parts, whole }: MessageRow, { chunk, key }: Origin): Columns {
+  return { role, time, chunk: whole ? null : chunk, key: whole ? null : key, parts }
 }
 
 export type Origin = NonNullable<SavedMessage['origin']>
@@ -74,7 +65,7 @@ export function nextMessageId(db: Database, session: string, time: number): numb
 export function addMessage(
   db: Database,
   place: { id: number; session: string; parent: number | null },
-  message: Message,
+  message: MessageRow,
   origin: Origin,
 ): void {
   const { role, time, chunk, key, parts } = toColumns(message, origin)
@@ -85,7 +76,7 @@ export function addMessage(
   )
 }
 
-export function reviseMessage(db: Database, id: number, message: Message, origin: Origin): { carried: boolean } {
+export function reviseMessage(db: Database, id: number, message: MessageRow, origin: Origin): { carried: boolean } {
   const row = db.get<{ carried: number }>(
     `UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts
      WHERE id = :id

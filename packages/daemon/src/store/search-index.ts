@@ -1,22 +1,21 @@
-import type { Message } from '../model/message.ts'
-import { searchable } from '../search/searchable.ts'
-import { forTokenizer } from '../search/words.ts'
 import { unabridger } from '../sessions/whole-messages.ts'
 import type { Database } from './database.ts'
+import { type MessageRow, toRow } from './message-row.ts'
 import { messagesOf } from './messages.ts'
 
+export type Unindexed = [id: number, row: MessageRow]
+
+/** Sees to it that some messages are indexed before their transaction ends. */
+export type Index = (rows: Unindexed[]) => void
+
 /**
- * Indexes whole messages under their ids, replacing what was there. Give a transaction's messages in one call, because
- * FTS5 writes out a segment whenever another statement opens a savepoint.
+ * Indexes messages under their ids, replacing what was there. Give a transaction's messages in one call, because FTS5
+ * writes out a segment whenever another statement opens a savepoint, or an id is lower than the one before.
  */
-export function indexMessages(db: Database, messages: Iterable<[id: number, message: Message]>): void {
-  for (const [id, message] of messages) {
-    const { said, done } = searchable(message)
+export function indexRows(db: Database, rows: readonly Unindexed[]): void {
+  for (const [id, { said, done }] of rows.toSorted(([a], [b]) => a - b)) {
     if (!said && !done) continue
-    db.run(
-      'INSERT OR REPLACE INTO search_index (rowid, said, done) VALUES (?, ?, ?)',
-      ...[BigInt(id), forTokenizer(said), forTokenizer(done)],
-    )
+    db.run('INSERT OR REPLACE INTO search_index (rowid, said, done) VALUES (?, ?, ?)', BigInt(id), said, done)
   }
 }
 
@@ -24,7 +23,7 @@ export function indexMessages(db: Database, messages: Iterable<[id: number, mess
 export function indexSession(db: Database, session: string): void {
   const unabridge = unabridger(db, session)
   db.transaction(() => {
-    for (const row of messagesOf(db, session, { all: true })) indexMessages(db, [[row.id, unabridge(row)]])
+    for (const row of messagesOf(db, session, { all: true })) indexRows(db, [[row.id, toRow(unabridge(row))]])
   })
 }
 

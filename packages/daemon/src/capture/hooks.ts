@@ -1,0 +1,51 @@
+import type { Agent, Hint } from '../agents/agent.ts'
+import type { App } from '../app.ts'
+import { beforePrompt } from '../checkpoints/before-prompt.ts'
+import { tieByProcess, tieByWorktree } from '../lanes/tie.ts'
+import type { Session } from '../model/session.ts'
+import { noteHook } from '../store/health.ts'
+import type { Process } from '../store/processes.ts'
+import { sessionByNativeId } from '../store/sessions.ts'
+import type { Admission } from './admission.ts'
+import { applyHint } from './liveness.ts'
+import { type AnnouncedResponses, isFresh } from './responses.ts'
+
+export type Hook = (agent: Agent, payload: unknown, time: number, process?: Process) => void
+
+export interface HookOptions extends Pick<App, 'db' | 'exclusion' | 'log'> {
+  admission: Admission
+  responses: AnnouncedResponses
+  refresh(session: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void>
+  checkpoint(session: Session | undefined, kind: 'prompt'): void
+}
+
+/** A hook is a hint: it says what no transcript would, and that the transcript is worth a look. */
+export function receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint }: HookOptions): Hook {
+  function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): void {
+    const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
+    const excluded = cwd ? exclusion.covers(cwd) : !exclusion.isEmpty()
+    if (excluded || admission.refuses(name, hint.nativeId)) {
+      noteHook(db, name, time)
+      return
+    }
+    const session = applyHint(db, name, hint, time, process)
+    tieByProcess(db, session)
+    tieByWorktree(db, session)
+    if (hint.event === 'response' && isFresh(time)) responses.expect(session)
+  }
+
+  return (agent, payload, time, process) => {
+    const hint = agent.hint(payload)
+    if (!hint) return
+    // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
+    const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
+    if (atOnce) announce(agent, hint, time, process)
+    refresh({ agent: agent.name, nativeId: hint.nativeId }, hint.path)
+      .then(() => {
+        if (!atOnce) announce(agent, hint, time, process)
+        const prompted = hint.event === 'prompt' ? sessionByNativeId(db, agent.name, hint.nativeId) : undefined
+        if (prompted) checkpoint(beforePrompt(db, prompted, time), 'prompt')
+      })
+      .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
+  }
+}

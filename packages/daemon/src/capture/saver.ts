@@ -1,0 +1,76 @@
+import { packageFile } from '@handshake/core/build'
+import type { App } from '../app.ts'
+import { beforePrompt } from '../checkpoints/before-prompt.ts'
+import { tieByWorktree } from '../lanes/tie.ts'
+import type { Session } from '../model/session.ts'
+import { groupCommit } from '../store/group-commit.ts'
+import { sessionById } from '../store/sessions.ts'
+import type { Admission } from './admission.ts'
+import { type Digester, digest } from './digest.ts'
+import { digestThread } from './digest-thread.ts'
+import type { Failures } from './failures.ts'
+import { stopIfHistory } from './liveness.ts'
+import type { Job } from './queue.ts'
+import { rebuildIfOutdated } from './rebuild.ts'
+import { type AnnouncedResponses, justResponded } from './responses.ts'
+import { type Saved, saveSource } from './save.ts'
+
+export interface SaverOptions extends Pick<App, 'db' | 'log'> {
+  admission: Admission
+  failures: Failures
+  responses: AnnouncedResponses
+  signal: AbortSignal
+  /** Whether there is enough to save to be worth a second thread. */
+  isImporting(): boolean
+  checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void
+}
+
+/** Does one job of the queue: saves the source and acts on what it shows. A failure is noted, never thrown. */
+export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
+  const { db, log, admission, failures, responses, signal, isImporting, checkpoint } = options
+  const commit = groupCommit(db)
+  const inThread = digestThread(packageFile('dist', 'digest.cjs'), (err) =>
+    log.warn({ err }, 'the import goes on without its second thread'),
+  )
+  const digester: Digester = (...batch) => (isImporting() ? inThread(...batch) : digest(...batch))
+
+  async function save(job: Job): Promise<Saved | undefined> {
+    const { agent, source } = job
+    rebuildIfOutdated(db, agent, source.nativeId)
+    if (!(await admission.screen(job))) return undefined
+    return saveSource(db, agent, source, {
+      signal,
+      digester,
+      commit,
+      admits: (changes) => admission.admits(job, changes),
+    })
+  }
+
+  async function follow(saved: Saved): Promise<void> {
+    const { session, response } = saved
+    tieByWorktree(db, session)
+    if (response && justResponded(saved)) {
+      responses.cancel(session)
+      checkpoint({ ...session, head: response.head }, 'response')
+    }
+    if (session.status === 'running') checkpoint(beforePrompt(db, session), 'prompt')
+    await commit(() => {
+      const current = sessionById(db, session.id)
+      if (current) stopIfHistory(db, current)
+    })
+  }
+
+  return async (job) => {
+    const key = `${job.agent.name}/${job.source.nativeId}`
+    const where = { agent: job.agent.name, path: job.source.path }
+    try {
+      const saved = await save(job)
+      if (saved) await follow(saved)
+      failures.note(key, where)
+      return saved
+    } catch (error) {
+      failures.note(key, where, error)
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest'
+import { openDatabase } from './database.ts'
+import { groupCommit } from './group-commit.ts'
+import { toRow } from './message-row.ts'
+import { openSession } from './sessions.ts'
+
+test('a write that fails is rolled back alone, and the others of its group are stored and indexed once', async () => {
+  const db = openDatabase(':memory:')
+  const commit = groupCommit(db)
+  const outcomes = await Promise.allSettled(
+    ['first', 'broken', 'last'].map((name, place) =>
+      commit((index) => {
+        openSession(db, 'codex', name, 0)
+        index([[place, toRow({ role: 'user', parts: [{ type: 'text', text: 'hello' }] })]])
+        if (name === 'broken') throw new Error('no')
+        return name
+      }),
+    ),
+  )
+  expect(outcomes).toMatchObject([{ value: 'first' }, { reason: { message: 'no' } }, { value: 'last' }])
+  expect(db.tuples('SELECT native_id FROM sessions ORDER BY 1').flat()).toEqual(['first', 'last'])
+  expect(db.tuples(`SELECT rowid FROM search_index('hello')`).flat()).toEqual([0, 2])
+})
