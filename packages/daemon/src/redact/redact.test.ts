@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { BASE64, HEX, seeded, tuningSamples } from './measure/samples.ts'
+import { BASE64, HEX, seeded, tuningSamples } from '../../../../bench/redaction/samples.ts'
 import { redact, secretsIn } from './redact.ts'
 
 const draw = seeded('tests')
