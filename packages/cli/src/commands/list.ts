@@ -2,7 +2,7 @@ import { basename } from 'node:path'
 import type { SessionView } from '@handshake/daemon/sessions/view'
 import { pastTime, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
-import { progressBar } from '../terminal/progress.ts'
+import { noteImport } from '../terminal/progress.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import { age, statusStyles } from '../terminal/words.ts'
 
@@ -63,7 +63,6 @@ export const list: Register = (program, { connect, cwd, terminal }) => {
 
       if (shortened && sessions.length > TABLE_ROWS)
         terminal.note(terminal.paint('dim', 'There are more: raise --limit.'))
-      if (importing)
-        terminal.note(terminal.paint('dim', `${progressBar(importing)}; \`handshake sync\` waits for the rest.`))
+      if (importing) noteImport(terminal, importing)
     })
 }

@@ -1,6 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
-import { count } from '../terminal/words.ts'
+import { count, firstCauses } from '../terminal/words.ts'
 
 export const pull: Register = (program, { connect, env, terminal }) => {
   program
@@ -16,12 +16,10 @@ export const pull: Register = (program, { connect, env, terminal }) => {
       else terminal.print(`Pulled ${count(sessions.length, 'session')} and ${count(contexts, 'context change')}.`)
 
       if (failures.length === 0) return
-      const causes = failures
-        .slice(0, 5)
-        .map(({ machine, file, message }) => `\n  handshake/${machine} ${file}: ${message}`)
+      const causes = failures.map(({ machine, file, message }) => `handshake/${machine} ${file}: ${message}`)
       throw new HandshakeError(
         'REMOTE_FAILED',
-        `${count(failures.length, 'file')} could not be read:${causes.join('')}`,
+        `${count(failures.length, 'file')} could not be read:${firstCauses(causes)}`,
         'Everything else is pulled, and the next pull tries again. To replace a damaged file, run `handshake push --fresh` on the machine that sent it.',
       )
     })

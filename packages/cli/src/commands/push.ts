@@ -1,7 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
-import { count } from '../terminal/words.ts'
+import { count, firstCauses } from '../terminal/words.ts'
 
 export const push: Register = (program, { connect, env, terminal }) => {
   program
@@ -18,10 +18,10 @@ export const push: Register = (program, { connect, env, terminal }) => {
       for (const { session, message } of warnings) terminal.note(`${session}: ${cleanLine(message)}`)
 
       if (failures.length === 0) return
-      const causes = failures.slice(0, 5).map(({ session, message }) => `\n  ${session}: ${message}`)
+      const causes = failures.map(({ session, message }) => `${session}: ${message}`)
       throw new HandshakeError(
         'REMOTE_FAILED',
-        `${count(failures.length, 'session')} could not be pushed:${causes.join('')}`,
+        `${count(failures.length, 'session')} could not be pushed:${firstCauses(causes)}`,
         'Mend the cause and run `handshake push` again. Everything else is pushed.',
       )
     })

@@ -3,7 +3,7 @@ import type { Hit } from '@handshake/daemon/search/search'
 import { wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
-import { progressBar } from '../terminal/progress.ts'
+import { noteImport } from '../terminal/progress.ts'
 import type { Paint } from '../terminal/terminal.ts'
 import { age } from '../terminal/words.ts'
 
@@ -40,8 +40,7 @@ export const search: Register = (program, { connect, cwd, terminal }) => {
 
       if (json) terminal.json(hits)
       else terminal.print(hits.map((hit) => formatHit(terminal.paint, hit)).join('\n\n') || 'Nothing matches.')
-      if (importing)
-        terminal.note(terminal.paint('dim', `${progressBar(importing)}; \`handshake sync\` waits for the rest.`))
+      if (importing) noteImport(terminal, importing)
     })
 }
 

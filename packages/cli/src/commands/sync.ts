@@ -1,9 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
-import { count } from '../terminal/words.ts'
-
-const FAILURES_SHOWN = 5
+import { count, firstCauses } from '../terminal/words.ts'
 
 export const sync: Register = (program, { connect, terminal }) => {
   program
@@ -17,10 +15,10 @@ export const sync: Register = (program, { connect, terminal }) => {
 
       const { failures } = result
       if (failures.length === 0) return
-      const causes = failures.slice(0, FAILURES_SHOWN).map(({ path, message }) => `\n  ${path}: ${message}`)
+      const causes = failures.map(({ path, message }) => `${path}: ${message}`)
       throw new HandshakeError(
         'SAVE_FAILED',
-        `${count(failures.length, 'source')} could not be saved:${causes.join('')}`,
+        `${count(failures.length, 'source')} could not be saved:${firstCauses(causes)}`,
         'Mend the cause and run `handshake sync` again. Everything else is saved.',
       )
     })

@@ -1,11 +1,12 @@
 import type { Api, ImportProgress } from '@handshake/daemon/operations/index'
 import type { Client } from '../client.ts'
+import type { Terminal } from './terminal.ts'
 
 const BAR_WIDTH = 20
 const REDRAW_INTERVAL = 150
 const CLEAR_LINE = '\r\x1b[K'
 
-export function progressBar({ done, total }: ImportProgress): string {
+function progressBar({ done, total }: ImportProgress): string {
   const filled = Math.floor((BAR_WIDTH * done) / Math.max(1, total))
   return `Saving history ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`
 }
@@ -26,4 +27,9 @@ export async function syncWithProgress(client: Client): Promise<Api['sync']['out
   } finally {
     process.stderr.write(CLEAR_LINE)
   }
+}
+
+/** Says that an answer may be incomplete. */
+export function noteImport(terminal: Terminal, progress: ImportProgress): void {
+  terminal.note(terminal.paint('dim', `${progressBar(progress)}; \`handshake sync\` waits for the rest.`))
 }

@@ -2,6 +2,8 @@ import { span } from '@handshake/core/span'
 import type { Status } from '@handshake/daemon/model/status'
 import type { Style } from './terminal.ts'
 
+const CAUSES_SHOWN = 5
+
 /** How long ago an ISO time was, such as "3h". */
 export function age(time: string, now = Date.now()): string {
   const seconds = (now - Date.parse(time)) / 1000
@@ -15,6 +17,14 @@ export function grouped(amount: number): string {
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${grouped(amount)} ${amount === 1 ? noun : plural}`
+}
+
+/** The first few of some failures, a line each, to end an error's message with. */
+export function firstCauses(causes: readonly string[]): string {
+  return causes
+    .slice(0, CAUSES_SHOWN)
+    .map((cause) => `\n  ${cause}`)
+    .join('')
 }
 
 export const statusStyles: Record<Status, Style | undefined> = {

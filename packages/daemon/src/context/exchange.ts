@@ -72,7 +72,10 @@ function changeOf(db: Database, version: Version): Change {
   const without = (items: Item[], others: Item[]): Item[] =>
     items.filter(({ text, tag }) => !others.some((other) => other.text === text && other.tag === tag))
   return {
-    ...{ id, project, role, savedAt },
+    id,
+    project,
+    role,
+    savedAt,
     fields: Object.fromEntries(
       SCALARS.filter((field) => state[field] !== before[field]).map((field) => [field, state[field]]),
     ),

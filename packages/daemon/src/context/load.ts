@@ -54,7 +54,10 @@ export function loadContext(db: Database, scope: Scope, level: Level, offset = 0
 
 export function viewContext({ project, role }: Scope, version: Version | undefined): Context {
   return {
-    ...{ project, role, version: version?.version ?? 0, saved_at: version ? isoTime(version.savedAt) : null },
+    project,
+    role,
+    version: version?.version ?? 0,
+    saved_at: version ? isoTime(version.savedAt) : null,
     ...fieldsOf(version?.state ?? emptyState()),
   }
 }

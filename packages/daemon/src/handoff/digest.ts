@@ -41,7 +41,13 @@ export function digest({
   const { id, title, agent, model, cwd, status, statusReason } = session
   const progress = progressOf(messages, cwd)
   return {
-    ...{ sessionId: id, title, agent, model, cwd, status, statusReason },
+    sessionId: id,
+    title,
+    agent,
+    model,
+    cwd,
+    status,
+    statusReason,
     startedAt: isoTime(session.startedAt),
     updatedAt: isoTime(session.updatedAt),
     ...standingOf(session, surroundings),

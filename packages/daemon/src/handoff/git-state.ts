@@ -39,7 +39,9 @@ export async function gitStateNow(cwd: string, env: Environment): Promise<GitSta
 
 function describe({ branch, head, operation, changes, unlisted }: Tree, time: number): GitState {
   return {
-    ...{ branch, head, operation },
+    branch,
+    head,
+    operation,
     changes: changes
       .slice(0, CHANGES_NAMED)
       .map((change) => ({ path: change.path.toWellFormed(), state: stateOf(change) })),

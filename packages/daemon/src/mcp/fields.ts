@@ -15,16 +15,4 @@ export const SessionName = z
   .optional()
   .describe("Session id or words of its title. Default: this project's latest.")
 
-/** A page out of one item more than it holds, with the line that tells a model how to go on. */
-export function nextPage<T>(
-  found: readonly T[],
-  limit: number,
-  offset: number,
-): { items: T[]; next: number | null; more: string[] } {
-  const next = found.length > limit ? offset + limit : null
-  return {
-    items: found.slice(0, limit),
-    next,
-    more: next === null ? [] : [`There is more: call again with offset ${next}.`],
-  }
-}
+export const Target = z.object({ session: z.string().min(1).describe('Id, title or lane name.') })

@@ -58,9 +58,17 @@ export function parseBody(markdown: string): TopicBody {
   const text = (part: Part): string => (lines.get(part) ?? []).join('\n').trim().replace(NOTHING, '')
   const list = (part: Part): string[] => itemsOf(text(part))
   return {
-    ...{ objective: text('objective'), state: text('state'), howToResume: text('howToResume'), other: text('other') },
-    ...{ progress: list('progress'), background: list('background'), decisions: list('decisions') },
-    ...{ uncommitted: list('uncommitted'), commits: list('commits'), files: list('files'), blockers: list('blockers') },
+    objective: text('objective'),
+    state: text('state'),
+    howToResume: text('howToResume'),
+    other: text('other'),
+    progress: list('progress'),
+    background: list('background'),
+    decisions: list('decisions'),
+    uncommitted: list('uncommitted'),
+    commits: list('commits'),
+    files: list('files'),
+    blockers: list('blockers'),
     pending: list('pending').map(taskOf),
   }
 }

@@ -145,10 +145,17 @@ function fitted(body: TopicBody): string {
       return items.length > shown.length ? [...shown, `… and ${items.length - shown.length} more`] : shown
     }
     text = renderBody({
-      ...{ objective: prose(body.objective), state: prose(body.state), howToResume: prose(body.howToResume) },
-      ...{ progress: list(body.progress), background: list(body.background), files: list(body.files) },
-      ...{ uncommitted: list(body.uncommitted), commits: list(body.commits), other: prose(body.other) },
-      ...{ decisions: list(body.decisions, 40), blockers: list(body.blockers, 40) },
+      objective: prose(body.objective),
+      state: prose(body.state),
+      howToResume: prose(body.howToResume),
+      progress: list(body.progress),
+      background: list(body.background),
+      files: list(body.files),
+      uncommitted: list(body.uncommitted),
+      commits: list(body.commits),
+      other: prose(body.other),
+      decisions: list(body.decisions, 40),
+      blockers: list(body.blockers, 40),
       pending: list(stillPending(body), 100).map((item) => ({ text: item, done: false })),
     })
   }

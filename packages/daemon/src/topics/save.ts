@@ -1,5 +1,4 @@
 import { HandshakeError } from '@handshake/core/errors'
-import { z } from 'zod'
 import type { App } from '../app.ts'
 import { markCheckpoint } from '../checkpoints/mark.ts'
 import { directoryHere } from '../elsewhere/locate.ts'
@@ -17,52 +16,17 @@ import { putTopic, topicsFiledIn } from '../store/topics.ts'
 import { absentFrom, commitsIn, namedPaths } from './check.ts'
 import { compose, hasWork } from './compose.ts'
 import { addToDailyLog, addToIndex, handoffsFolder, stampOf, writeHandoffFile } from './memory-files.ts'
+import { flattened, type TopicInput } from './notes.ts'
 import { memoryOf, NAME_LENGTH, readEdits } from './read-edits.ts'
 import { attempt, retire, viewTopic } from './topics.ts'
 
 const WORDS_IN_NAME = 6
-
-/** Offered as a string, which keeps the tool list small. An array is taken as its lines. */
-const Lines = z.preprocess(
-  (value) => (Array.isArray(value) ? value.join('\n') : (value ?? undefined)),
-  z.string().optional(),
-)
-
-const Fields = z.object({
-  objective: Lines.optional(),
-  progress: Lines.optional().describe('With files and lines'),
-  current_state: Lines.optional(),
-  pending: Lines.optional().describe('One a line'),
-  blockers: Lines.optional(),
-  background: Lines.optional().describe('Work still running'),
-  how_to_resume: Lines.optional(),
-})
-
-const Nested = Fields.extend({ topic: Lines, name: Lines, title: Lines, decisions: Lines }).partial()
-
-export const TopicNotes = z.object({
-  topic: z
-    .union([z.string(), z.looseObject({})])
-    .optional()
-    .describe('Saves a handoff under this name'),
-  ...Fields.shape,
-})
-
-export type TopicInput = z.output<typeof TopicNotes> & {
-  title?: string
-  summary?: string
-  decisions?: string | readonly string[]
-}
 
 export interface SavedTopic {
   topic: Topic
   checkpoint: Checkpoint
   /** What went wrong with the memory files. */
   problems: string[]
-}
-
-export function wantsTopic(input: z.output<typeof TopicNotes>): boolean {
-  return input.topic !== undefined || Fields.keyof().options.some((field) => input[field]?.trim())
 }
 
 /** Saves a topic handoff with its checkpoint, and says so to an agent. */
@@ -113,22 +77,22 @@ export async function storeTopic(app: App, session: Session, input: TopicInput):
   const project = session.project ?? projectOf(cwd)
   readEdits(app, project)
   const topic = putTopic(app.db, {
-    ...{ project, root, name, body, slug: slugOf(name), status: 'active', savedAt: Date.now() },
-    ...{ checkpoint: checkpoint.id, session: session.id, file: null, stamp: null },
+    project,
+    root,
+    name,
+    body,
+    slug: slugOf(name),
+    status: 'active',
+    savedAt: Date.now(),
+    checkpoint: checkpoint.id,
+    session: session.id,
+    file: null,
+    stamp: null,
     absent: absentFrom(root, namedPaths(body), app.env),
   })
   const superseding = retire(app, topic, 'superseded', topic)
   const copied = copyToMemory(app, topic)
   return { topic: copied.topic, checkpoint, problems: [...superseding, ...copied.problems] }
-}
-
-function flattened({ topic, ...rest }: TopicInput): TopicInput & { topic?: string } {
-  if (typeof topic !== 'object') return { ...rest, topic }
-  const nested = Nested.safeParse(topic)
-  if (!nested.success)
-    throw new HandshakeError('INVALID_REQUEST', z.prettifyError(nested.error), 'Give each field of `topic` as text.')
-  const { name, title, ...fields } = nested.data
-  return { ...rest, ...fields, topic: fields.topic ?? name ?? title }
 }
 
 function copyToMemory(app: App, stored: Topic): { topic: Topic; problems: string[] } {

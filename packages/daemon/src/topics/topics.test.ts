@@ -14,8 +14,9 @@ import { liveConfig } from '../daemon/config.ts'
 import { forgetSession } from '../forget/forget.ts'
 import { renderBrief, renderNote } from '../handoff/brief.ts'
 import { gather } from '../handoff/gather.ts'
+import { TopicNotes } from './notes.ts'
 import { resume } from './resume.ts'
-import { saveTopic, TopicNotes } from './save.ts'
+import { saveTopic } from './save.ts'
 import { activeTopics, archiveTopic, everyTopic } from './topics.ts'
 
 const NOTES = {

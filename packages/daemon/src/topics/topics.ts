@@ -26,7 +26,9 @@ export interface TopicView {
 
 export function viewTopic({ name, project, status, body, savedAt, session, file, stamp }: Topic): TopicView {
   return {
-    ...{ topic: name, project, status },
+    topic: name,
+    project,
+    status,
     objective: oneLine(body.objective, 200),
     pending: stillPending(body).length,
     savedAt: isoTime(savedAt),

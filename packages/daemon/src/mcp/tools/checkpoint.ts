@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { markCheckpoint } from '../../checkpoints/mark.ts'
 import { resolveSession } from '../../sessions/resolve.ts'
-import { saveTopic, TopicNotes, wantsTopic } from '../../topics/save.ts'
+import { TopicNotes, wantsTopic } from '../../topics/notes.ts'
+import { saveTopic } from '../../topics/save.ts'
 import { callingSession } from '../calling-session.ts'
 import { tool } from '../tool.ts'
 

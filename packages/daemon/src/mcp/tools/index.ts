@@ -1,11 +1,12 @@
 import type { Tool } from '../tool.ts'
 import { checkpointSession } from './checkpoint.ts'
 import { contextTools } from './context.ts'
+import { journalTools } from './journal.ts'
 import { readSession } from './read.ts'
 import { searchTools } from './search.ts'
 import { sessionTools } from './sessions.ts'
-import { supervisorTools } from './supervisor.ts'
 import { topicTools } from './topics.ts'
+import { worktreeTools } from './worktree.ts'
 
 export const tools: readonly Tool[] = [
   checkpointSession,
@@ -14,5 +15,6 @@ export const tools: readonly Tool[] = [
   ...searchTools,
   readSession,
   ...topicTools,
-  ...supervisorTools,
+  ...journalTools,
+  ...worktreeTools,
 ]

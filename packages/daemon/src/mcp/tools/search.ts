@@ -2,7 +2,8 @@ import { z } from 'zod'
 import type { App } from '../../app.ts'
 import { search } from '../../operations/search.ts'
 import { resolveSession } from '../../sessions/resolve.ts'
-import { Limit, nextPage, Offset, SessionName } from '../fields.ts'
+import { Limit, Offset, SessionName } from '../fields.ts'
+import { nextPage } from '../paging.ts'
 import { type Reply, type Tool, tool } from '../tool.ts'
 
 const Query = z.object({ query: z.string(), limit: Limit, offset: Offset })

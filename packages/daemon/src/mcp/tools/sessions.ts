@@ -7,7 +7,8 @@ import { gather, redactedHandoff } from '../../handoff/gather.ts'
 import type { Session } from '../../model/session.ts'
 import { sessions } from '../../operations/sessions.ts'
 import { resolveSession } from '../../sessions/resolve.ts'
-import { Limit, nextPage, Offset, SessionName } from '../fields.ts'
+import { Limit, Offset, SessionName } from '../fields.ts'
+import { nextPage } from '../paging.ts'
 import { type Reply, type Tool, tool } from '../tool.ts'
 
 const listSessions = tool({
