@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
@@ -87,6 +87,30 @@ describe('a daemon that cannot start says why', () => {
     const before = readFileSync(path)
     expect(await box.run(['list'])).toMatchObject({ code: 1, stderr: expect.stringContaining('newer Handshake') })
     expect(readFileSync(path).equals(before)).toBe(true)
+  })
+
+  test('a newer database that is cut short, which is not set aside either', async () => {
+    const box = sandbox()
+    const path = put(state(box, 'sessions.db'), '')
+    new Database(path).exec('PRAGMA user_version = 999; CREATE TABLE future (data)').close()
+    truncateSync(path, 4096)
+    const before = readFileSync(path)
+    expect(await box.run(['list'])).toMatchObject({ code: 1, stderr: expect.stringContaining('newer Handshake') })
+    expect(readFileSync(path).equals(before)).toBe(true)
+  })
+
+  test('a database that only its log shows to be newer, and both stay untouched', async () => {
+    const box = sandbox()
+    const newer = new Database(join(box.home, 'newer.db'))
+    newer.exec('PRAGMA journal_mode = WAL; CREATE TABLE future (data); PRAGMA user_version = 999')
+    const files = ['', '-wal'].map((suffix) =>
+      put(state(box, `sessions.db${suffix}`), readFileSync(newer.name + suffix)),
+    )
+    newer.close()
+    const contents = () => files.map((file) => readFileSync(file, 'hex'))
+    const before = contents()
+    expect(await box.run(['list'])).toMatchObject({ code: 1, stderr: expect.stringContaining('newer Handshake') })
+    expect(contents()).toEqual(before)
   })
 })
 

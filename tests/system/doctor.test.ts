@@ -1,5 +1,6 @@
 import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { HANDSHAKE, runProgram, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
@@ -96,11 +97,11 @@ test.each([
 test('a daemon that cannot start is reported with its cause', async () => {
   const box = await setUp()
   await box.json(['daemon', 'stop'])
-  put(join(box.home, '.handshake/sessions.db'), 'not a database, but long enough to look like the start of one')
+  new Database(join(box.home, '.handshake/sessions.db')).exec('PRAGMA user_version = 999').close()
   expect(await checkUp(box)).toMatchObject({
     code: 1,
     ok: false,
-    daemon: { running: false, findings: [{ problem: expect.stringContaining('database') }] },
+    daemon: { running: false, findings: [{ problem: expect.stringContaining('newer Handshake') }] },
   })
 })
 

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { build, isNewer } from '@handshake/core/build'
 import {
   ALREADY_RUNNING,
@@ -75,8 +75,19 @@ async function startDaemon(home: Home, env: Environment): Promise<DaemonRecord> 
     if (performance.now() - spawnedAt > RESPAWN_INTERVAL)
       [child, spawnedAt] = [spawnDaemon(home, env), performance.now()]
   }
+  throw silence(home)
+}
+
+function silence(home: Home): HandshakeError {
+  if (existsSync(home.recovering)) {
+    return new HandshakeError(
+      'DATABASE_DAMAGED',
+      'The daemon is still recovering a damaged database.',
+      'Run the command again in a minute. `handshake doctor` then says what was recovered.',
+    )
+  }
   const pid = recordedDaemon(home)?.pid
-  throw new HandshakeError(
+  return new HandshakeError(
     'DAEMON_UNAVAILABLE',
     'The daemon does not answer.',
     pid ? `If process ${pid} is a stuck Handshake daemon, end it and try again.` : `See ${home.log}.`,

@@ -72,6 +72,14 @@ export class HandshakeError extends Error {
   }
 }
 
+export function diskFull(folder: string): HandshakeError {
+  return new HandshakeError(
+    'DISK_FULL',
+    `The disk that holds ${folder} is full.`,
+    'Free some space. What was saved is safe, and saving catches up by itself.',
+  )
+}
+
 export function isErrorCode(code: unknown): code is ErrorCode {
   return typeof code === 'string' && Object.hasOwn(errorStatuses, code)
 }

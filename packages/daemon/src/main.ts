@@ -26,11 +26,13 @@ async function serve(home: Home): Promise<number> {
   try {
     // Loaded only now, so that the daemons that lose the race for the lock cost little.
     const { startDaemon } = await import('./daemon/start.ts')
-    const stop = await startDaemon(home, daemonEnvironment(home, process.env), log)
-    await signalled
-    setTimeout(() => process.exit(0), STOP_DEADLINE)
-    await stop()
-    return 0
+    for (;;) {
+      const daemon = await startDaemon(home, daemonEnvironment(home, process.env), log)
+      const signal = await Promise.race([signalled, daemon.damaged])
+      if (signal) setTimeout(() => process.exit(0), STOP_DEADLINE)
+      await daemon.stop()
+      if (signal) return 0
+    }
   } catch (err) {
     log.fatal({ err }, 'could not run')
     throw err

@@ -36,6 +36,7 @@ function describe({
   topics,
   transcript,
   copies,
+  setAside,
 }: Forgetting): string {
   const name = ({ id, agent, title }: Forgetting['session']): string => `${id}  ${agent}  ${title ?? ''}`.trimEnd()
   const amounts = {
@@ -51,6 +52,7 @@ function describe({
     `  ${contents.join(', ') || 'no messages'}`,
     ...topics.flatMap(({ path }) => (path ? `  ${path}, with its lines in MEMORY.md and the daily log` : [])),
     ...(transcript ? [`The agent's own transcript is not touched: ${transcript}`] : []),
+    ...setAside.map((folder) => `A damaged database that was set aside may hold it until you delete ${folder}`),
     ...(copies.length > 0 ? ['Sessions restored from it keep their own copy:'] : []),
     ...copies.map((copy) => `  ${name(copy)}`),
   ]

@@ -1,4 +1,4 @@
-import { messageOf } from '@handshake/core/errors'
+import { codeOf, messageOf } from '@handshake/core/errors'
 import { conditionOf } from '@handshake/hooks/install/inspect'
 import { type LedgerEntry, readLedger } from '@handshake/hooks/install/ledger'
 import { hadAdditions, planAddition } from '@handshake/hooks/install/plan'
@@ -12,6 +12,7 @@ import {
   failureFinding,
   obstacleFindings,
   RUN_SETUP,
+  recoveryFinding,
   type Saving,
   savingFindings,
   warning,
@@ -63,16 +64,30 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
   }
 }
 
-async function checkDaemon(cli: Cli): Promise<{ url: string | null; savings: Saving[]; findings: Finding[] }> {
+interface DaemonState {
+  url: string | null
+  savings: Saving[]
+  findings: Finding[]
+}
+
+async function checkDaemon(cli: Cli): Promise<DaemonState> {
   try {
-    const client = await cli.connect()
-    // Saving now is the proof that saving works, but a first import is not worth waiting for.
-    const { done, total } = await client.get('import', {})
-    if (done >= total) await syncWithProgress(client)
-    return { url: client.url, savings: await client.get('agents', {}), findings: [] }
+    // Damage that the checkup itself runs into is recovered from before the next connection.
+    return await askDaemon(cli).catch((error) =>
+      codeOf(error) === 'DATABASE_DAMAGED' ? askDaemon(cli) : Promise.reject(error),
+    )
   } catch (error) {
     return { url: null, savings: [], findings: [failureFinding(error)] }
   }
+}
+
+async function askDaemon(cli: Cli): Promise<DaemonState> {
+  const client = await cli.connect()
+  // Saving now is the proof that saving works, but a first import is not worth waiting for.
+  const { done, total } = await client.get('import', {})
+  if (done >= total) await syncWithProgress(client)
+  const [savings, recoveries] = await Promise.all([client.get('agents', {}), client.get('recoveries', {})])
+  return { url: client.url, savings, findings: recoveries.map(recoveryFinding) }
 }
 
 async function checkService(

@@ -7,6 +7,22 @@ import { count } from '../terminal/words.ts'
 export const RUN_SETUP = 'Run `handshake setup`.'
 const FAILURES_SHOWN = 5
 
+/** What the tables hold that no transcript can give back. */
+const KEPT_ONLY_HERE: Record<string, string> = {
+  sessions: 'sessions or their titles',
+  checkpoints: 'checkpoints',
+  snapshots: 'saved files',
+  blobs: 'saved files',
+  side_files: 'saved files',
+  context_versions: 'project contexts',
+  context_ledger: 'project contexts',
+  topics: 'topic handoffs',
+  journal: 'journal entries',
+  tags: 'tags',
+  lanes: 'lanes',
+  remote: 'sync settings',
+}
+
 export interface Finding {
   severity: 'broken' | 'warning'
   problem: string
@@ -14,6 +30,8 @@ export interface Finding {
 }
 
 export type Saving = Api['agents']['output'][number]
+
+type Recovery = Api['recoveries']['output'][number]
 
 export function broken(problem: string, remedy: string): Finding {
   return { severity: 'broken', problem, remedy }
@@ -26,6 +44,24 @@ export function warning(problem: string, remedy: string): Finding {
 export function failureFinding(error: unknown): Finding {
   if (error instanceof HandshakeError) return broken(error.message, error.remedy)
   throw error
+}
+
+export function recoveryFinding({ time, folder, recovered, incomplete, damagedTables }: Recovery): Finding {
+  const amounts = [
+    count(recovered.sessions, 'session'),
+    count(recovered.checkpoints, 'checkpoint'),
+    count(recovered.contexts, 'project context'),
+  ]
+  const ids = incomplete.slice(0, FAILURES_SHOWN).join(', ') + (incomplete.length > FAILURES_SHOWN ? ', …' : '')
+  const doubtful = new Set(damagedTables.flatMap((table) => KEPT_ONLY_HERE[table] ?? []))
+  const losses = [
+    incomplete.length > 0 && `${count(incomplete.length, 'session')} may be incomplete (${ids}).`,
+    doubtful.size > 0 && `Some ${[...doubtful].join(', ')} may be lost.`,
+  ].filter((loss) => loss !== false)
+  return warning(
+    [`The database was found damaged on ${time.slice(0, 10)}. Recovered: ${amounts.join(', ')}.`, ...losses].join(' '),
+    `The old file is in ${folder}. Delete that folder once you no longer need it.`,
+  )
 }
 
 export function conditionFindings(path: string, condition: Condition): Finding[] {

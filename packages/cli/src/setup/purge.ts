@@ -11,20 +11,26 @@ import { deleteIfEmpty } from '@handshake/hooks/install/user-file'
 export function purge(home: Home): string[] {
   const { root, database, config, token, daemonFile, lock, environment, ledger } = home
   const logs = dirname(home.log)
+  const served = existsSync(lock) && (existsSync(database) || existsSync(home.recovering))
   deleteMatching(home.spool, /^\.?\d+-\d+\.json(\.\d+\.tmp)?$/)
   deleteMatching(home.handoffs, /^[0-9a-f]+-(\d{8}T\d{9}Z|journal)\.md$/)
   deleteMatching(home.serverLists, /^[0-9a-f]{16}\.json$/)
   rmSync(home.approvals, { force: true })
   deleteMatching(home.backups, /^\d{8}T\d{9}Z-[\w-]+-[0-9a-f]{6}-/)
 
+  for (const name of namesIn(home.damaged).filter((each) => /^(\d{8}T\d{9}Z|recovering)$/.test(each)))
+    rmSync(join(home.damaged, name), { recursive: true, force: true })
+
   // Names as common as `token` and `config.toml` are only ours in a folder that a daemon has served.
-  if (existsSync(database) && existsSync(lock)) {
+  if (served) {
     deleteMatching(logs, new RegExp(`^(${basename(home.log)}(\\.\\d+)?|${basename(home.startupError)})$`))
     const files = [`${database}-wal`, `${database}-shm`, config, token, daemonFile, environment, ledger, database, lock]
-    for (const path of [home.remoteKey, home.remoteClone]) rmSync(path, { recursive: true, force: true })
+    for (const path of [home.forgotten, home.remoteKey, home.remoteClone])
+      rmSync(path, { recursive: true, force: true })
     for (const file of files) rmSync(file, { force: true })
   }
-  for (const folder of [home.spool, home.backups, home.handoffs, home.serverLists, logs, root]) deleteIfEmpty(folder)
+  for (const folder of [home.spool, home.backups, home.handoffs, home.serverLists, home.damaged, logs, root])
+    deleteIfEmpty(folder)
   return namesIn(root)
 }
 

@@ -1,4 +1,5 @@
-import { rmSync } from 'node:fs'
+import { mkdirSync, rmSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
 import { build } from '@handshake/core/build'
 import type { DaemonRecord } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
@@ -16,35 +17,59 @@ import { LINK_LIFETIME } from '../http/page.ts'
 import { createPasses } from '../http/passes.ts'
 import { createServer } from '../http/server.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
-import { openDatabase } from '../store/database.ts'
+import { createAlarm } from '../recovery/alarm.ts'
+import { openOrRecover } from '../recovery/open.ts'
+import type { Database } from '../store/database.ts'
+import { databaseDamaged, isGarbledValue } from '../store/faults.ts'
 import { liveConfig } from './config.ts'
 import { schedule } from './schedule.ts'
 import { ensureToken } from './token.ts'
 
-/** Opens the store, starts saving and serves the API. Gives the way to stop. The caller holds the home's lock. */
-export async function startDaemon(home: Home, env: Environment, log: Logger): Promise<() => Promise<void>> {
+/** Time for the requests under way to be told of the damage, before their connections are closed. */
+const LAST_ANSWERS = 500
+
+export interface Daemon {
+  /** Resolves when the database turns out to be damaged. Stop the daemon then: the next one recovers it. */
+  damaged: Promise<void>
+  stop(): Promise<void>
+}
+
+/** Opens the store, starts saving and serves the API. The caller holds the home's lock. */
+export async function startDaemon(home: Home, env: Environment, log: Logger): Promise<Daemon> {
   const address = parseAddress(env.HANDSHAKE_ADDR)
   const config = liveConfig(home.config)
   const exclusion = createExclusion(() => config.lastValid().capture.exclude, env)
   const limits = (): SnapshotLimits => limitsOf(config.lastValid())
-  const db = openDatabase(home.database)
-  await finishForgetting(db).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
+  const alarm = createAlarm()
+  const db: Database = await openOrRecover({ home, env, log, exclusion }, () => alarm.suspect(db))
+  await finishForgetting({ db, home }).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
   const parts = { home, env, log, config: config.current, exclusion, db, recorder, remoteJobs: createRepositoryQueue() }
   const app: App = { ...parts, capture: startCapture(parts), links: createPasses(LINK_LIFETIME) }
 
   const server = createServer(app, ensureToken(home))
+  server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))
+  server.addHook('onError', async (_request, _reply, error) => (isGarbledValue(error) ? alarm.raise() : undefined))
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
   writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
   const unschedule = schedule(app)
   log.info({ url: record.url, version: build.version }, 'started')
 
-  return async () => {
-    await unschedule()
-    await server.close()
-    await app.capture.close()
-    db.connection.close()
-    rmSync(home.daemonFile, { force: true })
-    log.info('stopped')
+  return {
+    damaged: alarm.raised.then(() => {
+      log.error('the database is damaged')
+      // Commands and hooks now wait for the next daemon, and this folder tells that one to recover.
+      rmSync(home.daemonFile, { force: true })
+      mkdirSync(home.recovering, { recursive: true })
+      return delay(LAST_ANSWERS)
+    }),
+    async stop() {
+      await unschedule()
+      await server.close()
+      await app.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))
+      db.connection.close()
+      rmSync(home.daemonFile, { force: true })
+      log.info('stopped')
+    },
   }
 }

@@ -62,7 +62,7 @@ test('erasing that was cut short is finished later', async () => {
   const t = start()
   deleteSession(t.db, await t.post('secret', MARKER))
   expect(t.hasMarker()).toBe(true)
-  await finishForgetting(t.db)
+  await finishForgetting(t)
   expect(t.hasMarker()).toBe(false)
 })
 

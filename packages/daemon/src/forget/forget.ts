@@ -5,9 +5,9 @@ import type { App } from '../app.ts'
 import { journalFileName } from '../lanes/journal-archive.ts'
 import type { Session } from '../model/session.ts'
 import type { Topic } from '../model/topic.ts'
+import { recoveriesIn } from '../recovery/reports.ts'
 import { withDescendants } from '../sessions/lineage.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
-import type { Database } from '../store/database.ts'
 import { awaitsErasing, deleteSession, eraseDeleted } from '../store/forgotten.ts'
 import { laneOf } from '../store/lanes.ts'
 import { restoredCopiesOf } from '../store/session-queries.ts'
@@ -16,6 +16,7 @@ import { progressOf } from '../store/sources.ts'
 import { topicsOfSession } from '../store/topics.ts'
 import { collectUnused } from '../store/unused.ts'
 import { deleteHandoffFile } from '../topics/memory-files.ts'
+import { keepSpareList } from './spare-list.ts'
 
 type Store = Pick<App, 'db' | 'home'>
 
@@ -31,6 +32,8 @@ export interface Extent {
   transcript: string | null
   /** Sessions that were restored from it, directly or not, and keep what they were given. */
   copies: Session[]
+  /** The folders of damaged databases that were set aside while it existed, which may still hold its text. */
+  setAside: string[]
 }
 
 export function extentOf({ db, home }: Store, session: Session): Extent {
@@ -47,6 +50,7 @@ export function extentOf({ db, home }: Store, session: Session): Extent {
     topics: family.flatMap(({ id }) => topicsOfSession(db, id)),
     transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
     copies: withDescendants(family, (each) => restoredCopiesOf(db, each)).slice(family.length),
+    setAside: recoveriesIn(home).flatMap(({ folder, time }) => (Date.parse(time) >= session.startedAt ? folder : [])),
   }
 }
 
@@ -62,12 +66,13 @@ export async function forgetSession(store: Store, session: Session): Promise<Ext
     })
     return extent
   })
-  await finishForgetting(db)
+  await finishForgetting(store)
   return extent
 }
 
 /** Erases what forgotten sessions have left in the file. The daemon also does this as it starts, in case it was cut short. */
-export async function finishForgetting(db: Database): Promise<void> {
+export async function finishForgetting({ db, home }: Store): Promise<void> {
+  keepSpareList(db, home)
   if (!awaitsErasing(db)) return
   let cause = 'another program is reading it'
   try {

@@ -12,7 +12,7 @@ import type { AnyOperation } from './operation.ts'
 import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
-import { agentsHealth, importProgress, sync } from './saving.ts'
+import { agentsHealth, importProgress, recoveries, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 import { checkpointChanges, diff, log } from './timeline.ts'
@@ -68,6 +68,7 @@ export const operations = {
   sync,
   import: importProgress,
   agents: agentsHealth,
+  recoveries,
 } satisfies Record<string, AnyOperation>
 
 type Operations = typeof operations

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { agents } from '../agents/index.ts'
+import { recoveriesIn } from '../recovery/reports.ts'
 import { isoTime } from '../sessions/view.ts'
 import { DAMAGED_KIND, savingRecord } from '../store/health.ts'
 import { countSessions } from '../store/session-queries.ts'
@@ -20,6 +21,13 @@ export const importProgress = operation({
   summary: 'Say how far saving has got',
   input: z.object({}),
   run: ({ capture }) => capture.progress(),
+})
+
+export const recoveries = operation({
+  method: 'GET',
+  summary: 'List the damaged databases that were set aside, and what was recovered from each',
+  input: z.object({}),
+  run: ({ home }) => recoveriesIn(home),
 })
 
 export const agentsHealth = operation({

@@ -1,7 +1,11 @@
-import { HandshakeError } from '@handshake/core/errors'
+import { existsSync } from 'node:fs'
+import { codeOf, HandshakeError } from '@handshake/core/errors'
 import Sqlite from 'better-sqlite3'
 import { type ContentsLock, createContentsLock } from './contents-lock.ts'
+import { explained } from './faults.ts'
 import { migrations } from './migrations/index.ts'
+
+export const PAGE_SIZE = 8192
 
 /** `sessions.db`. Parameters are positional, or one object of named ones. */
 export interface Database {
@@ -16,12 +20,32 @@ export interface Database {
   connection: Sqlite.Database
 }
 
-export function openDatabase(path: string): Database {
+/** `onDamage` is told whenever a statement finds the file damaged, whatever its caller makes of the error. */
+export function openDatabase(path: string, onDamage?: () => void): Database {
+  try {
+    // Closing a connection that may write folds the log into the file, and a file that is refused must stay as it is.
+    if (existsSync(`${path}-wal`) && existsSync(path)) inspect(path)
+    return withStatementCache(connect(path), onDamage)
+  } catch (error) {
+    throw explained(error, path)
+  }
+}
+
+function inspect(path: string): void {
+  const connection = new Sqlite(path, { readonly: true })
+  try {
+    checkedVersion(connection, path)
+  } finally {
+    connection.close()
+  }
+}
+
+function connect(path: string): Sqlite.Database {
   const connection = new Sqlite(path)
   try {
     const version = checkedVersion(connection, path)
     // Both only take effect on a new file. Incremental vacuuming lets the file shrink when something is deleted.
-    if (version === 0) connection.exec('PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL')
+    if (version === 0) connection.exec(`PRAGMA page_size = ${PAGE_SIZE}; PRAGMA auto_vacuum = INCREMENTAL`)
     // The log is folded in at 8 MB. A lower size limit would cut it and grow it again each time.
     connection.exec(`
       PRAGMA journal_mode = WAL;
@@ -35,12 +59,19 @@ export function openDatabase(path: string): Database {
     connection.close()
     throw error
   }
-  return withStatementCache(connection)
+  return connection
 }
 
 function checkedVersion(connection: Sqlite.Database, path: string): number {
   const version = Number(connection.pragma('user_version', { simple: true }))
-  if (version <= migrations.length) return version
+  refuseIfNewer(version, path)
+  // Reads the schema, and no more of the file than that.
+  connection.prepare('SELECT 1 FROM sqlite_schema')
+  return version
+}
+
+export function refuseIfNewer(version: number, path: string): void {
+  if (version <= migrations.length) return
   throw new HandshakeError(
     'DATABASE_TOO_NEW',
     `${path} was written by a newer Handshake (format ${version}; this one reads up to ${migrations.length}).`,
@@ -54,7 +85,7 @@ function migrate(connection: Sqlite.Database, from: number): void {
   })
 }
 
-function withStatementCache(connection: Sqlite.Database): Database {
+function withStatementCache(connection: Sqlite.Database, onDamage?: () => void): Database {
   const statements = new Map<string, Sqlite.Statement>()
   // The one place where a row's type is taken on trust: each query names the type of its own columns.
   const prepared = <Row>(sql: string): Sqlite.Statement<unknown[], Row> => {
@@ -62,15 +93,26 @@ function withStatementCache(connection: Sqlite.Database): Database {
     statements.set(sql, statement)
     return statement as Sqlite.Statement<unknown[], Row>
   }
+  function guarded<T>(work: () => T): T {
+    try {
+      return work()
+    } catch (error) {
+      const failure = explained(error, connection.name)
+      if (codeOf(failure) === 'DATABASE_DAMAGED') onDamage?.()
+      throw failure
+    }
+  }
   return {
-    get: <Row>(sql: string, ...parameters: unknown[]) => prepared<Row>(sql).get(...parameters),
-    all: <Row>(sql: string, ...parameters: unknown[]) => prepared<Row>(sql).all(...parameters),
+    get: <Row>(sql: string, ...parameters: unknown[]) => guarded(() => prepared<Row>(sql).get(...parameters)),
+    all: <Row>(sql: string, ...parameters: unknown[]) => guarded(() => prepared<Row>(sql).all(...parameters)),
     tuples: <Row>(sql: string, ...parameters: unknown[]) =>
-      prepared<Row>(sql)
-        .raw()
-        .all(...parameters),
-    run: (sql, ...parameters) => prepared(sql).run(...parameters),
-    transaction: (work) => connection.transaction(work)(),
+      guarded(() =>
+        prepared<Row>(sql)
+          .raw()
+          .all(...parameters),
+      ),
+    run: (sql, ...parameters) => guarded(() => prepared(sql).run(...parameters)),
+    transaction: (work) => guarded(connection.transaction(work)),
     contents: createContentsLock(),
     connection,
   }

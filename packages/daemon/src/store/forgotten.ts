@@ -7,6 +7,10 @@ export function isForgotten(db: Database, agent: string, nativeId: string): bool
   return db.get('SELECT 1 FROM forgotten WHERE agent = ? AND native_id = ?', agent, nativeId) !== undefined
 }
 
+export function forgottenSessions(db: Database): Pick<Session, 'agent' | 'nativeId'>[] {
+  return db.all('SELECT agent, native_id AS nativeId FROM forgotten')
+}
+
 /** For a session of which nothing was ever stored. */
 export function markForgotten(db: Database, agent: string, nativeId: string): void {
   db.run('INSERT OR IGNORE INTO forgotten (agent, native_id, erased) VALUES (?, ?, 1)', agent, nativeId)
@@ -41,7 +45,7 @@ export function awaitsErasing(db: Database): boolean {
  */
 export function eraseDeleted(db: Database): boolean {
   compactIndex(db)
-  db.connection.exec('VACUUM')
+  db.run('VACUUM')
   if (db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) return false
   db.run('UPDATE forgotten SET erased = 1 WHERE erased = 0')
   return true

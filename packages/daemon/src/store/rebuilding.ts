@@ -10,14 +10,16 @@ export interface Bookmark {
 
 export function bookmarksIn(db: Database, session: string): Bookmark[] {
   return db.all(
-    `SELECT id, keys.key, time
-     FROM messages
+    `SELECT marks.id, keys.key, coalesce(messages.time, min(marks.time)) AS time
+     FROM (
+       SELECT head AS id, created_at AS time FROM checkpoints WHERE session = :session
+       UNION SELECT restored_head, started_at FROM sessions WHERE restored_from = :session
+     ) AS marks
+     LEFT JOIN messages USING (id)
      LEFT JOIN (SELECT message, min(key) AS key FROM entries WHERE session = :session GROUP BY message) AS keys
-       ON keys.message = messages.id
-     WHERE id IN (
-       SELECT head FROM checkpoints WHERE session = :session
-       UNION SELECT restored_head FROM sessions WHERE restored_from = :session
-     )`,
+       ON keys.message = marks.id
+     WHERE marks.id IS NOT NULL
+     GROUP BY marks.id`,
     { session },
   )
 }

@@ -1,0 +1,34 @@
+import { once } from 'node:events'
+import type { Database } from '../store/database.ts'
+import { passesIntegrityCheck } from '../store/health.ts'
+
+/** Tells the running daemon that its database is damaged. */
+export interface Alarm {
+  /** Raises it only if a check of the whole file agrees, so that a mistaken error never sets a sound database aside. */
+  suspect(db: Database): void
+  raise(): void
+  isRaised(): boolean
+  raised: Promise<unknown>
+}
+
+export function createAlarm(): Alarm {
+  const controller = new AbortController()
+  const { signal } = controller
+  const raise = (): void => controller.abort()
+  let checking = false
+
+  return {
+    raise,
+    isRaised: () => signal.aborted,
+    raised: once(signal, 'abort'),
+    suspect(db) {
+      if (signal.aborted || checking) return
+      checking = true
+      // After the statement's transaction has been rolled back.
+      queueMicrotask(() => {
+        checking = false
+        if (db.connection.open && !passesIntegrityCheck(db)) raise()
+      })
+    },
+  }
+}

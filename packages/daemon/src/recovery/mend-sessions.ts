@@ -1,0 +1,102 @@
+import { isDeepStrictEqual } from 'node:util'
+import { applyChanges, applyFacts } from '../capture/apply.ts'
+import { saveSource } from '../capture/save.ts'
+import type { Session } from '../model/session.ts'
+import { chunkIdsOf } from '../store/chunks.ts'
+import type { Database } from '../store/database.ts'
+import { clearSkipped } from '../store/health.ts'
+import { bookmarksIn, deleteDerived, moveBookmarks } from '../store/rebuilding.ts'
+import type { Salvaged } from '../store/salvage/copy.ts'
+import {
+  closeGaps,
+  countMessages,
+  deleteRaw,
+  detachLostChunks,
+  distrustRaw,
+  hasWholeTree,
+  sessionIds,
+} from '../store/salvage/mending.ts'
+import { unindexSession } from '../store/search-index.ts'
+import { sessionById, updateSession } from '../store/sessions.ts'
+import type { Setting } from './open.ts'
+import { keysInRaw, rawChanges } from './raw.ts'
+import { transcriptCovering } from './transcript.ts'
+
+const CHUNK_INDEX = 'chunks_by_session'
+
+/**
+ * A conversation is kept up to three times: as messages, as raw records and by its agent. Each damaged session is made
+ * again from the best of them. Gives the ids of those that still lack something.
+ */
+export async function mendSessions(
+  db: Database,
+  { renamed, ...salvaged }: Salvaged & { renamed: Set<string> },
+  setting: Setting,
+): Promise<string[]> {
+  const lostChunks = chunkLosses(db, salvaged)
+  const incomplete: string[] = []
+  for (const id of sessionIds(db)) {
+    const session = sessionById(db, id)
+    if (!session) continue
+    const isRenamed = renamed.has(id)
+    const rawIsWhole = !detachLostChunks(db, id) && !lostChunks(id, isRenamed || session.messageCount > 0)
+    if (rawIsWhole && !isRenamed && hasWholeTree(db, session)) continue
+
+    const bookmarks = bookmarksIn(db, id)
+    const transcript = rawIsWhole ? undefined : await transcriptCovering(db, session, setting)
+    if (transcript) {
+      deleteRaw(db, id)
+      clear(db, session)
+      await saveSource(db, transcript.agent, transcript.source)
+    } else if (rawIsWhole || keysInRaw(db, id).size > countMessages(db, id)) deriveAgain(db, session)
+    else keepMessages(db, session, isRenamed)
+    keepLineage(db, session)
+    moveBookmarks(db, id, bookmarks)
+
+    if (rawIsWhole || transcript) continue
+    distrustRaw(db, id)
+    incomplete.push(id)
+  }
+  return incomplete
+}
+
+/** Tells by the old index whether a session has lost raw records. Where that is damaged too, it assumes so. */
+function chunkLosses(db: Database, { damaged, entriesOf }: Salvaged): (session: string, hadSome: boolean) => boolean {
+  if (!damaged.has('chunks')) return () => false
+  const indexed = new Map<unknown, Set<number>>()
+  for (const [session, id] of entriesOf(CHUNK_INDEX))
+    indexed.set(session, (indexed.get(session) ?? new Set<number>()).add(Number(id)))
+  return (session, hadSome) => {
+    const left = new Set(chunkIdsOf(db, session))
+    return (hadSome && left.size === 0) || !isDeepStrictEqual(left, indexed.get(session) ?? new Set())
+  }
+}
+
+function clear(db: Database, session: Session): Session {
+  const empty = { ...session, head: null, messageCount: 0 }
+  unindexSession(db, session.id)
+  deleteDerived(db, session.id)
+  clearSkipped(db, session.id)
+  updateSession(db, empty)
+  return empty
+}
+
+function deriveAgain(db: Database, before: Session): void {
+  db.transaction(() => {
+    const session = clear(db, before)
+    for (const { chunk, changes } of rawChanges(db, session.id)) applyChanges(db, session, changes, chunk)
+  })
+}
+
+function keepMessages(db: Database, before: Session, lacksFacts: boolean): void {
+  const session = { ...before, ...closeGaps(db, before.id) }
+  for (const { changes } of lacksFacts ? rawChanges(db, session.id) : [])
+    for (const change of changes) if (change.type === 'facts') applyFacts(session, change)
+  updateSession(db, session)
+}
+
+/** Reading a first prompt again must not link a session anew, to wherever its origin has got to since. */
+function keepLineage(db: Database, { id, restoredFrom, restoredHead }: Session): void {
+  const session = sessionById(db, id)
+  if (session && restoredFrom) updateSession(db, { ...session, restoredFrom, restoredHead })
+}

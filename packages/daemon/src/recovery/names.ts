@@ -1,0 +1,49 @@
+import { agents, findAgent } from '../agents/index.ts'
+import type { Session } from '../model/session.ts'
+import { hashOf } from '../store/blobs.ts'
+import { chunkIdsOf, readChunk } from '../store/chunks.ts'
+import type { Database } from '../store/database.ts'
+import { forgottenSessions } from '../store/forgotten.ts'
+import type { Salvaged } from '../store/salvage/copy.ts'
+import { addBareSession, sourceOf, unknownSessions } from '../store/salvage/mending.ts'
+import { openSession, sessionByNativeId } from '../store/sessions.ts'
+
+type Name = Pick<Session, 'agent' | 'nativeId'>
+
+const NAME_INDEX = 'sqlite_autoindex_sessions_2'
+const QUOTED_WORD = /(?<=")[\w.:/@~-]{1,200}(?=")/g
+
+/**
+ * Gives a bare row to each session that has lost its own, and says which those are. A session's id is the start of a
+ * hash of its agent and native id, so any guess at those two can be checked.
+ */
+export function nameLostSessions(db: Database, { entriesOf }: Salvaged): Set<string> {
+  const indexed = entriesOf(NAME_INDEX).flatMap(([nativeId, agent]) =>
+    typeof agent === 'string' && typeof nativeId === 'string' && !sessionByNativeId(db, agent, nativeId)
+      ? { agent, nativeId }
+      : [],
+  )
+  const known = [...indexed, ...forgottenSessions(db)].map((name) => ({ ...name, hash: hashOfName(name) }))
+  const lost = unknownSessions(db)
+  for (const id of lost) {
+    const { agent, nativeId } = known.find(({ hash }) => hash.startsWith(id)) ?? nameInRecords(db, id)
+    addBareSession(db, { id, agent, nativeId })
+  }
+  // Even one of which nothing else is left, so that the report can name it.
+  return new Set([...lost, ...indexed.map(({ agent, nativeId }) => openSession(db, agent, nativeId, Date.now()).id)])
+}
+
+function nameInRecords(db: Database, id: string): Name {
+  const chunk = readChunk(db, chunkIdsOf(db, id)[0] ?? 0)
+  const agent = chunk && findAgent(chunk.format)
+  const words = new Set(`${sourceOf(db, id)}${chunk?.lines}`.match(QUOTED_WORD))
+  const guesses = (agent ? [agent] : agents).flatMap(({ name }) =>
+    [...words].map((nativeId) => ({ agent: name, nativeId })),
+  )
+  const unnamed = { agent: agent?.name ?? 'unknown', nativeId: `recovered-${id}` }
+  return guesses.find((guess) => hashOfName(guess).startsWith(id)) ?? unnamed
+}
+
+function hashOfName({ agent, nativeId }: Name): string {
+  return hashOf(Buffer.from(`${agent}\0${nativeId}`))
+}

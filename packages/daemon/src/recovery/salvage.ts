@@ -1,0 +1,59 @@
+import { spareList } from '../forget/spare-list.ts'
+import { contextProjects } from '../store/contexts.ts'
+import type { Database } from '../store/database.ts'
+import { deleteSession, forgottenSessions, markForgotten } from '../store/forgotten.ts'
+import { keepOrigin } from '../store/origins.ts'
+import { copyRows } from '../store/salvage/copy.ts'
+import {
+  countCheckpoints,
+  importsWithoutOrigin,
+  retireUntrackedChunks,
+  sessionIds,
+  unindexCarried,
+} from '../store/salvage/mending.ts'
+import type { Pages } from '../store/salvage/pages.ts'
+import { forgetSyncProgress, mendReferences, mendSnapshots } from '../store/salvage/references.ts'
+import { indexSession } from '../store/search-index.ts'
+import { countSessions } from '../store/session-queries.ts'
+import { sessionByNativeId } from '../store/sessions.ts'
+import { PARCEL_FORMAT } from '../transfer/parcel-reader.ts'
+import { mendSessions } from './mend-sessions.ts'
+import { nameLostSessions } from './names.ts'
+import type { Setting } from './open.ts'
+import type { Report } from './reports.ts'
+
+/** Fills an empty database with all that a damaged one still holds, and makes the pieces agree. */
+export async function salvage(pages: Pages, db: Database, setting: Setting): Promise<Report> {
+  db.connection.pragma('foreign_keys = OFF')
+  const salvaged = db.transaction(() => copyRows(pages, db))
+  for (const { agent, nativeId } of spareList(setting.home)) markForgotten(db, agent, nativeId)
+  const renamed = nameLostSessions(db, salvaged)
+  await mendSnapshots(db)
+  mendReferences(db)
+  db.connection.pragma('foreign_keys = ON')
+
+  deleteForgotten(db)
+  const incomplete = await mendSessions(db, { ...salvaged, renamed }, setting)
+  retireUntrackedChunks(db)
+  // Another machine's paths must never pass for directories of this one.
+  for (const { id, cwd } of importsWithoutOrigin(db, PARCEL_FORMAT))
+    keepOrigin(db, id, { origin: { root: cwd ?? '/', remotes: [], rootCommits: [] }, bundle: null })
+  if (salvaged.damaged.size > 0) forgetSyncProgress(db)
+  for (const id of sessionIds(db)) indexSession(db, id)
+  unindexCarried(db)
+
+  return {
+    time: new Date().toISOString(),
+    recovered: { sessions: countSessions(db), checkpoints: countCheckpoints(db), contexts: contextProjects(db).length },
+    incomplete,
+    damagedTables: [...salvaged.damaged].sort(),
+  }
+}
+
+/** Stray pages, or the file without its log, may show a session as it was before it was forgotten. */
+function deleteForgotten(db: Database): void {
+  for (const { agent, nativeId } of forgottenSessions(db)) {
+    const session = sessionByNativeId(db, agent, nativeId)
+    if (session) db.transaction(() => deleteSession(db, session))
+  }
+}
