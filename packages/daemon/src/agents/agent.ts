@@ -139,6 +139,8 @@ export interface Draft {
   title: string
   branch?: string
   history: History
+  /** Tell it the new session's id before the session exists, unless the agent chooses that itself. */
+  onNamed?(nativeId: string): void
 }
 
 /** A session's raw records and side files, as they were saved. */

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import {
   closeSync,
   type Dirent,
@@ -11,7 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isAlive } from '@handshake/core/daemon-process'
 import { codeOf } from '@handshake/core/errors'
+
+const DRAFT = /^\.handshake-(\d+)\.tmp$/
 
 /** The entries of one of an agent's folders. One that is missing or closed to us must not hide its neighbours. */
 export function entriesOf(folder: string): Dirent[] {
@@ -27,7 +29,8 @@ export function entriesOf(folder: string): Dirent[] {
 export function createFile(path: string, chunks: Iterable<Uint8Array>): void {
   if (existsSync(path)) return
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-  const draft = join(dirname(path), `.handshake-${randomBytes(6).toString('hex')}.tmp`)
+  removeAbandonedDrafts(dirname(path))
+  const draft = join(dirname(path), `.handshake-${process.pid}.tmp`)
   const descriptor = openSync(draft, 'wx', 0o600)
   try {
     for (const chunk of chunks) writeFileSync(descriptor, chunk)
@@ -35,5 +38,13 @@ export function createFile(path: string, chunks: Iterable<Uint8Array>): void {
   } finally {
     closeSync(descriptor)
     rmSync(draft, { force: true })
+  }
+}
+
+/** What a killed daemon left: no agent lists it, but it holds part of a conversation. */
+function removeAbandonedDrafts(folder: string): void {
+  for (const { name } of entriesOf(folder)) {
+    const writer = Number(DRAFT.exec(name)?.[1])
+    if (writer === process.pid || (writer && !isAlive(writer))) rmSync(join(folder, name), { force: true })
   }
 }

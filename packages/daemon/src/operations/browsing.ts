@@ -45,7 +45,9 @@ export const lineage = operation({
   input: Reference,
   async run(app, reference) {
     const session = await resolveSession(app, reference)
-    const copies = withDescendants([session], (each) => restoredCopiesOf(app.db, each))
+    const copies = withDescendants([session], (each) =>
+      restoredCopiesOf(app.db, each).filter(({ messageCount }) => messageCount > 0),
+    )
     return [...lineageOf(app.db, session).slice(0, -1), ...copies].map(viewSession)
   },
 })

@@ -20,6 +20,15 @@ export async function nativeCopy(app: App, move: Move): Promise<Plan> {
   })
   const title = session.title ?? 'Restored session'
 
+  function link(nativeId: string): void {
+    db.transaction(() => {
+      const copy = openSession(db, agent.name, nativeId, Date.now())
+      updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: at ? at.head : session.head })
+      // The watcher may have saved some of the copy already. The rest is recognised by its last message.
+      markCarried(db, copy.id)
+    })
+  }
+
   return {
     mode: 'native',
     receipt,
@@ -28,15 +37,11 @@ export async function nativeCopy(app: App, move: Move): Promise<Plan> {
         title: redacting ? redact(title).value : title,
         branch: handoff.git?.branch ?? undefined,
         history,
+        // Were the daemon killed between the write and the link, the copy would pass for new work.
+        onNamed: link,
       }
       const nativeId = await agent.writer.write(draft, host)
-
-      db.transaction(() => {
-        const copy = openSession(db, agent.name, nativeId, Date.now())
-        updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: at ? at.head : session.head })
-        // The watcher may have saved some of the copy already. The rest is recognised by its last message.
-        markCarried(db, copy.id)
-      })
+      link(nativeId)
       void capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
       return resuming(move, nativeId)
     },

@@ -68,8 +68,9 @@ export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
   return db.all(`${SELECT_SESSIONS} WHERE restored_from = ? ORDER BY started_at`, id)
 }
 
+/** A restore that fails may leave its copy named, and empty. */
 export function wasRestored(db: Database, id: string): boolean {
-  return db.get('SELECT 1 FROM sessions WHERE restored_from = ?', id) !== undefined
+  return db.get(`SELECT 1 FROM sessions WHERE restored_from = ? AND ${LISTED}`, id) !== undefined
 }
 
 /** Those that have not stopped, apart from errors older than the given time. */

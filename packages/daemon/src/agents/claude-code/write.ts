@@ -15,8 +15,9 @@ export const writer: Writer = {
   startArguments: (prompt) => ['--', prompt],
 }
 
-async function write({ title, branch, history }: Draft, { env, cwd }: Host): Promise<string> {
+async function write({ title, branch, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
   const sessionId = randomUUID()
+  onNamed?.(sessionId)
   const bodies = history.flatMap((step) => recordsOf(step, cwd))
   const uuids = bodies.map(() => randomUUID())
   const start = Date.now() - bodies.length

@@ -28,9 +28,10 @@ export const writer: Writer = {
   startArguments: (prompt) => ['--', prompt],
 }
 
-async function write({ title, branch, history }: Draft, host: Host): Promise<string> {
+async function write({ title, branch, history, onNamed }: Draft, host: Host): Promise<string> {
   const home = codexHome(host.env)
   const id = timeOrderedId()
+  onNamed?.(id)
   const startedAt = new Date()
   const records = rolloutRecords({ id, cwd: host.cwd, provider: configuredProvider(home), branch, startedAt }, history)
   const name = `rollout-${localStamp(startedAt)}-${id}.jsonl`

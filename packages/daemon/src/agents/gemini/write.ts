@@ -25,8 +25,9 @@ export const writer: Writer = {
   ],
 }
 
-async function write({ title, history }: Draft, { env, cwd }: Host): Promise<string> {
+async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
   const sessionId = randomUUID()
+  onNamed?.(sessionId)
   const start = Date.now() - history.length
   const timeOf = (index: number): string => new Date(start + index).toISOString()
   const header = {

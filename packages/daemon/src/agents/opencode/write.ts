@@ -15,6 +15,7 @@ import { reassemble } from './reassemble.ts'
 export const writer: Writer = {
   async write(draft, host) {
     const session = compose(draft, await preferences(host), host.cwd, Date.now())
+    draft.onNamed?.(session.info.id)
     await importAll([session], host)
     return session.info.id
   },

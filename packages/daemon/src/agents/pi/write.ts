@@ -23,8 +23,9 @@ export const writer: Writer = {
   startArguments: (prompt) => [/^[-@]/.test(prompt) ? ` ${prompt}` : prompt],
 }
 
-async function write({ title, history }: Draft, { env, cwd }: Host): Promise<string> {
+async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
   const id = randomUUID()
+  onNamed?.(id)
   const messages = history.flatMap(messagesOf)
   const start = Date.now() - messages.length - 2
   const { defaultProvider: provider, defaultModel: modelId } = settingsOf(env, cwd)

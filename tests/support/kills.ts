@@ -1,0 +1,65 @@
+import { rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { seeded } from '../../bench/history/random.ts'
+import { inspectStore, type Stored } from './inspection.ts'
+import { type OwnDaemon, ownDaemon } from './own-daemon.ts'
+import type { Sandbox } from './sandbox.ts'
+import { put } from './scratch.ts'
+
+export interface Ordeal {
+  /** Sets the scene for one round. It may end the daemon, and then the next one's start is part of the job. */
+  prepare(daemon: OwnDaemon): Promise<unknown>
+  job(daemon: OwnDaemon): Promise<unknown>
+  /** Looks at what a kill has left, and tells whether that shows the job begun and unfinished. */
+  isHalfway(left: Stored): boolean
+  /** Checks the outcome: first of an undisturbed job, and then with the daemon that follows each kill. */
+  verify(daemon: OwnDaemon): Promise<unknown>
+}
+
+/**
+ * Kills a job at seeded steps (see fuse.cjs), and gives how many of the kills left it halfway.
+ * A round whose job answers before its kill does not count as one.
+ */
+export async function killRepeatedly(box: Sandbox, kills: number, ordeal: Ordeal): Promise<number> {
+  const random = seeded(kills)
+  const [fuse, counter] = [join(box.home, 'fuse.json'), join(box.home, 'steps')]
+  const start = () => ownDaemon(box, 'fuse.cjs')
+  let daemon = start()
+
+  async function arm(setting: { step?: number; delay?: number }) {
+    await ordeal.prepare(daemon)
+    put(counter, '')
+    put(fuse, JSON.stringify(setting))
+    if (daemon.child.killed) daemon = start()
+  }
+
+  await arm({})
+  await ordeal.job(daemon)
+  const steps = statSync(counter).size
+  await ordeal.verify(daemon)
+
+  const tally = { killed: 0, halfway: 0 }
+  while (tally.killed < kills) {
+    const setting = { step: random.between(1, steps), delay: 0.01 * 300 ** random.next() }
+    await arm(setting)
+    const answered = await ordeal.job(daemon).then(() => true, unlessRefused)
+    await daemon.end()
+    rmSync(fuse)
+    try {
+      const isHalfway = ordeal.isHalfway(inspectStore(box))
+      if (!answered) tally.killed++
+      if (!answered && isHalfway) tally.halfway++
+      daemon = start()
+      await ordeal.verify(daemon)
+    } catch (cause) {
+      throw new Error(`After a kill at step ${setting.step} of ${steps}`, { cause })
+    }
+  }
+  return tally.halfway
+}
+
+/** A kill loses the connection. An answer that reports a failure is something else. */
+function unlessRefused(error: Error): false {
+  if (error.name === 'AssertionError') throw error
+  return false
+}
