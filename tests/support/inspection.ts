@@ -9,8 +9,9 @@ import { unabridger } from '../../packages/daemon/src/sessions/whole-messages.ts
 import { checkpointsOf } from '../../packages/daemon/src/store/checkpoints.ts'
 import { rawLines } from '../../packages/daemon/src/store/chunks.ts'
 import { type Database, openDatabase } from '../../packages/daemon/src/store/database.ts'
+import { toRow } from '../../packages/daemon/src/store/message-row.ts'
 import { messagesOf } from '../../packages/daemon/src/store/messages.ts'
-import { indexMessages } from '../../packages/daemon/src/store/search-index.ts'
+import { indexRows } from '../../packages/daemon/src/store/search-index.ts'
 import { SELECT_SESSIONS } from '../../packages/daemon/src/store/sessions.ts'
 import { readSnapshot } from '../../packages/daemon/src/store/snapshots.ts'
 import { progressOf } from '../../packages/daemon/src/store/sources.ts'
@@ -55,8 +56,8 @@ function copyDatabase(box: Sandbox, copy: string): number {
 /** The index must be the one that these messages give when they are indexed afresh. */
 function expectIndexOf(db: Database, messages) {
   const fresh = openDatabase(':memory:')
-  const own = messages.filter(({ carried }) => !carried).map((message) => [message.id, message])
-  fresh.transaction(() => indexMessages(fresh, own))
+  const own = messages.filter(({ carried }) => !carried).map((message) => [message.id, toRow(message)])
+  fresh.transaction(() => indexRows(fresh, own))
   expect(wordsIndexed(db)).toEqual(wordsIndexed(fresh))
   fresh.connection.close()
 }
