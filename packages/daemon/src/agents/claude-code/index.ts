@@ -16,7 +16,7 @@ export const claudeCode: Agent = {
   variables: ['CLAUDE_CONFIG_DIR'],
   contextWindow: 200_000,
   transcripts,
-  readerVersion: 1,
+  readerVersion: 2,
   reader,
   hint,
   callerId,

@@ -89,6 +89,25 @@ describe('the live branch', () => {
     expect(await t.words()).toEqual(['go', 'second', 'first', 'done'])
   })
 
+  test('a parallel call whose line is damaged does not take the other calls and results with it', async () => {
+    const t = start()
+    t.prompt('go')
+    const calls = ['c1', 'c2'].map((id) => t.call(id, 'Bash', { command: id }, 'msg_same'))
+    t.raw('{"uuid":"third call","ty\n')
+    for (const [index, parentUuid] of ['third call', ...calls.toReversed()].entries())
+      t.result(`c${3 - index}`, `output ${3 - index}`, { parentUuid })
+    expect(await t.words()).toEqual(['go', 'output 3', 'output 2', 'output 1'])
+  })
+
+  test("the user's words beside one parallel result outlast the next result", async () => {
+    const t = start()
+    t.prompt('go')
+    const calls = ['c1', 'c2'].map((id) => t.call(id, 'Bash', { command: id }, 'msg_same'))
+    t.result('c1', "The user doesn't want to proceed, the user said: use make", { parentUuid: calls[0] })
+    t.result('c2', 'second', { parentUuid: calls[1] })
+    expect((await t.words()).slice(-2)).toEqual(['use make', 'second'])
+  })
+
   test('last-prompt selects another branch, or ends the history when explicit', async () => {
     const t = start()
     const root = t.turn('one', 'a')

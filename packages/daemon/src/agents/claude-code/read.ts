@@ -4,6 +4,7 @@ import type { Change, Facts, Position } from '../../model/change.ts'
 import { type Message, partsOf } from '../../model/message.ts'
 import type { Reader } from '../agent.ts'
 import { meaningOf } from './read-message.ts'
+import { blocksOf } from './read-parts.ts'
 import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
 import { QUESTIONS } from './tools.ts'
 
@@ -21,6 +22,8 @@ const State = z.object({
    * so a parent among these means "goes on", and only another one means "branches".
    */
   step: z.array(z.string()).default([]),
+  /** That reply's calls. A damaged line among them looks like a branch and ends the step, but their results go on. */
+  calls: z.array(z.string()).default([]),
   /** The last chain record, or the one that the user moved to since. */
   leaf: z.string().optional(),
   /** Claude Code 1 opens a file with titles, its own among other sessions', each naming a record that may follow. */
@@ -51,7 +54,8 @@ function readChain(state: State, record: ChainRecord): Change[] {
 
   const { message, status } = meaningOf(record)
   const time = Date.parse(record.timestamp ?? '') || undefined
-  const from = first ? undefined : positionOf(state, record)
+  const answers = hasResult(message) && state.calls.includes(record.parentUuid ?? '')
+  const from = first || answers ? undefined : positionOf(state, record)
   advance(state, record, message, from !== undefined)
 
   const changes: Change[] = [factsOf(state, record, first)]
@@ -63,9 +67,13 @@ function readChain(state: State, record: ChainRecord): Change[] {
   return changes
 }
 
+function hasResult(message: Message | undefined): boolean {
+  return message?.parts.some(({ type }) => type === 'tool_result') ?? false
+}
+
 function isUnderstood({ type, message }: ChainRecord): boolean {
   return type === 'user' || type === 'assistant'
-    ? message !== undefined
+    ? message !== undefined && !blocksOf(message.content).some((block) => block.type === 'malformed')
     : ['attachment', 'system', 'progress'].includes(type)
 }
 
@@ -76,9 +84,13 @@ function positionOf({ step }: State, { parentUuid, logicalParentUuid, subtype }:
 }
 
 function advance(state: State, record: ChainRecord, message: Message | undefined, branched: boolean): void {
-  const newReply = record.type === 'assistant' && record.message?.id !== state.replyId
-  if (branched || newReply || message?.role === 'user') state.step = []
-  if (record.type === 'assistant') state.replyId = record.message?.id
+  const replyId = record.type === 'assistant' ? record.message?.id : undefined
+  const newReply = replyId !== undefined && replyId !== state.replyId
+  const opensStep = newReply || (message?.role === 'user' && !hasResult(message))
+  if (opensStep || branched) state.step = []
+  if (opensStep) Object.assign(state, { replyId, calls: [] })
+  if (message?.parts.some(({ type }) => type === 'tool_call'))
+    state.calls = [...state.calls, record.uuid].slice(-MAX_STEP_RECORDS)
   // What follows a compaction may name the last message that was kept through it as its parent.
   state.step.push(...(record.compactMetadata?.preservedMessages?.uuids.slice(-1) ?? []), record.uuid)
   state.step.splice(0, state.step.length - MAX_STEP_RECORDS)

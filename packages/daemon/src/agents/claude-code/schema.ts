@@ -1,3 +1,4 @@
+import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 
 /** A field whose absence, or change of type in a new release, must not cost the whole record. */
@@ -15,6 +16,14 @@ const Other = z.object({ type: z.literal('other') })
 
 const Inner = z.discriminatedUnion('type', [TextBlock, ImageBlock, Other]).catch(other)
 
+const KNOWN_BLOCKS = ['text', 'thinking', 'tool_use', 'tool_result']
+/** Blocks such as a server tool's are left out on purpose, and so is an image that is only linked. */
+const isForeign = (block: unknown): boolean =>
+  isObject(block) &&
+  typeof block.type === 'string' &&
+  !KNOWN_BLOCKS.includes(block.type) &&
+  (block.type !== 'image' || (isObject(block.source) && block.source.type !== 'base64'))
+
 const Block = z
   .discriminatedUnion('type', [
     TextBlock,
@@ -28,8 +37,9 @@ const Block = z
       is_error: flag,
     }),
     Other,
+    z.object({ type: z.literal('malformed') }),
   ])
-  .catch(other)
+  .catch(({ value }) => (isForeign(value) ? other : { type: 'malformed' as const }))
 export type Block = z.infer<typeof Block>
 
 export const Content = z.union([z.string(), z.array(Block)])
