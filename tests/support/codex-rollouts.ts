@@ -45,3 +45,24 @@ export function codexWorld() {
     save: (id: string) => store.save(codex, codex.transcripts.find(env, id)),
   }
 }
+
+/** A valid zstd frame, since Node 20 cannot compress. Buffers go into stored blocks, and a number is so many x's. */
+export function zstd(...pieces: (Buffer | number)[]) {
+  const BLOCK = 100_000
+  const frame: Buffer[] = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38])]
+  function block(size: number, flags: number, content: Buffer) {
+    const blockHeader = Buffer.alloc(3)
+    blockHeader.writeUIntLE(size * 8 + flags, 0, 3)
+    frame.push(blockHeader, content)
+  }
+  for (const piece of pieces) {
+    const length = typeof piece === 'number' ? piece : piece.length
+    for (let start = 0; start < length; start += BLOCK) {
+      const size = Math.min(BLOCK, length - start)
+      if (typeof piece === 'number') block(size, 2, Buffer.from('x'))
+      else block(size, 0, piece.subarray(start, start + size))
+    }
+  }
+  block(0, 1, Buffer.alloc(0))
+  return Buffer.concat(frame)
+}

@@ -3,6 +3,7 @@ import { fstatSync, readSync, statSync } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
 import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
+import { jsonIn } from '../model/json.ts'
 import type { Batch, Source } from './agent.ts'
 
 export const BATCH_BYTES = 512 * 1024
@@ -11,8 +12,13 @@ export const MAX_LINE_BYTES = 128 * 1024 * 1024
 const NEWLINE = 0x0a
 const SAMPLE_BYTES = 4096
 const INNER_SAMPLES = 6
+const ENDING_BYTES = 16
 
-const Cursor = z.object({ offset: z.number(), inode: z.number(), fingerprint: z.string() })
+const Mark = z.object({ offset: z.number(), fingerprint: z.string() })
+type Mark = z.infer<typeof Mark>
+
+/** `searched` is how far a long line that has not ended yet is known to reach. */
+const Cursor = Mark.extend({ inode: z.number(), searched: Mark.optional() })
 type Cursor = z.infer<typeof Cursor>
 
 /** The part of a `Source` that comes from its file, or nothing when there is no such file. */
@@ -31,16 +37,22 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
   try {
     const { size, ino: inode } = fstatSync(file.fd)
     const cursor = Cursor.safeParse(saved).data
-    const continues = cursor !== undefined && stillHolds(file, cursor, size, inode)
+    const continues = cursor?.inode === inode && stillHolds(file, cursor, size)
     let restart = saved !== undefined && !continues
     let offset = continues ? cursor.offset : 0
+    let searched = continues && cursor.searched && stillHolds(file, cursor.searched, size) ? cursor.searched.offset : 0
     for (;;) {
-      const length = await measureBatch(file, offset, size)
-      if (length.bytes === 0 && !restart) return
+      const length = await measureBatch(file, offset, Math.max(offset, searched), size)
+      const unfinished = length.bytes === 0 && size - offset > BATCH_BYTES && searched < size
+      if (length.bytes === 0 && !restart && !unfinished) return
       const oversized = length.bytes > MAX_LINE_BYTES
       const lines = oversized ? Buffer.alloc(0) : (length.lines ?? (await readAt(file, offset, length.bytes)))
       offset += length.bytes
       const next: Cursor = { offset, inode, fingerprint: fingerprint(file, offset) }
+      if (unfinished) {
+        searched = size
+        next.searched = { offset: size, fingerprint: fingerprint(file, size) }
+      }
       yield { lines, cursor: next, restart, oversized: Number(oversized), last: offset === size }
       restart = false
     }
@@ -49,8 +61,8 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
   }
 }
 
-function stillHolds(file: FileHandle, cursor: Cursor, size: number, inode: number): boolean {
-  return inode === cursor.inode && size >= cursor.offset && fingerprint(file, cursor.offset) === cursor.fingerprint
+function stillHolds(file: FileHandle, mark: Mark, size: number): boolean {
+  return size >= mark.offset && fingerprint(file, mark.offset) === mark.fingerprint
 }
 
 /** A hash of evenly spread samples of the consumed bytes, both ends included, so that its cost is constant. */
@@ -69,31 +81,35 @@ function sampleAt(file: FileHandle, position: number, length: number): Buffer {
   return buffer.subarray(0, readSync(file.fd, buffer, 0, length, position))
 }
 
-/** How far the next run of whole lines reaches. A line longer than a batch is a batch of its own. */
-async function measureBatch(file: FileHandle, start: number, size: number): Promise<{ bytes: number; lines?: Buffer }> {
-  if (start === size) return { bytes: 0 }
-  const first = await readAt(file, start, Math.min(BATCH_BYTES, size - start))
-  const whole = first.lastIndexOf(NEWLINE) + 1
-  if (whole > 0) return { bytes: whole, lines: first.subarray(0, whole) }
-
-  for (let position = start + first.length; position < size; position += BATCH_BYTES) {
-    const end = (await readAt(file, position, Math.min(BATCH_BYTES, size - position))).indexOf(NEWLINE)
+/**
+ * How far the next run of whole lines reaches. A line longer than a batch is a batch of its own. Up to `searched`,
+ * an earlier look found no newline.
+ */
+async function measureBatch(
+  file: FileHandle,
+  start: number,
+  searched: number,
+  size: number,
+): Promise<{ bytes: number; lines?: Buffer }> {
+  if (searched === size) return { bytes: 0 }
+  let position = searched
+  if (position === start) {
+    const first = await readAt(file, start, Math.min(BATCH_BYTES, size - start))
+    const whole = first.lastIndexOf(NEWLINE) + 1
+    if (whole > 0) return { bytes: whole, lines: first.subarray(0, whole) }
+    position += first.length
+  }
+  for (const buffer = Buffer.allocUnsafe(BATCH_BYTES); position < size; position += BATCH_BYTES) {
+    const { bytesRead } = await file.read(buffer, 0, Math.min(BATCH_BYTES, size - position), position)
+    const end = buffer.subarray(0, bytesRead).indexOf(NEWLINE)
     if (end >= 0) return { bytes: position + end + 1 - start }
   }
 
   // No newline yet: the writer is in the middle of a record, unless what is there already parses.
-  const rest = size - start <= MAX_LINE_BYTES ? await readAt(file, start, size - start) : Buffer.alloc(0)
-  return isWholeRecord(rest) ? { bytes: rest.length, lines: rest } : { bytes: 0 }
-}
-
-function isWholeRecord(bytes: Buffer): boolean {
-  if (!bytes.subarray(-16).toString().trimEnd().endsWith('}')) return false
-  try {
-    JSON.parse(bytes.toString())
-    return true
-  } catch {
-    return false
-  }
+  const ending = sampleAt(file, Math.max(start, size - ENDING_BYTES), ENDING_BYTES)
+  if (size - start > MAX_LINE_BYTES || !ending.toString().trimEnd().endsWith('}')) return { bytes: 0 }
+  const rest = await readAt(file, start, size - start)
+  return jsonIn(rest.toString()) === undefined ? { bytes: 0 } : { bytes: rest.length, lines: rest }
 }
 
 async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {

@@ -1,7 +1,11 @@
+import { isCrowded } from '../model/json.ts'
+
 const NEWLINE = 0x0a
 
 /** Stands for a line from which no whole record could be had, or that held debris beside its records. */
 export const DAMAGED = Symbol('damaged')
+/** Stands for a line with too many values to be parsed. */
+export const CROWDED = Symbol('crowded')
 
 /** The JSON values on some lines. Splits on byte 0x0A alone: readline also splits on U+2028, which strings may hold. */
 export function* parseRecords(lines: Buffer): Generator<unknown> {
@@ -21,6 +25,7 @@ export function toLines(records: readonly unknown[]): Buffer {
 }
 
 function parse(text: string): unknown {
+  if (isCrowded(text)) return CROWDED
   try {
     return JSON.parse(text)
   } catch {
@@ -42,7 +47,9 @@ function salvage(line: string): unknown[] {
     if (record === DAMAGED) break
     rest = rest.slice(0, start).trimEnd()
   }
-  return records.length > 0 ? records.reverse() : [DAMAGED]
+  // NULs between records hide nothing, but those inside one stand for bytes that were never written.
+  const hasHole = /[^\0\s}]\0/.test(line) && !records.includes(DAMAGED)
+  return records.length === 0 || hasHole ? [DAMAGED, ...records.reverse()] : records.reverse()
 }
 
 function startOfLastObject(text: string): number {

@@ -23,6 +23,7 @@ describe('damaged lines', () => {
     ['a cut record before a whole one', `${record('lost').slice(0, 30)}${record('kept')}`, ['kept'], 1],
     ['two records on one line', record('a "}{" b') + record('c\\'), ['a "}{" b', 'c\\'], 0],
     ['a run of NULs', `\0\0\0${record('kept')}`, ['kept'], 0],
+    ['NULs inside a record', record('kept', 'id').replace('ke', 'ke\0\0'), ['kept'], 1],
     ['text that is no JSON', 'oops', [], 1],
     ['a raw U+2028 in a string', record('a\u2028b'), ['a\u2028b'], 0],
     ['a byte order mark and CRLF', `\ufeff${record('kept')}\r`, ['kept'], 0],

@@ -9,6 +9,7 @@ import { startHint } from '../handoff/start-hint.ts'
 import { operations } from '../operations/index.ts'
 import type { AnyOperation } from '../operations/operation.ts'
 import { viewSession } from '../sessions/view.ts'
+import { acceptJson } from './body.ts'
 import { MAX_BODY_MB, toFailure } from './failure.ts'
 import { guard } from './guard.ts'
 import { serveMcp } from './mcp-route.ts'
@@ -22,9 +23,7 @@ export function createServer(app: App, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
   server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
   server.addHook('onRequest', guard(token, servePage(server, app.links)))
-  // Every body is JSON, whatever it is labelled: `curl -d` labels it a form.
-  server.removeAllContentTypeParsers()
-  server.addContentTypeParser('*', { parseAs: 'string' }, server.getDefaultJsonParser('remove', 'remove'))
+  acceptJson(server)
 
   server.setNotFoundHandler(({ method }) => {
     throw new HandshakeError('NOT_FOUND', `There is no such ${method} route.`, 'See docs/http-api.md.')

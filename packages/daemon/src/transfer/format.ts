@@ -7,7 +7,14 @@ export const FORMAT = 'handshake-export'
 export const VERSION = 1
 
 const MB = 1024 * 1024
-export const limits = { line: 64 * MB, blob: 512 * MB, total: 4096 * MB, messages: 1_000_000, files: 200_000 }
+export const limits = {
+  line: 64 * MB,
+  values: 5_000_000,
+  blob: 512 * MB,
+  total: 4096 * MB,
+  messages: 1_000_000,
+  files: 200_000,
+}
 export type Limits = typeof limits
 
 const Time = z.int().min(0).max(8.64e15)

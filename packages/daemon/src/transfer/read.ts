@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
+import { isCrowded } from '../model/json.ts'
 import { oneLine } from '../model/text.ts'
 import { FORMAT, Header, type Limits, ParcelRecord, VERSION } from './format.ts'
 
@@ -40,7 +41,7 @@ export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): 
   for await (const line of linesIn(bytes, limits)) {
     if (ended) throw refusals.corrupt('something follows its end')
     if (line.at(-1) !== NEWLINE) throw refusals.cut()
-    const value = parse(line, ++number)
+    const value = parse(line, ++number, limits)
     const record = number === 1 ? checkHeader(value) : checked(value, number)
     if (record?.type === 'end') {
       if (record.sha256 !== checksum.digest('hex')) throw refusals.corrupt('its checksum does not match')
@@ -53,9 +54,11 @@ export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): 
   if (!ended) throw number === 0 ? refusals.foreign() : refusals.cut()
 }
 
-function parse(line: Buffer, number: number): unknown {
+function parse(line: Buffer, number: number, { values }: Limits): unknown {
+  const text = line.toString()
+  if (isCrowded(text, values)) throw refusals.oversized(`a line of more than ${values} values`)
   try {
-    return JSON.parse(line.toString())
+    return JSON.parse(text)
   } catch {
     throw refusals.corrupt(`line ${number} is not JSON`)
   }

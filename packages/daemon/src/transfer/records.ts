@@ -1,5 +1,6 @@
 import { abridge } from '../model/abridge.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
+import { isCrowded } from '../model/json.ts'
 import type { Message } from '../model/message.ts'
 import type { Session } from '../model/session.ts'
 import type { Database } from '../store/database.ts'
@@ -11,6 +12,8 @@ import type { Keyed } from './keys.ts'
 import { Parts } from './shapes.ts'
 
 const BLOB_PIECE = 768 * 1024
+/** More than a message's line holds besides its parts. */
+const ENVELOPE = 1024
 
 /** How many of a conversation's messages were said before it came to this session. */
 export function inheritedCount(db: Database, session: Session, keyed: readonly Keyed[]): number {
@@ -36,7 +39,8 @@ export function factsOf(
 /** A message that an import would refuse, as too long or too deeply nested, goes abridged. */
 export function messageRecord(key: string, inherited: boolean, { role, time, parts }: Message): MessageRecord {
   const whole = Parts.safeParse(parts).data
-  const fits = whole && Buffer.byteLength(JSON.stringify(whole)) < limits.line - 1024
+  const json = JSON.stringify(whole ?? [])
+  const fits = whole && Buffer.byteLength(json) < limits.line - ENVELOPE && !isCrowded(json, limits.values - ENVELOPE)
   return { type: 'message', key, inherited, role, time, parts: fits ? whole : parts.map(abridge) }
 }
 

@@ -1,16 +1,9 @@
 import { z } from 'zod'
+import { isShallow } from '../model/json.ts'
 import type { Action, Part } from '../model/message.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 
-const MAX_DEPTH = 100
-
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/)
-
-/** Whether a JSON value can be walked by recursion. */
-export function isShallow(value: unknown, depth = MAX_DEPTH): boolean {
-  if (typeof value !== 'object' || value === null) return true
-  return depth > 0 && Object.values(value).every((item) => isShallow(item, depth - 1))
-}
 
 const text = z.string()
 const flag = z.boolean().optional()

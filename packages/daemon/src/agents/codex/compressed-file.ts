@@ -1,13 +1,14 @@
-import { createReadStream } from 'node:fs'
-import { Decompress } from 'fzstd'
 import type { Batch } from '../agent.ts'
 import { BATCH_BYTES, describeFile, MAX_LINE_BYTES } from '../jsonl-file.ts'
+import { toLines } from '../records.ts'
+import { UNREADABLE, unpack } from './zstd.ts'
+
+/** A record that Handshake adds where a compressed file could be read no further. */
+export const UNREADABLE_RECORD = 'handshake_unreadable_compression'
 
 const NEWLINE = 0x0a
-/** Small, since rollouts can be compressed a hundredfold and a read is unpacked at once. */
-const READ_BYTES = 16 * 1024
 
-/** The lines of a zstd file. Such a file never grows, so it is read whole or not at all. */
+/** The lines of a zstd file. Such a file never grows, so it is read once, as far as it can be. */
 export async function* pullCompressed(path: string, saved: unknown): AsyncGenerator<Batch> {
   const stamp = describeFile(path)?.stamp
   if (stamp !== undefined && saved === stamp) return
@@ -18,6 +19,12 @@ export async function* pullCompressed(path: string, saved: unknown): AsyncGenera
   let skipping = false
 
   for await (let block of unpack(path)) {
+    if (block === UNREADABLE) {
+      yield { lines: wholeLines(pending), cursor: 'unfinished', restart }
+      pending = [toLines([{ type: UNREADABLE_RECORD, payload: {} }])]
+      restart = false
+      break
+    }
     if (skipping) {
       const end = block.indexOf(NEWLINE)
       if (end < 0) continue
@@ -27,30 +34,24 @@ export async function* pullCompressed(path: string, saved: unknown): AsyncGenera
     const whole = block.lastIndexOf(NEWLINE) + 1
     size += block.length
     if (size > MAX_LINE_BYTES && whole === 0) {
-      const held = Buffer.concat(pending)
-      pending = [Buffer.from(held.subarray(0, held.lastIndexOf(NEWLINE) + 1))]
+      pending = [wholeLines(pending)]
       size = 0
       skipping = true
       oversized++
     } else if (size < BATCH_BYTES || whole === 0) {
       pending.push(block)
     } else {
-      yield { lines: Buffer.concat([...pending, block.subarray(0, whole)]), cursor: 'unfinished', restart }
+      const lines = Buffer.concat([...pending, block.subarray(0, whole)])
       pending = [block.subarray(whole)]
       size = block.length - whole
+      yield { lines, cursor: 'unfinished', restart }
       restart = false
     }
   }
   yield { lines: Buffer.concat(pending), cursor: stamp, restart, oversized }
 }
 
-async function* unpack(path: string): AsyncGenerator<Buffer> {
-  const blocks: Buffer[] = []
-  const stream = new Decompress((block) => blocks.push(Buffer.from(block)))
-  for await (const chunk of createReadStream(path, { highWaterMark: READ_BYTES })) {
-    stream.push(chunk)
-    yield* blocks.splice(0)
-  }
-  stream.push(new Uint8Array(), true)
-  yield* blocks
+function wholeLines(blocks: Uint8Array[]): Buffer {
+  const ended = Buffer.concat(blocks.slice(0, blocks.findLastIndex((block) => block.includes(NEWLINE)) + 1))
+  return ended.subarray(0, ended.lastIndexOf(NEWLINE) + 1)
 }

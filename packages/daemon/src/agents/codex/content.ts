@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { jsonIn } from '../../model/json.ts'
 import type { Image, Text } from '../../model/message.ts'
 
 /** Blocks of a message, of a tool's output, or of an MCP result. */
@@ -51,9 +52,6 @@ export function dataUrl({ mediaType, data }: Image): string {
 
 /** A string that should hold JSON, as the model's arguments should. When it does not, the string itself. */
 export function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return text
-  }
+  const value = jsonIn(text)
+  return value === undefined ? text : value
 }

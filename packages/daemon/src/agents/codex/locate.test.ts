@@ -10,6 +10,7 @@ import {
   said,
   threadId,
   user,
+  zstd,
 } from '../../../../../tests/support/codex-rollouts.ts'
 import { put } from '../../../../../tests/support/scratch.ts'
 import { toLines } from '../records.ts'
@@ -26,18 +27,6 @@ const rewound = numbered([header(ID, basedOn(ID, kept))], kept.length)
 function backdate(path: string) {
   utimesSync(path, 1, 1)
   return path
-}
-
-/** A valid zstd frame of stored blocks, since Node 20 cannot compress. */
-function zstd(content: Buffer) {
-  const frame: Buffer[] = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38])]
-  for (let start = 0; start < content.length; start += 100_000) {
-    const block = content.subarray(start, start + 100_000)
-    const blockHeader = Buffer.alloc(3)
-    blockHeader.writeUIntLE(block.length * 8 + Number(start + block.length === content.length), 0, 3)
-    frame.push(blockHeader, block)
-  }
-  return Buffer.concat(frame)
 }
 
 describe('finding threads', () => {

@@ -1,6 +1,8 @@
 import { isObject } from '@handshake/core/files'
+import { isShallow } from '../../model/json.ts'
 import type { RawCopy } from '../agent.ts'
 import { parseRecords, toLines } from '../records.ts'
+import { UNREADABLE_RECORD } from './compressed-file.ts'
 import { baseOf, findBase, firstLine } from './history-base.ts'
 import { MISSING_BASE_RECORD, TITLE_RECORD } from './pull.ts'
 
@@ -33,7 +35,7 @@ export function savedTitle(copy: RawCopy): string | undefined {
 /** Leaves out the records that Handshake added, each of which is a batch of its own. */
 function* pulledBatches(copy: RawCopy): Generator<Buffer> {
   for (const batch of copy.batches()) {
-    if (!isAdded(batch, TITLE_RECORD) && !isAdded(batch, MISSING_BASE_RECORD)) yield batch
+    if (![TITLE_RECORD, MISSING_BASE_RECORD, UNREADABLE_RECORD].some((type) => isAdded(batch, type))) yield batch
   }
 }
 
@@ -61,7 +63,7 @@ function* flattened(batches: Iterable<Buffer>): Generator<Buffer> {
     return { ...record, ordinal: ordinal++, payload: { ...payload, history_base: undefined } }
   }
   for (const batch of batches) {
-    const records = [...parseRecords(batch)].filter(isObject).filter(() => ++seen !== 2)
+    const records = [...parseRecords(batch)].filter(isObject).filter((record) => ++seen !== 2 && isShallow(record))
     yield toLines(records.map(renumbered))
   }
 }

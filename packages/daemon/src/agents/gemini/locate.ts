@@ -10,6 +10,7 @@ import { pull } from './pull.ts'
 const HEADER_BYTES = 1024
 const SESSIONS_WITH_WATCHED_SUBAGENTS = 4
 const SESSION_FILE = /\/chats\/(?:session-[^/]+|([^/]+)\/[^/]+)\.jsonl?$/
+const ID_IN_NAME = /(?:\/|-(?=\w{8}\.))(?!session-)(\w[\w-]*)\.jsonl$/
 /** Sessions lie in `<project>/chats/`, and subagents in `<project>/chats/<parent>/`. */
 const CHATS_DEPTH = 2
 
@@ -78,8 +79,10 @@ function idIn(path: string): string | undefined {
   const descriptor = openSync(path, 'r')
   try {
     const start = Buffer.alloc(HEADER_BYTES)
-    const length = readSync(descriptor, start)
-    return /"sessionId":\s*"(\w[\w-]*)"/.exec(start.toString('utf8', 0, length))?.[1]
+    const text = start.toString('utf8', 0, readSync(descriptor, start))
+    // A header that is damaged, rather than still being written, leaves only what the log's name holds of the id.
+    const isOver = text.includes('\n') || text.length === HEADER_BYTES
+    return /"sessionId":\s*"(\w[\w-]*)"/.exec(text)?.[1] ?? (isOver ? ID_IN_NAME.exec(path)?.[1] : undefined)
   } finally {
     closeSync(descriptor)
   }

@@ -1,18 +1,16 @@
-import { readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { z } from 'zod'
+import { jsonIn } from '../../model/json.ts'
 import type { Batch, Source } from '../agent.ts'
 import { pullLines } from '../jsonl-file.ts'
 import { toLines } from '../records.ts'
+import { pullDocument } from './document.ts'
 import { ownerOf } from './projects.ts'
-
-const Document = z.looseObject({ messages: z.array(z.unknown()) })
 
 /** The record of our own that opens a saved session, since none of Gemini's names the directory. */
 const DIRECTORY_LINE = /^\{"\$directory":[^\n]*\n/
 /** A reply, then Gemini's note of the time, then the same reply again. */
 const REPLACED_REPLY =
-  /(?<=^|\n)(\{"id":"[\w-]+","timestamp":"[^"]+","type":"gemini",)[^\n]*\n(?=(?:\{"\$set":[^\n]*\n)?\1)/g
+  /(?<=^|\n)(\{"id":"[\w-]+","timestamp":"[^"\n]+","type":"gemini",)[^\n]*\n(?=(?:\{"\$set":[^\n]*\n)?(\1[^\n]*))/g
 
 export async function* pull(source: Source, cursor: unknown): AsyncGenerator<Batch> {
   const chats = source.parent ? dirname(dirname(source.path)) : dirname(source.path)
@@ -26,27 +24,22 @@ export async function* pull(source: Source, cursor: unknown): AsyncGenerator<Bat
   }
 }
 
-/** An older session is one document, rewritten on every change. It is saved as the log that Gemini would make of it. */
-async function* pullDocument({ path, stamp }: Source, cursor: unknown): AsyncGenerator<Batch> {
-  if (cursor === stamp) return
-  const { messages, ...header } = Document.parse(JSON.parse(await readFile(path, 'utf8')))
-  yield { lines: toLines([header, ...messages]), cursor: stamp, restart: cursor !== undefined, last: true }
-}
-
 /**
  * Gemini logs a reply without its calls, and at once again with them. Taken alone, the first would pass for the end of
- * the turn. The second replaces it, so nothing is lost.
+ * the turn. The second replaces it, so nothing is lost, unless either is damaged.
  */
 function withoutReplacedReplies(lines: Buffer): Buffer {
-  return without(REPLACED_REPLY, lines)
+  return edited(lines, (text) =>
+    text.replace(REPLACED_REPLY, (first, _, second) => (jsonIn(first) && jsonIn(second) ? '' : first)),
+  )
 }
 
 /** Saved batches as the log that Gemini reads. */
 export function* asLog(batches: Iterable<Buffer>): Generator<Buffer> {
-  for (const batch of batches) yield without(DIRECTORY_LINE, batch)
+  for (const batch of batches) yield edited(batch, (text) => text.replace(DIRECTORY_LINE, ''))
 }
 
 /** Latin-1 maps bytes to characters one to one, so all else stays as it was. */
-function without(pattern: RegExp, lines: Buffer): Buffer {
-  return Buffer.from(lines.toString('latin1').replace(pattern, ''), 'latin1')
+function edited(lines: Buffer, edit: (text: string) => string): Buffer {
+  return Buffer.from(edit(lines.toString('latin1')), 'latin1')
 }

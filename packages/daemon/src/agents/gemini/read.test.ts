@@ -130,6 +130,20 @@ test('an older document is read, and goes on in the log that resuming makes of i
   expect(said(await append(header, ...messages, user('more')))).toBe('go looking (tool_call) (tool_result) more')
 })
 
+test('a log whose header is damaged is saved under the id in its name, but not while that is being written', async () => {
+  const { env, path, store } = project()
+  writeFileSync(path, '{"sess')
+  expect(await store.saveAll(gemini, env)).toEqual([])
+  appendFileSync(path, `\n${toLines([user('go')])}`)
+  expect(await store.saveAll(gemini, env)).toMatchObject([{ session: { nativeId: 'abcdefgh', title: 'go' } }])
+})
+
+test('a reply is kept when the record that replaces it is damaged', async () => {
+  const { path, append } = project()
+  writeFileSync(path, `${toLines([header, user('go'), ...work.slice(0, 3)]).subarray(0, -9)}\n`)
+  expect(said(await append())).toBe('go looking')
+})
+
 test('a subagent belongs to the session that its folder names', async () => {
   const { env, chats, store } = project()
   mkdirSync(join(chats, header.sessionId))

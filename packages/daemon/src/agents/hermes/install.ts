@@ -5,8 +5,8 @@ import { commandAndArgs } from '@handshake/hooks/install/server-entry'
 import { glance } from '@handshake/hooks/install/user-file'
 import { valueAt } from '@handshake/hooks/install/yaml-text'
 import { z } from 'zod'
+import { jsonIn } from '../../model/json.ts'
 import { hermesHome } from './locate.ts'
-import { jsonIn } from './schema.ts'
 
 // Hermes asks the user about each event, so there are as few as will do.
 const EVENTS = ['pre_llm_call', 'pre_approval_request', 'api_request_error', 'on_session_end', 'on_session_finalize']

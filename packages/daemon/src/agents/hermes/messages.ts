@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { MARK } from '../../handoff/marks.ts'
+import { jsonIn } from '../../model/json.ts'
 import type { Image, Message, Part, Text, ToolCall, ToolResult } from '../../model/message.ts'
 import { actionOf } from './actions.ts'
-import { callsOf, jsonIn, type MessageRow } from './schema.ts'
+import { callsOf, type MessageRow } from './schema.ts'
 
 const MULTIMODAL = '\0json:'
 /** A summary may share its row with a message, which is then before or after it. */

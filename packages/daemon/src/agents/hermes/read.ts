@@ -1,8 +1,10 @@
+import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change, Facts, Position } from '../../model/change.ts'
+import { jsonIn } from '../../model/json.ts'
 import type { Reader } from '../agent.ts'
 import { toMessages } from './messages.ts'
-import { callsOf, isHistory, jsonIn, keyOf, type MessageRow, RawRecord, type SessionRow } from './schema.ts'
+import { callsOf, isHistory, keyOf, type MessageRow, RawRecord, type SessionRow } from './schema.ts'
 
 const State = z.object({
   /** How many times the head was moved, which keys the next move. */
@@ -13,6 +15,7 @@ const State = z.object({
 type State = z.infer<typeof State>
 
 const ROLES = ['user', 'assistant', 'tool', 'system', 'session_meta']
+const SAID = ['content', 'reasoning', 'reasoning_content'] as const
 
 export function reader(saved?: unknown): Reader {
   const state: State = State.safeParse(saved).data ?? { moves: 0, latest: 0 }
@@ -25,7 +28,7 @@ function read(raw: unknown, state: State): Change[] {
     case 'session':
       return [factsOf(record.row)]
     case 'message':
-      return readMessage(record.row, state)
+      return [...readMessage(record.row, state), ...malformedColumns(raw, record.row)]
     case 'rewind': {
       // An unknown key leaves the head alone, so this ends after the last kept message that was saved.
       const places: Position[] = [{ at: 'start' }, ...record.kept.map((key): Position => ({ at: 'after', key }))]
@@ -34,6 +37,14 @@ function read(raw: unknown, state: State): Change[] {
     case undefined:
       return [{ type: 'unknown', kind: 'record' }]
   }
+}
+
+/** The rest of a row is read without a column that holds something else than it should. */
+function malformedColumns(raw: unknown, row: MessageRow): Change[] {
+  const given = isObject(raw) && isObject(raw.row) ? raw.row : {}
+  const columns: string[] = SAID.filter((column) => given[column] !== undefined && row[column] === undefined)
+  if (given.tool_calls && given.tool_calls !== '[]' && callsOf(row).length === 0) columns.push('tool_calls')
+  return columns.map((column) => ({ type: 'unknown', kind: `column:${column}` }))
 }
 
 function factsOf(row: SessionRow): Facts {

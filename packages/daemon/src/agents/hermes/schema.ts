@@ -1,15 +1,8 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { jsonIn } from '../../model/json.ts'
 
 const text = z.string().optional().catch(undefined)
-
-export function jsonIn(source: string | undefined): unknown {
-  try {
-    return JSON.parse(source ?? '')
-  } catch {
-    return undefined
-  }
-}
 
 export const SessionRow = z.object({
   source: text,

@@ -1,11 +1,11 @@
 // Before 1.2, OpenCode kept storage/session/<project>/<id>.json, storage/message/<session>/<id>.json and
 // storage/part/<message>/<id>.json.
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
 import type { Source } from '../agent.ts'
-import { describeFile } from '../jsonl-file.ts'
+import { describeFile, MAX_LINE_BYTES } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 import { comparePlaces, type Json, objectIn, type Place, type Rows } from './rows.ts'
 
@@ -89,5 +89,5 @@ function partFiles(storage: string, messageId: string): string[] {
 }
 
 function readObject(path: string): Json | undefined {
-  return unlessMissing(() => objectIn(readFileSync(path, 'utf8')))
+  return unlessMissing(() => objectIn(statSync(path).size > MAX_LINE_BYTES ? '' : readFileSync(path, 'utf8')))
 }

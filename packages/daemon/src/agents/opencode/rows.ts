@@ -1,4 +1,5 @@
 import { isObject } from '@handshake/core/files'
+import { isShallow, jsonIn } from '../../model/json.ts'
 
 /** How many of the last messages are compared on every pull. Prompts can queue up behind a reply that is still open. */
 export const TAIL = 6
@@ -35,10 +36,6 @@ export function comparePlaces(a: Place, b: Place): number {
 
 /** The object in some JSON text. Anything else is kept as `damaged`, for the reader to count. */
 export function objectIn(text: string): Json {
-  try {
-    const value: unknown = JSON.parse(text)
-    return isObject(value) ? value : { damaged: text }
-  } catch {
-    return { damaged: text }
-  }
+  const value = jsonIn(text)
+  return isObject(value) && isShallow(value) ? value : { damaged: text }
 }

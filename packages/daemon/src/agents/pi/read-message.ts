@@ -86,6 +86,7 @@ function asTyped(text: string): string {
 
 function toParts(blocks: readonly Block[]): Part[] {
   return blocks.flatMap((block): Part | [] => {
+    if (block.type === 'unknown') return []
     if (block.type === 'text') return block.text.trim() ? block : []
     if (block.type === 'thinking') return block.thinking.trim() ? { type: 'reasoning', text: block.thinking } : []
     if (block.type === 'image') return { type: 'image', mediaType: block.mimeType, data: block.data }

@@ -44,6 +44,8 @@ function readEntry(state: State, link: Link, body: Body | undefined): Change[] {
   const timed = repeated ? [] : messages.map((message) => ({ ...message, time }))
   const changes: Change[] = [...factsOf(body), ...entriesFor(link, name, timed)]
   if (status && time) changes.push({ type: 'status', ...status, time })
+  const blocks = body.type === 'message' && 'content' in body.message ? body.message.content : []
+  if (blocks.some(({ type }) => type === 'unknown')) changes.push({ type: 'unknown', kind: 'block' })
   return changes
 }
 

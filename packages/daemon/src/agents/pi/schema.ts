@@ -32,12 +32,13 @@ const Block = z.discriminatedUnion('type', [
   z.object({ type: z.literal('thinking'), thinking: z.string() }),
   z.object({ type: z.literal('image'), data: z.string(), mimeType: z.string() }),
   z.object({ type: z.literal('toolCall'), id: z.string(), name: z.string(), arguments: z.unknown().optional() }),
+  z.object({ type: z.literal('unknown') }),
 ])
 export type Block = z.infer<typeof Block>
 
 const Content = z.union([
   z.string().transform((text): Block[] => [{ type: 'text', text }]),
-  z.array(z.unknown()).transform((blocks) => blocks.flatMap((block) => Block.safeParse(block).data ?? [])),
+  z.array(Block.catch({ type: 'unknown' })),
 ])
 
 const NativeMessage = z.discriminatedUnion('role', [
