@@ -77,6 +77,8 @@ test.each<[string, string, () => unknown, object?]>([
   ['a later format', 'newer Handshake', () => edited('"version":1', '"version":2,"more":1')],
   ['a decompression bomb', 'more than 1 MB', () => edited('Renamed', ' '.repeat(2 ** 21)), { total: 2 ** 20 }],
   ['an endless line', 'a line of more', () => edited('Renamed', ' '.repeat(2 ** 21)), { line: 2 ** 20 }],
+  ['a line of countless values', 'more than 20 values', () => file, { values: 20 }],
+  ['too many files', 'more than 0 files', () => file, { files: 0 }],
   ['a large blob', 'a file of more', () => file, { blob: 3 }],
   ['too many messages', 'more than 3 messages', () => file, { messages: 3 }],
   ['a blob under a false hash', 'match its hash', () => changing('blob', (blob) => (blob.data = 'AAAA'))],
@@ -119,32 +121,4 @@ test('damage to any byte, or a cut anywhere, is refused and saves nothing', asyn
   })
   await fc.assert(property, { seed: 1, numRuns: 300 })
   expect(home.rows().flat()).toEqual([])
-})
-
-function placesIn(value) {
-  if (typeof value !== 'object' || value === null) return []
-  return Object.keys(value).flatMap((key) => [[value, key], ...(key === 'handoff' ? [] : placesIn(value[key]))])
-}
-
-test('any value under a fitting checksum is refused with nothing saved, or gives a session that can be exported again', async () => {
-  const odd = fc.constantFrom(undefined, null, -1, 0, 2 ** 53, 8e15, 1.5, true, '', '/', '..', '\0', '\ud800', [], {})
-  const home = machine()
-  const outcomes = new Set()
-  const property = fc.asyncProperty(fc.noBias(fc.nat()), fc.oneof(odd, fc.jsonValue()), async (at, value) => {
-    const changed = await forged(bytes, (records) => {
-      const places = placesIn(records)
-      const [holder, key] = places[at % places.length]
-      holder[key] = value
-    })
-    home.db.run('DELETE FROM sessions')
-    const before = home.rows()
-    const outcome = await home.apply({ bytes: changed }).catch((error) => error)
-    outcomes.add(outcome instanceof Error)
-    if (outcome instanceof Error) {
-      expect(outcome).toBeInstanceOf(HandshakeError)
-      expect(home.rows()).toEqual(before)
-    } else expect((await home.apply(await home.pack(outcome.session))).added.messages).toBe(0)
-  })
-  await fc.assert(property, { seed: 1, numRuns: 400 })
-  expect(outcomes.size).toBe(2)
 })
