@@ -1,7 +1,7 @@
 export interface Figure {
   name: string
   value: number
-  unit: 'ms' | 'MB' | '%'
+  unit: 'ms' | 'MB' | '%' | ''
   /** The least that the job could cost, in the same unit and from the same run. */
   floor?: { name: string; value: number }
   /** At most so many times the floor, or at most so many units. */
@@ -20,7 +20,7 @@ export function misses({ value, floor, target }: Figure): boolean {
 export function formatFigure(figure: Figure): string {
   const { name, value, unit, floor, target } = figure
   const amount = (number: number): string =>
-    Number.isNaN(number) ? 'unknown' : `${number.toFixed(number < 10 ? 2 : 0)} ${unit}`
+    Number.isNaN(number) ? 'unknown' : `${number.toFixed(number < 10 ? 2 : 0)} ${unit}`.trimEnd()
   return row([
     name,
     amount(value),

@@ -26,6 +26,8 @@ const Manifest = z.object({ small: SessionFile, large: SessionFile, others: z.ar
 export type SessionFile = z.infer<typeof SessionFile>
 
 export interface History {
+  /** How many times the usual number of sessions it has. */
+  scale: number
   /** Laid out as a home folder. */
   folder: string
   /** The two newest sessions, both Claude Code's: 50 KB and 50 MB at every scale. */
@@ -48,7 +50,7 @@ export function cachedHistory(scale: number): History {
   }
   const { small, large, others } = Manifest.parse(JSON.parse(readFileSync(manifest, 'utf8')))
   const files = [small, large, ...others]
-  return { folder, small, large, files, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) }
+  return { scale, folder, small, large, files, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) }
 }
 
 function generate(folder: string, scale: number): z.infer<typeof Manifest> {

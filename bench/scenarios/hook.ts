@@ -1,8 +1,13 @@
 import { againstNode } from '../floors.ts'
+import type { Stage } from '../stage.ts'
 import type { Scenario } from './scenario.ts'
 
 export const hook: Scenario = async (stage) => {
   await stage.handshake(['sync'])
+  return [{ name: 'hook', ...(await againstNode(stage, () => sendHook(stage))), target: { times: 1.6 } }]
+}
+
+export function sendHook(stage: Stage): Promise<unknown> {
   const { large } = stage.history
   const payload = {
     hook_event_name: 'Stop',
@@ -10,6 +15,5 @@ export const hook: Scenario = async (stage) => {
     transcript_path: stage.pathOf(large),
     cwd: large.cwd,
   }
-  const cost = await againstNode(stage, () => stage.handshake(['hook', 'claude-code'], JSON.stringify(payload)))
-  return [{ name: 'hook', ...cost, target: { times: 1.6 } }]
+  return stage.handshake(['hook', 'claude-code'], JSON.stringify(payload))
 }

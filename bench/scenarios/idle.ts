@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { timed } from '../measure.ts'
+import type { Stage } from '../stage.ts'
 import { usageOf } from '../usage.ts'
 import type { Scenario } from './scenario.ts'
 
@@ -10,15 +11,20 @@ const BARE_MEMORY = 'process.memoryUsage.rss() / 1e6'
 
 export const idle: Scenario = async (stage) => {
   await stage.handshake(['sync'])
-  const { pid } = stage.daemon()
-  await delay(SETTLE)
-  const before = usageOf(pid)
-  const elapsed = await timed(() => delay(WINDOW))
-  const { cpuMilliseconds, megabytes } = usageOf(pid)
-  const share = (100 * (cpuMilliseconds - before.cpuMilliseconds)) / elapsed
+  const { share, megabytes } = await idleUsage(stage)
   const floor = { name: 'bare Node', value: Number(await stage.node(['-p', BARE_MEMORY])) }
   return [
     { name: 'idle, share of a core', value: share, unit: '%', target: { atMost: 0.5 } },
     { name: 'idle, memory after the import', value: megabytes, unit: 'MB', floor, target: { atMost: 100 } },
   ]
+}
+
+/** `share` is a percentage of one core. */
+export async function idleUsage(stage: Stage): Promise<{ share: number; megabytes: number }> {
+  const { pid } = stage.daemon()
+  await delay(SETTLE)
+  const before = usageOf(pid)
+  const elapsed = await timed(() => delay(WINDOW))
+  const { cpuMilliseconds, megabytes } = usageOf(pid)
+  return { share: (100 * (cpuMilliseconds - before.cpuMilliseconds)) / elapsed, megabytes }
 }

@@ -12,6 +12,7 @@ import { size } from './size.ts'
 import { snapshot } from './snapshot.ts'
 import { status } from './status.ts'
 import { sync } from './sync.ts'
+import { tenfold } from './tenfold.ts'
 
 /** They run in this order, so that `idle` meets the daemon that did the import. */
 export const scenarios: Record<string, Scenario> = {
@@ -28,4 +29,5 @@ export const scenarios: Record<string, Scenario> = {
   snapshot,
   sync,
   page,
+  tenfold,
 }
