@@ -1,15 +1,27 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { getHeapSpaceStatistics } from 'node:v8'
+import Sqlite from 'better-sqlite3'
+import type { Database } from '../store/database.ts'
 
-/** V8 grows its young generation under load and a full collection shrinks it, so its size tells of a recent burst. */
-const QUIET_YOUNG_BYTES = 8 * 1024 * 1024
+/** Growth by more than this since the last release tells of a burst of work. */
+const SLACK = 8 * 1024 * 1024
 
-/** Gives back the heap that a burst of work left behind: about 50 MB after an import, which an idle V8 holds on to. */
-export async function releaseMemory(): Promise<void> {
-  const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === 'new_space')
-  if (!young || young.space_size <= QUIET_YOUNG_BYTES || !process.features.inspector) return
+/** Gives a way to hand back what a burst of work left behind: about 100 MB after an import, which would otherwise stay. */
+export function memoryRelease(db: Database): () => Promise<void> {
+  let settled = process.memoryUsage.rss()
+  return async () => {
+    const before = process.memoryUsage.rss()
+    if (before < settled + SLACK) return
+    db.connection.pragma('shrink_memory')
+    if (process.features.inspector) await shrinkHeap()
+    if (process.platform === 'linux') trimAllocator()
+    // While releasing still pays, more may be about to come free: the import's thread ends after the import.
+    const after = process.memoryUsage.rss()
+    if (before - after < SLACK) settled = after
+  }
+}
 
-  // Only the inspector offers the collection that also shrinks the heap. A session within the process opens no port.
+/** Only the inspector offers the collection that also shrinks V8's heap. A session within the process opens no port. */
+async function shrinkHeap(): Promise<void> {
   const { Session } = await import('node:inspector/promises')
   const session = new Session()
   session.connect()
@@ -19,5 +31,20 @@ export async function releaseMemory(): Promise<void> {
     // The answer arrives inside the collection's own callback, which must return before the session goes.
     await nextTurn()
     session.disconnect()
+  }
+}
+
+/**
+ * glibc keeps freed pages that lie between used ones until `malloc_trim` is called. Node has no way to call it, but
+ * SQLite calls any function of any library that is named as an extension's entry point.
+ */
+function trimAllocator(): void {
+  const connection: { loadExtension(library: string, entryPoint: string): unknown; close(): unknown } = new Sqlite()
+  try {
+    connection.loadExtension('libc.so.6', 'malloc_trim')
+  } catch {
+    // SQLite takes "some memory was released" for a failure. A system without glibc fails too, and needs no trimming.
+  } finally {
+    connection.close()
   }
 }

@@ -2,34 +2,38 @@ import { createTask } from 'node-cron'
 import type { App } from '../app.ts'
 import { thinSnapshots } from '../checkpoints/thinning.ts'
 import { syncIfDue } from '../remote/scheduled.ts'
-import { releaseMemory } from './release-memory.ts'
+import { memoryRelease } from './release-memory.ts'
 
 interface Job {
   name: string
   cron: string
-  run(app: App): void | Promise<void>
+  run(): void | Promise<void>
 }
 
-const jobs: Job[] = [
-  // So that a valid edit has been seen, should the next one be a mistake.
-  { name: 'read config', cron: '*/5 * * * * *', run: ({ exclusion }) => void exclusion.isEmpty() },
-  { name: 'sweep', cron: '*/5 * * * * *', run: ({ capture }) => capture.tick() },
-  {
-    name: 'release memory',
-    cron: '*/10 * * * * *',
-    run: ({ capture }) => (capture.progress().total === 0 ? releaseMemory() : undefined),
-  },
-  // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
-  { name: 'thin snapshots', cron: '*/10 * * * *', run: ({ db, config }) => thinSnapshots(db, config().snapshots) },
-  { name: 'sync with the remote', cron: '* * * * *', run: syncIfDue },
-]
+function jobsOf(app: App): Job[] {
+  const { capture, config, db, exclusion } = app
+  const releaseMemory = memoryRelease(db)
+  return [
+    // So that a valid edit has been seen, should the next one be a mistake.
+    { name: 'read config', cron: '*/5 * * * * *', run: () => void exclusion.isEmpty() },
+    { name: 'sweep', cron: '*/5 * * * * *', run: capture.tick },
+    {
+      name: 'release memory',
+      cron: '*/10 * * * * *',
+      run: () => (capture.progress().total === 0 ? releaseMemory() : undefined),
+    },
+    // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
+    { name: 'thin snapshots', cron: '*/10 * * * *', run: () => thinSnapshots(db, config().snapshots) },
+    { name: 'sync with the remote', cron: '* * * * *', run: () => syncIfDue(app) },
+  ]
+}
 
 /** Starts the periodic jobs, and gives the way to stop them. */
 export function schedule(app: App): () => Promise<void> {
-  const tasks = jobs.map(({ name, cron, run }) => {
+  const tasks = jobsOf(app).map(({ name, cron, run }) => {
     const guarded = async (): Promise<void> => {
       try {
-        await run(app)
+        await run()
       } catch (err) {
         app.log.error({ err, job: name }, 'a periodic job failed')
       }
