@@ -8,7 +8,7 @@ import { cleanEnvironment, scratchFolder } from './scratch.ts'
 
 const ALLOWED_PROGRAMS = `sh bash zsh fish env git git-lfs git-upload-pack git-receive-pack tmux chromium less ps rg
   cat chmod cp cut dirname basename echo find grep head id ln ls mkdir mv printf pwd readlink rm sed seq sleep sort tail
-  test touch tr true false uname wc which xargs unshare ip sandbox-exec`.split(/\s+/)
+  test touch tr true false uname wc which xargs unshare nsenter setpriv mount ip sandbox-exec`.split(/\s+/)
 
 const root = scratchFolder()
 const bin = join(root, 'bin')

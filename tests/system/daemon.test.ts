@@ -65,6 +65,8 @@ describe('one daemon a home', () => {
     const { port } = other.address()
     const { url } = await box.json(['daemon', 'start'], { env: { HANDSHAKE_ADDR: `127.0.0.1:${port}` } })
     expect(Number(new URL(url).port)).toBeGreaterThan(port)
+    claudeTranscript(box.home, box.project).turn('ask', 'answer')
+    expect(await box.json(['sync'])).toMatchObject({ sessions: 1 })
   })
 })
 

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs'
+import { existsSync, rmSync, statfsSync } from 'node:fs'
 import { build, isNewer } from '@handshake/core/build'
 import {
   ALREADY_RUNNING,
@@ -9,7 +9,7 @@ import {
   spawnDaemon,
 } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
-import { HandshakeError } from '@handshake/core/errors'
+import { diskFull, HandshakeError } from '@handshake/core/errors'
 import { isObject, readStateFile } from '@handshake/core/files'
 import { createHome, type Home } from '@handshake/core/home'
 import { type Client, createClient, reviveError, send } from './client.ts'
@@ -95,8 +95,13 @@ function silence(home: Home): HandshakeError {
 }
 
 function startupFailure(home: Home): HandshakeError {
-  return (
-    reviveError(readStateFile(home.startupError)) ??
-    new HandshakeError('DAEMON_UNAVAILABLE', 'The daemon stopped while starting.', 'Run `handshake serve` to see why.')
+  const reported = reviveError(readStateFile(home.startupError))
+  if (reported) return reported
+  // A full disk has no room for the report either.
+  if (statfsSync(home.root).bavail === 0) return diskFull(home.root)
+  return new HandshakeError(
+    'DAEMON_UNAVAILABLE',
+    'The daemon stopped while starting.',
+    'Run `handshake serve` to see why.',
   )
 }

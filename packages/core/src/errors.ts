@@ -64,8 +64,8 @@ export class HandshakeError extends Error {
   readonly code: ErrorCode
   readonly remedy: string
 
-  constructor(code: ErrorCode, message: string, remedy: string) {
-    super(message)
+  constructor(code: ErrorCode, message: string, remedy: string, options?: ErrorOptions) {
+    super(message, options)
     this.name = 'HandshakeError'
     this.code = code
     this.remedy = remedy

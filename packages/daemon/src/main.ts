@@ -2,9 +2,11 @@ import { ALREADY_RUNNING, recordedDaemon } from '@handshake/core/daemon-process'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import { createHome, type Home, locateHome } from '@handshake/core/home'
+import { endChildrenOnExit } from './daemon/children.ts'
 import { daemonEnvironment } from './daemon/environment.ts'
 import { takeLock, whenLockIsLost } from './daemon/lock.ts'
 import { openLog } from './daemon/log.ts'
+import { explained } from './store/faults.ts'
 
 const STOP_DEADLINE = 8000
 
@@ -19,6 +21,7 @@ async function serve(home: Home): Promise<number> {
 
   // Without tidying up, because the files at these paths may be another daemon's by now.
   whenLockIsLost(home.lock, () => process.exit(0))
+  endChildrenOnExit()
   const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve).on('SIGHUP', resolve))
   const { log, close } = openLog(home.log, process.argv.includes('--foreground'))
   // Every save is a transaction, so one stray failure is no reason to stop saving.
@@ -56,7 +59,7 @@ function reportFailure(home: Home, error: unknown): void {
 }
 
 const home = locateHome(process.env)
-serve(home).then(process.exit, (error) => {
-  reportFailure(home, error)
-  process.exit(1)
-})
+serve(home)
+  .then(process.exit, (error) => reportFailure(home, explained(error, home.database)))
+  // Even where the report cannot be written.
+  .finally(() => process.exit(1))

@@ -19,7 +19,7 @@ export const sync: Register = (program, { connect, terminal }) => {
       throw new HandshakeError(
         'SAVE_FAILED',
         `${count(failures.length, 'source')} could not be saved:${firstCauses(causes)}`,
-        'Mend the cause and run `handshake sync` again. Everything else is saved.',
+        failures[0]?.remedy ?? 'Mend the cause and run `handshake sync` again. Everything else is saved.',
       )
     })
 }

@@ -20,6 +20,7 @@ import {
 import { SERVICE, servicesFor, targetOf } from './login-service.ts'
 import { remembered, type Variables } from './remembered.ts'
 import { type LocalAgent, surveyAgents } from './survey.ts'
+import { watchFindings } from './watches.ts'
 
 export interface Checkup {
   ok: boolean
@@ -56,7 +57,7 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
       return { ...saving, name, label, found, ok: daemon.url !== null && isSound(findings), hooks, findings }
     }),
   )
-  const findings = [...daemon.findings, ...service.findings]
+  const findings = [...daemon.findings, ...service.findings, ...watchFindings(cli.home)]
   return {
     ok: isSound(findings) && agents.every(({ ok }) => ok),
     daemon: { running: daemon.url !== null, url: daemon.url, start: service.start, findings },

@@ -103,7 +103,7 @@ export function savingFindings({
   const shown = failures.slice(0, FAILURES_SHOWN)
   const retry = 'Mend the cause, then run `handshake sync`.'
   return [
-    ...shown.map(({ path, message }) => broken(`${path} cannot be saved: ${message}`, retry)),
+    ...shown.map(({ path, message, remedy }) => broken(`${path} cannot be saved: ${message}`, remedy ?? retry)),
     failures.length > shown.length && broken(`${count(failures.length - shown.length, 'more source')} too.`, retry),
     unsaved > 0 && warning(`${count(unsaved, 'session')} still to be saved.`, '`handshake sync` waits for that.'),
     lastHookAt !== null &&

@@ -1,5 +1,6 @@
 import { existsSync, type FSWatcher, statSync, watch } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
+import { codeOf } from '@handshake/core/errors'
 import { watch as watchFiles } from 'chokidar'
 
 /** Writes come in bursts. Looking this long after the first one also covers those that chokidar throttles away. */
@@ -26,7 +27,14 @@ export interface WatcherOptions {
  * Watches a few files with chokidar, and a few folders shallowly for new ones. Folders use fs.watch, because chokidar
  * would list the folder on every event and hold a watch for each file in it, and an agent's folder may hold thousands.
  */
-export function createWatcher({ wanted, onChange, onError }: WatcherOptions): Watcher {
+export function createWatcher({ wanted, onChange, onError: report }: WatcherOptions): Watcher {
+  // Once watches run out, every refresh fails in the same way.
+  const reported = new Set<string | undefined>()
+  function onError(error: unknown): void {
+    if (!reported.has(codeOf(error))) report(error)
+    reported.add(codeOf(error))
+  }
+
   const fileWatcher = watchFiles([], { ignoreInitial: true }).on('change', changed).on('error', onError)
   const folderWatchers = new Map<string, { inode: number; watcher: FSWatcher }>()
   const timers = new Map<string | symbol, NodeJS.Timeout>()

@@ -1,13 +1,18 @@
 import { basename, dirname } from 'node:path'
 import { codeOf } from '@handshake/core/errors'
 import { type Logger, multistream, pino } from 'pino'
-import { createStream } from 'rotating-file-stream'
+import { createStream, type RotatingFileStream } from 'rotating-file-stream'
 
 /** A log of at most four files of 2 MB. */
 export function openLog(path: string, alsoToStderr: boolean): { log: Logger; close(): Promise<void> } {
-  const file = createStream(basename(path), { path: dirname(path), size: '2M', rotate: 3, mode: 0o600 })
-  // With a full disk there is nowhere left to say so, and saving must go on as soon as there is room.
-  file.on('error', (error) => process.stderr.write(`Cannot write the log: ${error.message}\n`))
+  let file = openFile(path)
+  const destination = {
+    write(line: string): void {
+      // A stream ends at its first error, but a disk is not full for ever.
+      if (file.destroyed) file = openFile(path)
+      file.write(line)
+    },
+  }
   const log = pino(
     {
       base: { pid: process.pid },
@@ -15,9 +20,15 @@ export function openLog(path: string, alsoToStderr: boolean): { log: Logger; clo
       formatters: { level: (level) => ({ level }) },
       serializers: { err: describeError },
     },
-    multistream(alsoToStderr ? [file, process.stderr] : [file]),
+    multistream(alsoToStderr ? [destination, process.stderr] : [destination]),
   )
   return { log, close: () => new Promise((resolve) => file.end(() => resolve())) }
+}
+
+function openFile(path: string): RotatingFileStream {
+  const file = createStream(basename(path), { path: dirname(path), size: '2M', rotate: 3, mode: 0o600 })
+  // With a full disk there is nowhere left to say so, and saving must go on as soon as there is room.
+  return file.on('error', (error) => process.stderr.write(`Cannot write the log: ${error.message}\n`))
 }
 
 /** The log never holds conversation text. Messages may quote their input, so only the system's and SQLite's are kept. */
@@ -30,6 +41,7 @@ function describeError(error: unknown): object {
     type: error.name,
     code,
     message: fromSystem ? error.message : undefined,
+    cause: error.cause === undefined ? undefined : describeError(error.cause),
     at: frames?.slice(0, 6).map((frame) => frame.trim()),
   }
 }
