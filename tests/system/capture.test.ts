@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readBlob } from '../../packages/daemon/src/store/blobs.ts'
@@ -66,15 +66,6 @@ test('a deleted transcript erases nothing', async () => {
   rmSync(join(box.home, '.claude'), { recursive: true })
   await box.json(['sync'])
   expect(wordsOf((await box.json(['show', transcript.id])).messages)).toEqual(['one', 'a'])
-})
-
-test.skipIf(process.getuid() === 0)('an unreadable transcript is reported, and the others are saved', async () => {
-  const box = sandbox()
-  const [closed, open] = [claudeTranscript(box.home, box.project), claudeTranscript(box.home, box.project)]
-  for (const transcript of [closed, open]) transcript.turn('one', 'a')
-  chmodSync(closed.path, 0)
-  expect(await box.run(['sync'])).toMatchObject({ code: 1, stderr: expect.stringContaining(closed.path) })
-  expect(await box.json(['list'])).toMatchObject([{ nativeId: open.id }])
 })
 
 test('status follows hooks and transcript, and a usage limit outlasts quitting', async () => {

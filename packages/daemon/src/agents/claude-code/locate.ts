@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import type { Source, Transcripts } from '../agent.ts'
+import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, pullLines } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 
@@ -53,12 +54,12 @@ export const transcripts: Transcripts = {
 
 function* sourcesUnder(folder: string, depth: number): Generator<Source> {
   if (depth === 3 && basename(folder) !== 'subagents') return
-  for (const entry of entriesOf(folder)) {
+  yield* despiteFailures(entriesOf(folder), (entry) => {
     const path = join(folder, entry.name)
     const source = entry.name.endsWith('.jsonl') && depth !== 0 && depth !== 2 ? sourceAt(path) : undefined
-    if (source) yield source
-    else if (!entry.isFile() && depth < MAX_DEPTH) yield* sourcesUnder(path, depth + 1)
-  }
+    if (source) return [source]
+    return !entry.isFile() && depth < MAX_DEPTH ? sourcesUnder(path, depth + 1) : []
+  })
 }
 
 function sourceAt(path: string): Source | undefined {

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { unlessMissing } from '@handshake/core/errors'
+import { codeOf } from '@handshake/core/errors'
 import { z } from 'zod'
 import { describeFile } from '../jsonl-file.ts'
 import { parseRecords, toLines } from '../records.ts'
@@ -24,11 +24,21 @@ export function cachedTitles(): Titles {
 
 function readTitles(path: string): Map<string, string> {
   const titles = new Map<string, string>()
-  for (const record of parseRecords(unlessMissing(() => readFileSync(path)) ?? Buffer.alloc(0))) {
+  for (const record of parseRecords(contentOf(path))) {
     const naming = Naming.safeParse(record).data
     if (naming) titles.set(naming.id, naming.thread_name)
   }
   return titles
+}
+
+/** A thread is worth saving without its title, which follows once the index can be read. */
+function contentOf(path: string): Buffer {
+  try {
+    return readFileSync(path)
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'EACCES'].includes(codeOf(error) ?? '')) return Buffer.alloc(0)
+    throw error
+  }
 }
 
 export function appendTitle(home: string, id: string, title: string): void {

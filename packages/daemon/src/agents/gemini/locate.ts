@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync, readSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import type { Source, Transcripts } from '../agent.ts'
+import { despiteFailures } from '../despite-failures.ts'
 import { describeFile } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 import { projectsFolder } from './projects.ts'
@@ -57,11 +58,8 @@ function* filesUnder(folder: string, depth: number): Generator<string> {
   }
 }
 
-function* sourcesAmong(paths: Iterable<string>): Generator<Source> {
-  for (const path of paths) {
-    const source = sourceAt(path)
-    if (source) yield source
-  }
+function sourcesAmong(paths: Iterable<string>): Generator<Source> {
+  return despiteFailures(paths, (path) => [sourceAt(path) ?? []].flat())
 }
 
 function sourceAt(path: string): Source | undefined {

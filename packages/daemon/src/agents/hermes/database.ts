@@ -10,8 +10,9 @@ export interface Connection {
 
 /** Hermes adds columns without raising its schema version, so the tables are asked instead. */
 export function withDatabase<T>(path: string, read: (connection: Connection) => T): T | undefined {
-  return withSnapshot(path, (db, has) => {
-    if (!has('sessions', 'messages')) return undefined
+  return withSnapshot(path, (db) => {
+    // Rows are copied with whatever columns they have, so without these they would pass for empty messages.
+    db.prepare('SELECT m.id, m.role, m.content, m.timestamp, s.started_at FROM messages m, sessions s')
     const columns = db.prepare<[], string>(`SELECT name FROM pragma_table_info('messages')`).pluck().all()
     const flags = ['active', 'compacted'].filter((name) => columns.includes(name))
     return read({ db, isHistory: flags.includes('active') ? `(${flags.join(' OR ')})` : '1' })

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import type { Source } from '../agent.ts'
+import { despiteFailures } from '../despite-failures.ts'
 import { entriesOf } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { selectSources, withDatabase } from './database.ts'
@@ -36,24 +37,23 @@ function sourcesIn(path: string, clauses: string, ...values: unknown[]): Source[
 /** A cloned profile repeats its sessions. The first database speaks for them. */
 export function* list(env: Environment): Generator<Source> {
   const seen = new Set<string>()
-  for (const path of databases(env)) {
-    for (let offset = 0, more = true; more; offset += PAGE) {
-      const page = sourcesIn(path, 'ORDER BY s.id DESC LIMIT ? OFFSET ?', PAGE, offset)
-      for (const source of page) {
-        if (!seen.has(source.nativeId)) yield source
-        seen.add(source.nativeId)
-      }
-      more = page.length === PAGE
-    }
+  for (const source of despiteFailures(databases(env), pages)) {
+    if (!seen.has(source.nativeId)) yield source
+    seen.add(source.nativeId)
+  }
+}
+
+function* pages(path: string): Generator<Source> {
+  for (let offset = 0, more = true; more; offset += PAGE) {
+    const page = sourcesIn(path, 'ORDER BY s.id DESC LIMIT ? OFFSET ?', PAGE, offset)
+    yield* page
+    more = page.length === PAGE
   }
 }
 
 export function find(env: Environment, nativeId: string): Source | undefined {
-  for (const path of databases(env)) {
-    const [source] = sourcesIn(path, 'WHERE s.id = ?', nativeId)
-    if (source) return source
-  }
-  return undefined
+  const [source] = despiteFailures(databases(env), (path) => sourcesIn(path, 'WHERE s.id = ?', nativeId))
+  return source
 }
 
 export function at(env: Environment, path: string): Source[] {

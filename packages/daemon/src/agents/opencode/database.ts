@@ -12,9 +12,7 @@ export interface Connection {
 
 /** Gives nothing when there is no database, or OpenCode has yet to create its tables. */
 export function withDatabase<T>(path: string, read: (connection: Connection) => T): T | undefined {
-  return withSnapshot(path, (db, has) =>
-    has('session', 'message', 'part') ? read({ db, hasLog: has('event', 'event_sequence') }) : undefined,
-  )
+  return withSnapshot(path, (db, has) => read({ db, hasLog: has('event', 'event_sequence') }))
 }
 
 interface SourceRow {

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import type { Source } from '../agent.ts'
+import { despiteFailures } from '../despite-failures.ts'
 import { entriesOf } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { latestSources, sourceById, sourcesAfter, withDatabase } from './database.ts'
@@ -26,18 +27,14 @@ export function databases(env: Environment): string[] {
 /** A session may be in several stores, since migrating leaves the JSON files behind. The first one speaks for it. */
 export function* list(env: Environment): Generator<Source> {
   const seen = new Set<string>()
-  for (const path of databases(env)) {
-    for (const source of pages(path)) {
-      if (!seen.has(source.nativeId)) yield source
-      seen.add(source.nativeId)
-    }
+  // While a database cannot be read, its outdated JSON files must not speak for its sessions.
+  for (const source of despiteFailures(databases(env), pages)) {
+    if (!seen.has(source.nativeId)) yield source
+    seen.add(source.nativeId)
   }
-  for (const folder of projectFolders(storageFolder(env))) {
-    for (const id of idsIn(folder)) {
-      const source = seen.has(id) ? undefined : fileSource(join(folder, `${id}.json`))
-      if (source) yield source
-    }
-  }
+  yield* despiteFailures(projectFolders(storageFolder(env)), (folder) =>
+    despiteFailures(idsIn(folder), (id) => (seen.has(id) ? [] : [fileSource(join(folder, `${id}.json`)) ?? []].flat())),
+  )
 }
 
 function* pages(path: string): Generator<Source> {
@@ -50,11 +47,10 @@ function* pages(path: string): Generator<Source> {
 }
 
 export function findInDatabases(env: Environment, nativeId: string): Source | undefined {
-  for (const path of databases(env)) {
-    const source = withDatabase(path, (connection) => sourceById(connection, nativeId))
-    if (source) return source
-  }
-  return undefined
+  const [source] = despiteFailures(databases(env), (path) =>
+    [withDatabase(path, (connection) => sourceById(connection, nativeId)) ?? []].flat(),
+  )
+  return source
 }
 
 export function find(env: Environment, nativeId: string): Source | undefined {

@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
 import { unlessMissing } from '@handshake/core/errors'
 import type { Source, Transcripts } from '../agent.ts'
+import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, pullLines } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 import { parseRecords } from '../records.ts'
@@ -27,9 +28,7 @@ export function idInName(path: string): string | undefined {
 }
 
 export const transcripts: Transcripts = {
-  *list(env) {
-    for (const path of sessionFiles(env)) yield* sourcesAt(path)
-  },
+  list: (env) => despiteFailures(sessionFiles(env), sourcesAt),
 
   find(env, nativeId, path) {
     const [known] = path && isAbsolute(path) ? sourcesAt(path) : []

@@ -1,0 +1,69 @@
+import { spawnSync } from 'node:child_process'
+import { chmodSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { claudeTranscript } from '../support/claude-transcript.ts'
+import { plantFixture } from '../support/fixtures.ts'
+import { HANDSHAKE, runProgram, sandbox } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
+
+/** Without these two capabilities, a file's mode binds root as it does anyone. */
+const WITHOUT_OVERRIDE = ['setpriv', '--bounding-set=-dac_override,-dac_read_search', '--inh-caps=-all']
+const [program, ...prefix] = process.getuid() === 0 ? WITHOUT_OVERRIDE : ['env']
+
+const SCENARIOS = ['tools', 'compaction', 'usage-limit']
+const summary = (sessions) => sessions.map(({ nativeId, messageCount }) => `${nativeId} ${messageCount}`).sort()
+
+/** Closes each file in turn to a new daemon, and checks that it costs only its own session, and only for the while. */
+async function expectOnlyItsOwnLoss(plant: (box) => { closed: string; own?: string }) {
+  const box = sandbox()
+  const { closed, own } = plant(box)
+  const expected = summary(await savedBy({ ...box.env, HANDSHAKE_HOME: join(box.home, 'control') }))
+
+  chmodSync(closed, 0)
+  await runProgram(program, [...prefix, process.execPath, HANDSHAKE, 'daemon', 'start'], { env: box.env })
+  const sync = await box.run(['sync'])
+  if (own) expect(sync).toMatchObject({ code: 1, stderr: expect.stringContaining(closed) })
+  expect(summary(await box.json(['list']))).toEqual(expected.filter((line) => !line.startsWith(`${own} `)))
+
+  chmodSync(closed, 0o600)
+  await box.json(['sync'])
+  expect(summary(await box.json(['list']))).toEqual(expected)
+
+  async function savedBy(env) {
+    await box.json(['sync'], { env })
+    const sessions = await box.json(['list'], { env })
+    await box.json(['daemon', 'stop'], { env })
+    expect(sessions.length).toBeGreaterThan(1)
+    return sessions
+  }
+}
+
+describe.skipIf(spawnSync(program, [...prefix, 'true']).status !== 0)('an unreadable file costs only itself', () => {
+  test.each(['claude-code', 'codex', 'gemini', 'pi'])('a transcript of %s', (agent) =>
+    expectOnlyItsOwnLoss((box) => {
+      const [first] = SCENARIOS.map((name) => plantFixture(box.home, agent, name)).sort((a, b) =>
+        a.path < b.path ? -1 : 1,
+      )
+      return { closed: first.path, own: first.nativeId }
+    }),
+  )
+
+  test("the description of one of Claude Code's subagents", () =>
+    expectOnlyItsOwnLoss((box) => {
+      const [first] = ['a', 'b'].map((id) => {
+        const transcript = claudeTranscript(box.home, box.project, { id })
+        transcript.turn('ask', 'answer')
+        return transcript
+      })
+      const subagent = first.path.replace(/\.jsonl$/, '/subagents/agent-1')
+      put(`${subagent}.jsonl`, '')
+      return { closed: put(`${subagent}.meta.json`, '{}'), own: 'a/agent-1' }
+    }))
+
+  test("Codex's index of titles", () =>
+    expectOnlyItsOwnLoss((box) => {
+      for (const name of SCENARIOS) plantFixture(box.home, 'codex', name)
+      return { closed: put(join(box.home, '.codex/session_index.jsonl'), '') }
+    }))
+})
