@@ -35,6 +35,12 @@ test('doctor says when an agent was last saved, and counts what it could not rea
   expect(stdout).toMatch(/Codex +not found/)
 })
 
+test('doctor warns when hooks arrive but nothing is saved, as after an agent has moved its store', async () => {
+  const box = await setUp()
+  await box.http('/hooks/claude-code', { session_id: SESSION, hook_event_name: 'Stop', cwd: box.project })
+  expect((await box.run(['doctor'])).stdout).toContain('Hooks arrive, but no session has been saved')
+})
+
 test('before setup, doctor says to run it', async () => {
   const box = sandbox()
   box.program('claude')

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { createServer as createHttpServer } from 'node:http'
@@ -98,6 +98,17 @@ test.each([
   const { hook, spooled } = await withStandIn(answering(''))
   expect(await hook(input)).toEqual(QUIET)
   expect(spooled()).toEqual([])
+})
+
+test('a hook runs no git and opens no transcript', async () => {
+  const { box, hook } = await withStandIn(answering('HTTP/1.1 204 No Content\r\n\r\n'))
+  box.program('git', `#!/bin/sh\n: > "${box.home}/git-ran"\n`)
+  // Opening a FIFO that nobody writes to never returns.
+  const fifo = join(box.home, 'transcript.jsonl')
+  execFileSync('/usr/bin/mkfifo', [fifo])
+  const payload = { session_id: 's1', hook_event_name: 'UserPromptSubmit', cwd: box.project, transcript_path: fifo }
+  expect(await hook(JSON.stringify(payload))).toEqual(QUIET)
+  expect(existsSync(join(box.home, 'git-ran'))).toBe(false)
 })
 
 test('an agent that never closes stdin is not kept waiting', async () => {

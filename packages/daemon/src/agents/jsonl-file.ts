@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { fstatSync, readSync, statSync } from 'node:fs'
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs'
 import { type FileHandle, open } from 'node:fs/promises'
 import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
@@ -26,6 +26,17 @@ export function describeFile(path: string): Pick<Source, 'path' | 'updatedAt' | 
   const stats = unlessMissing(() => statSync(path))
   if (!stats?.isFile()) return undefined
   return { path, updatedAt: Math.floor(stats.mtimeMs), stamp: `${stats.ino}:${stats.size}:${stats.ctimeMs}` }
+}
+
+/** The first bytes of a file, or nothing when there is no such file. */
+export function openingOf(path: string, length: number): Buffer | undefined {
+  const fd = unlessMissing(() => openSync(path, 'r'))
+  if (fd === undefined) return undefined
+  try {
+    return sampleAt({ fd }, 0, length)
+  } finally {
+    closeSync(fd)
+  }
 }
 
 /**
@@ -76,7 +87,7 @@ function fingerprint(file: FileHandle, end: number): string {
 }
 
 /** Synchronous, because so small a read costs less than handing it to the thread pool. */
-function sampleAt(file: FileHandle, position: number, length: number): Buffer {
+function sampleAt(file: { fd: number }, position: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(length)
   return buffer.subarray(0, readSync(file.fd, buffer, 0, length, position))
 }

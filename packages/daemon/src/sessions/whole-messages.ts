@@ -10,18 +10,22 @@ import { readSideFile } from '../store/side-files.ts'
 import { PARCEL_FORMAT, parcelReader } from '../transfer/parcel-reader.ts'
 
 const CHUNKS_KEPT = 4
+/** A chunk larger than this is one huge line, and is kept only until another is read. */
+const MAX_KEPT_BYTES = 8 * 1024 * 1024
 
 export type Unabridge = (message: SavedMessage) => SavedMessage
 
 /** Gives a session's abridged messages their whole content back, by reading the raw chunk that each came from again. */
 export function unabridger(db: Database, session: string): Unabridge {
-  const recent = new Map<number, Map<string, Part[]>>()
+  let recent: Replayed[] = []
 
-  function partsIn(chunk: number): Map<string, Part[]> {
-    const parts = recent.get(chunk) ?? replay(db, chunk)
-    recent.set(chunk, parts)
-    for (const old of [...recent.keys()].slice(0, -CHUNKS_KEPT)) recent.delete(old)
-    return parts
+  function partsIn(id: number): Map<string, Part[]> {
+    const known = recent.find((each) => each.id === id)
+    if (known) return known.parts
+    recent = recent.filter(({ bytes }) => bytes <= MAX_KEPT_BYTES).slice(1 - CHUNKS_KEPT)
+    const replayed = replay(db, id)
+    recent.push(replayed)
+    return replayed.parts
   }
 
   function withSideFile(part: Part): Part {
@@ -36,15 +40,21 @@ export function unabridger(db: Database, session: string): Unabridge {
   }
 }
 
-function replay(db: Database, id: number): Map<string, Part[]> {
+interface Replayed {
+  id: number
+  bytes: number
+  parts: Map<string, Part[]>
+}
+
+function replay(db: Database, id: number): Replayed {
   const parts = new Map<string, Part[]>()
   const chunk = readChunk(db, id)
-  if (!chunk) return parts
+  if (!chunk) return { id, bytes: 0, parts }
   for (const change of readLines(readerFor(chunk.format, fromJson(chunk.readerState)), chunk.lines)) {
     if (change.type !== 'entry' || !change.message) continue
     if (change.revises || !parts.has(change.key)) parts.set(change.key, change.message.parts)
   }
-  return parts
+  return { id, bytes: chunk.lines.length, parts }
 }
 
 function readerFor(format: string, state: unknown): Reader {

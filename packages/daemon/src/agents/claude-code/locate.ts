@@ -3,10 +3,11 @@ import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
-import { describeFile, pullLines } from '../jsonl-file.ts'
+import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 
 const MAX_FOLDER_NAME = 200
+const OPENING_BYTES = 64 * 1024
 const SESSIONS_WITH_WATCHED_SUBAGENTS = 4
 /** `<project>/<session>/subagents/<group>/<run>/agent-<id>.jsonl` is the deepest transcript. */
 const MAX_DEPTH = 5
@@ -19,8 +20,21 @@ export function projectsFolder(env: Environment): string {
 export function projectFolder(env: Environment, cwd: string): string {
   const name = cwd.replace(/[^A-Za-z0-9]/g, '-')
   if (name.length <= MAX_FOLDER_NAME) return join(projectsFolder(env), name)
+  const root = projectsFolder(env)
+  const prefix = `${name.slice(0, MAX_FOLDER_NAME)}-`
+  // The hash has changed between releases, so a folder that Claude Code made for this directory is the better guess.
+  const made = entriesOf(root).filter(
+    (entry) => entry.name.startsWith(prefix) && holdsSessionOf(join(root, entry.name), cwd),
+  )
   const hash = cwd.split('').reduce((sum, unit) => (Math.imul(sum, 31) + unit.charCodeAt(0)) | 0, 0)
-  return join(projectsFolder(env), `${name.slice(0, MAX_FOLDER_NAME)}-${Math.abs(hash).toString(36)}`)
+  const current = prefix + Math.abs(hash).toString(36)
+  return join(root, (made.find((entry) => entry.name === current) ?? made[0])?.name ?? current)
+}
+
+function holdsSessionOf(folder: string, cwd: string): boolean {
+  return entriesOf(folder)
+    .filter((entry) => entry.isFile() && entry.name.endsWith('.jsonl'))
+    .some(({ name }) => openingOf(join(folder, name), OPENING_BYTES)?.includes(`"cwd":${JSON.stringify(cwd)}`))
 }
 
 export const transcripts: Transcripts = {

@@ -157,6 +157,16 @@ describe('the live branch', () => {
   })
 })
 
+test('projects whose names share one folder are told apart by their records', async () => {
+  const HOME = scratchFolder()
+  const directories = ['/app/a.b', '/app/a_b', '/app/a日b']
+  const transcripts = directories.map((cwd) => claudeTranscript(HOME, cwd))
+  for (const transcript of transcripts) transcript.prompt('go')
+  expect(new Set(transcripts.map(({ path }) => dirname(path))).size).toBe(1)
+  const saved = await memoryStore().saveAll(claudeCode, { HOME })
+  expect(saved.map(({ session }) => session.project).sort()).toEqual(directories)
+})
+
 describe("the user's own words", () => {
   test('leave out injected context and local commands, and keep skills and prompts typed mid-turn', async () => {
     const t = start()

@@ -1,9 +1,8 @@
-import { closeSync, existsSync, openSync, readSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
-import { unlessMissing } from '@handshake/core/errors'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
-import { describeFile } from '../jsonl-file.ts'
+import { describeFile, openingOf } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 import { projectsFolder } from './projects.ts'
 import { pull } from './pull.ts'
@@ -67,21 +66,17 @@ function sourceAt(path: string): Source | undefined {
   // Resuming an older `.json` session copies it into a log, and leaves the document behind.
   if (!match || (path.endsWith('.json') && existsSync(`${path}l`))) return undefined
   const file = describeFile(path)
-  const nativeId = file && unlessMissing(() => idIn(path))
+  const nativeId = file && idIn(path)
   if (!nativeId) return undefined
   const [, parent] = match
   return { ...file, nativeId, parent: parent ? { nativeId: parent } : undefined }
 }
 
 function idIn(path: string): string | undefined {
-  const descriptor = openSync(path, 'r')
-  try {
-    const start = Buffer.alloc(HEADER_BYTES)
-    const text = start.toString('utf8', 0, readSync(descriptor, start))
-    // A header that is damaged, rather than still being written, leaves only what the log's name holds of the id.
-    const isOver = text.includes('\n') || text.length === HEADER_BYTES
-    return /"sessionId":\s*"(\w[\w-]*)"/.exec(text)?.[1] ?? (isOver ? ID_IN_NAME.exec(path)?.[1] : undefined)
-  } finally {
-    closeSync(descriptor)
-  }
+  const opening = openingOf(path, HEADER_BYTES) ?? Buffer.alloc(0)
+  // A header that is damaged, rather than still being written, leaves only what the log's name holds of the id.
+  const isOver = opening.includes('\n') || opening.length === HEADER_BYTES
+  return (
+    /"sessionId":\s*"(\w[\w-]*)"/.exec(opening.toString())?.[1] ?? (isOver ? ID_IN_NAME.exec(path)?.[1] : undefined)
+  )
 }

@@ -1,10 +1,8 @@
-import { closeSync, openSync, readSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
-import { unlessMissing } from '@handshake/core/errors'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
-import { describeFile, pullLines } from '../jsonl-file.ts'
+import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 import { parseRecords } from '../records.ts'
 import { Header } from './schema.ts'
@@ -74,17 +72,11 @@ function* filesUnder(folder: string, depth: number): Generator<string> {
 /** `pi --session PATH` keeps a session under any name, and then only its header has its id. */
 function sourcesAt(path: string): Source[] {
   const file = describeFile(path)
-  const nativeId = file && (idInName(path) ?? unlessMissing(() => idInHeader(path)))
+  const nativeId = file && (idInName(path) ?? idInHeader(path))
   return file && nativeId ? [{ ...file, nativeId }] : []
 }
 
 function idInHeader(path: string): string | undefined {
-  const descriptor = openSync(path, 'r')
-  try {
-    const buffer = Buffer.alloc(HEADER_BYTES)
-    const [first] = parseRecords(buffer.subarray(0, readSync(descriptor, buffer)))
-    return Header.safeParse(first).data?.id
-  } finally {
-    closeSync(descriptor)
-  }
+  const [first] = parseRecords(openingOf(path, HEADER_BYTES) ?? Buffer.alloc(0))
+  return Header.safeParse(first).data?.id
 }
