@@ -133,6 +133,16 @@ test('garbage inside a value, which SQLite cannot see, is recovered from too', a
   await expectRecovered()
 })
 
+test("garbage inside a message's own text is mended from its raw record", async () => {
+  const { box, home, words } = await savedHistory()
+  const content = 'long speech '.repeat(1500)
+  await box.http('/ingest', { agent: 'aider', session: { id: 'posted' }, messages: [{ id: 1, role: 'user', content }] })
+  await box.json(['daemon', 'stop'])
+  garble(home.database, pagesOf(home.database, 'messages', 'overflow').slice(-1))
+  expect(await box.run(['show', 'posted'])).toMatchObject({ code: 1 })
+  expect(await words({ id: 'posted' })).toEqual([content])
+})
+
 test('a recovery that is killed again and again still ends whole, with one copy set aside', async () => {
   const { box, home, expectRecovered } = await savedHistory({ bulk: 300 })
   wreckHeader(home.database)

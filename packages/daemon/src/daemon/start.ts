@@ -20,7 +20,7 @@ import type { SnapshotLimits } from '../model/snapshot.ts'
 import { createAlarm } from '../recovery/alarm.ts'
 import { openOrRecover } from '../recovery/open.ts'
 import type { Database } from '../store/database.ts'
-import { databaseDamaged, isGarbledValue } from '../store/faults.ts'
+import { databaseDamaged, mayBeGarbledValue } from '../store/faults.ts'
 import { liveConfig } from './config.ts'
 import { schedule } from './schedule.ts'
 import { ensureToken } from './token.ts'
@@ -49,7 +49,9 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
 
   const server = createServer(app, ensureToken(home))
   server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))
-  server.addHook('onError', async (_request, _reply, error) => (isGarbledValue(error) ? alarm.raise() : undefined))
+  server.addHook('onError', async (_request, _reply, error) => {
+    if (mayBeGarbledValue(error)) alarm.suspect(db)
+  })
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
   writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
   const unschedule = schedule(app)

@@ -1,12 +1,11 @@
 import { once } from 'node:events'
 import type { Database } from '../store/database.ts'
-import { passesIntegrityCheck } from '../store/health.ts'
+import { isSound } from '../store/soundness.ts'
 
 /** Tells the running daemon that its database is damaged. */
 export interface Alarm {
   /** Raises it only if a check of the whole file agrees, so that a mistaken error never sets a sound database aside. */
   suspect(db: Database): void
-  raise(): void
   isRaised(): boolean
   raised: Promise<unknown>
 }
@@ -14,11 +13,9 @@ export interface Alarm {
 export function createAlarm(): Alarm {
   const controller = new AbortController()
   const { signal } = controller
-  const raise = (): void => controller.abort()
   let checking = false
 
   return {
-    raise,
     isRaised: () => signal.aborted,
     raised: once(signal, 'abort'),
     suspect(db) {
@@ -27,7 +24,7 @@ export function createAlarm(): Alarm {
       // After the statement's transaction has been rolled back.
       queueMicrotask(() => {
         checking = false
-        if (db.connection.open && !passesIntegrityCheck(db)) raise()
+        if (db.connection.open && !isSound(db)) controller.abort()
       })
     },
   }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { codeOf } from '@handshake/core/errors'
 import { applyChanges, applyFacts } from '../capture/apply.ts'
 import { saveSource } from '../capture/save.ts'
 import type { Session } from '../model/session.ts'
@@ -16,7 +17,7 @@ import {
   hasWholeTree,
   sessionIds,
 } from '../store/salvage/mending.ts'
-import { unindexSession } from '../store/search-index.ts'
+import { indexSession, unindexSession } from '../store/search-index.ts'
 import { sessionById, updateSession } from '../store/sessions.ts'
 import type { Setting } from './open.ts'
 import { keysInRaw, rawChanges } from './raw.ts'
@@ -26,7 +27,7 @@ const CHUNK_INDEX = 'chunks_by_session'
 
 /**
  * A conversation is kept up to three times: as messages, as raw records and by its agent. Each damaged session is made
- * again from the best of them. Gives the ids of those that still lack something.
+ * again from the best of them, and every session is indexed. Gives the ids of those that still lack something.
  */
 export async function mendSessions(
   db: Database,
@@ -40,24 +41,41 @@ export async function mendSessions(
     if (!session) continue
     const isRenamed = renamed.has(id)
     const rawIsWhole = !detachLostChunks(db, id) && !lostChunks(id, isRenamed || session.messageCount > 0)
-    if (rawIsWhole && !isRenamed && hasWholeTree(db, session)) continue
-
-    const bookmarks = bookmarksIn(db, id)
-    const transcript = rawIsWhole ? undefined : await transcriptCovering(db, session, setting)
-    if (transcript) {
-      deleteRaw(db, id)
-      clear(db, session)
-      await saveSource(db, transcript.agent, transcript.source)
-    } else if (rawIsWhole || keysInRaw(db, id).size > countMessages(db, id)) deriveAgain(db, session)
-    else keepMessages(db, session, isRenamed)
-    keepLineage(db, session)
-    moveBookmarks(db, id, bookmarks)
-
-    if (rawIsWhole || transcript) continue
-    distrustRaw(db, id)
-    incomplete.push(id)
+    try {
+      if (!(await mend(db, session, { rawIsWhole, isRenamed }, setting))) incomplete.push(id)
+      indexSession(db, id)
+    } catch (err) {
+      if (codeOf(err) === 'DISK_FULL') throw err
+      // A stray byte can leave a row that is well formed and makes no sense.
+      setting.log.warn({ err, session: id }, 'could not mend a session')
+      keepMessages(db, session, false)
+      incomplete.push(id)
+    }
   }
-  return incomplete
+  return [...new Set(incomplete)]
+}
+
+/** Says whether the session is now whole. */
+async function mend(
+  db: Database,
+  session: Session,
+  { rawIsWhole, isRenamed }: { rawIsWhole: boolean; isRenamed: boolean },
+  setting: Setting,
+): Promise<boolean> {
+  if (rawIsWhole && !isRenamed && hasWholeTree(db, session)) return true
+  const { id } = session
+  const bookmarks = bookmarksIn(db, id)
+  if (!rawIsWhole) distrustRaw(db, id)
+  const transcript = rawIsWhole ? undefined : await transcriptCovering(db, session, setting)
+  if (transcript) {
+    deleteRaw(db, id)
+    clear(db, session)
+    await saveSource(db, transcript.agent, transcript.source)
+  } else if (rawIsWhole || keysInRaw(db, id).size > countMessages(db, id)) deriveAgain(db, session)
+  else keepMessages(db, session, isRenamed)
+  keepLineage(db, session)
+  moveBookmarks(db, id, bookmarks)
+  return rawIsWhole || transcript !== undefined
 }
 
 /** Tells by the old index whether a session has lost raw records. Where that is damaged too, it assumes so. */

@@ -70,14 +70,22 @@ function contentsOf(db) {
   return Object.fromEntries(sessions)
 }
 
-/** Recovers a damaged copy, and checks what must hold whatever the damage. */
-async function recovered(damage: (path: string) => void, HOME = scratchFolder()) {
+function damagedCopy(damage: (path: string) => void) {
   const home = locateHome({ HOME: scratchFolder() })
   mkdirSync(home.root)
   for (const file of ['database', 'forgotten']) copyFileSync(original[file], home[file])
   damage(home.database)
+  return home
+}
+
+const recoverIn = (home, HOME = scratchFolder()) =>
+  recover({ home, env: { HOME }, log, exclusion: createExclusion(() => [], { HOME }) })
+
+/** Recovers a damaged copy, and checks what must hold whatever the damage. */
+async function recovered(damage: (path: string) => void, HOME?: string) {
+  const home = damagedCopy(damage)
   const damaged = readFileSync(home.database)
-  await recover({ home, env: { HOME }, log, exclusion: createExclusion(() => [], { HOME }) })
+  await recoverIn(home, HOME)
 
   const [report] = recoveriesIn(home)
   expect(readFileSync(join(report.folder, 'sessions.db')).equals(damaged)).toBe(true)
@@ -143,18 +151,15 @@ test.each([
   ['it had only made its folder', (home) => mkdirSync(home.recovering, { recursive: true })],
   [
     'the new database was in place',
-    async (home, again) => {
-      await again()
+    async (home) => {
+      await recoverIn(home)
       renameSync(recoveriesIn(home)[0].folder, home.recovering)
     },
   ],
 ])('a recovery that stopped when %s is finished', async (_, interrupt) => {
-  const home = locateHome({ HOME: scratchFolder() })
-  mkdirSync(home.root)
-  copyFileSync(original.database, home.database)
-  const again = () => recover({ home, env: {}, log, exclusion: createExclusion(() => [], {}) })
-  await interrupt(home, again)
-  await again()
+  const home = damagedCopy((path) => garble(path, [1]))
+  await interrupt(home)
+  await recoverIn(home)
   expect(recoveriesIn(home)).toMatchObject([{ recovered: { sessions: 7, checkpoints: 6 } }])
   expect(contentsOf(openDatabase(home.database))).toEqual(before)
 })
@@ -169,6 +174,33 @@ test('any one page costs at most the sessions that the report names', async () =
     }
   }
 }, 600_000)
+
+test('stray bytes inside pages never keep the daemon from starting', async () => {
+  for (const seed of upTo(20)) {
+    const home = damagedCopy((path) => {
+      // Rows lie at the end of their page.
+      for (const page of everyPage()) {
+        const dice = noise(`${seed}.${page}`, 4)
+        if (dice[0] < 100) overwrite(path, page * PAGE_SIZE - 1 - (dice.readUInt16BE(1) % 700), dice.subarray(3))
+      }
+    })
+    await recoverIn(home)
+    const db = openDatabase(home.database)
+    expect(db.connection.pragma('integrity_check', { simple: true }), `seed ${seed}`).toBe('ok')
+    db.connection.close()
+    rmSync(home.root, { recursive: true })
+  }
+}, 600_000)
+
+test('a row that is well formed but makes no sense costs only its own session', async () => {
+  const [id] = Object.keys(before)
+  const { after, incomplete } = await recovered((path) => {
+    const db = openDatabase(path)
+    db.run(`UPDATE messages SET parts = '[{"type":"text"}]', chunk = NULL WHERE session = ?`, id)
+    db.connection.close()
+  })
+  expect([incomplete, { ...after, [id]: before[id] }]).toEqual([[id], before])
+})
 
 test('however much is garbled or cut off, no conversation is doubled, and a whole transcript mends its session', async () => {
   const pages = everyPage()

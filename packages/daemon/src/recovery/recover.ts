@@ -56,6 +56,7 @@ async function replace(setting: Setting, old: string): Promise<void> {
       'DATABASE_DAMAGED',
       `The database is damaged and was set aside as ${old}, but recovering it failed: ${messageOf(error)}`,
       `Mend that and try again, or move ${home.recovering} elsewhere to start with an empty database.`,
+      { cause: error },
     )
   }
 }

@@ -8,12 +8,10 @@ import {
   countCheckpoints,
   importsWithoutOrigin,
   retireUntrackedChunks,
-  sessionIds,
   unindexCarried,
 } from '../store/salvage/mending.ts'
 import type { Pages } from '../store/salvage/pages.ts'
 import { forgetSyncProgress, mendReferences, mendSnapshots } from '../store/salvage/references.ts'
-import { indexSession } from '../store/search-index.ts'
 import { countSessions } from '../store/session-queries.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
 import { PARCEL_FORMAT } from '../transfer/parcel-reader.ts'
@@ -39,7 +37,6 @@ export async function salvage(pages: Pages, db: Database, setting: Setting): Pro
   for (const { id, cwd } of importsWithoutOrigin(db, PARCEL_FORMAT))
     keepOrigin(db, id, { origin: { root: cwd ?? '/', remotes: [], rootCommits: [] }, bundle: null })
   if (salvaged.damaged.size > 0) forgetSyncProgress(db)
-  for (const id of sessionIds(db)) indexSession(db, id)
   unindexCarried(db)
 
   return {

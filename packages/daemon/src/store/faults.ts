@@ -12,9 +12,14 @@ export function databaseDamaged(): HandshakeError {
   )
 }
 
-/** Brotli counts because SQLite does not notice garbage inside a value, and only the store uses it. */
+/** SQLite does not notice garbage inside a value. Brotli does. */
 export function isGarbledValue(error: unknown): boolean {
   return codeOf(error)?.startsWith('ERR__ERROR_FORMAT_') === true
+}
+
+/** Stored JSON that does not parse, or compressed bytes that end early. A request's bad JSON has a code of its own. */
+export function mayBeGarbledValue(error: unknown): boolean {
+  return isGarbledValue(error) || codeOf(error) === 'Z_BUF_ERROR' || (error instanceof SyntaxError && !codeOf(error))
 }
 
 export function isNoRoom(error: unknown): boolean {

@@ -62,12 +62,3 @@ export function savingRecord(db: Database, agent: string): SavingRecord {
     skipped,
   }
 }
-
-/** Reads the whole file, so it is only for when something has already gone wrong. */
-export function passesIntegrityCheck(db: Database): boolean {
-  try {
-    return db.connection.pragma('integrity_check(1)', { simple: true }) === 'ok'
-  } catch {
-    return false
-  }
-}
