@@ -4,6 +4,7 @@ import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session } from '../model/session.ts'
+import { listSessions } from '../store/session-queries.ts'
 import { sessionById } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
 import { createAdmission } from './admission.ts'
@@ -22,6 +23,8 @@ import { createWatcher, type Watcher } from './watcher.ts'
 
 const WATCHED_SESSIONS = 16
 const A_MOMENT = 500
+/** Long enough to sweep a few thousand sources. Hooks and the watcher speak for the likeliest of the rest. */
+const A_GLANCE = 120
 /** More sources than this, queued without a break, are an import. */
 const AN_IMPORT = 50
 
@@ -138,10 +141,11 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
 
   async function sweepAll(): Promise<void> {
     takeSpool()
+    const unsaved = await sweep.all()
     for (const { agent } of stores) {
       for (const source of outdatedSources(db, agent.name, agent.readerVersion)) queue.add({ agent, source })
     }
-    for (const job of await sweep.all()) queue.add(job)
+    for (const job of unsaved) queue.add(job)
   }
 
   const firstSweep = sweepAll().catch((err) => log.error({ err }, 'could not sweep'))
@@ -149,7 +153,9 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
   // The sessions worth watching are known only once the history is in.
   void savedSince(0).then(rewatch)
-  const warmedUp = Promise.race([savedSince(0), delay(A_MOMENT)])
+  const isFirstStart = listSessions(db, { limit: 1 }).length === 0
+  const swept = isFirstStart ? firstSweep : Promise.race([firstSweep, delay(A_GLANCE)])
+  const warmedUp = Promise.race([swept.then(() => queue.finished(() => true)), delay(A_MOMENT)])
 
   return {
     hook,

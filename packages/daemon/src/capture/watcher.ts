@@ -26,6 +26,7 @@ export interface WatcherOptions {
 /**
  * Watches a few files with chokidar, and a few folders shallowly for new ones. Folders use fs.watch, because chokidar
  * would list the folder on every event and hold a watch for each file in it, and an agent's folder may hold thousands.
+ * The files are looked at as the watch begins. What the folders hold by then is left to the sweep that follows.
  */
 export function createWatcher({ wanted, onChange, onError: report }: WatcherOptions): Watcher {
   // Once watches run out, every refresh fails in the same way.
@@ -40,6 +41,7 @@ export function createWatcher({ wanted, onChange, onError: report }: WatcherOpti
   const timers = new Map<string | symbol, NodeJS.Timeout>()
   const REFRESH = Symbol('refresh')
   let watched: Watched = { files: [], folders: [] }
+  let begun = false
   let closed = false
 
   function soon(key: string | symbol, action: () => void): void {
@@ -69,7 +71,7 @@ export function createWatcher({ wanted, onChange, onError: report }: WatcherOpti
     })
     folderWatchers.set(folder, { inode, watcher: watcher.on('error', onError) })
     // Whatever appeared there before the watch began would otherwise wait for the sweep.
-    if (watched.folders.includes(folder)) changed(folder)
+    if (begun && watched.folders.includes(folder)) changed(folder)
   }
 
   function refresh(): void {
@@ -95,7 +97,14 @@ export function createWatcher({ wanted, onChange, onError: report }: WatcherOpti
     }
   }
 
-  soon(REFRESH, refresh)
+  try {
+    refresh()
+  } catch (error) {
+    onError(error)
+  }
+  begun = true
+  for (const file of watched.files) changed(file)
+
   return {
     refresh: () => soon(REFRESH, refresh),
     async close() {

@@ -53,7 +53,7 @@ export function saveProgress(db: Database, session: string, progress: Progress):
 export function recentSources(db: Database, agent: string, limit: number): Source[] {
   const rows = db.all<{ source: string }>(
     `SELECT source
-     FROM sessions INDEXED BY sessions_by_time JOIN sources ON sources.session = sessions.id
+     FROM sessions JOIN sources ON sources.session = sessions.id
      WHERE agent = ?
      ORDER BY updated_at DESC
      LIMIT ?`,

@@ -9,6 +9,7 @@ import { attention } from './008-attention.ts'
 import { origins } from './009-origins.ts'
 import { remote } from './010-remote.ts'
 import { imports } from './011-imports.ts'
+import { agentIndex } from './012-agent-index.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -23,4 +24,5 @@ export const migrations: readonly string[] = [
   origins,
   remote,
   imports,
+  agentIndex,
 ]
