@@ -16,6 +16,7 @@ const COMMANDS: Record<string, (stage: Stage) => Promise<unknown>> = {
   list: (stage) => stage.handshake(['list']),
   'search, an ordinary word': (stage) => stage.handshake(['search', 'invoice']),
   'search, the commonest word': (stage) => stage.handshake(['search', 'the']),
+  'search, a common phrase': (stage) => stage.handshake(['search', '"the error"']),
 }
 
 /** The same jobs on ten times as many sessions, each beside its cost on the usual history. */

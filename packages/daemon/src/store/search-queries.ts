@@ -39,23 +39,35 @@ export function* rankedMatches(db: Database, phrases: readonly string[][], scope
   if (phrases.length === 0) return
   const { agent = null, project = null, sessions, all } = scope
   const filters = { agent, project, sessions: sessions ? JSON.stringify(sessions) : null }
-  const expression = phrases.map((words) => `"${words.join(' ').replaceAll('"', '""')}"`).join(' ')
+  const expressions = { phrases: allOf(phrases.map((words) => words.join(' '))), words: allOf(phrases.flat()) }
+  // Phrases choose the lot and their words rank it, because BM25 would count a phrase's matches in the whole index.
   const sql = `
-    ${SCOPE}
-    SELECT messages.id, session, bm25(search_index, 4, 1) AS score
-    FROM search_index CROSS JOIN messages ON messages.id = search_index.rowid
-    WHERE search_index MATCH :expression AND search_index.rowid < :before AND live >= :live
-          AND ${scopeCondition(db, filters)}
-    ORDER BY search_index.rowid DESC
-    LIMIT ${LOT}`
+    ${SCOPE},
+    lot AS MATERIALIZED (
+      SELECT messages.id, session
+      FROM search_index CROSS JOIN messages ON messages.id = search_index.rowid
+      WHERE search_index MATCH :phrases AND search_index.rowid < :before AND live >= :live
+            AND ${scopeCondition(db, filters)}
+      ORDER BY search_index.rowid DESC
+      LIMIT ${LOT}
+    )
+    SELECT id, session, bm25(search_index, 4, 1) AS score
+    FROM search_index CROSS JOIN lot ON lot.id = +search_index.rowid
+    WHERE search_index MATCH :words
+          AND search_index.rowid BETWEEN (SELECT min(id) FROM lot) AND (SELECT max(id) FROM lot)
+    ORDER BY search_index.rowid DESC`
 
   let before: number | undefined = Number.MAX_SAFE_INTEGER
   while (before !== undefined) {
-    const parameters = { ...filters, expression, before: BigInt(before), live: all ? 0 : 1 }
+    const parameters = { ...filters, ...expressions, before: BigInt(before), live: all ? 0 : 1 }
     const lot: (Match & { score: number })[] = db.all(sql, parameters)
     before = lot[LOT - 1]?.id
     yield* lot.sort((a, b) => a.score - b.score)
   }
+}
+
+function allOf(phrases: string[]): string {
+  return Array.from(new Set(phrases), (phrase) => `"${phrase.replaceAll('"', '""')}"`).join(' ')
 }
 
 /** The unary plus keeps SQLite from running the full-text query once for each value. */
