@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto'
+import { appendFileSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import { dayFolder, localDay, localStamp } from '../../packages/daemon/src/agents/codex/rollout-files.ts'
+import { claimChatsFolder } from '../../packages/daemon/src/agents/gemini/projects.ts'
+import { fileName, sessionFolder } from '../../packages/daemon/src/agents/pi/locate.ts'
+import { toLines } from '../../packages/daemon/src/agents/records.ts'
+import { claudeTranscript } from './claude-transcript.ts'
+import * as codex from './codex-rollouts.ts'
+import { hermesDatabase } from './hermes-database.ts'
+import { opencodeDatabase, text } from './opencode-database.ts'
+import type { Sandbox } from './sandbox.ts'
+import { put } from './scratch.ts'
+
+/** A session that a test plays, in any agent's format. */
+export interface Talker {
+  agent: string
+  id: string
+  /** Its transcript, if it has one to itself. */
+  path?: string
+  /** Every prompt and reply so far. */
+  said: string[]
+  prompt(words: string): void
+  reply(words: string): void
+  /** The payloads of its hooks. */
+  hooks: Record<'prompt' | 'response' | 'end', object>
+}
+
+export const AGENTS = ['claude-code', 'codex', 'gemini', 'pi', 'opencode', 'hermes']
+
+/** Gives the way to begin sessions in a sandbox's project. `now` is the agents' clock. */
+export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.now()) {
+  const iso = () => new Date(now()).toISOString()
+  const stamp = (path: string) => utimesSync(path, now() / 1000, now() / 1000)
+  const databases = {}
+
+  function transcript(path: string, header: object) {
+    stamp(put(path, toLines([{ ...header, timestamp: iso() }])))
+    return (...records: object[]) =>
+      appendFileSync(path, toLines(records.map((each) => ({ ...each, timestamp: iso() }))))
+  }
+  const hooksOf = (names: string[], payload: (name: string) => object) => {
+    const [prompt, response, end] = names.map(payload)
+    return { prompt, response, end }
+  }
+  const commandHooks = (id: string, path?: string, names = ['UserPromptSubmit', 'Stop', 'SessionEnd']) =>
+    hooksOf(names, (hook_event_name) => ({ hook_event_name, session_id: id, transcript_path: path, cwd }))
+
+  const formats = {
+    'claude-code'(id: string) {
+      const { path, prompt, reply } = claudeTranscript(home, cwd, { id, at: now })
+      return { path, prompt, reply, hooks: commandHooks(id, path) }
+    },
+    codex(id: string) {
+      const date = new Date(now())
+      const path = join(dayFolder(join(home, '.codex'), localDay(date)), `rollout-${localStamp(date)}-${id}.jsonl`)
+      const write = transcript(path, codex.header(id, { cwd }))
+      return {
+        path,
+        prompt: (words) => write(codex.event('task_started'), codex.user(words)),
+        reply: (words) => write(codex.reply(words), codex.event('task_complete')),
+        hooks: commandHooks(id, path),
+      }
+    },
+    gemini(id: string) {
+      const path = join(claimChatsFolder(env, cwd), `session-2026-01-02T10-00-${id.slice(0, 8)}.jsonl`)
+      const write = transcript(path, { sessionId: id, startTime: iso(), kind: 'main' })
+      return {
+        path,
+        prompt: (words) => write({ id: randomUUID(), type: 'user', content: [{ text: words }] }),
+        reply: (words) => write({ id: randomUUID(), type: 'gemini', content: words, model: 'm', thoughts: [] }),
+        hooks: commandHooks(id, path, ['BeforeAgent', 'AfterAgent', 'SessionEnd']),
+      }
+    },
+    pi(id: string) {
+      const path = join(sessionFolder(env, cwd), fileName(id, iso()))
+      const write = transcript(path, { type: 'session', version: 3, id, cwd })
+      let count = 0
+      const say = (role) => (content) =>
+        write({ type: 'message', parentId: count ? `e${count}` : null, id: `e${++count}`, message: { role, content } })
+      const events = ['before_agent_start', 'agent_end', 'session_shutdown']
+      const hooks = hooksOf(events, (type) => ({ type, sessionId: id, path, cwd }))
+      return { path, prompt: say('user'), reply: say('assistant'), hooks }
+    },
+    opencode(id: string) {
+      databases.opencode ??= opencodeDatabase({ home })
+      const { db, session } = databases.opencode
+      const { prompt, reply } = session(id)
+      db.prepare('UPDATE session SET directory = ? WHERE id = ?').run(cwd, id)
+      const date = (message, more) => {
+        db.prepare('UPDATE message SET time_created = ? WHERE id = ?').run(now(), message.id)
+        message.update({ ...more, time: { created: now(), completed: more && now() } })
+      }
+      const events = ['session.status', 'session.idle', 'session.closed']
+      return {
+        prompt: db.transaction((words) => date(prompt(text(words)))),
+        reply: db.transaction((words) => date(reply(text(words)), { finish: 'stop' })),
+        hooks: hooksOf(events, (type) => ({ type, sessionID: id, directory: cwd })),
+      }
+    },
+    hermes(id: string) {
+      databases.hermes ??= hermesDatabase(join(home, '.hermes'))
+      const { say } = databases.hermes.session(id, { cwd, started_at: now() / 1000 })
+      return {
+        prompt: (words) => say('user', words, { timestamp: now() / 1000 }),
+        reply: (words) => say('assistant', words, { timestamp: now() / 1000 }),
+        hooks: commandHooks(id, undefined, ['pre_llm_call', 'on_session_end', 'on_session_finalize']),
+      }
+    },
+  }
+
+  return (agent: string): Talker => {
+    const id = randomUUID()
+    const format = formats[agent](id)
+    const said = []
+    const noting = (write) => (words: string) => {
+      write(words)
+      said.push(words)
+      if (format.path) stamp(format.path)
+    }
+    return { ...format, agent, id, said, prompt: noting(format.prompt), reply: noting(format.reply) }
+  }
+}
+
+/** What each session said, by native id. It takes talkers and stored sessions alike, so that the two can be compared. */
+export function saidBy(sessions: { id: string; nativeId?: string; said: string[] }[]) {
+  return Object.fromEntries(sessions.map(({ id, nativeId = id, said }) => [nativeId, said]))
+}
