@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs'
 import type { Environment } from '@handshake/core/environment'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
@@ -5,7 +6,7 @@ import type { Exclusion } from '../capture/exclusion.ts'
 import type { Config } from '../daemon/config.ts'
 import { directoryHere } from '../elsewhere/locate.ts'
 import { createHashCache } from '../git/hash-cache.ts'
-import { projectOf } from '../git/project.ts'
+import { projectOf, worktreeRoot } from '../git/project.ts'
 import { createRepositoryQueue } from '../git/queue.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 import { type Checkpoint, type CheckpointKind, type CheckpointNotes, isAutomatic } from '../model/checkpoint.ts'
@@ -60,6 +61,10 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
     if (!cwd) return { snapshot: null, problem: 'The session has no directory.' }
     if (exclusion?.covers(cwd)) return { snapshot: null, problem: 'The directory is excluded from capture.' }
     try {
+      // Otherwise each turn outside a repository would start git twice, to be told the same.
+      if (existsSync(cwd) && !worktreeRoot(realpathSync(cwd))) {
+        return { snapshot: null, problem: `${cwd} is not in a git repository.` }
+      }
       const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits: limits(), blobs, cache })
       if (snapshot.branch) setBranch(db, session, snapshot.branch)
       return { snapshot: await putSnapshot(db, snapshot), problem: null }
