@@ -140,7 +140,7 @@ function ofMarkup({ uuid, parentUuid }: ChainRecord, text: string): Meaning | un
 function summaryIn(text: string): string {
   const body = withoutInjections(text.replace(/^This session is being continued from .*\n+/, ''))
   const [summary = ''] = body.split(
-    /\n+(?=If you need specific details from before compaction|Please continue the conversation from where)/,
+    /\n(?=If you need specific details from before compaction|Please continue the conversation from where)/,
   )
   return summary.trim() || text
 }

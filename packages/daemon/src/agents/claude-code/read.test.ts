@@ -157,6 +157,12 @@ describe('the live branch', () => {
   })
 })
 
+test('a million blank lines in a summary do not hang the reader', async () => {
+  const t = start()
+  t.compact(`a${'\n'.repeat(1_000_000)}b\n\nPlease continue the conversation from where we left off.`)
+  expect((await t.words()).map(({ length }) => length)).toEqual([1_000_002])
+})
+
 test('projects whose names share one folder are told apart by their records', async () => {
   const HOME = scratchFolder()
   const directories = ['/app/a.b', '/app/a_b', '/app/a日b']

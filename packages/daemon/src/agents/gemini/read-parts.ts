@@ -3,7 +3,7 @@ import type { Call, ContentPart, LoggedMessage } from './schema.ts'
 import { actionOf } from './tools.ts'
 
 const INJECTED =
-  /^\s*<(session_context|hook_context)>.*?<\/\1>\s*|\s*<hook_context>(?:(?!<hook_context>).)*<\/hook_context>\s*$/gs
+  /^\s*<(session_context|hook_context)>.*?<\/\1>\s*|(?:(?<!\s)\s+)?<hook_context>(?:(?!<hook_context>).)*<\/hook_context>\s*$/gs
 /** What Gemini says to the model in the user's name. */
 const NUDGE =
   /^(?:System: |Please continue\.$|You have [^.]+\. You have one final chance|Here is (?:the user's editor context|a summary of changes in the user's editor context))/

@@ -144,6 +144,11 @@ test('a reply is kept when the record that replaces it is damaged', async () => 
   expect(said(await append())).toBe('go looking')
 })
 
+test('a megabyte of blank space in a prompt does not hang the reader', async () => {
+  const { messages } = await saved(user('go', `a${' \n'.repeat(500_000)}b\n\n<hook_context>hint</hook_context>`))
+  expect(partsOf(messages, 'text').map(({ text }) => text.length)).toEqual([1_000_002])
+})
+
 test('a subagent belongs to the session that its folder names', async () => {
   const { env, chats, store } = project()
   mkdirSync(join(chats, header.sessionId))
