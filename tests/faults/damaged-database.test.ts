@@ -150,7 +150,7 @@ test('a recovery that is killed again and again still ends whole, with one copy 
 
   let interrupted = 0
   // Ever later, until one is left the time to finish.
-  for (let wait = 0; ; wait = 1.3 * wait + 5) {
+  for (let wait = 0; wait < 60_000; wait = 1.3 * wait + 5) {
     const daemon = spawn(process.execPath, [DAEMON], { env: box.env, stdio: 'ignore' })
     const exited = once(daemon, 'exit')
     const draft = join(home.recovering, 'draft.db')
