@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { recordedDaemon } from '../../packages/core/src/daemon-process.ts'
@@ -47,6 +47,8 @@ describe.skipIf(!canConfine(mount(scratchFolder())))('a full disk', () => {
   test('is reported while it lasts, and the same daemon then catches up and logs again', async () => {
     const { home, run, transcript, turn, fill, free, expectAllSaved } = await smallDisk()
     const { pid } = recordedDaemon(home)
+    // Up to the end of a block, so that the log's next line needs a new one.
+    truncateSync(home.log, 2 ** 16)
     fill()
     for (let count = 0; count < 8; count++) {
       turn()
