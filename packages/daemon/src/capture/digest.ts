@@ -1,4 +1,5 @@
 import type { Agent } from '../agents/agent.ts'
+import { type Span, splitImages } from '../store/chunk-images.ts'
 import { compressQuickly } from '../store/compression.ts'
 import { type PreparedChange, prepare } from './prepare.ts'
 import { fromJson, readLines, toJson } from './read-lines.ts'
@@ -8,6 +9,9 @@ export interface Digest {
   changes: PreparedChange[]
   /** The reader's state after them, as JSON. */
   readerState: string | null
+  /** Where their images lie, which `size` and `brotli` leave out. */
+  images: Span[]
+  size: number
   brotli: Uint8Array
 }
 
@@ -17,5 +21,6 @@ export type Digester = (agent: Agent, readerState: string | null, lines: Buffer)
 export function digest(agent: Agent, readerState: string | null, lines: Buffer): Digest {
   const reader = agent.reader(fromJson(readerState))
   const changes = prepare(readLines(reader, lines))
-  return { changes, readerState: toJson(reader.state()), brotli: compressQuickly(lines) }
+  const { spans: images, rest } = splitImages(lines)
+  return { changes, readerState: toJson(reader.state()), images, size: rest.length, brotli: compressQuickly(rest) }
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Agent, Batch, Source } from '../agents/agent.ts'
 import type { Change } from '../model/change.ts'
 import type { Session } from '../model/session.ts'
+import { putImages } from '../store/chunk-images.ts'
 import { addChunk } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { type Commit, groupCommit } from '../store/group-commit.ts'
@@ -85,6 +86,7 @@ async function saveBatch(
   const changes: PreparedChange[] = [{ type: 'facts', parent: source.parent }, ...digested.changes]
   if (!admits(changes)) return undefined
   const files = await fetchSideFiles(db, source.sideFolder, changes)
+  const images = await putImages(db, lines, digested.images)
 
   return commit((index) => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
@@ -101,14 +103,14 @@ async function saveBatch(
       format: agent.name,
       generation,
       readerState,
-      size: lines.length,
+      size: digested.size,
       brotli: digested.brotli,
     }
     const { reachedHead, response } = applyPrepared(
       db,
       session,
       changes,
-      lines.length > 0 ? addChunk(db, chunk) : 0,
+      lines.length > 0 ? addChunk(db, chunk, images) : 0,
       index,
     )
     const progress: Progress = {

@@ -31,7 +31,7 @@ const CHUNK_INDEX = 'chunks_by_session'
  */
 export async function mendSessions(
   db: Database,
-  { renamed, ...salvaged }: Salvaged & { renamed: Set<string> },
+  { renamed, lackingImages, ...salvaged }: Salvaged & { renamed: Set<string>; lackingImages: Set<string> },
   setting: Setting,
 ): Promise<string[]> {
   const lostChunks = chunkLosses(db, salvaged)
@@ -40,7 +40,8 @@ export async function mendSessions(
     const session = sessionById(db, id)
     if (!session) continue
     const isRenamed = renamed.has(id)
-    const rawIsWhole = !detachLostChunks(db, id) && !lostChunks(id, isRenamed || session.messageCount > 0)
+    const rawIsWhole =
+      !detachLostChunks(db, id) && !lostChunks(id, isRenamed || session.messageCount > 0) && !lackingImages.has(id)
     try {
       if (!(await mend(db, session, { rawIsWhole, isRenamed }, setting))) incomplete.push(id)
       indexSession(db, id)

@@ -11,7 +11,12 @@ import {
   unindexCarried,
 } from '../store/salvage/mending.ts'
 import type { Pages } from '../store/salvage/pages.ts'
-import { forgetSyncProgress, mendReferences, mendSnapshots } from '../store/salvage/references.ts'
+import {
+  forgetSyncProgress,
+  mendReferences,
+  mendSnapshots,
+  sessionsLackingImages,
+} from '../store/salvage/references.ts'
 import { countSessions } from '../store/session-queries.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
 import { PARCEL_FORMAT } from '../transfer/parcel-reader.ts'
@@ -27,11 +32,12 @@ export async function salvage(pages: Pages, db: Database, setting: Setting): Pro
   for (const { agent, nativeId } of spareList(setting.home)) markForgotten(db, agent, nativeId)
   const renamed = nameLostSessions(db, salvaged)
   await mendSnapshots(db)
+  const lackingImages = sessionsLackingImages(db, salvaged.damaged.has('chunk_images'))
   mendReferences(db)
   db.connection.pragma('foreign_keys = ON')
 
   deleteForgotten(db)
-  const incomplete = await mendSessions(db, { ...salvaged, renamed }, setting)
+  const incomplete = await mendSessions(db, { ...salvaged, renamed, lackingImages }, setting)
   retireUntrackedChunks(db)
   // Another machine's paths must never pass for directories of this one.
   for (const { id, cwd } of importsWithoutOrigin(db, PARCEL_FORMAT))

@@ -1,7 +1,8 @@
+import { type ChunkImage, linkImages, withImages } from './chunk-images.ts'
 import { decompress } from './compression.ts'
 import type { Database } from './database.ts'
 
-/** Some raw records, compressed. */
+/** Some raw records, compressed. Neither `size` nor `brotli` includes the images that were taken out of them. */
 export interface Chunk {
   session: string
   /** Whose reader understands them: an agent's name, or the ingest format. */
@@ -13,12 +14,13 @@ export interface Chunk {
   brotli: Uint8Array
 }
 
-export function addChunk(db: Database, chunk: Chunk): number {
+export function addChunk(db: Database, chunk: Chunk, images: readonly ChunkImage[] = []): number {
   const { lastInsertRowid } = db.run(
     `INSERT INTO chunks (session, format, generation, reader_state, size, brotli)
      VALUES (:session, :format, :generation, :readerState, :size, :brotli)`,
     chunk,
   )
+  linkImages(db, Number(lastInsertRowid), images)
   return Number(lastInsertRowid)
 }
 
@@ -29,7 +31,7 @@ export function readChunk(db: Database, id: number): (Chunk & { lines: Buffer })
      WHERE id = ?`,
     id,
   )
-  return chunk && { ...chunk, lines: decompress(chunk) }
+  return chunk && { ...chunk, lines: withImages(db, id, decompress(chunk)) }
 }
 
 /** One generation of a source, a chunk at a time. */

@@ -84,6 +84,7 @@ export function dropSnapshot(db: Database, id: string, problem: string): void {
          WHERE hash = :blob
            AND NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = :blob)
            AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = :blob)
+           AND NOT EXISTS (SELECT 1 FROM chunk_images WHERE blob = :blob)
            AND NOT EXISTS (SELECT 1 FROM origins WHERE bundle = :blob)`,
         { blob },
       )

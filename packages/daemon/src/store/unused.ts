@@ -15,6 +15,7 @@ export function collectUnused(db: Database): Promise<{ snapshots: number; blobs:
         `DELETE FROM blobs
          WHERE NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = blobs.hash)
            AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = blobs.hash)
+           AND NOT EXISTS (SELECT 1 FROM chunk_images WHERE blob = blobs.hash)
            AND NOT EXISTS (SELECT 1 FROM origins WHERE bundle = blobs.hash)`,
       ).changes,
     })),

@@ -10,6 +10,7 @@ import { origins } from './009-origins.ts'
 import { remote } from './010-remote.ts'
 import { imports } from './011-imports.ts'
 import { agentIndex } from './012-agent-index.ts'
+import { chunkImages } from './013-chunk-images.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -25,4 +26,5 @@ export const migrations: readonly string[] = [
   remote,
   imports,
   agentIndex,
+  chunkImages,
 ]
