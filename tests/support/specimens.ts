@@ -81,10 +81,10 @@ function hermesRows(): Specimen {
     const parsed = jsonIn(`${bytes}`)
     const row = parsed?.constructor === Object ? parsed : { ...rows[index], content: bytes, tool_calls: bytes }
     const column = (value: unknown) => (['string', 'number'].includes(typeof value) ? value : value ? bytes : null)
-    const { role, content, reasoning, tool_call_id, tool_calls } = row
+    const { role, timestamp, content, reasoning, tool_call_id, tool_calls } = row
     const callsText = tool_calls && (/"tool_calls":(.*),"timestamp"/.exec(`${bytes}`)?.[1] ?? `${bytes}`)
     const texts = [content, reasoning, tool_call_id, callsText].map(column)
-    update.run(column(role) ?? '', rows[index].timestamp, ...texts, index + 1)
+    update.run(column(role) ?? '', column(timestamp) ?? 0, ...texts, index + 1)
   }
 
   const records = rows.map((row) => Buffer.from(JSON.stringify(row)))

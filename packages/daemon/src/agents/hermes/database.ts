@@ -1,4 +1,5 @@
 import type Database from 'better-sqlite3'
+import { plausibleTime } from '../../model/time.ts'
 import type { Source } from '../agent.ts'
 import { withSnapshot } from '../sqlite-file.ts'
 
@@ -40,7 +41,7 @@ export function selectSources({ db, isHistory }: Connection, clauses: string, ..
     .map((row) => ({
       nativeId: row.id,
       path: db.name,
-      updatedAt: Math.round((row.last_time ?? row.started_at) * 1000),
+      updatedAt: plausibleTime((row.last_time ?? row.started_at) * 1000) ?? plausibleTime(row.started_at * 1000) ?? 0,
       stamp: JSON.stringify([row.messages, row.title, row.cwd]),
     }))
 }
