@@ -2,6 +2,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
+import { toLines } from '../../packages/daemon/src/agents/records.ts'
 import { HANDSHAKE, runProgram, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
@@ -27,11 +28,13 @@ test('doctor says when an agent was last saved, and counts what it could not rea
 
   const message = { role: 'user', content: 'Fix the login' }
   const record = { type: 'user', uuid: 'u1', parentUuid: null, sessionId: SESSION, cwd: box.project, message }
-  put(join(box.home, `.claude/projects/app/${SESSION}.jsonl`), `{"cut\n${JSON.stringify(record)}\n`)
+  const orphan = { ...record, uuid: 'u2', parentUuid: 'lost', gitBranch: 'b'.repeat(5000) }
+  put(join(box.home, `.claude/projects/app/${SESSION}.jsonl`), `{"cut\n${toLines([record, orphan])}`)
   const { code, stdout } = await box.run(['doctor'])
   expect(code).toBe(0)
   expect(stdout).toMatch(/Claude Code +1 session, last saved just now/)
-  expect(stdout).toContain('1 damaged record')
+  for (const finding of ['1 damaged record', '1 record beyond a limit', '1 gap']) expect(stdout).toContain(finding)
+  expect(stdout).not.toContain('not understood')
   expect(stdout).toMatch(/Codex +not found/)
 })
 

@@ -97,6 +97,8 @@ export function savingFindings({
   unsaved,
   unknownRecords,
   damagedRecords,
+  oversizedRecords,
+  gaps,
   latestNotUnderstood,
   failures,
 }: Saving): Finding[] {
@@ -124,5 +126,12 @@ export function savingFindings({
       ),
     damagedRecords > 0 &&
       warning(`${count(damagedRecords, 'damaged record')} in the agent's files.`, 'Nothing to do: the rest is saved.'),
+    oversizedRecords > 0 &&
+      warning(`${count(oversizedRecords, 'record')} beyond a limit.`, 'The rest is saved. See docs/limits.md.'),
+    gaps > 0 &&
+      warning(
+        `${count(gaps, 'gap')} in the agent's files, where a record follows one that is not there.`,
+        'Nothing to do: the records are joined in the order in which they were written.',
+      ),
   ].filter((finding) => finding !== false)
 }

@@ -8,7 +8,7 @@ import { oneLine } from '../model/text.ts'
 import { plausibleTime } from '../model/time.ts'
 import { checkpointById } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
-import { countSkipped } from '../store/health.ts'
+import { countSkipped, GAP_KIND } from '../store/health.ts'
 import { abridgedMessage, type MessageRow } from '../store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../store/messages.ts'
 import { type Index, indexRows } from '../store/search-index.ts'
@@ -65,6 +65,7 @@ export function applyPrepared(
 
     const target = from && locate(db, session, from)
     if (target !== undefined) moveHead(db, session, target)
+    else if (from?.at === 'after' && from.parent) countSkipped(db, session.id, GAP_KIND)
     if (row) {
       const time = row.time ?? fallbackTime
       const first = session.head === null

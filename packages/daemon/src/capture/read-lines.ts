@@ -3,9 +3,8 @@ import { CROWDED, DAMAGED, parseRecords } from '../agents/records.ts'
 import type { Change, Facts } from '../model/change.ts'
 import { isShallow } from '../model/json.ts'
 import type { Message } from '../model/message.ts'
-import { DAMAGED_KIND, OVERSIZED_KIND } from '../store/health.ts'
+import { DAMAGED_KIND, OVERSIZED_KIND, TOO_DEEP_KIND } from '../store/health.ts'
 
-const TOO_DEEP_KIND = '(nested too deeply)'
 const MAX_NAME_LENGTH = 4096
 
 /** What some raw lines mean. A record that is damaged, or that trips its reader, costs only itself. */

@@ -22,8 +22,8 @@ export interface Entry {
 /** A place in the tree. One that names an unknown key leaves the head alone, bridging the gap in record order. */
 export type Position =
   | { at: 'start' }
-  /** Where the head stood once that entry was applied. */
-  | { at: 'after'; key: string }
+  /** Where the head stood once that entry was applied. If a `parent` is unknown, the gap is counted. */
+  | { at: 'after'; key: string; parent?: boolean }
   /** Just before that entry's message. */
   | { at: 'before'; key: string }
   /** Like `after`, but only if that entry lies on an abandoned branch. */

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { agents } from '../agents/index.ts'
 import { recoveriesIn } from '../recovery/reports.ts'
 import { isoTime } from '../sessions/view.ts'
-import { DAMAGED_KIND, savingRecord } from '../store/health.ts'
+import { DAMAGED_KIND, GAP_KIND, OVERSIZED_KIND, savingRecord, TOO_DEEP_KIND } from '../store/health.ts'
 import { countSessions } from '../store/session-queries.ts'
 import { operation } from './operation.ts'
 
@@ -38,7 +38,10 @@ export const agentsHealth = operation({
     await capture.current()
     return agents.map(({ name, label }) => {
       const { sessions, lastSavedAt, lastHookAt, skipped, latestNotUnderstood } = savingRecord(db, name)
-      const damagedRecords = skipped.find(({ kind }) => kind === DAMAGED_KIND)?.count ?? 0
+      const countOf = (wanted: string): number => skipped.find(({ kind }) => kind === wanted)?.count ?? 0
+      const damagedRecords = countOf(DAMAGED_KIND)
+      const oversizedRecords = countOf(OVERSIZED_KIND) + countOf(TOO_DEEP_KIND)
+      const gaps = countOf(GAP_KIND)
       return {
         name,
         label,
@@ -47,8 +50,10 @@ export const agentsHealth = operation({
         lastHookAt: lastHookAt === null ? null : isoTime(lastHookAt),
         /** Sources that are waiting to be saved. */
         unsaved: capture.waiting(name),
-        unknownRecords: skipped.reduce((sum, { count }) => sum + count, 0) - damagedRecords,
+        unknownRecords: skipped.reduce((sum, { count }) => sum + count, 0) - damagedRecords - oversizedRecords - gaps,
         damagedRecords,
+        oversizedRecords,
+        gaps,
         skipped,
         latestNotUnderstood,
         failures: capture.failures().filter(({ agent }) => agent === name),

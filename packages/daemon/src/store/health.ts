@@ -3,6 +3,9 @@ import type { Database } from './database.ts'
 /** The kinds under which records that are not JSON, or too large to keep, are counted. */
 export const DAMAGED_KIND = '(damaged)'
 export const OVERSIZED_KIND = '(oversized)'
+export const TOO_DEEP_KIND = '(nested too deeply)'
+/** Records that name a parent which was never written, and so follow the record before them. */
+export const GAP_KIND = '(missing parent)'
 
 export function countSkipped(db: Database, session: string, kind: string, count = 1): void {
   db.run(

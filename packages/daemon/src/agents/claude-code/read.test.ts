@@ -147,13 +147,14 @@ describe('the live branch', () => {
     expect(await t.words()).toEqual(['one', 'a', 'two', 'b', 'three'])
   })
 
-  test('a parent that was never written, and a cycle, are bridged by file order', async () => {
+  test('a parent that was never written, and a cycle, are bridged by file order and counted', async () => {
     const t = start()
     t.turn('one', 'a')
     t.prompt('two', { parentUuid: 'y', uuid: 'x' })
     t.reply('b', { parentUuid: 'x', uuid: 'y' })
     t.prompt('three', { parentUuid: 'never-written' })
     expect(await t.words()).toEqual(['one', 'a', 'two', 'b', 'three'])
+    expect((await t.save()).skipped).toEqual([{ kind: '(missing parent)', count: 2 }])
   })
 })
 

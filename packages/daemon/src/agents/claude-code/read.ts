@@ -79,7 +79,7 @@ function isUnderstood({ type, message }: ChainRecord): boolean {
 
 function positionOf({ step }: State, { parentUuid, logicalParentUuid, subtype }: ChainRecord): Position | undefined {
   const parent = parentUuid ?? logicalParentUuid
-  if (parent) return step.includes(parent) ? undefined : { at: 'after', key: parent }
+  if (parent) return step.includes(parent) ? undefined : { at: 'after', key: parent, parent: true }
   return parentUuid === null && subtype !== 'compact_boundary' ? { at: 'start' } : undefined
 }
 

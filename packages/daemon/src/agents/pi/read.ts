@@ -67,7 +67,7 @@ function entriesFor({ id, parentId }: Link, name: string, messages: readonly Mes
 }
 
 function after(key: string | undefined): Position | undefined {
-  return key ? { at: 'after', key } : undefined
+  return key ? { at: 'after', key, parent: true } : undefined
 }
 
 function factsOf(body: Body): Facts[] {
