@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { chmodSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { plantFixture } from '../support/fixtures.ts'
@@ -26,7 +26,7 @@ async function expectOnlyItsOwnLoss(plant: (box) => { closed: string; own?: stri
   if (own) expect(sync).toMatchObject({ code: 1, stderr: expect.stringContaining(closed) })
   expect(summary(await box.json(['list']))).toEqual(expected.filter((line) => !line.startsWith(`${own} `)))
 
-  chmodSync(closed, 0o600)
+  chmodSync(closed, 0o700)
   await box.json(['sync'])
   expect(summary(await box.json(['list']))).toEqual(expected)
 
@@ -59,6 +59,16 @@ describe.skipIf(spawnSync(program, [...prefix, 'true']).status !== 0)('an unread
       const subagent = first.path.replace(/\.jsonl$/, '/subagents/agent-1')
       put(`${subagent}.jsonl`, '')
       return { closed: put(`${subagent}.meta.json`, '{}'), own: 'a/agent-1' }
+    }))
+
+  test("one of Claude Code's project folders", () =>
+    expectOnlyItsOwnLoss((box) => {
+      const [first] = ['a', 'b'].map((id) => {
+        const transcript = claudeTranscript(box.home, `/${id}`, { id })
+        transcript.turn('ask', 'answer')
+        return transcript
+      })
+      return { closed: dirname(first.path), own: 'a' }
     }))
 
   test("Codex's index of titles", () =>

@@ -16,11 +16,12 @@ import { codeOf } from '@handshake/core/errors'
 const DRAFT = /^\.handshake-(\d+)\.tmp$/
 
 /** The entries of one of an agent's folders. One that is missing or closed to us must not hide its neighbours. */
-export function entriesOf(folder: string): Dirent[] {
+export function entriesOf(folder: string, { failIfClosed = false } = {}): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true })
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP'].includes(codeOf(error) ?? '')) return []
+    const code = codeOf(error) ?? ''
+    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(code) || (code === 'EACCES' && !failIfClosed)) return []
     throw error
   }
 }

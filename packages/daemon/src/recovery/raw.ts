@@ -1,11 +1,8 @@
-import type { Reader } from '../agents/agent.ts'
-import { requireAgent } from '../agents/index.ts'
-import { INGEST_FORMAT, ingestReader } from '../capture/ingest-format.ts'
 import { fromJson, readLines } from '../capture/read-lines.ts'
 import type { Change } from '../model/change.ts'
+import { readerFor } from '../sessions/whole-messages.ts'
 import { chunkIdsOf, readChunk } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
-import { PARCEL_FORMAT, parcelReader } from '../transfer/parcel-reader.ts'
 
 /** What is left of a session's raw records. Where an agent's own records took over from an import, only those. */
 export function* rawChanges(db: Database, session: string): Generator<{ chunk: number; changes: Change[] }> {
@@ -24,9 +21,4 @@ export function keysInRaw(db: Database, session: string): Set<string> {
   for (const { changes } of rawChanges(db, session))
     for (const change of changes) if (change.type === 'entry' && change.message) keys.add(change.key)
   return keys
-}
-
-function readerFor(format: string, state: unknown): Reader {
-  if (format === PARCEL_FORMAT) return parcelReader()
-  return format === INGEST_FORMAT ? ingestReader() : requireAgent(format).reader(state)
 }

@@ -57,7 +57,7 @@ function replay(db: Database, id: number): Replayed {
   return { id, bytes: chunk.lines.length, parts }
 }
 
-function readerFor(format: string, state: unknown): Reader {
+export function readerFor(format: string, state: unknown): Reader {
   if (format === PARCEL_FORMAT) return parcelReader()
   return format === INGEST_FORMAT ? ingestReader() : requireAgent(format).reader(state)
 }

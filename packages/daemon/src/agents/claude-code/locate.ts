@@ -68,7 +68,8 @@ export const transcripts: Transcripts = {
 
 function* sourcesUnder(folder: string, depth: number): Generator<Source> {
   if (depth === 3 && basename(folder) !== 'subagents') return
-  yield* despiteFailures(entriesOf(folder), (entry) => {
+  // Claude Code makes its folders private, so one run with sudo leaves a project whose sessions we cannot see.
+  yield* despiteFailures(entriesOf(folder, { failIfClosed: true }), (entry) => {
     const path = join(folder, entry.name)
     const source = entry.name.endsWith('.jsonl') && depth !== 0 && depth !== 2 ? sourceAt(path) : undefined
     if (source) return [source]
