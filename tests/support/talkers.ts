@@ -88,8 +88,9 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       const { prompt, reply } = session(id)
       db.prepare('UPDATE session SET directory = ? WHERE id = ?').run(cwd, id)
       const date = (message, more) => {
-        db.prepare('UPDATE message SET time_created = ? WHERE id = ?').run(now(), message.id)
-        message.update({ ...more, time: { created: now(), completed: more && now() } })
+        const created = now()
+        message.update({ ...more, time: { created, completed: more && created } })
+        db.prepare('UPDATE message SET time_created = ? WHERE id = ?').run(created, message.id)
       }
       const events = ['session.status', 'session.idle', 'session.closed']
       return {
@@ -102,7 +103,8 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       databases.hermes ??= hermesDatabase(join(home, '.hermes'))
       const { say } = databases.hermes.session(id, { cwd, started_at: now() / 1000 })
       return {
-        prompt: (words) => say('user', words, { timestamp: now() / 1000 }),
+        // Its reader takes a reply with its prompt's own time for a copy.
+        prompt: (words) => say('user', words, { timestamp: (now() - 1) / 1000 }),
         reply: (words) => say('assistant', words, { timestamp: now() / 1000 }),
         hooks: commandHooks(id, undefined, ['pre_llm_call', 'on_session_end', 'on_session_finalize']),
       }
