@@ -13,7 +13,7 @@ import { type Hook, receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { isOutdated } from './rebuild.ts'
-import { announcedResponses, isFresh } from './responses.ts'
+import { announcedResponses, hasMovedOn, isFresh, justFinished } from './responses.ts'
 import { isUnsaved } from './save.ts'
 import { createSaver } from './saver.ts'
 import { drainSpool } from './spool.ts'
@@ -57,9 +57,10 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
   const needsSaving = ({ agent, source }: Job): boolean =>
     isUnsaved(source, progressOf(db, agent.name, source.nativeId)) && !admission.passesOver({ agent, source })
   const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
-  const responses = announcedResponses(async (session) => {
+  const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
-    checkpoint(sessionById(db, session.id), 'response')
+    const current = sessionById(db, session.id)
+    if (current && !hasMovedOn(current, firedAt)) checkpoint(current, 'response')
   })
   const isImporting = (): boolean => queue.progress().total > AN_IMPORT
   const save = createSaver({
@@ -148,6 +149,9 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     for (const job of unsaved) queue.add(job)
   }
 
+  // What follows a save, in case the last daemon died in between.
+  for (const session of justFinished(db)) checkpoint(session, 'response')
+  stopDeadSessions(db)
   const firstSweep = sweepAll().catch((err) => log.error({ err }, 'could not sweep'))
   const savedSince = (time: number): Promise<void> =>
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))

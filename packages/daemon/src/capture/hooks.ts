@@ -31,7 +31,7 @@ export function receiveHooks({ db, exclusion, log, admission, responses, refresh
     const session = applyHint(db, name, hint, time, process)
     tieByProcess(db, session)
     tieByWorktree(db, session)
-    if (hint.event === 'response' && isFresh(time)) responses.expect(session)
+    if (hint.event === 'response' && isFresh(time)) responses.expect(session, time)
   }
 
   return (agent, payload, time, process) => {

@@ -1,5 +1,7 @@
 import type { Session } from '../model/session.ts'
-
+import type { Database } from '../store/database.ts'
+import { listSessions } from '../store/session-queries.ts'
+import { progressOf } from '../store/sources.ts'
 import type { Saved } from './save.ts'
 
 /** Later than this, the working tree can no longer be taken for the one that a response left. */
@@ -18,14 +20,27 @@ export function justResponded({ response, previousSave = 0 }: Saved): boolean {
 
 /** Responses that a hook has announced. Normally the transcript shows their end first; this is for when it does not. */
 export interface AnnouncedResponses {
-  expect(session: Session): void
+  expect(session: Session, firedAt: number): void
   cancel(session: Session): void
   /** Stops waiting for the transcripts. */
   flush(): Promise<void>
 }
 
-export function announcedResponses(settle: (session: Session) => Promise<void>): AnnouncedResponses {
-  const expected = new Map<string, { session: Session; timer: NodeJS.Timeout }>()
+/** Whether the next turn has begun since a hook announced the end of one. */
+export function hasMovedOn({ status, statusSeenAt }: Session, firedAt: number): boolean {
+  return status === 'running' && statusSeenAt > firedAt
+}
+
+/** The sessions whose response ended a moment ago. */
+export function justFinished(db: Database): Session[] {
+  return listSessions(db, { since: Date.now() - FRESH_FOR }).filter(
+    ({ agent, nativeId, status, updatedAt }) =>
+      (status === 'idle' || status === 'error') && isFresh(updatedAt) && progressOf(db, agent, nativeId),
+  )
+}
+
+export function announcedResponses(settle: (session: Session, firedAt: number) => Promise<void>): AnnouncedResponses {
+  const expected = new Map<string, { session: Session; firedAt: number; timer: NodeJS.Timeout }>()
   const settling = new Set<Promise<void>>()
 
   function cancel({ id }: Session): void {
@@ -33,20 +48,20 @@ export function announcedResponses(settle: (session: Session) => Promise<void>):
     expected.delete(id)
   }
 
-  function giveUp(session: Session): void {
+  function giveUp(session: Session, firedAt: number): void {
     cancel(session)
-    const work = settle(session).finally(() => settling.delete(work))
+    const work = settle(session, firedAt).finally(() => settling.delete(work))
     settling.add(work)
   }
 
   return {
-    expect(session) {
+    expect(session, firedAt) {
       cancel(session)
-      expected.set(session.id, { session, timer: setTimeout(giveUp, REPLY_GRACE, session) })
+      expected.set(session.id, { session, firedAt, timer: setTimeout(giveUp, REPLY_GRACE, session, firedAt) })
     },
     cancel,
     async flush() {
-      for (const { session } of expected.values()) giveUp(session)
+      for (const { session, firedAt } of expected.values()) giveUp(session, firedAt)
       await Promise.all(settling)
     },
   }

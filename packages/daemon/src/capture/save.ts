@@ -19,7 +19,7 @@ import { fetchSideFiles } from './side-files.ts'
 
 export interface Saved {
   session: Session
-  /** When the save that this one continues was made. */
+  /** When the source was last saved to its end. What an interrupted save left unread is not news. */
   previousSave?: number
   /** The newest response that ended in the new records. */
   response?: Response
@@ -66,7 +66,8 @@ export async function saveSource(
   return db.transaction(() => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
     if (!progress.caughtUp) saveProgress(db, session.id, { ...progress, caughtUp: true })
-    return { session, response, previousSave: before?.generation === progress.generation ? before.savedAt : undefined }
+    const continues = before?.caughtUp && before.generation === progress.generation
+    return { session, response, previousSave: continues ? before.savedAt : undefined }
   })
 }
 
