@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { checkpointsOfTurn, clockedSandbox, HOUR } from '../support/clocked.ts'
 import { inspectStore } from '../support/inspection.ts'
+import { eventually } from '../support/sandbox.ts'
 import { AGENTS, saidBy } from '../support/talkers.ts'
 
 test.each([
@@ -23,4 +24,40 @@ test.each([
     ...checkpointsOfTurn('c', ['a', 'b']),
   ]
   expect(sessions).toMatchObject(box.crowd.map(() => ({ checkpoints })))
+})
+
+// Its status is not followed meanwhile: to its reader, a message older than the last reply is a revision.
+test('OpenCode, which sorts its messages by time, loses none to a clock that is set back', async () => {
+  const box = clockedSandbox(['opencode'])
+  const daemon = box.start()
+  const [talker] = box.crowd
+  for (const hours of [0, 2, -1, -2]) {
+    box.jump(hours * HOUR)
+    talker.prompt(`ask after ${hours}`)
+    talker.reply(`answer after ${hours}`)
+    await daemon.sync()
+  }
+  expect(saidBy(inspectStore(box).sessions)).toEqual(saidBy(box.crowd))
+})
+
+test.each([
+  ['forwards', 24 * HOUR],
+  ['backwards', -24 * HOUR],
+])('periodic jobs go on after the clock has jumped a day %s', async (_, jump) => {
+  const box = clockedSandbox()
+  const daemon = box.start()
+  const [talker] = box.crowd
+  await box.turn(daemon, 'a')
+  box.jump(jump)
+
+  // Only a periodic job reads the spool of a running daemon. One run may have been due before the jump.
+  for (const [event, status] of [
+    ['prompt', 'running'],
+    ['end', 'stopped'],
+  ]) {
+    box.spool(talker, event)
+    await eventually(async () => {
+      expect(await daemon.call('sessions')).toContainEqual(expect.objectContaining({ nativeId: talker.id, status }))
+    }, 60_000)
+  }
 })

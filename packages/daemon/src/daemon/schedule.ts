@@ -2,6 +2,7 @@ import { createTask } from 'node-cron'
 import type { App } from '../app.ts'
 import { thinSnapshots } from '../checkpoints/thinning.ts'
 import { syncIfDue } from '../remote/scheduled.ts'
+import { onClockJump } from './clock.ts'
 import { memoryRelease } from './release-memory.ts'
 
 interface Job {
@@ -42,5 +43,15 @@ export function schedule(app: App): () => Promise<void> {
     return createTask(cron, guarded, { name, noOverlap: true, suppressMissedWarning: true })
   })
   for (const task of tasks) void task.start()
-  return async () => void (await Promise.all(tasks.map((task) => task.destroy())))
+  // node-cron waits for a clock that was set back to come round again, and walks through every run that one skipped.
+  const unwatch = onClockJump(() => {
+    for (const task of tasks) {
+      void task.stop()
+      void task.start()
+    }
+  })
+  return async () => {
+    unwatch()
+    await Promise.all(tasks.map((task) => task.destroy()))
+  }
 }

@@ -116,12 +116,13 @@ function addRevisions(pass: Pass): void {
   const { ids, reached } = rows.edits(sessionId, cursor.log)
   cursor.log = reached
 
-  const [oldest] = cursor.tail
-  for (const id of ids) {
+  // An edit of an old message, or a new one that a clock set back has put behind the cursor.
+  const last = cursor.tail.at(-1)
+  for (const id of ids.filter((each) => cursor.tail.every((seen) => seen.id !== each))) {
     const whole = rows.message(sessionId, id)
     const time = MessageInfo.safeParse(whole?.info).data?.time.created
-    const beforeTail = oldest && time !== undefined && comparePlaces({ time, id }, oldest) < 0
-    if (whole && beforeTail) add(pass, { type: 'message', ...whole })
+    const isPassed = last && time !== undefined && comparePlaces({ time, id }, last) < 0
+    if (whole && isPassed) add(pass, { type: 'message', ...whole })
   }
 
   cursor.tail = cursor.tail.map((seen) => {
