@@ -7,7 +7,7 @@ export function endChildrenOnExit(): void {
   subscribe('child_process', (message) => {
     const child = message instanceof Object && 'process' in message ? message.process : undefined
     if (!(child instanceof ChildProcess)) return
-    child.once('spawn', () => running.add(child)).once('exit', () => running.delete(child))
+    child.once('spawn', () => running.add(child)).once('close', () => running.delete(child))
   })
   process.on('exit', () => {
     for (const child of running) child.kill('SIGTERM')

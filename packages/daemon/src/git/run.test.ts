@@ -22,6 +22,11 @@ test('bytes go in and come out unchanged', async () => {
   expect((await git(['cat-file', 'blob', oid])).stdout.equals(input)).toBe(true)
 })
 
+test('output that arrives well after the exit is not cut off', async () => {
+  const { git } = fakeGit('printf early; (sleep 0.5; printf " late") &')
+  expect((await git(['status'])).stdout.toString()).toBe('early late')
+})
+
 test('without input, git does not wait for any', async () => {
   const git = gitIn(scratchRepository().root, { env: process.env })
   expect((await git(['cat-file', '--batch'])).stdout).toHaveLength(0)

@@ -79,8 +79,6 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
         allowEnvironment: Object.keys(variables),
         // Neither GIT_SSH_COMMAND nor GIT_ASKPASS is inherited: only a caller sets them, to keep git from prompting.
         unsafe: { allowUnsafeCustomBinary: true, allowUnsafeSshCommand: true, allowUnsafeAskPass: true },
-        // By default simple-git stops reading 50 ms after the exit, which cuts long output short on a busy machine.
-        completion: { onClose: true, onExit: false },
         input: () => input,
         // The only place where simple-git gives any command's output as bytes, and its exit code.
         errors: (error, { exitCode, stdOut, stdErr }) => {
@@ -96,6 +94,9 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
         supervise(child, { timeoutMs, maxOutputBytes }, (reason) => {
           stopped ??= reason
         })
+        // simple-git stops reading 50 ms after the exit, which cuts long output short on a busy machine, and its switch
+        // for that, `onExit: false`, leaks memory with every command. So only 'close' tells of a git's end.
+        child.once('spawn', () => child.removeAllListeners('exit'))
         if (!input) child.stdin?.end()
       })
       git
