@@ -1,9 +1,9 @@
 import { type Message, type Part, partsOf, textOf } from '../../model/message.ts'
 import type { StatusReport } from '../../model/status.ts'
+import { QUESTIONS } from './actions.ts'
 import { errorReason } from './errors.ts'
 import { partsOfContent, tagged, withoutInjections } from './read-parts.ts'
 import type { ChainRecord, Content } from './schema.ts'
-import { QUESTIONS } from './tools.ts'
 
 /** What a chain record adds to the conversation, and what it shows of the session's status. */
 export interface Meaning {

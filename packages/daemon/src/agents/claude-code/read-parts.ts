@@ -1,6 +1,6 @@
 import type { Image, Part, ToolResult } from '../../model/message.ts'
+import { actionOf } from './actions.ts'
 import type { Block, Content } from './schema.ts'
-import { actionOf } from './tools.ts'
 
 const INJECTED_TAGS = [
   'system-reminder',

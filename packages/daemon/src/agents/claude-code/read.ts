@@ -3,10 +3,10 @@ import { z } from 'zod'
 import type { Change, Facts, Position } from '../../model/change.ts'
 import { type Message, partsOf } from '../../model/message.ts'
 import type { Reader } from '../agent.ts'
+import { QUESTIONS } from './actions.ts'
 import { meaningOf } from './read-message.ts'
 import { blocksOf } from './read-parts.ts'
 import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
-import { QUESTIONS } from './tools.ts'
 
 const MAX_STEP_RECORDS = 256
 const MAX_TITLES = 20

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import type { AnsweredCall } from '../../model/history.ts'
 import type { Action } from '../../model/message.ts'
 import { marked, patchAsEdits } from '../../model/patch.ts'
-import { actionOf } from './tools.ts'
+import { actionOf } from './actions.ts'
 
 /** A call under the name and input that Claude Code draws. It draws output and diffs from `display` alone. */
 export interface NativeCall extends AnsweredCall {

@@ -1,10 +1,10 @@
 import type { Change, Entry } from '../../model/change.ts'
 import { type Message, type Notice, textOf } from '../../model/message.ts'
 import { type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
+import { QUESTIONS } from './actions.ts'
 import { callsOf, promptParts, replyParts, resultOf, textIn } from './read-parts.ts'
 import { endCopying, MAX_PROMPTS, noteCopy, type State } from './read-state.ts'
 import type { Call, ContentPart, LoggedMessage } from './schema.ts'
-import { QUESTIONS } from './tools.ts'
 
 /** All that marks the message before it as a compression's summary. */
 export const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!'

@@ -1,6 +1,6 @@
 import type { Image, Part, Text, ToolResult } from '../../model/message.ts'
+import { actionOf } from './actions.ts'
 import type { Call, ContentPart, LoggedMessage } from './schema.ts'
-import { actionOf } from './tools.ts'
 
 const INJECTED =
   /^\s*<(session_context|hook_context)>.*?<\/\1>\s*|(?:(?<!\s)\s+)?<hook_context>(?:(?!<hook_context>).)*<\/hook_context>\s*$/gs

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path'
 import type { AnsweredCall } from '../../model/history.ts'
 import type { Action } from '../../model/message.ts'
 import { marked, patchAsEdits } from '../../model/patch.ts'
-import { actionOf } from './tools.ts'
+import { actionOf } from './actions.ts'
 
 /** A call as Gemini names it. The model gets `name` and `args`; the screen is drawn from the rest alone. */
 interface NativeTool {

@@ -1,35 +1,20 @@
 import { z } from 'zod'
-import type { Action } from '../../model/message.ts'
-import { parsePatch, pathsOf } from '../../model/patch.ts'
+import { actionsOf, editOf, patchOf, shell, TodoList, todosOf, tool } from '../actions.ts'
 
 const text = z.string()
-const Todo = z.object({
-  content: text,
-  status: z.enum(['pending', 'in_progress', 'completed', 'cancelled']).catch('pending'),
+const File = z.object({ path: text })
+
+export const actionOf = actionsOf({
+  terminal: shell,
+  read_file: tool(File, ({ path }) => ({ kind: 'read', path })),
+  write_file: tool(File.extend({ content: text }), (input) => ({ kind: 'write', ...input })),
+  patch: z.union([
+    tool(File.extend({ old_string: text, new_string: text }), (edit) =>
+      editOf(edit.path, [[edit.old_string, edit.new_string]]),
+    ),
+    tool(z.object({ patch: text }), ({ patch }) => patchOf(patch)),
+  ]),
+  // With `merge`, the items are only a part of the list.
+  todo: tool(TodoList.extend({ merge: z.literal(false).optional() }), todosOf),
+  delegate_task: tool(z.object({ goal: text }), ({ goal }) => ({ kind: 'subagent', task: goal })),
 })
-
-const Replacement = z
-  .object({ path: text, old_string: text, new_string: text })
-  .transform((edit): Action => ({ kind: 'edit', path: edit.path, before: edit.old_string, after: edit.new_string }))
-const Patch = z
-  .object({ patch: text })
-  .transform(({ patch }): Action => ({ kind: 'patch', paths: pathsOf(parsePatch(patch)), patch }))
-/** With `merge`, the items are only a part of the list. */
-const Todos = z
-  .object({ todos: z.array(Todo), merge: z.literal(false).optional() })
-  .transform(
-    ({ todos }): Action => ({ kind: 'todos', items: todos.map(({ content, status }) => ({ text: content, status })) }),
-  )
-
-const ACTIONS: ReadonlyMap<string, z.ZodType<Action>> = new Map<string, z.ZodType<Action>>([
-  ['terminal', z.object({ command: text }).transform((input): Action => ({ kind: 'shell', ...input }))],
-  ['read_file', z.object({ path: text }).transform((input): Action => ({ kind: 'read', ...input }))],
-  ['write_file', z.object({ path: text, content: text }).transform((input): Action => ({ kind: 'write', ...input }))],
-  ['patch', z.union([Replacement, Patch])],
-  ['todo', Todos],
-  ['delegate_task', z.object({ goal: text }).transform(({ goal }): Action => ({ kind: 'subagent', task: goal }))],
-])
-
-export function actionOf(tool: string, input: unknown): Action | undefined {
-  return ACTIONS.get(tool)?.safeParse(input).data
-}

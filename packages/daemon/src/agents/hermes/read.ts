@@ -57,14 +57,14 @@ function factsOf(row: SessionRow): Facts {
     branch: row.git_branch,
     startedAt: Math.round(row.started_at * 1000),
     ...(title && { title: { text: title, by: row.title_source === 'user' ? 'user' : 'agent' } }),
-    ...lineageOf(row),
+    ...parentFacts(row),
   }
 }
 
 const Markers = z.record(z.string(), z.unknown()).catch({})
 
 /** One column names the parent of a subagent, a branch, a reset and a continuation after compaction. */
-function lineageOf({ parent_session_id: nativeId, model_config, source }: SessionRow): Partial<Facts> {
+function parentFacts({ parent_session_id: nativeId, model_config, source }: SessionRow): Partial<Facts> {
   const markers = Markers.parse(jsonIn(model_config))
   if (!nativeId || markers._reset_from === nativeId) return {}
   return markers._delegate_from === nativeId || source === 'subagent'

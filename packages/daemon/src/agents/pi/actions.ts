@@ -1,27 +1,21 @@
 import { z } from 'zod'
-import type { Action } from '../../model/message.ts'
+import { actionsOf, editOf, shell, tool } from '../actions.ts'
 
-const path = z.string()
-const Replacement = z.object({ oldText: z.string(), newText: z.string() })
-/** Older releases take one replacement a call. */
-const Edit = z.union([
-  z.object({ path, edits: z.array(Replacement) }),
-  Replacement.extend({ path }).transform(({ path, ...only }) => ({ path, edits: [only] })),
-])
+const text = z.string()
+const File = z.object({ path: text })
+const Replacement = z
+  .object({ oldText: text, newText: text })
+  .transform(({ oldText, newText }): [string, string] => [oldText, newText])
 
-const tools = new Map<string, z.ZodType<Action>>([
-  ['bash', z.object({ command: z.string() }).transform((input): Action => ({ kind: 'shell', ...input }))],
-  ['read', z.object({ path }).transform((input): Action => ({ kind: 'read', ...input }))],
-  ['write', z.object({ path, content: z.string() }).transform((input): Action => ({ kind: 'write', ...input }))],
-  [
-    'edit',
-    Edit.transform(({ path, edits }): Action => {
-      const side = (key: 'oldText' | 'newText'): string => edits.map((each) => each[key]).join('\n…\n')
-      return { kind: 'edit', path, before: side('oldText'), after: side('newText') }
-    }),
-  ],
-])
-
-export function actionOf(name: string, input: unknown): Action | undefined {
-  return tools.get(name)?.safeParse(input).data
-}
+export const actionOf = actionsOf({
+  bash: shell,
+  read: tool(File, ({ path }) => ({ kind: 'read', path })),
+  write: tool(File.extend({ content: text }), (input) => ({ kind: 'write', ...input })),
+  edit: z.union([
+    tool(File.extend({ edits: z.array(Replacement) }), ({ path, edits }) => editOf(path, edits)),
+    // Older releases take one replacement a call.
+    tool(File.extend({ oldText: text, newText: text }), ({ path, oldText, newText }) =>
+      editOf(path, [[oldText, newText]]),
+    ),
+  ]),
+})
