@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import type { AnsweredCall } from '../../model/history.ts'
 import type { Action } from '../../model/message.ts'
-import { marked, patchAsEdits } from '../../model/patch.ts'
+import { marked } from '../../model/patch.ts'
+import { patchCommand, splitCall } from '../split-call.ts'
 import { actionOf } from './actions.ts'
 
 /** A call under the name and input that Claude Code draws. It draws output and diffs from `display` alone. */
@@ -10,24 +11,19 @@ export interface NativeCall extends AnsweredCall {
 }
 
 export function nativeCalls(call: AnsweredCall, cwd: string): NativeCall[] {
-  const { action, id, isError, output } = call
-  const actions = action?.kind === 'patch' ? (patchAsEdits(action.patch) ?? [asShell(action.patch)]) : [action]
-  return actions.map((each, index) => {
-    const native = each && toNative(each, output, cwd)
+  const { isError, output } = call
+  return splitCall(call).map(({ id, action }) => {
+    const native = action && toNative(action, output, cwd)
     // A call that is already Claude Code's own keeps the inputs that actions do not model.
     const own = native?.name === call.name && actionOf(call.name, call.input) !== undefined
     return {
       ...call,
       ...native,
-      id: index === 0 ? id : `${id}_${index}`,
+      id,
       input: { ...(own || !native ? call.input : {}), ...native?.input },
       display: isError ? `Error: ${output}` : native?.display,
     }
   })
-}
-
-function asShell(patch: string): Action {
-  return { kind: 'shell', command: `apply_patch <<'PATCH'\n${patch}\nPATCH` }
 }
 
 function toNative(
@@ -43,6 +39,8 @@ function toNative(
         input: { command: action.command },
         display: { stdout: output, stderr: '', interrupted: false },
       }
+    case 'patch':
+      return toNative({ kind: 'shell', command: patchCommand(action.patch) }, output, cwd)
     case 'read': {
       const numLines = output.split('\n').length
       const file = { filePath, content: '', numLines, startLine: 1, totalLines: numLines }

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path'
 import type { AnsweredCall } from '../../model/history.ts'
 import type { Action } from '../../model/message.ts'
-import { marked, patchAsEdits } from '../../model/patch.ts'
+import { marked } from '../../model/patch.ts'
+import { splitCall } from '../split-call.ts'
 import { actionOf } from './actions.ts'
 
 /** A call as Gemini names it. The model gets `name` and `args`; the screen is drawn from the rest alone. */
@@ -14,11 +15,9 @@ interface NativeTool {
 }
 
 export function nativeCalls(call: AnsweredCall, cwd: string, timestamp: string): (NativeTool & { result: object[] })[] {
-  const { action, isError, output, images } = call
-  const actions = action?.kind === 'patch' ? (patchAsEdits(action.patch) ?? [action]) : [action]
-  return actions.map((each, index) => {
-    const id = index === 0 ? call.id : `${call.id}_${index}`
-    const tool = (each && toNative(each, cwd)) ?? { name: call.name, args: call.input }
+  const { isError, output, images } = call
+  return splitCall(call).map(({ id, action }) => {
+    const tool = (action && toNative(action, cwd)) ?? { name: call.name, args: call.input }
     // A call that is already Gemini's own keeps the inputs that actions do not model.
     const args = tool.name === call.name && actionOf(call.name, call.input) ? call.input : tool.args
     return {

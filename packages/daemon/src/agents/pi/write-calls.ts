@@ -1,6 +1,6 @@
 import type { AnsweredCall } from '../../model/history.ts'
 import type { Action } from '../../model/message.ts'
-import { patchAsEdits } from '../../model/patch.ts'
+import { patchCommand, splitCall } from '../split-call.ts'
 import { actionOf } from './actions.ts'
 
 /** A call under the name and input that Pi draws. It draws an edit's diff from `details` alone. */
@@ -9,15 +9,13 @@ export interface NativeCall extends AnsweredCall {
 }
 
 export function nativeCalls(call: AnsweredCall): NativeCall[] {
-  const { action, id } = call
-  const actions = action?.kind === 'patch' ? (patchAsEdits(action.patch) ?? [action]) : [action]
   // A call that is already Pi's own keeps the inputs that actions do not model.
   const own = actionOf(call.name, call.input) !== undefined
-  return actions.map((each, index) => ({
+  return splitCall(call).map(({ id, action }) => ({
     ...call,
-    ...(each && toNative(each)),
+    ...(action && toNative(action)),
     ...(own && { input: call.input }),
-    id: index === 0 ? id : `${id}_${index}`,
+    id,
   }))
 }
 
@@ -26,7 +24,7 @@ function toNative(action: Action): Pick<NativeCall, 'name' | 'input' | 'details'
     case 'shell':
       return { name: 'bash', input: { command: action.command } }
     case 'patch':
-      return { name: 'bash', input: { command: `apply_patch <<'PATCH'\n${action.patch}\nPATCH` } }
+      return { name: 'bash', input: { command: patchCommand(action.patch) } }
     case 'read':
       return { name: 'read', input: { path: action.path } }
     case 'write':
