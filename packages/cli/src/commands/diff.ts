@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { expandPath } from '@handshake/core/environment'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { renderDrift, renderPatch, unknownLine } from '../terminal/drift.ts'
@@ -11,7 +11,7 @@ interface Options {
   json?: boolean
 }
 
-export const diff: Register = (program, { connect, cwd, terminal }) => {
+export const diff: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('diff')
     .description('show how the working tree has drifted from a checkpoint')
@@ -21,7 +21,7 @@ export const diff: Register = (program, { connect, cwd, terminal }) => {
     .option('-p, --patch', 'print a patch from the checkpoint to now')
     .option('--json', 'print JSON')
     .action(async (session: string | undefined, { json, dir, ...options }: Options) => {
-      const drift = await (await connect()).get('diff', { session, cwd, dir: dir && resolve(cwd, dir), ...options })
+      const drift = await (await connect()).get('diff', { session, cwd, dir: dir && expandPath(dir, env), ...options })
       if (json) return terminal.json(drift)
       if (drift.patch !== undefined) {
         printPatch(terminal, drift.patch)
