@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
 import type { Agent } from '../../packages/daemon/src/agents/agent.ts'
-import { carry } from '../../packages/daemon/src/handoff/carry.ts'
+import { carry } from '../../packages/daemon/src/carry/carry.ts'
 import { gather } from '../../packages/daemon/src/handoff/gather.ts'
 import type { Session } from '../../packages/daemon/src/model/session.ts'
 import { viewMessage, viewSession } from '../../packages/daemon/src/sessions/view.ts'

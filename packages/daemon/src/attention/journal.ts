@@ -1,7 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Session } from '../model/session.ts'
+import { isoTime } from '../model/time.ts'
 import { lineageOf } from '../sessions/lineage.ts'
-import { isoTime } from '../sessions/view.ts'
 import type { Database } from '../store/database.ts'
 import { addJournalRow, journalRows } from '../store/journal.ts'
 import { laneOf, sessionsOfLane } from '../store/lanes.ts'

@@ -1,14 +1,15 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { agents } from '../agents/index.ts'
 import type { App } from '../app.ts'
-import { nextAction } from '../handoff/next-action.ts'
 import type { Lane } from '../model/lane.ts'
 import type { Session } from '../model/session.ts'
+import { isoTime } from '../model/time.ts'
 import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgencies } from '../model/urgency.ts'
-import { isoTime, type SessionView, viewSession } from '../sessions/view.ts'
+import { type SessionView, viewSession } from '../sessions/view.ts'
 import { laneOf, liveLanes, sessionsOfLane } from '../store/lanes.ts'
 import { liveSessions, wasRestored } from '../store/session-queries.ts'
 import { tagsOf } from '../store/tags.ts'
+import { nextAction } from './next-action.ts'
 
 /** An error keeps its status for good, but only asks for attention this long. */
 const ERROR_LIFE = 12 * 3_600_000

@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path'
 import { projectOf } from '../git/project.ts'
-import { briefOrigin, endsCopy } from '../handoff/marks.ts'
 import type { Change, Facts, StatusChange } from '../model/change.ts'
+import { briefOrigin, endsCopy } from '../model/marks.ts'
 import { type Message, textOf } from '../model/message.ts'
 import { type Session, type TitleSource, titleSources } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'

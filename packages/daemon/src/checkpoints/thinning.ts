@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Config } from '../daemon/config.ts'
+import type { Config } from '../config/config.ts'
 import type { Database } from '../store/database.ts'
 import { advanceClock, cutoffAt, dropSnapshot, expendable, shrink } from '../store/thinning.ts'
 

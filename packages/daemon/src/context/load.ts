@@ -1,4 +1,4 @@
-import { isoTime } from '../sessions/view.ts'
+import { isoTime } from '../model/time.ts'
 import { ledgerLength, ledgerOf, liveVersion, rolesOf } from '../store/contexts.ts'
 import type { Database } from '../store/database.ts'
 import { type Context, type DatedEntry, emptyState, fieldsOf, type Scope, type Version } from './context.ts'

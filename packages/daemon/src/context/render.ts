@@ -1,4 +1,4 @@
-import { blockquote, bullets, clip, code, paragraphs } from '../handoff/markdown.ts'
+import { blockquote, bullets, clip, code, paragraphs } from '../model/markdown.ts'
 import type { Context, DatedEntry } from './context.ts'
 import type { Loaded } from './load.ts'
 import type { Saved } from './save.ts'

@@ -1,6 +1,6 @@
+import { code, paragraphs } from '../model/markdown.ts'
 import { head } from '../model/text.ts'
 import type { Handoff } from './handoff.ts'
-import { code, paragraphs } from './markdown.ts'
 import { excerpt, goal, instructions, lookUp, resume, state, writtenSummary } from './sections/conversation.ts'
 import { context, decisions, journal, todos, topics } from './sections/notes.ts'
 import type { Section } from './sections/section.ts'

@@ -3,7 +3,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { openRepository, operationOf } from '../git/repository.ts'
 import { readStatus } from '../git/status.ts'
 import type { IndexState, Snapshot } from '../model/snapshot.ts'
-import { isoTime } from '../sessions/view.ts'
+import { isoTime } from '../model/time.ts'
 import type { GitState } from './handoff.ts'
 
 const CHANGES_NAMED = 100

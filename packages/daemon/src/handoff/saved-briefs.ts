@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
-import { isoTime } from '../sessions/view.ts'
+import { isoTime } from '../model/time.ts'
 
 const NAME = /^([0-9a-f]+)-\d{8}T\d{9}Z\.md$/
 

@@ -1,12 +1,12 @@
 import type { App } from '../app.ts'
 import { contextOf } from '../context/load.ts'
 import { projectOf } from '../git/project.ts'
+import { MARK } from '../model/marks.ts'
 import { USAGE_LIMIT } from '../model/status.ts'
 import { oneLine } from '../model/text.ts'
 import { redact } from '../redact/redact.ts'
 import { listSessions, wasRestored } from '../store/session-queries.ts'
 import { activeTopics } from '../topics/topics.ts'
-import { MARK } from './marks.ts'
 
 const JUST_CUT_OFF = 12 * 3_600_000
 const SESSIONS_LOOKED_AT = 5

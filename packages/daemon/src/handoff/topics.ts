@@ -1,7 +1,7 @@
 import type { App } from '../app.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
+import { isoTime } from '../model/time.ts'
 import { stillPending, type Topic } from '../model/topic.ts'
-import { isoTime } from '../sessions/view.ts'
 import { topicsOfSession } from '../store/topics.ts'
 import { readEdits } from '../topics/read-edits.ts'
 import type { TopicState } from './handoff.ts'

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { basename, extname, join } from 'node:path'
 import { messageOf, unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
-import { decodeText } from '../daemon/decode.ts'
-import { parseToml } from '../daemon/toml.ts'
+import { decodeText } from '../config/decode.ts'
+import { parseToml } from '../config/toml.ts'
 import { Name } from './settings.ts'
 
 const MAX_BYTES = 64 * 1024

@@ -5,3 +5,7 @@ const YEAR_2100 = 4_102_444_800_000
 export function plausibleTime(time: number | undefined): number | undefined {
   return time !== undefined && time > YEAR_2000 && time < YEAR_2100 ? Math.round(time) : undefined
 }
+
+export function isoTime(time: number): string {
+  return new Date(time).toISOString()
+}

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { requireAgent } from '../agents/index.ts'
+import { MIN_BUDGET } from '../carry/carry.ts'
 import { resolveMoment } from '../checkpoints/resolve.ts'
-import { MIN_BUDGET } from '../handoff/carry.ts'
 import { restoreSession } from '../restore/restore.ts'
 import { viewSession } from '../sessions/view.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'

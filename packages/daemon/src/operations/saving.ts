@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { agents } from '../agents/index.ts'
+import { isoTime } from '../model/time.ts'
 import { recoveriesIn } from '../recovery/reports.ts'
-import { isoTime } from '../sessions/view.ts'
 import { DAMAGED_KIND, GAP_KIND, OVERSIZED_KIND, savingRecord, TOO_DEEP_KIND } from '../store/health.ts'
 import { countSessions } from '../store/session-queries.ts'
 import { operation } from './operation.ts'

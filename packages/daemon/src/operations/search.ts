@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { projectOf } from '../git/project.ts'
-import { knownSecrets } from '../handoff/known-secrets.ts'
+import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
 import { searchMessages } from '../search/search.ts'
 import { conversationOf, lineageOf } from '../sessions/lineage.ts'

@@ -1,10 +1,10 @@
 import type { App } from '../app.ts'
+import { relocate } from '../carry/relocate.ts'
+import { BYTES_A_TOKEN, textTokens } from '../carry/tokens.ts'
 import { MAX_BRIEF_BYTES, renderBrief } from '../handoff/brief.ts'
 import { gather, redactedHandoff } from '../handoff/gather.ts'
-import { briefPrompt } from '../handoff/marks.ts'
-import { relocate } from '../handoff/relocate.ts'
 import { saveBrief } from '../handoff/saved-briefs.ts'
-import { BYTES_A_TOKEN, textTokens } from '../handoff/tokens.ts'
+import { briefPrompt } from '../model/marks.ts'
 import type { Move, Plan } from './plan.ts'
 
 /** A new session that starts from the brief alone. It needs nothing of the agent's formats. */

@@ -1,5 +1,5 @@
 import type { App } from '../app.ts'
-import { carry } from '../handoff/carry.ts'
+import { carry } from '../carry/carry.ts'
 import { gather } from '../handoff/gather.ts'
 import { redact } from '../redact/redact.ts'
 import { markCarried } from '../store/messages.ts'

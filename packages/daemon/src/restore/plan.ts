@@ -1,5 +1,5 @@
 import type { Agent, Host } from '../agents/agent.ts'
-import type { Receipt } from '../handoff/carry.ts'
+import type { Receipt } from '../carry/carry.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import type { Destination } from './destination.ts'

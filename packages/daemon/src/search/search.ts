@@ -1,6 +1,6 @@
 import type { Message, Role } from '../model/message.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
-import { isoTime } from '../sessions/view.ts'
+import { isoTime } from '../model/time.ts'
 import { type Unabridge, unabridger } from '../sessions/whole-messages.ts'
 import type { Database } from '../store/database.ts'
 import { messageById } from '../store/messages.ts'

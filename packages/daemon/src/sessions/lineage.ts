@@ -1,4 +1,4 @@
-import { withoutMarks } from '../handoff/marks.ts'
+import { withoutMarks } from '../model/marks.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
 import type { Database } from '../store/database.ts'
 import { lastCarried, messagesOf } from '../store/messages.ts'

@@ -1,6 +1,7 @@
 import type { Part, Role } from '../model/message.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
 import type { Status } from '../model/status.ts'
+import { isoTime } from '../model/time.ts'
 
 /** A session as the API gives it. */
 export interface SessionView {
@@ -28,10 +29,6 @@ export interface MessageView {
   createdAt: string | null
   /** False for a turn that was rewound. */
   live: boolean
-}
-
-export function isoTime(time: number): string {
-  return new Date(time).toISOString()
 }
 
 export function viewSession(session: Session): SessionView {

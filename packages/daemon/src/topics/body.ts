@@ -1,4 +1,4 @@
-import { paragraphs } from '../handoff/markdown.ts'
+import { paragraphs } from '../model/markdown.ts'
 import type { TopicBody } from '../model/topic.ts'
 import { escaped, HEADING, itemsOf, NOTHING, taskOf, visibleLines } from './lines.ts'
 

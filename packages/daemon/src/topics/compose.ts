@@ -1,6 +1,6 @@
 import { relative, resolve } from 'node:path'
 import type { Handoff } from '../handoff/handoff.ts'
-import { code } from '../handoff/markdown.ts'
+import { code } from '../model/markdown.ts'
 import { oneLine, shorten } from '../model/text.ts'
 import type { TopicBody } from '../model/topic.ts'
 import { itemsOf, taskOf } from './lines.ts'

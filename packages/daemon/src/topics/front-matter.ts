@@ -1,6 +1,6 @@
 import { isObject } from '@handshake/core/files'
 import { parseDocument, stringify } from 'yaml'
-import { withPlainLineEnds } from '../daemon/decode.ts'
+import { withPlainLineEnds } from '../config/decode.ts'
 import type { Topic, TopicStatus } from '../model/topic.ts'
 import { dateIn, localTime } from './dates.ts'
 

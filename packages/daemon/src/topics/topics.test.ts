@@ -10,7 +10,7 @@ import { scratchRepository } from '../../../../tests/support/scratch-repository.
 import { claudeCode } from '../agents/claude-code/index.ts'
 import { createExclusion } from '../capture/exclusion.ts'
 import { createRecorder, defaultLimits } from '../checkpoints/recorder.ts'
-import { liveConfig } from '../daemon/config.ts'
+import { liveConfig } from '../config/config.ts'
 import { forgetSession } from '../forget/forget.ts'
 import { renderBrief, renderNote } from '../handoff/brief.ts'
 import { gather } from '../handoff/gather.ts'

@@ -1,7 +1,7 @@
 import type { App } from '../app.ts'
 import { gather } from '../handoff/gather.ts'
-import { knownSecrets } from '../handoff/known-secrets.ts'
 import type { Session } from '../model/session.ts'
+import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
 import { type MessageView, viewMessage, viewSession } from '../sessions/view.ts'
 import { type readableFormats, render } from './readable.ts'

@@ -1,6 +1,6 @@
 import { renderBrief } from '../handoff/brief.ts'
 import type { Handoff } from '../handoff/handoff.ts'
-import { blockquote, code, fenced } from '../handoff/markdown.ts'
+import { blockquote, code, fenced } from '../model/markdown.ts'
 import type { Part } from '../model/message.ts'
 import type { MessageView, SessionView } from '../sessions/view.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { MARK } from '../../handoff/marks.ts'
 import { jsonIn } from '../../model/json.ts'
+import { MARK } from '../../model/marks.ts'
 import type { Image, Message, Part, Text, ToolCall, ToolResult } from '../../model/message.ts'
 import { actionOf } from './actions.ts'
 import { callsOf, type MessageRow } from './schema.ts'

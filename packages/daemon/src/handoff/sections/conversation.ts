@@ -1,6 +1,7 @@
 // What was said, and where to find the rest of it.
+
+import { blockquote, clip, paragraphs, type Scale } from '../../model/markdown.ts'
 import type { Handoff } from '../handoff.ts'
-import { blockquote, clip, paragraphs, type Scale } from '../markdown.ts'
 import { chooseInstructions } from '../said.ts'
 import type { Section } from './section.ts'
 

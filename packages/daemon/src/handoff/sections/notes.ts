@@ -1,5 +1,5 @@
 // What was written down for whoever comes next.
-import { blockquote, bullets, clip, code, paragraphs } from '../markdown.ts'
+import { blockquote, bullets, clip, code, paragraphs } from '../../model/markdown.ts'
 import type { Section } from './section.ts'
 
 export const decisions: Section = {

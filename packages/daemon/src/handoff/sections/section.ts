@@ -1,5 +1,5 @@
+import type { Scale } from '../../model/markdown.ts'
 import type { Handoff } from '../handoff.ts'
-import type { Scale } from '../markdown.ts'
 
 export interface Section {
   heading: string

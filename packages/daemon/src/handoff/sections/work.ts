@@ -1,7 +1,8 @@
 // What was done to the tree, and what was left undone.
+
+import { bullets, clip, code, fenced, paragraphs } from '../../model/markdown.ts'
 import { ending } from '../../model/text.ts'
 import type { Unfinished } from '../handoff.ts'
-import { bullets, clip, code, fenced, paragraphs } from '../markdown.ts'
 import type { Section } from './section.ts'
 
 export const files: Section = {

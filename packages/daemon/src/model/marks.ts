@@ -1,4 +1,4 @@
-import { type Message, textOf } from '../model/message.ts'
+import { type Message, textOf } from './message.ts'
 
 /** Opens everything that Handshake itself writes into a conversation. */
 export const MARK = '[Handshake]'

@@ -2,9 +2,9 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { refusalsOf } from '../../../../tests/agents/model/requests.ts'
 import { conversations } from '../../../../tests/support/conversations.ts'
+import { digest } from '../handoff/digest.ts'
 import { abridge } from '../model/abridge.ts'
 import { carry, MIN_BUDGET } from './carry.ts'
-import { digest } from './digest.ts'
 import { tokensOf } from './tokens.ts'
 
 const SEED = 20_250_601

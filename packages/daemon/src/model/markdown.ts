@@ -1,5 +1,5 @@
-import { withPlainLineEnds } from '../daemon/decode.ts'
-import { shorten } from '../model/text.ts'
+import { withPlainLineEnds } from '../config/decode.ts'
+import { shorten } from './text.ts'
 
 /** How much of its usual room each piece of a document gets, from 1 down. */
 export type Scale = number

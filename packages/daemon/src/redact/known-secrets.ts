@@ -1,6 +1,6 @@
 import { partsOf } from '../model/message.ts'
-import { secretsIn } from '../redact/redact.ts'
 import type { Conversation } from '../sessions/lineage.ts'
+import { secretsIn } from './redact.ts'
 
 const MESSAGES_READ = 20
 const RECENT_MESSAGES = 50
