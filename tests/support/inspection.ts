@@ -24,6 +24,8 @@ export const digest = (bytes: string | Buffer) => createHash('sha256').update(by
 
 /** Checks a sandbox's database and gives what it holds. It works on a copy, so that recovery is left to the daemon. */
 export function inspectStore(box: Sandbox) {
+  // A daemon that had mended its database would hide the very damage that is looked for here.
+  expect(existsSync(locateHome(box.env).damaged)).toBe(false)
   const folder = scratchFolder()
   const copy = join(folder, 'copy.db')
   const version = copyDatabase(box, copy)

@@ -15,9 +15,15 @@ function jobsOf(app: App): Job[] {
   const { capture, config, db, exclusion } = app
   const releaseMemory = memoryRelease(db)
   return [
-    // So that a valid edit has been seen, should the next one be a mistake.
-    { name: 'read config', cron: '*/5 * * * * *', run: () => void exclusion.isEmpty() },
-    { name: 'sweep', cron: '*/5 * * * * *', run: capture.tick },
+    {
+      name: 'sweep',
+      cron: '*/5 * * * * *',
+      run() {
+        // Reads config.toml, so that a valid edit has been seen, should the next one be a mistake.
+        exclusion.isEmpty()
+        capture.tick()
+      },
+    },
     {
       name: 'release memory',
       cron: '*/10 * * * * *',
