@@ -1,8 +1,11 @@
+import { statSync } from 'node:fs'
 import type { Agent, Source } from '../agents/agent.ts'
 
 /** Enough that neither the thread that reads nor the one that stores has to wait for the other. */
-const BULK_SLOTS = 8
-const ALL_SLOTS = 12
+const BULK_LOAD = 16
+const FULL_LOAD = 48
+/** A large file may hold lines of many megabytes, each of which is in memory whole, so two of them are a bulk load. */
+const LARGE = { bytes: 16 * 1024 * 1024, load: 8 }
 const LIVE_WITHIN = 10_000
 
 export interface ImportProgress {
@@ -40,6 +43,7 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
   const running = new Map<string, Slot>()
   /** Keys of `waiting`, the next one last. Sorted only when it is needed, since a first import adds thousands. */
   let order: string[] | undefined
+  let load = 0
   let done = 0
   let closed = false
 
@@ -58,9 +62,9 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
       const key = order[index] ?? ''
       const slot = waiting.get(key)
       if (!slot || running.has(key)) continue
-      // A live session does not wait for a long import to leave a slot free.
+      // A live session does not wait for a long import to make room.
       const live = priority(slot) > Date.now() - LIVE_WITHIN
-      if (running.size >= (live ? ALL_SLOTS : BULK_SLOTS)) return
+      if (load >= (live ? FULL_LOAD : BULK_LOAD)) return
       order.splice(index, 1)
       void start(key, slot)
     }
@@ -69,10 +73,13 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
   async function start(key: string, slot: Slot): Promise<void> {
     waiting.delete(key)
     running.set(key, slot)
+    const added = loadOf(slot.job.source)
+    load += added
     await work(slot.job)
     // Lets requests through, even when the work never had to wait for anything.
     await new Promise(setImmediate)
     running.delete(key)
+    load -= added
     done = waiting.size + running.size === 0 ? 0 : done + 1
     for (const listener of slot.listeners) listener()
     pump()
@@ -110,5 +117,14 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
       waiting.clear()
       return finished(() => true)
     },
+  }
+}
+
+function loadOf({ path }: Source): number {
+  try {
+    return statSync(path).size > LARGE.bytes ? LARGE.load : 1
+  } catch {
+    // The save itself says what is wrong with the file.
+    return 1
   }
 }
