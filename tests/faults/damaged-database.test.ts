@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync }
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { locateHome } from '../../packages/core/src/home.ts'
 import { PAGE_SIZE } from '../../packages/daemon/src/store/database.ts'
@@ -122,6 +123,32 @@ test('damage that a save meets is recovered from with no command given', async (
   kept.chain({ type: 'system', subtype: 'turn_duration' })
   await eventually(() => expect(readdirSync(home.damaged)).toEqual([expect.stringMatching(/^\d/)]))
   await expectRecovered()
+})
+
+test.each(['sessions', 'sessions_by_time', 'sessions_by_status', 'processes', 'sources', 'forgotten'])(
+  'damage to %s, which a start reads, does not keep the daemon from recovering',
+  async (name) => {
+    const { box, home, expectRecovered } = await savedHistory()
+    garble(home.database, pagesOf(home.database, name))
+    await box.run(['daemon', 'start'])
+    await eventually(() => expect(readdirSync(home.damaged)).toEqual([expect.stringMatching(/^\d/)]))
+    await expectRecovered()
+  },
+)
+
+test("garbage in a source's progress is recovered from with no command given", async () => {
+  const { box, home, expectRecovered } = await savedHistory()
+  new Sqlite(home.database).exec(`UPDATE sources SET source = '{' WHERE source LIKE '%kept-session%'`).close()
+  await box.run(['daemon', 'start'])
+  await eventually(() => expect(readdirSync(home.damaged)).toEqual([expect.stringMatching(/^\d/)]))
+  await expectRecovered()
+})
+
+test('a database that is deleted does not bring a forgotten session back', async () => {
+  const { box, home, kept } = await savedHistory()
+  rmSync(home.database)
+  await box.json(['sync'])
+  expect(await box.json(['list'])).toMatchObject([{ nativeId: kept.id }])
 })
 
 test('garbage inside a value, which SQLite cannot see, is recovered from too', async () => {

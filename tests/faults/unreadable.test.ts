@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { chmodSync } from 'node:fs'
+import { chmodSync, existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
@@ -26,7 +26,7 @@ async function expectOnlyItsOwnLoss(plant: (box) => { closed: string; own?: stri
   if (own) expect(sync).toMatchObject({ code: 1, stderr: expect.stringContaining(closed) })
   expect(summary(await box.json(['list']))).toEqual(expected.filter((line) => !line.startsWith(`${own} `)))
 
-  chmodSync(closed, 0o700)
+  if (existsSync(closed)) chmodSync(closed, 0o700)
   await box.json(['sync'])
   expect(summary(await box.json(['list']))).toEqual(expected)
 
@@ -69,6 +69,12 @@ describe.skipIf(spawnSync(program, [...prefix, 'true']).status !== 0)('an unread
         return transcript
       })
       return { closed: dirname(first.path), own: 'a' }
+    }))
+
+  test('a spooled hook', () =>
+    expectOnlyItsOwnLoss((box) => {
+      for (const name of SCENARIOS) plantFixture(box.home, 'codex', name)
+      return { closed: put(join(box.home, '.handshake/spool/1.json'), '{}') }
     }))
 
   test("Codex's index of titles", () =>

@@ -25,6 +25,7 @@ const WATCHED_SESSIONS = 16
 const A_MOMENT = 500
 /** Long enough to sweep a few thousand sources. Hooks and the watcher speak for the likeliest of the rest. */
 const A_GLANCE = 120
+const A_SCREENFUL = 30
 /** More sources than this, queued without a break, are an import. */
 const AN_IMPORT = 50
 
@@ -47,15 +48,16 @@ export interface Capture {
   close(): Promise<void>
 }
 
-export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links'>): Capture {
+export function startCapture(
+  { db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links'>,
+  onFailure?: (error: unknown) => void,
+): Capture {
   const stores = agentStores(env, rememberedEnvironment(home))
   const stopping = new AbortController()
-  const failures = trackFailures(log)
+  const failures = trackFailures(log, onFailure)
   const admission = createAdmission({ db, exclusion, find })
   const queue = createQueue(work)
   const watchers = stores.map(watch)
-  const needsSaving = ({ agent, source }: Job): boolean =>
-    isUnsaved(source, progressOf(db, agent.name, source.nativeId)) && !admission.passesOver({ agent, source })
   const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
   const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
@@ -80,6 +82,15 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
       .filter((store) => store.agent === agent)
       .map((store) => agent.transcripts.find(store.env, nativeId))
       .find(Boolean)
+  }
+
+  function needsSaving({ agent, source }: Job): boolean {
+    try {
+      return isUnsaved(source, progressOf(db, agent.name, source.nativeId)) && !admission.passesOver({ agent, source })
+    } catch {
+      // Its save will fail too, and be noted against this source alone.
+      return true
+    }
   }
 
   async function work(job: Job): Promise<void> {
@@ -149,17 +160,28 @@ export function startCapture({ db, env, exclusion, home, log, recorder }: Omit<A
     for (const job of unsaved) queue.add(job)
   }
 
-  // What follows a save, in case the last daemon died in between.
-  for (const session of justFinished(db)) checkpoint(session, 'response')
-  stopDeadSessions(db)
-  const firstSweep = sweepAll().catch((err) => log.error({ err }, 'could not sweep'))
+  /** What follows a save, in case the last daemon died in between. */
+  async function takeOver(): Promise<void> {
+    for (const session of justFinished(db)) checkpoint(session, 'response')
+    stopDeadSessions(db)
+  }
+
+  /** The first screenful of whatever the start finds. With a history to show, it does not wait out a long sweep. */
+  async function warmUp(): Promise<void> {
+    const hasHistory = listSessions(db, { limit: 1 }).length > 0
+    await (hasHistory ? Promise.race([firstSweep, delay(A_GLANCE)]) : firstSweep)
+    await queue.finishedSome(A_SCREENFUL)
+  }
+
+  // A failure here must not end the daemon: if the database is damaged, it takes a running one to recover it.
+  const logged = (step: Promise<void>): Promise<void> => step.catch((err) => log.error({ err }, 'could not catch up'))
+  void logged(takeOver())
+  const firstSweep = logged(sweepAll())
   const savedSince = (time: number): Promise<void> =>
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
   // The sessions worth watching are known only once the history is in.
   void savedSince(0).then(rewatch)
-  const isFirstStart = listSessions(db, { limit: 1 }).length === 0
-  const swept = isFirstStart ? firstSweep : Promise.race([firstSweep, delay(A_GLANCE)])
-  const warmedUp = Promise.race([swept.then(() => queue.finished(() => true)), delay(A_MOMENT)])
+  const warmedUp = Promise.race([logged(warmUp()), delay(A_MOMENT)])
 
   return {
     hook,

@@ -17,14 +17,17 @@ export interface Failures {
   list(): Failure[]
 }
 
-export function trackFailures(log: Logger): Failures {
+export function trackFailures(log: Logger, onNews?: (error: unknown) => void): Failures {
   const current = new Map<string, Failure>()
   return {
     note(key, where, error) {
       if (error === undefined) return void current.delete(key)
       const remedy = error instanceof HandshakeError ? error.remedy : undefined
       const failure = { ...where, message: messageOf(error), remedy }
-      if (current.get(key)?.message !== failure.message) log.warn({ ...where, err: error }, 'could not save')
+      if (current.get(key)?.message !== failure.message) {
+        log.warn({ ...where, err: error }, 'could not save')
+        onNews?.(error)
+      }
       current.set(key, failure)
     },
     // A transcript that has since been deleted is no longer anything to mend.

@@ -24,6 +24,8 @@ export interface Queue {
   /** Resolves once the jobs that match now, waiting or running, are done. `hurry` puts them first. */
   finished(matches: (job: Job) => boolean, hurry?: boolean): Promise<void>
   finishedHurried(): Promise<void>
+  /** Resolves once this many of the present jobs are done, or all of them. */
+  finishedSome(count: number): Promise<void>
   /** Counted since the queue was last empty. */
   progress(): ImportProgress
   count(matches: (job: Job) => boolean): number
@@ -108,6 +110,14 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
       reorder()
     },
     finished,
+    finishedSome(count) {
+      const slots = slotsThat(() => true)
+      if (slots.length <= count) return ends(slots)
+      let left = count
+      return new Promise((resolve) => {
+        for (const { listeners } of slots) listeners.push(() => --left === 0 && resolve())
+      })
+    },
     finishedHurried: () => ends([...running.values(), ...waiting.values()].filter(({ hurried }) => hurried)),
     progress: () => ({ done, total: done + waiting.size + running.size }),
     count: (matches) => slotsThat(matches).length,

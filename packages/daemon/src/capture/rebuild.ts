@@ -3,7 +3,7 @@ import type { Session } from '../model/session.ts'
 import { chunkIdsOf, readChunk, setReaderState } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { clearSkipped } from '../store/health.ts'
-import { bookmarksIn, deleteDerived, moveBookmarks } from '../store/rebuilding.ts'
+import { bookmarksIn, deleteDerived, hasLostRaw, moveBookmarks } from '../store/rebuilding.ts'
 import { indexSession, unindexSession } from '../store/search-index.ts'
 import { sessionById, sessionByNativeId, updateSession } from '../store/sessions.ts'
 import { type Progress, progressOf, saveProgress } from '../store/sources.ts'
@@ -23,6 +23,10 @@ export function rebuildIfOutdated(db: Database, agent: Agent, nativeId: string):
   if (!isOutdated(agent, progress)) return
   const before = sessionByNativeId(db, agent.name, nativeId)
   if (!before) return
+  if (hasLostRaw(db, before.id)) {
+    saveProgress(db, before.id, { ...progress, readerState: null, readerVersion: agent.readerVersion })
+    return
+  }
 
   db.transaction(() => {
     const bookmarks = bookmarksIn(db, before.id)

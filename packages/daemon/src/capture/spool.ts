@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { unlessMissing } from '@handshake/core/errors'
+import { codeOf, unlessMissing } from '@handshake/core/errors'
 import { readStateFile } from '@handshake/core/files'
 import { z } from 'zod'
 
@@ -10,8 +10,18 @@ const Spooled = z.object({ agent: z.string(), time: z.number(), payload: z.unkno
 export function drainSpool(folder: string, handle: (hook: z.infer<typeof Spooled>) => void): void {
   const names = unlessMissing(() => readdirSync(folder)) ?? []
   for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
-    const hook = Spooled.safeParse(readStateFile(join(folder, name)))
+    const hook = Spooled.safeParse(readable(join(folder, name)))
     if (hook.success) handle(hook.data)
     rmSync(join(folder, name), { force: true })
+  }
+}
+
+/** An agent that is run with sudo spools files that only root may read. Its transcript says nearly as much. */
+function readable(path: string): unknown {
+  try {
+    return readStateFile(path)
+  } catch (error) {
+    if (codeOf(error) !== 'EACCES') throw error
+    return undefined
   }
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../../../../tests/support/scratch.ts'
 import type { CheckpointKind } from '../model/checkpoint.ts'
@@ -96,6 +97,20 @@ test('content that a snapshot under way relies on is not removed beneath it', as
   await Promise.all([db.contents.adding(() => add('again', 0, 'response', { files: ['old', 'new'] })), thin()])
   expect(kept()).toEqual(['last', 'again'])
   expect(has('old')).toBe(true)
+})
+
+test('thinning that waits for a slow snapshot holds no save up', async () => {
+  const { db, add, thin, kept } = setUp()
+  await add('old', 200)
+  await add('last', 0)
+  let endSnapshot = () => {}
+  void db.contents.adding(() => new Promise<void>((resolve) => (endSnapshot = resolve)))
+  const thinning = thin()
+  await setImmediate()
+  expect(await db.contents.adding(async () => kept())).toEqual(['old', 'last'])
+  endSnapshot()
+  await thinning
+  expect(kept()).toEqual(['last'])
 })
 
 test('a clock that jumps ahead wipes nothing at once, and time that really passed is caught up with', async () => {

@@ -27,6 +27,7 @@ export async function thinSnapshots(db: Database, retention: Retention, now = Da
 
   for (const slice of expendable(db, all, daily)) {
     for (const id of slice) {
+      await db.contents.lull()
       await db.contents.removing(() => db.connection.open && dropSnapshot(db, id, THINNED))
       if (!(await goesOn())) return
     }

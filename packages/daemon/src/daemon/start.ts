@@ -45,13 +45,14 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   await finishForgetting({ db, home }).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
   const parts = { home, env, log, config: config.current, exclusion, db, recorder, remoteJobs: createRepositoryQueue() }
-  const app: App = { ...parts, capture: startCapture(parts), links: createPasses(LINK_LIFETIME) }
+  function doubt(error: unknown): void {
+    if (mayBeGarbledValue(error)) alarm.suspect(db)
+  }
+  const app: App = { ...parts, capture: startCapture(parts, doubt), links: createPasses(LINK_LIFETIME) }
 
   const server = createServer(app, ensureToken(home))
   server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))
-  server.addHook('onError', async (_request, _reply, error) => {
-    if (mayBeGarbledValue(error)) alarm.suspect(db)
-  })
+  server.addHook('onError', async (_request, _reply, error) => doubt(error))
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
   writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
   const unschedule = schedule(app)

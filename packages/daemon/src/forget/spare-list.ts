@@ -3,12 +3,19 @@ import { readStateFile, writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 import type { Database } from '../store/database.ts'
-import { forgottenSessions } from '../store/forgotten.ts'
+import { forgottenSessions, isForgotten, markForgotten } from '../store/forgotten.ts'
+import { sessionByNativeId } from '../store/sessions.ts'
 
 const SpareList = z.object({ sessions: z.array(z.object({ agent: z.string(), nativeId: z.string() })) })
 
-/** In the database the list is a page or two. Without a copy, losing those would bring every forgotten session back. */
+/**
+ * In the database the list is a page or two. Without a copy, losing those, or going back to a backup, would have forgotten
+ * sessions saved again. One that the database holds stays: someone has put it back.
+ */
 export function keepSpareList(db: Database, home: Home): void {
+  for (const { agent, nativeId } of spareList(home)) {
+    if (!isForgotten(db, agent, nativeId) && !sessionByNativeId(db, agent, nativeId)) markForgotten(db, agent, nativeId)
+  }
   const sessions = forgottenSessions(db)
   if (!isDeepStrictEqual(sessions, spareList(home))) writeAtomically(home.forgotten, JSON.stringify({ sessions }))
 }

@@ -2,6 +2,9 @@ import { once } from 'node:events'
 import type { Database } from '../store/database.ts'
 import { isSound } from '../store/soundness.ts'
 
+/** After a check that found nothing, none follows for this many times as long as it took. */
+const REST = 20
+
 /** Tells the running daemon that its database is damaged. */
 export interface Alarm {
   /** Raises it only if a check of the whole file agrees, so that a mistaken error never sets a sound database aside. */
@@ -13,18 +16,19 @@ export interface Alarm {
 export function createAlarm(): Alarm {
   const controller = new AbortController()
   const { signal } = controller
-  let checking = false
+  let nextCheck = 0
 
   return {
     isRaised: () => signal.aborted,
     raised: once(signal, 'abort'),
     suspect(db) {
-      if (signal.aborted || checking) return
-      checking = true
+      if (signal.aborted || performance.now() < nextCheck) return
+      nextCheck = Number.POSITIVE_INFINITY
       // After the statement's transaction has been rolled back.
       queueMicrotask(() => {
-        checking = false
+        const start = performance.now()
         if (db.connection.open && !isSound(db)) controller.abort()
+        nextCheck = start + REST * (performance.now() - start)
       })
     },
   }

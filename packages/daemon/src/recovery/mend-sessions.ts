@@ -6,7 +6,7 @@ import type { Session } from '../model/session.ts'
 import { chunkIdsOf } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { clearSkipped } from '../store/health.ts'
-import { bookmarksIn, deleteDerived, moveBookmarks } from '../store/rebuilding.ts'
+import { bookmarksIn, deleteDerived, hasLostRaw, moveBookmarks, setLostRaw } from '../store/rebuilding.ts'
 import type { Salvaged } from '../store/salvage/copy.ts'
 import {
   closeGaps,
@@ -41,7 +41,10 @@ export async function mendSessions(
     if (!session) continue
     const isRenamed = renamed.has(id)
     const rawIsWhole =
-      !detachLostChunks(db, id) && !lostChunks(id, isRenamed || session.messageCount > 0) && !lackingImages.has(id)
+      !detachLostChunks(db, id) &&
+      !lostChunks(id, isRenamed || session.messageCount > 0) &&
+      !lackingImages.has(id) &&
+      !hasLostRaw(db, id)
     try {
       if (!(await mend(db, session, { rawIsWhole, isRenamed }, setting))) incomplete.push(id)
       indexSession(db, id)
@@ -53,6 +56,7 @@ export async function mendSessions(
       incomplete.push(id)
     }
   }
+  setLostRaw(db, incomplete)
   return [...new Set(incomplete)]
 }
 

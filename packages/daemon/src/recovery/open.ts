@@ -6,7 +6,7 @@ import { type Database, openDatabase } from '../store/database.ts'
 
 export type Setting = Pick<App, 'home' | 'env' | 'log' | 'exclusion'>
 
-/** Opens the database, or what can be recovered from it. A healthy one is not read beyond its schema. */
+/** Opens the database, or what can be recovered from it. A healthy one is not scanned. */
 export async function openOrRecover(setting: Setting, onDamage: () => void): Promise<Database> {
   const { home } = setting
   if (!existsSync(home.recovering) && !wasEmptied(home)) {

@@ -10,6 +10,7 @@ import { scratchRepository } from '../../../../tests/support/scratch-repository.
 import { claudeCode } from '../agents/claude-code/index.ts'
 import { createExclusion } from '../capture/exclusion.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
+import { rebuildIfOutdated } from '../capture/rebuild.ts'
 import { saveSource } from '../capture/save.ts'
 import { createRecorder, defaultLimits } from '../checkpoints/recorder.ts'
 import { forgetSession } from '../forget/forget.ts'
@@ -21,7 +22,7 @@ import { isForgotten } from '../store/forgotten.ts'
 import { messageById, messagesOf } from '../store/messages.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { readSnapshot } from '../store/snapshots.ts'
-import { progressOf } from '../store/sources.ts'
+import { outdatedSources, progressOf } from '../store/sources.ts'
 import { recover } from './recover.ts'
 import { recoveriesIn } from './reports.ts'
 
@@ -141,6 +142,17 @@ test('without transcripts, lost raw records leave the speech, and are never put 
   expect([exact, incomplete.sort()]).toEqual([[], Object.keys(before).sort()])
 })
 
+test('a new version of a reader does not erase the messages whose raw records were lost', async () => {
+  const home = damagedCopy((path) => garble(path, pagesOf(path, 'chunks')))
+  await recoverIn(home)
+  const db = openDatabase(home.database)
+  const kept = contentsOf(db)
+  const newer = { ...claudeCode, readerVersion: claudeCode.readerVersion + 1 }
+  for (const { nativeId } of Object.values(kept)) rebuildIfOutdated(db, newer, nativeId)
+  expect(contentsOf(db)).toEqual(kept)
+  expect(outdatedSources(db, newer.name, newer.readerVersion)).toEqual([])
+})
+
 test('a checkpoint outlives its files, and says which are gone', async () => {
   const { after } = await recovered((path) => garble(path, pagesOf(path, 'blobs')))
   const omitted = Object.values(after).flatMap(({ checkpoints }) => checkpoints.map((each) => each.omitted))
@@ -175,7 +187,7 @@ test('any one page costs at most the sessions that the report names', async () =
   }
 }, 600_000)
 
-test('stray bytes inside pages never keep the daemon from starting', async () => {
+test('stray bytes inside pages never keep a recovery from finishing', async () => {
   for (const seed of upTo(20)) {
     const home = damagedCopy((path) => {
       // Rows lie at the end of their page.

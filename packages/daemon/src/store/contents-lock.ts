@@ -4,6 +4,8 @@ export interface ContentsLock {
   adding<T>(work: () => Promise<T>): Promise<T>
   /** Runs after the additions under way, and before any that are asked for later. */
   removing<T>(work: () => T): Promise<T>
+  /** Resolves when no addition is under way, so that a removal that can wait holds none up behind a slow one. */
+  lull(): Promise<void>
 }
 
 export function createContentsLock(): ContentsLock {
@@ -15,6 +17,9 @@ export function createContentsLock(): ContentsLock {
       const ended: Promise<unknown> = Promise.allSettled([result]).then(() => additions.delete(ended))
       additions.add(ended)
       return result
+    },
+    async lull() {
+      while (additions.size > 0) await Promise.all(additions)
     },
     removing(work) {
       const result = Promise.all([removal, ...additions]).then(work)

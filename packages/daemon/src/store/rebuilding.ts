@@ -43,3 +43,12 @@ export function moveBookmarks(db: Database, session: string, bookmarks: readonly
     moved,
   )
 }
+
+export function setLostRaw(db: Database, sessions: readonly string[]): void {
+  db.run('DELETE FROM lost_raw')
+  db.run('INSERT OR IGNORE INTO lost_raw (session) SELECT value FROM json_each(?)', JSON.stringify(sessions))
+}
+
+export function hasLostRaw(db: Database, session: string): boolean {
+  return db.get('SELECT 1 FROM lost_raw WHERE session = ?', session) !== undefined
+}

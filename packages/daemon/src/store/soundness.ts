@@ -1,15 +1,28 @@
 import { decompress } from './compression.ts'
 import type { Database } from './database.ts'
 
+/** By table. */
+export const JSON_COLUMNS: Readonly<Record<string, string[]>> = {
+  checkpoints: ['decisions'],
+  chunks: ['reader_state'],
+  context_ledger: ['entry'],
+  context_versions: ['state'],
+  identities: ['identity'],
+  imports: ['origin'],
+  messages: ['parts'],
+  origins: ['origin'],
+  sources: ['source', 'cursor', 'reader_state'],
+  topics: ['absent', 'body'],
+}
+
 const COMPRESSED = `
   SELECT brotli, size FROM chunks
   UNION ALL SELECT brotli, size FROM blobs
   UNION ALL SELECT brotli, size FROM snapshots`
 
-const GARBLED_JSON = `
-  SELECT 1 FROM messages WHERE NOT json_valid(parts)
-  UNION ALL SELECT 1 FROM context_versions WHERE NOT json_valid(state)
-  UNION ALL SELECT 1 FROM context_ledger WHERE NOT json_valid(entry)`
+const GARBLED_JSON = Object.entries(JSON_COLUMNS)
+  .flatMap(([table, columns]) => columns.map((column) => `SELECT 1 FROM ${table} WHERE NOT json_valid(${column})`))
+  .join(' UNION ALL ')
 
 /** Checks the pages, and the long values that SQLite does not look into. It reads the whole file, so it is slow. */
 export function isSound({ connection }: Database): boolean {

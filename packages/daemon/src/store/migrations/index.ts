@@ -11,6 +11,7 @@ import { remote } from './010-remote.ts'
 import { imports } from './011-imports.ts'
 import { agentIndex } from './012-agent-index.ts'
 import { chunkImages } from './013-chunk-images.ts'
+import { lostRaw } from './014-lost-raw.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -27,4 +28,5 @@ export const migrations: readonly string[] = [
   imports,
   agentIndex,
   chunkImages,
+  lostRaw,
 ]

@@ -2,10 +2,9 @@ import { codeOf } from '@handshake/core/errors'
 import { hashOf } from '../blobs.ts'
 import { decompress } from '../compression.ts'
 import type { Database } from '../database.ts'
+import { JSON_COLUMNS } from '../soundness.ts'
 import type { Row } from './btree.ts'
 import type { Value } from './record.ts'
-
-const JSON_COLUMNS = ['parts', 'source', 'cursor', 'reader_state', 'decisions', 'state', 'entry', 'origin', 'identity']
 
 /** A table of the new database, ready to take the old one's rows. */
 export interface Table {
@@ -50,7 +49,7 @@ function tableNamed(db: Database, name: string, hasRowid: boolean): Table {
     fits,
     add(row) {
       const fields = Object.fromEntries(columns.map((column, index) => [column.name, row.values[index]]))
-      return fits(row) && isSound(fields) && db.run(insert, { ...fields, rowid: row.rowid }).changes > 0
+      return fits(row) && isSound(name, fields) && db.run(insert, { ...fields, rowid: row.rowid }).changes > 0
     },
   }
 }
@@ -61,10 +60,10 @@ function suits({ type, required, isRowid }: Column, value: Value): boolean {
 }
 
 /** Pages carry no checksum, so garbage inside a long value shows only when the value is used. */
-function isSound(fields: Record<string, Value | undefined>): boolean {
+function isSound(table: string, fields: Record<string, Value | undefined>): boolean {
   const { brotli, size, hash } = fields
   try {
-    for (const name of JSON_COLUMNS) if (typeof fields[name] === 'string') JSON.parse(fields[name])
+    for (const name of JSON_COLUMNS[table] ?? []) if (typeof fields[name] === 'string') JSON.parse(fields[name])
     if (!Buffer.isBuffer(brotli)) return true
     const content = decompress({ brotli, size: Number(size) })
     return content.length === Number(size) && (hash === undefined || hash === hashOf(content))
