@@ -4,9 +4,9 @@ import type { Stage } from '../stage.ts'
 import { usageOf } from '../usage.ts'
 import type { Scenario } from './scenario.ts'
 
-/** V8 goes on tidying its heap for some seconds after the last work. */
-const SETTLE = 30_000
-const WINDOW = 20_000
+/** The daemon releases memory up to 20 seconds after the last work, and V8 tidies its heap once more 40 after that. */
+const SETTLE = 70_000
+const WINDOW = 30_000
 const BARE_MEMORY = 'process.memoryUsage.rss() / 1e6'
 
 export const idle: Scenario = async (stage) => {

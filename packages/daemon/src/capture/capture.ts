@@ -25,7 +25,7 @@ const WATCHED_SESSIONS = 16
 const A_MOMENT = 500
 /** Long enough to sweep a few thousand sources. Hooks and the watcher speak for the likeliest of the rest. */
 const A_GLANCE = 120
-const A_SCREENFUL = 30
+const A_SCREENFUL = 15
 /** More sources than this, queued without a break, are an import. */
 const AN_IMPORT = 50
 
@@ -64,7 +64,6 @@ export function startCapture(
     const current = sessionById(db, session.id)
     if (current && !hasMovedOn(current, firedAt)) checkpoint(current, 'response')
   })
-  const isImporting = (): boolean => queue.progress().total > AN_IMPORT
   const save = createSaver({
     db,
     log,
@@ -82,6 +81,12 @@ export function startCapture(
       .filter((store) => store.agent === agent)
       .map((store) => agent.transcripts.find(store.env, nativeId))
       .find(Boolean)
+  }
+
+  /** The first screenful is saved sooner than a thread starts. */
+  function isImporting(): boolean {
+    const { done, total } = queue.progress()
+    return done >= A_SCREENFUL && total > AN_IMPORT
   }
 
   function needsSaving({ agent, source }: Job): boolean {

@@ -4,19 +4,21 @@ import type { Database } from '../store/database.ts'
 
 /** Growth by more than this since the last release tells of a burst of work. */
 const SLACK = 8 * 1024 * 1024
+/** Less work than this between two calls is a lull. Releasing during a burst would only slow the rest of it. */
+const LULL_CPU_MS = 300
 
 /** Gives a way to hand back what a burst of work left behind: about 100 MB after an import, which would otherwise stay. */
 export function memoryRelease(db: Database): () => Promise<void> {
   let settled = process.memoryUsage.rss()
+  let lastCall = process.cpuUsage()
   return async () => {
-    const before = process.memoryUsage.rss()
-    if (before < settled + SLACK) return
+    const { user, system } = process.cpuUsage(lastCall)
+    lastCall = process.cpuUsage()
+    if ((user + system) / 1000 > LULL_CPU_MS || process.memoryUsage.rss() < settled + SLACK) return
     db.connection.pragma('shrink_memory')
     if (process.features.inspector) await shrinkHeap()
     if (process.platform === 'linux') trimAllocator()
-    // While releasing still pays, more may be about to come free: the import's thread ends after the import.
-    const after = process.memoryUsage.rss()
-    if (before - after < SLACK) settled = after
+    settled = process.memoryUsage.rss()
   }
 }
 

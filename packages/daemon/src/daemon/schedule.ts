@@ -13,7 +13,6 @@ interface Job {
 
 function jobsOf(app: App): Job[] {
   const { capture, config, db, exclusion } = app
-  const releaseMemory = memoryRelease(db)
   return [
     {
       name: 'sweep',
@@ -24,11 +23,7 @@ function jobsOf(app: App): Job[] {
         capture.tick()
       },
     },
-    {
-      name: 'release memory',
-      cron: '*/10 * * * * *',
-      run: () => (capture.progress().total === 0 ? releaseMemory() : undefined),
-    },
+    { name: 'release memory', cron: '*/10 * * * * *', run: memoryRelease(db) },
     // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
     { name: 'thin snapshots', cron: '*/10 * * * *', run: () => thinSnapshots(db, config().snapshots) },
     { name: 'sync with the remote', cron: '* * * * *', run: () => syncIfDue(app) },
