@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import { deleteIfEmpty } from '@handshake/core/user-file'
 import type { Checkout } from '@handshake/daemon/lanes/worktree'
-import { deleteIfEmpty } from '@handshake/hooks/install/user-file'
 
 export type Undo = () => Promise<unknown>
 

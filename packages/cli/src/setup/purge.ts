@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
-import { deleteIfEmpty } from '@handshake/hooks/install/user-file'
+import { deleteIfEmpty } from '@handshake/core/user-file'
 
 /**
  * Deletes Handshake's files one by one, since HANDSHAKE_HOME may name a folder that holds other things too.

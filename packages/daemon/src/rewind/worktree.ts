@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
+import { missingFolders } from '@handshake/core/user-file'
 import type { App } from '../app.ts'
 import { SUBMODULE_MODE } from '../git/status.ts'
 import { omissionsOf, type Snapshot } from '../model/snapshot.ts'
@@ -97,11 +98,6 @@ function headOf({ head }: Snapshot): string {
     'the repository had no commits yet at that checkpoint, and a worktree needs one.',
     'Leave out --worktree, and use `handshake rewind` for the files.',
   )
-}
-
-/** Innermost first. */
-function missingFolders(path: string): string[] {
-  return existsSync(path) ? [] : [path, ...missingFolders(dirname(path))]
 }
 
 function warningsOf({ snapshot, committed }: Moment): string[] {

@@ -2,7 +2,7 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
-import { deleteFile, readText, writeText } from '@handshake/hooks/install/user-file'
+import { deleteFile, readText, writeText } from '@handshake/core/user-file'
 import { oneLine } from '../model/text.ts'
 import type { Topic, TopicStatus } from '../model/topic.ts'
 import { localTime } from './dates.ts'

@@ -1,7 +1,8 @@
-import { basename, join, sep } from 'node:path'
+import { basename, dirname, join, sep } from 'node:path'
 import { HandshakeError } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import { createHome, type Home } from '@handshake/core/home'
+import { deleteFile, deleteIfEmpty, missingFolders, readText, writeText } from '@handshake/core/user-file'
 import { readLedger, record } from './ledger.ts'
 import {
   changes,
@@ -13,7 +14,6 @@ import {
   planRemoval,
   type Target,
 } from './plan.ts'
-import { deleteFile, deleteIfEmpty, missingFolders, readText, writeText } from './user-file.ts'
 
 const ATTEMPTS = 5
 
@@ -32,7 +32,7 @@ export function applyAddition(home: Home, planned: Edit, programs: string[]): st
       programs,
       original: isFirst || !earlier ? backup : earlier.original,
       untouched: isFirst || isUntouched(before, earlier) ? fingerprint(after) : undefined,
-      folders: [...new Set([...missingFolders(path), ...(earlier?.folders ?? [])])],
+      folders: [...new Set([...missingFolders(dirname(path)), ...(earlier?.folders ?? [])])],
     })
   })
 }

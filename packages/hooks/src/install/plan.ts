@@ -1,10 +1,10 @@
 // Works out every change before any is made, so that one bad file stops them all and a dry run is the real plan.
 import { createHash } from 'node:crypto'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import { assertWritable, readText } from '@handshake/core/user-file'
 import { editorFor } from './editor.ts'
 import type { Addition } from './installation.ts'
 import type { LedgerEntry } from './ledger.ts'
-import { assertWritable, readText } from './user-file.ts'
 
 /** One file, and all that Handshake adds to it. */
 export interface Target {

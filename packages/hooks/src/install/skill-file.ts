@@ -1,9 +1,9 @@
 // Finds a name for the skill under which it hides nothing of the user's, or of the agent's.
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { glance, unlessUnreadable } from '@handshake/core/user-file'
 import { SKILL_NAMES, skillSource } from '../skill.ts'
 import { OWN_FILE_MARK, type OwnFile, type SkillPlaces } from './installation.ts'
-import { glance, unlessUnreadable } from './user-file.ts'
 
 const MAX_DEPTH = 4
 

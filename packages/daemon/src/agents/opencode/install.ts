@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { folderFrom, userHome } from '@handshake/core/environment'
+import { glance } from '@handshake/core/user-file'
 import type { Installer } from '@handshake/hooks/install/installation'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
-import { glance } from '@handshake/hooks/install/user-file'
 import { pluginSource } from './plugin.ts'
 
 export const installer: Installer = ({ env, hook, server }) => {

@@ -2,8 +2,8 @@
 import { isUtf8 } from 'node:buffer'
 import * as fs from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { codeOf, unlessMissing } from '@handshake/core/errors'
-import { writeAtomically } from '@handshake/core/files'
+import { codeOf, unlessMissing } from './errors.ts'
+import { writeAtomically } from './files.ts'
 
 /** Keeps a byte order mark, and refuses what could not be written back byte for byte. */
 export function readText(path: string): string | undefined {
@@ -42,13 +42,12 @@ export function deleteFile(path: string): void {
 export function assertWritable(path: string): void {
   const target = followLinks(path)
   unlessMissing(() => fs.accessSync(target, fs.constants.W_OK))
-  fs.accessSync(dirname(missingFolders(target).at(-1) ?? target), fs.constants.W_OK)
+  fs.accessSync(dirname(missingFolders(dirname(target)).at(-1) ?? target), fs.constants.W_OK)
 }
 
-/** The folders that writing this file would create, deepest first. */
-export function missingFolders(path: string): string[] {
-  const folder = dirname(path)
-  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(folder)]
+/** The folders that making this one would create, deepest first. */
+export function missingFolders(folder: string): string[] {
+  return fs.existsSync(folder) ? [] : [folder, ...missingFolders(dirname(folder))]
 }
 
 export function deleteIfEmpty(folder: string): void {
