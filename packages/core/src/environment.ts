@@ -8,9 +8,14 @@ export function userHome(env: Environment): string {
   return env.HOME || homedir()
 }
 
+/** Expands a leading `~`, as a shell would, and leaves all else alone. */
+export function expandTilde(text: string, env: Environment): string {
+  return text.replace(/^~(?=\/|$)/, () => userHome(env))
+}
+
 /** An absolute path from one that a person typed, where a leading `~` is their home. */
 export function expandPath(path: string, env: Environment): string {
-  return resolve(path.replace(/^~(?=\/|$)/, () => userHome(env)))
+  return resolve(expandTilde(path, env))
 }
 
 /** The folder that a variable names, or its default under the user's home. */

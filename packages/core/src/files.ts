@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { unlessMissing } from './errors.ts'
 
@@ -24,6 +24,11 @@ export function readStateFile(path: string): Record<string, unknown> | undefined
     if (error instanceof SyntaxError) return undefined
     throw error
   }
+}
+
+/** The names in a folder, or none when it is missing. */
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? []
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { unlessMissing } from '@handshake/core/errors'
+import { namesIn } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { deleteIfEmpty } from '@handshake/core/user-file'
 
@@ -36,8 +36,4 @@ export function purge(home: Home): string[] {
 
 function deleteMatching(folder: string, pattern: RegExp): void {
   for (const name of namesIn(folder)) if (pattern.test(name)) rmSync(join(folder, name), { force: true })
-}
-
-function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(folder)) ?? []
 }

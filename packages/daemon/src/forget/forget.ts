@@ -1,6 +1,7 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import { namesIn } from '@handshake/core/files'
 import type { App } from '../app.ts'
 import { journalFileName } from '../lanes/journal-archive.ts'
 import type { Session } from '../model/session.ts'
@@ -38,7 +39,7 @@ export interface Extent {
 
 export function extentOf({ db, home }: Store, session: Session): Extent {
   const family = withDescendants([session], (each) => subagentsOf(db, each))
-  const saved = unlessMissing(() => readdirSync(home.handoffs)) ?? []
+  const saved = namesIn(home.handoffs)
   const lane = laneOf(db, session.id)
   const isOwn = (name: string): boolean => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`))
   return {

@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { unlessMissing } from '@handshake/core/errors'
-import { writeAtomically } from '@handshake/core/files'
+import { namesIn, writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { isoTime } from '../model/time.ts'
 
@@ -22,7 +21,7 @@ export function saveBrief(home: Home, sessionId: string, brief: string): string 
 
 /** Newest first. */
 export function savedBriefs(home: Home): SavedBrief[] {
-  return (unlessMissing(() => readdirSync(home.handoffs)) ?? [])
+  return namesIn(home.handoffs)
     .flatMap((name) => {
       const sessionId = NAME.exec(name)?.[1]
       if (!sessionId) return []

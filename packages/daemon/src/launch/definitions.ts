@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
 import { basename, extname, join } from 'node:path'
-import { messageOf, unlessMissing } from '@handshake/core/errors'
+import { messageOf } from '@handshake/core/errors'
+import { namesIn } from '@handshake/core/files'
 import { z } from 'zod'
 import { decodeText } from '../config/decode.ts'
 import { parseToml } from '../config/toml.ts'
@@ -13,7 +14,7 @@ export type Definition<T> = { name: string; file: string; text: string } & ({ va
 
 /** The TOML files of a folder, each of which defines one thing under `[table]`. */
 export function readDefinitions<T>(folder: string, table: string, schema: z.ZodType<T>): Definition<T>[] {
-  const definitions = (unlessMissing(() => readdirSync(folder)) ?? [])
+  const definitions = namesIn(folder)
     .filter((name) => /^[^.].*\.toml$/i.test(name))
     .sort()
     .map((name) => readDefinition(join(folder, name), table, schema))

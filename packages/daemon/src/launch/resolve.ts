@@ -5,8 +5,8 @@ import type { App } from '../app.ts'
 import { requireApproved } from './approval.ts'
 import { requireMode } from './modes.ts'
 import { serverAdditions, unknownServers } from './servers.ts'
+import { expandValues } from './settings.ts'
 import { chainOf, inherit, requireTemplateFile, type Template, templateFiles } from './templates.ts'
-import { expandValues } from './tilde.ts'
 import { firstInstalled, locateCommand, requireTool } from './tools.ts'
 
 export interface LaunchRequest {

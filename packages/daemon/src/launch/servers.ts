@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { selfCommand } from '@handshake/core/build'
-import type { Environment } from '@handshake/core/environment'
+import { type Environment, expandTilde } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { readLedger } from '@handshake/hooks/install/ledger'
 import { SERVER_NAME, serverArgv } from '@handshake/hooks/install/server-entry'
 import type { McpServer, RunAdditions } from '../agents/agent.ts'
 import type { App } from '../app.ts'
+import { expandValues } from './settings.ts'
 import { invalidTemplate, type SoundFile } from './templates.ts'
-import { expandTilde, expandValues } from './tilde.ts'
 import type { Tool } from './tools.ts'
 
 type Setting = Pick<App, 'home' | 'config'>

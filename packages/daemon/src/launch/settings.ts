@@ -1,3 +1,4 @@
+import { type Environment, expandTilde } from '@handshake/core/environment'
 import { z } from 'zod'
 import type { McpServer } from '../agents/agent.ts'
 import { modeNames } from './modes.ts'
@@ -37,3 +38,8 @@ export const ServerSettings = z.record(serverName.key, Server, { error: serverNa
 export const ModeSettings = z
   .partialRecord(z.enum(modeNames), z.strictObject({ tool: Name.optional(), template: Name.optional() }))
   .default({})
+
+/** No shell sees these values, so a leading `~` is expanded here. */
+export function expandValues(variables: Record<string, string>, env: Environment): Record<string, string> {
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, expandTilde(value, env)]))
+}

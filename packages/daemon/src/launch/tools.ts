@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute } from 'node:path'
-import { type Environment, findExecutable } from '@handshake/core/environment'
+import { type Environment, expandTilde, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
@@ -8,7 +8,6 @@ import { agents, findAgent } from '../agents/index.ts'
 import { brokenFiles, readDefinitions } from './definitions.ts'
 import { Argument, Name } from './settings.ts'
 import { splitCommand } from './split-command.ts'
-import { expandTilde } from './tilde.ts'
 
 const Command = z
   .union([Argument, z.array(Argument)], 'expected a command line or an array of arguments')

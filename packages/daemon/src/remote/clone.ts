@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, rmSync } from 'node:fs'
+import { mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
-import { unlessMissing } from '@handshake/core/errors'
+import { namesIn } from '@handshake/core/files'
 import { type GitCall, gitIn } from '../git/run.ts'
 import { BRANCHES } from './transport.ts'
 
@@ -89,8 +89,8 @@ export async function openClone(path: string, env: Environment): Promise<Clone> 
 /** One job uses the clone at a time, so a lock there was left by a git that was killed. */
 function removeLocks(clone: string): void {
   for (const folder of [clone, join(clone, BRANCHES)]) {
-    const locks = unlessMissing(() => readdirSync(folder))?.filter((name) => name.endsWith('.lock'))
-    for (const name of locks ?? []) rmSync(join(folder, name))
+    const locks = namesIn(folder).filter((name) => name.endsWith('.lock'))
+    for (const name of locks) rmSync(join(folder, name))
   }
 }
 
