@@ -1,16 +1,17 @@
 import { z } from 'zod'
 import type { Hint } from '../agent.ts'
+import { optionalText } from '../lenient.ts'
 import { asAdditionalContext } from '../session-start.ts'
 import { errorReason } from './errors.ts'
 
 const Payload = z.object({
   session_id: z.string().min(1).max(200),
   hook_event_name: z.string().optional(),
-  transcript_path: z.string().optional().catch(undefined),
-  cwd: z.string().optional().catch(undefined),
-  source: z.string().optional().catch(undefined),
-  error: z.string().optional().catch(undefined),
-  notification_type: z.string().optional().catch(undefined),
+  transcript_path: optionalText,
+  cwd: optionalText,
+  source: optionalText,
+  error: optionalText,
+  notification_type: optionalText,
 })
 
 export function hint(payload: unknown): Hint | undefined {
@@ -18,7 +19,7 @@ export function hint(payload: unknown): Hint | undefined {
   return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
 }
 
-function newsIn(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason' | 'tell'> {
+function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
       if (hook.source === 'compact') return { event: 'activity' }

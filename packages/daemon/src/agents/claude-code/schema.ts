@@ -1,10 +1,6 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
-
-/** A field whose absence, or change of type in a new release, must not cost the whole record. */
-const lenient = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined)
-const text = lenient(z.string())
-const flag = lenient(z.boolean())
+import { lenient, optionalFlag, optionalText } from '../lenient.ts'
 
 const TextBlock = z.object({ type: z.literal('text'), text: z.string() })
 const ImageBlock = z.object({
@@ -34,7 +30,7 @@ const Block = z
       type: z.literal('tool_result'),
       tool_use_id: z.string(),
       content: z.union([z.string(), z.array(Inner)]).catch(''),
-      is_error: flag,
+      is_error: optionalFlag,
     }),
     Other,
     z.object({ type: z.literal('malformed') }),
@@ -45,29 +41,31 @@ export type Block = z.infer<typeof Block>
 export const Content = z.union([z.string(), z.array(Block)])
 export type Content = z.infer<typeof Content>
 
-const Origin = lenient(z.object({ kind: text }))
+const Origin = lenient(z.object({ kind: optionalText }))
 
 /** The records that form the tree. */
 export const ChainRecord = z.object({
   type: z.string(),
   uuid: z.string(),
   parentUuid: lenient(z.string().nullable()),
-  logicalParentUuid: text,
-  sessionId: text,
-  timestamp: text,
-  cwd: text,
-  gitBranch: text,
-  isSidechain: flag,
-  isMeta: flag,
-  isCompactSummary: flag,
-  isApiErrorMessage: flag,
-  error: text,
-  subtype: text,
+  logicalParentUuid: optionalText,
+  sessionId: optionalText,
+  timestamp: optionalText,
+  cwd: optionalText,
+  gitBranch: optionalText,
+  isSidechain: optionalFlag,
+  isMeta: optionalFlag,
+  isCompactSummary: optionalFlag,
+  isApiErrorMessage: optionalFlag,
+  error: optionalText,
+  subtype: optionalText,
   origin: Origin,
   forkedFrom: lenient(z.object({ sessionId: z.string() })),
-  message: lenient(z.object({ id: text, model: text, stop_reason: lenient(z.string().nullable()), content: Content })),
-  toolUseResult: lenient(z.object({ isAsync: flag, backgroundTaskId: text })),
-  attachment: lenient(z.object({ type: z.string(), prompt: lenient(Content), origin: Origin, isMeta: flag })),
+  message: lenient(
+    z.object({ id: optionalText, model: optionalText, stop_reason: lenient(z.string().nullable()), content: Content }),
+  ),
+  toolUseResult: lenient(z.object({ isAsync: optionalFlag, backgroundTaskId: optionalText })),
+  attachment: lenient(z.object({ type: z.string(), prompt: lenient(Content), origin: Origin, isMeta: optionalFlag })),
   compactMetadata: lenient(z.object({ preservedMessages: lenient(z.object({ uuids: z.array(z.string()) })) })),
 })
 export type ChainRecord = z.infer<typeof ChainRecord>
@@ -76,8 +74,8 @@ export const SideRecord = z.discriminatedUnion('type', [
   z.object({ type: z.literal('call-started'), name: z.string(), timestamp: z.string() }),
   z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
   z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
-  z.object({ type: z.literal('summary'), summary: z.string(), leafUuid: text }),
-  z.object({ type: z.literal('last-prompt'), leafUuid: text, explicit: flag }),
+  z.object({ type: z.literal('summary'), summary: z.string(), leafUuid: optionalText }),
+  z.object({ type: z.literal('last-prompt'), leafUuid: optionalText, explicit: optionalFlag }),
 ])
 export type SideRecord = z.infer<typeof SideRecord>
 

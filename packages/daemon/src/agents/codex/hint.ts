@@ -1,27 +1,26 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../model/status.ts'
 import type { Hint } from '../agent.ts'
+import { optionalText } from '../lenient.ts'
 import { asAdditionalContext } from '../session-start.ts'
-
-const text = z.string().optional().catch(undefined)
 
 const Payload = z.object({
   session_id: z.string().min(1),
-  hook_event_name: text,
-  transcript_path: text,
-  cwd: text,
-  source: text,
-  tool_name: text,
-  status: text,
-  error: text,
+  hook_event_name: optionalText,
+  transcript_path: optionalText,
+  cwd: optionalText,
+  source: optionalText,
+  tool_name: optionalText,
+  status: optionalText,
+  error: optionalText,
 })
 
 export function hint(payload: unknown): Hint | undefined {
   const hook = Payload.safeParse(payload).data
-  return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...news(hook) }
+  return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
 }
 
-function news(hook: z.infer<typeof Payload>): Pick<Hint, 'event' | 'status' | 'reason' | 'tell'> {
+function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
       return {

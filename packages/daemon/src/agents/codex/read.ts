@@ -2,6 +2,7 @@ import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../model/change.ts'
 import type { Reader } from '../agent.ts'
+import { lenient, optionalText } from '../lenient.ts'
 import { TITLE_RECORD } from './pull.ts'
 import { readEvent, titled } from './read-events.ts'
 import { readItem } from './read-items.ts'
@@ -9,21 +10,19 @@ import { mark, reading, say, Thread, unknown } from './thread.ts'
 
 type Fields = Record<string, unknown>
 
-const text = z.string().optional().catch(undefined)
-
 const Spawned = z.object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) }) })
 const Header = z.object({
   id: z.string(),
-  timestamp: text,
-  cwd: text,
-  git: z.object({ branch: text }).nullish(),
-  source: Spawned.optional().catch(undefined),
-  parent_thread_id: text,
-  forked_from_id: text,
-  agent_path: text,
+  timestamp: optionalText,
+  cwd: optionalText,
+  git: z.object({ branch: optionalText }).nullish(),
+  source: lenient(Spawned),
+  parent_thread_id: optionalText,
+  forked_from_id: optionalText,
+  agent_path: optionalText,
   subagent_history_start_ordinal: z.number().nullish(),
 })
-const TurnContext = z.object({ cwd: text, model: text })
+const TurnContext = z.object({ cwd: optionalText, model: optionalText })
 const Compacted = z.object({ message: z.string() })
 
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/

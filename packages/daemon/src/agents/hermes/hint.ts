@@ -1,22 +1,21 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../model/status.ts'
 import type { Hint } from '../agent.ts'
-
-const flag = z.boolean().optional().catch(undefined)
+import { lenient, optionalFlag, optionalText } from '../lenient.ts'
 
 const Payload = z.object({
   hook_event_name: z.string(),
   session_id: z.string().min(1),
-  cwd: z.string().optional().catch(undefined),
-  extra: z.object({ is_first_turn: flag, failed: flag, status_code: z.number().optional().catch(undefined) }).catch({}),
+  cwd: optionalText,
+  extra: z.object({ is_first_turn: optionalFlag, failed: optionalFlag, status_code: lenient(z.number()) }).catch({}),
 })
 
 export function hint(payload: unknown): Hint | undefined {
   const hook = Payload.safeParse(payload).data
-  return hook && { nativeId: hook.session_id, cwd: hook.cwd, ...news(hook) }
+  return hook && { nativeId: hook.session_id, cwd: hook.cwd, ...newsIn(hook) }
 }
 
-function news({ hook_event_name, extra }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function newsIn({ hook_event_name, extra }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (hook_event_name) {
     // The only hook whose output reaches the model.
     case 'pre_llm_call':

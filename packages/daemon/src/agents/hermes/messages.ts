@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { jsonIn } from '../../model/json.ts'
 import { MARK } from '../../model/marks.ts'
 import type { Image, Message, Part, Text, ToolCall, ToolResult } from '../../model/message.ts'
+import { lenient } from '../lenient.ts'
 import { actionOf } from './actions.ts'
 import { callsOf, type MessageRow } from './schema.ts'
 
@@ -12,9 +13,7 @@ const SUMMARY =
 const INJECTED = /^\[(Your active task list was preserved|Planning state preserved)/
 
 const Blocks = z.array(
-  z
-    .object({ text: z.string().optional(), image_url: z.object({ url: z.string() }).optional().catch(undefined) })
-    .catch({}),
+  z.object({ text: z.string().optional(), image_url: lenient(z.object({ url: z.string() })) }).catch({}),
 )
 const ReplyItems = z.array(z.object({ content: Blocks.catch([]) }))
 const Outcome = z.object({

@@ -1,18 +1,17 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { jsonIn } from '../../model/json.ts'
-
-const text = z.string().optional().catch(undefined)
+import { optionalText } from '../lenient.ts'
 
 export const SessionRow = z.object({
-  source: text,
-  title: text,
-  title_source: text,
-  model: text,
-  model_config: text,
-  parent_session_id: text,
-  cwd: text,
-  git_branch: text,
+  source: optionalText,
+  title: optionalText,
+  title_source: optionalText,
+  model: optionalText,
+  model_config: optionalText,
+  parent_session_id: optionalText,
+  cwd: optionalText,
+  git_branch: optionalText,
   started_at: z.number(),
 })
 export type SessionRow = z.infer<typeof SessionRow>
@@ -21,13 +20,13 @@ export const MessageRow = z.object({
   id: z.number(),
   role: z.string(),
   timestamp: z.number(),
-  content: text,
-  tool_calls: text,
-  tool_call_id: text,
-  reasoning: text,
-  reasoning_content: text,
-  codex_message_items: text,
-  display_kind: text,
+  content: optionalText,
+  tool_calls: optionalText,
+  tool_call_id: optionalText,
+  reasoning: optionalText,
+  reasoning_content: optionalText,
+  codex_message_items: optionalText,
+  display_kind: optionalText,
   active: z.number().catch(1),
   compacted: z.number().catch(0),
 })

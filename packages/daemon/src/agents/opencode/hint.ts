@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { mentionsLimit, USAGE_LIMIT } from '../../model/status.ts'
 import type { Hint } from '../agent.ts'
+import { lenient } from '../lenient.ts'
 import { Failure } from './schema.ts'
 import { failureStatus, isAbort } from './status.ts'
 
@@ -10,18 +11,18 @@ const Payload = z.object({
   directory: z.string().optional(),
   properties: z
     .object({
-      status: z.object({ type: z.string(), message: z.string().optional() }).optional().catch(undefined),
-      error: Failure.optional().catch(undefined),
+      status: lenient(z.object({ type: z.string(), message: z.string().optional() })),
+      error: lenient(Failure),
     })
     .catch({}),
 })
 
 export function hint(payload: unknown): Hint | undefined {
   const event = Payload.safeParse(payload).data
-  return event && { nativeId: event.sessionID, cwd: event.directory, ...meaning(event) }
+  return event && { nativeId: event.sessionID, cwd: event.directory, ...newsIn(event) }
 }
 
-function meaning({ type, properties: { status, error } }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function newsIn({ type, properties: { status, error } }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (type) {
     // It follows errors too, so how the turn ended is left to the transcript.
     case 'session.idle':

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { CallerClues, Hint } from '../agent.ts'
+import { optionalText } from '../lenient.ts'
 
 /** The key in a call's `_meta` under which the extension names its session. */
 export const SESSION_KEY = 'handshake/piSessionId'
@@ -7,8 +8,8 @@ export const SESSION_KEY = 'handshake/piSessionId'
 const Payload = z.object({
   type: z.string(),
   sessionId: z.string().min(1).max(200),
-  path: z.string().optional().catch(undefined),
-  cwd: z.string().optional().catch(undefined),
+  path: optionalText,
+  cwd: optionalText,
   isNew: z.boolean().catch(false),
 })
 

@@ -1,9 +1,8 @@
 import { z } from 'zod'
+import { optionalText } from '../lenient.ts'
 
 /** The provider and model of the replies in a restored session. No such model exists, so Pi never switches to it. */
 export const RESTORED = { provider: 'handshake', model: 'restored' }
-
-const optionalText = z.string().optional().catch(undefined)
 
 export const Header = z.object({
   type: z.literal('session'),

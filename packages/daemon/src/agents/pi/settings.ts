@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import { z } from 'zod'
+import { lenient } from '../lenient.ts'
 
-const setting = z.string().min(1).optional().catch(undefined)
+const setting = lenient(z.string().min(1))
 const Settings = z.object({ sessionDir: setting, defaultProvider: setting, defaultModel: setting })
 
 export function agentFolder(env: Environment): string {
