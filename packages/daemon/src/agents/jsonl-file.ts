@@ -5,11 +5,11 @@ import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
 import { jsonIn } from '../model/json.ts'
 import type { Batch, Source } from './agent.ts'
+import { NEWLINE } from './records.ts'
 
 export const BATCH_BYTES = 512 * 1024
 export const MAX_LINE_BYTES = 128 * 1024 * 1024
 
-const NEWLINE = 0x0a
 const SAMPLE_BYTES = 4096
 const INNER_SAMPLES = 6
 const ENDING_BYTES = 16

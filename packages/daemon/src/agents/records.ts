@@ -1,6 +1,6 @@
 import { isCrowded } from '../model/json.ts'
 
-const NEWLINE = 0x0a
+export const NEWLINE = 0x0a
 
 /** Stands for a line from which no whole record could be had, or that held debris beside its records. */
 export const DAMAGED = Symbol('damaged')

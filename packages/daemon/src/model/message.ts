@@ -90,6 +90,11 @@ export interface Notice {
   callId?: string
 }
 
+/** A message of one part. */
+export function only(role: Role, part: Part): Message {
+  return { role, parts: [part] }
+}
+
 /** The parts of one type among some messages, in order. */
 export function partsOf<T extends Part['type']>(messages: readonly Message[], type: T): Extract<Part, { type: T }>[] {
   const isWanted = (part: Part): part is Extract<Part, { type: T }> => part.type === type

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
+import { NEWLINE } from '../agents/records.ts'
 import { isCrowded } from '../model/json.ts'
 import { oneLine } from '../model/text.ts'
 import { FORMAT, Header, type Limits, ParcelRecord, VERSION } from './format.ts'
 
-const NEWLINE = 0x0a
 const OPENING = Buffer.from(`{"format":"${FORMAT}"`)
 const AGAIN = 'Nothing was imported. Copy it again, or make a new export.'
 

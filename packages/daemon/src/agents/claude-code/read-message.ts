@@ -1,4 +1,4 @@
-import { type Message, type Part, partsOf, textOf } from '../../model/message.ts'
+import { type Message, only, type Part, partsOf, textOf } from '../../model/message.ts'
 import type { StatusReport } from '../../model/status.ts'
 import { QUESTIONS } from './actions.ts'
 import { errorReason } from './errors.ts'
@@ -22,8 +22,6 @@ const DECLINED = "The user doesn't want to"
 /** The user's own words inside a result: why they refused a call, or their answers to a question. */
 const ANSWER =
   /^(?:The user doesn't want to[^\n]*?the user said:|User has answered your questions?:|Your questions have been answered:)(.*?)(?:\. You can now continue.*|\n\nNote: The user's next message.*)?$/s
-
-const only = (role: Message['role'], part: Part): Message => ({ role, parts: [part] })
 
 export function meaningOf(record: ChainRecord): Meaning {
   const { type, message, attachment, subtype } = record

@@ -2,6 +2,7 @@ import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change, Facts, Position } from '../../model/change.ts'
 import { type Message, partsOf } from '../../model/message.ts'
+import { parseTime } from '../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { QUESTIONS } from './actions.ts'
 import { meaningOf } from './read-message.ts'
@@ -53,7 +54,7 @@ function readChain(state: State, record: ChainRecord): Change[] {
   if (record.isSidechain && !state.sidechain) return []
 
   const { message, status } = meaningOf(record)
-  const time = Date.parse(record.timestamp ?? '') || undefined
+  const time = parseTime(record.timestamp)
   const answers = hasResult(message) && state.calls.includes(record.parentUuid ?? '')
   const from = first || answers ? undefined : positionOf(state, record)
   advance(state, record, message, from !== undefined)

@@ -1,12 +1,10 @@
 import type { Batch } from '../agent.ts'
 import { BATCH_BYTES, describeFile, MAX_LINE_BYTES } from '../jsonl-file.ts'
-import { toLines } from '../records.ts'
+import { NEWLINE, toLines } from '../records.ts'
 import { UNREADABLE, unpack } from './zstd.ts'
 
 /** A record that Handshake adds where a compressed file could be read no further. */
 export const UNREADABLE_RECORD = 'handshake_unreadable_compression'
-
-const NEWLINE = 0x0a
 
 /** The lines of a zstd file. Such a file never grows, so it is read once, as far as it can be. */
 export async function* pullCompressed(path: string, saved: unknown): AsyncGenerator<Batch> {

@@ -5,11 +5,9 @@ import type { Change } from '../../model/change.ts'
 import { tail } from '../../model/text.ts'
 import { Blocks, partsOfBlocks } from './content.ts'
 import { FileChanges, patchOfChanges } from './patch.ts'
-import { digest, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
+import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
 import { commandLine, toolCall } from './tool-calls.ts'
 import { commandOutput, type Output, toolResult } from './tool-results.ts'
-
-type Fields = Record<string, unknown>
 
 const NOTICE_OUTPUT_LENGTH = 2000
 

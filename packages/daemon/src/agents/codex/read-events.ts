@@ -4,7 +4,7 @@ import type { Change } from '../../model/change.ts'
 import { type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
 import { oneLine } from '../../model/text.ts'
 import { readActivity } from './read-activity.ts'
-import { mark, reading, say, type Thread, unknown } from './thread.ts'
+import { type Fields, mark, reading, say, type Thread, unknown } from './thread.ts'
 
 const REASON_LENGTH = 120
 
@@ -32,7 +32,7 @@ const LEGACY_ITEMS = new Map([
   ['sub_agent_activity', 'SubAgentActivity'],
 ])
 
-export function readEvent(thread: Thread, event: Record<string, unknown>): Change[] {
+export function readEvent(thread: Thread, event: Fields): Change[] {
   const type = String(event.type)
   switch (type) {
     case 'item_completed':
@@ -78,7 +78,7 @@ export function titled(text: unknown): Change[] {
   return typeof text === 'string' && text ? [{ type: 'facts', title: { text, by: 'agent' } }] : []
 }
 
-function readFailure(thread: Thread, failure: Record<string, unknown>): Change[] {
+function readFailure(thread: Thread, failure: Fields): Change[] {
   thread.errored = true
   return reading(Failure, failure, ({ message, codex_error_info: code }) => {
     const limited = code === 'usage_limit_exceeded' || /hit your usage limit/i.test(message)

@@ -4,11 +4,9 @@ import { z } from 'zod'
 import type { Change } from '../../model/change.ts'
 import type { Image, Text } from '../../model/message.ts'
 import { Blocks, jsonOrText, partsOfBlocks, spokenParts } from './content.ts'
-import { digest, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
+import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
 import { CarriedAction, toolCall } from './tool-calls.ts'
 import { toolResult, unwrap } from './tool-results.ts'
-
-type Fields = Record<string, unknown>
 
 const Message = z.object({
   id: z.string().nullish(),

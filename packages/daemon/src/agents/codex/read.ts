@@ -1,14 +1,13 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../model/change.ts'
+import { parseTime } from '../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { lenient, optionalText } from '../lenient.ts'
 import { TITLE_RECORD } from './pull.ts'
 import { readEvent, titled } from './read-events.ts'
 import { readItem } from './read-items.ts'
-import { mark, reading, say, Thread, unknown } from './thread.ts'
-
-type Fields = Record<string, unknown>
+import { type Fields, mark, reading, say, Thread, unknown } from './thread.ts'
 
 const Spawned = z.object({ subagent: z.object({ thread_spawn: z.object({ parent_thread_id: z.string() }) }) })
 const Header = z.object({
@@ -38,7 +37,7 @@ export function reader(state?: unknown): Reader {
 
 function readRecord(thread: Thread, record: Fields): Change[] {
   const { type, payload } = record
-  thread.time = timeOf(record.timestamp) ?? thread.time
+  thread.time = parseTime(record.timestamp) ?? thread.time
   if (!isObject(payload)) return readUnwrapped(thread, record)
   if (type === TITLE_RECORD) return titled(payload.title)
   if (isInherited(thread, record.ordinal, payload)) return []
@@ -73,7 +72,7 @@ function readUnwrapped(thread: Thread, record: Fields): Change[] {
 
 function readHeader(thread: Thread, header: z.infer<typeof Header>): Change[] {
   const parent = header.parent_thread_id ?? header.source?.subagent.thread_spawn.parent_thread_id
-  const facts = { cwd: header.cwd, branch: header.git?.branch, startedAt: timeOf(header.timestamp) }
+  const facts = { cwd: header.cwd, branch: header.git?.branch, startedAt: parseTime(header.timestamp) }
   thread.id = header.id
   if (!parent) return [{ type: 'facts', ...facts, forkedFrom: header.forked_from_id }]
   thread.subagent = true
@@ -99,8 +98,4 @@ function isInherited(thread: Thread, ordinal: unknown, payload: Fields): boolean
       : typeof ordinal !== 'number' || ordinal >= end
   if (over) thread.inheritsUntil = undefined
   return !over
-}
-
-function timeOf(timestamp: unknown): number | undefined {
-  return (typeof timestamp === 'string' && Date.parse(timestamp)) || undefined
 }

@@ -5,6 +5,8 @@ import type { Part, Role } from '../../model/message.ts'
 
 const MAX_REMEMBERED = 32
 
+export type Fields = Record<string, unknown>
+
 /** What a reader remembers between records. */
 export const Thread = z.object({
   /** From the first header. */
@@ -70,11 +72,7 @@ export function unknown(kind: string): Change[] {
 }
 
 /** Reads a value with a schema, counting it as unknown when it no longer has that shape. */
-export function reading<T>(
-  schema: z.ZodType<T>,
-  value: Record<string, unknown>,
-  read: (data: T) => Change[],
-): Change[] {
+export function reading<T>(schema: z.ZodType<T>, value: Fields, read: (data: T) => Change[]): Change[] {
   const parsed = schema.safeParse(value)
   return parsed.success ? read(parsed.data) : unknown(`malformed ${String(value.type ?? 'payload')}`)
 }

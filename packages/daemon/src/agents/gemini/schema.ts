@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { parseTime } from '../../model/time.ts'
 
 const InlineData = z.object({ mimeType: z.string(), data: z.string() })
 
@@ -20,10 +21,7 @@ export type ContentPart = z.infer<typeof ContentPart>
 const PartOrText = z.union([z.string().transform((text): ContentPart => ({ text })), ContentPart])
 const Content = z.union([z.array(PartOrText), PartOrText.transform((part) => [part])])
 
-const Time = z
-  .string()
-  .transform((text) => Date.parse(text) || undefined)
-  .optional()
+const Time = z.string().transform(parseTime).optional()
 
 const Call = z.object({
   id: z.string(),

@@ -1,4 +1,4 @@
-import { type Message, type Part, partsOf, textOf } from '../../model/message.ts'
+import { type Message, only, type Part, partsOf, textOf } from '../../model/message.ts'
 import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
 import { oneLine } from '../../model/text.ts'
 import { actionOf } from './actions.ts'
@@ -13,8 +13,6 @@ export interface Meaning {
 const REASON_LENGTH = 80
 /** Pi stores `/skill:name words` as the skill's whole text, then the words. */
 const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n.*?\n<\/skill>(?:\n\n|$)/s
-
-const only = (role: Message['role'], part: Part): Message => ({ role, parts: [part] })
 
 /** `callId` names the call for a command that the user ran, which has no id of its own. */
 export function meaningOf(body: Body, callId: string): Meaning {

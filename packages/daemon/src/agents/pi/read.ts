@@ -2,6 +2,7 @@ import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change, Entry, Facts, Position } from '../../model/change.ts'
 import type { Message } from '../../model/message.ts'
+import { parseTime } from '../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { idInName } from './locate.ts'
 import { meaningOf } from './read-message.ts'
@@ -29,11 +30,11 @@ export function reader(saved: unknown = {}): Reader {
 
 function headerFacts({ cwd, timestamp, modelId, parentSession, branchedFrom }: Header): Facts {
   const forkedFrom = idInName(parentSession ?? branchedFrom ?? '')
-  return { type: 'facts', cwd, model: modelId, startedAt: timeOf(timestamp), forkedFrom }
+  return { type: 'facts', cwd, model: modelId, startedAt: parseTime(timestamp), forkedFrom }
 }
 
 function readEntry(state: State, link: Link, body: Body | undefined): Change[] {
-  const time = timeOf(link.timestamp)
+  const time = parseTime(link.timestamp)
   const name = `entry_${state.count++}_${time ?? 0}`
   if (!body) return [...entriesFor(link, name, []), { type: 'unknown', kind: link.type }]
 
@@ -75,8 +76,4 @@ function factsOf(body: Body): Facts[] {
   if (body.type === 'session_info' && body.name) return [{ type: 'facts', title: { text: body.name, by: 'user' } }]
   if (body.type !== 'message' || body.message.role !== 'assistant') return []
   return body.message.provider === RESTORED.provider ? [] : [{ type: 'facts', model: body.message.model }]
-}
-
-function timeOf(timestamp: string | undefined): number | undefined {
-  return Date.parse(timestamp ?? '') || undefined
 }
