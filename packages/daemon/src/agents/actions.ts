@@ -1,9 +1,8 @@
 // What every agent's `actions.ts` is made of.
 import { z } from 'zod'
+import { TodoStatus } from '../model/action-shape.ts'
 import type { Action } from '../model/message.ts'
 import { parsePatch, pathsOf } from '../model/patch.ts'
-
-export const TodoStatus = z.enum(['pending', 'in_progress', 'completed', 'cancelled'])
 
 /** One of an agent's tools: the input that it takes, and what a call with that input does. */
 export function tool<T>(input: z.ZodType<T>, toAction: (input: T) => Action): z.ZodType<Action> {

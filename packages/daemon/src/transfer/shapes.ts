@@ -1,25 +1,13 @@
 import { z } from 'zod'
+import { ActionShape } from '../model/action-shape.ts'
 import { isShallow } from '../model/json.ts'
-import type { Action, Part } from '../model/message.ts'
+import type { Part } from '../model/message.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/)
 
 const text = z.string()
 const flag = z.boolean().optional()
-const TodoStatus = z.enum(['pending', 'in_progress', 'completed', 'cancelled'])
-
-const ActionShape: z.ZodType<Action> = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('shell'), command: text }),
-  z.object({ kind: z.literal('read'), path: text }),
-  z.object({ kind: z.literal('write'), path: text, content: text }),
-  z.object({ kind: z.literal('edit'), path: text, before: text, after: text }),
-  z.object({ kind: z.literal('patch'), paths: z.array(text), patch: text }),
-  z.object({ kind: z.literal('todos'), items: z.array(z.object({ text, status: TodoStatus })) }),
-  z.object({ kind: z.literal('todo'), id: text.optional(), text: text.optional(), status: TodoStatus.optional() }),
-  z.object({ kind: z.literal('plan'), text }),
-  z.object({ kind: z.literal('subagent'), task: text }),
-])
 
 const Image = z.object({ type: z.literal('image'), mediaType: text, data: text })
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { actionsOf, editOf, shell, TodoList, TodoStatus, todosOf, tool } from '../actions.ts'
+import { TodoStatus } from '../../model/action-shape.ts'
+import { actionsOf, editOf, shell, TodoList, todosOf, tool } from '../actions.ts'
 
 const text = z.string()
 const File = z.object({ file_path: text })

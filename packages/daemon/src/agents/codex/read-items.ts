@@ -1,11 +1,12 @@
 // Response items are what the model received. They are the conversation; events only add what they lack.
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
+import { ActionShape } from '../../model/action-shape.ts'
 import type { Change } from '../../model/change.ts'
 import type { Image, Text } from '../../model/message.ts'
 import { Blocks, jsonOrText, partsOfBlocks, spokenParts } from './content.ts'
 import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
-import { CarriedAction, toolCall } from './tool-calls.ts'
+import { toolCall } from './tool-calls.ts'
 import { toolResult, unwrap } from './tool-results.ts'
 
 const Message = z.object({
@@ -27,7 +28,8 @@ const Call = z.object({
 const LocalShellCall = z.object({ call_id: z.string(), action: z.unknown() })
 const CallOutput = z.object({ call_id: z.string(), output: z.union([z.string(), Blocks]) })
 const AgentMail = z.object({ content: Blocks })
-const Carried = z.object({ action: CarriedAction.optional(), isError: z.boolean().optional() })
+/** What a restore put beside a call or its output, because Codex's tools cannot say it exactly. */
+const Carried = z.object({ action: ActionShape.optional(), isError: z.boolean().optional() })
 
 const BOOKKEEPING = new Set([
   'additional_tools',

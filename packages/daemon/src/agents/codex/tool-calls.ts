@@ -1,30 +1,12 @@
 import { isObject } from '@handshake/core/files'
 import { shellCommand } from '@handshake/core/shell'
 import { z } from 'zod'
+import { TodoStatus } from '../../model/action-shape.ts'
 import type { Action, ToolCall } from '../../model/message.ts'
 import { patchAction } from './patch.ts'
 
-const TodoStatus = z.enum(['pending', 'in_progress', 'completed', 'cancelled'])
 const Plan = z.array(z.object({ step: z.string(), status: TodoStatus }))
 const Command = z.union([z.string(), z.array(z.string())])
-
-/** An action that a restore put beside a call, because Codex's tools cannot say it exactly. */
-export const CarriedAction: z.ZodType<Action> = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('shell'), command: z.string() }),
-  z.object({ kind: z.literal('read'), path: z.string() }),
-  z.object({ kind: z.literal('write'), path: z.string(), content: z.string() }),
-  z.object({ kind: z.literal('edit'), path: z.string(), before: z.string(), after: z.string() }),
-  z.object({ kind: z.literal('patch'), paths: z.array(z.string()), patch: z.string() }),
-  z.object({ kind: z.literal('todos'), items: z.array(z.object({ text: z.string(), status: TodoStatus })) }),
-  z.object({
-    kind: z.literal('todo'),
-    id: z.string().optional(),
-    text: z.string().optional(),
-    status: TodoStatus.optional(),
-  }),
-  z.object({ kind: z.literal('plan'), text: z.string() }),
-  z.object({ kind: z.literal('subagent'), task: z.string() }),
-])
 
 export function toolCall(id: string, name: string, input: unknown, action = actionOf(name, input)): ToolCall {
   return action ? { type: 'tool_call', id, name, input, action } : { type: 'tool_call', id, name, input }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { actionsOf, editOf, shell, TodoStatus, tool } from '../actions.ts'
+import { TodoStatus } from '../../model/action-shape.ts'
+import { actionsOf, editOf, shell, tool } from '../actions.ts'
 
 const text = z.string()
 const File = z.object({ file_path: text })

@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { TodoStatus } from '../../model/action-shape.ts'
 import type { Action } from '../../model/message.ts'
-import { actionsOf, editOf, patchOf, shell, TodoList, TodoStatus, todosOf, tool } from '../actions.ts'
+import { actionsOf, editOf, patchOf, shell, TodoList, todosOf, tool } from '../actions.ts'
 import type { ToolPart } from './schema.ts'
 
 const text = z.string()
