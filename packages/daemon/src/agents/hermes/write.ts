@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { AnsweredCall, History, Step } from '../../model/history.ts'
@@ -9,6 +7,7 @@ import { oneLine } from '../../model/text.ts'
 import type { Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
+import { withTemporaryFolder } from '../temporary-folder.ts'
 import { find, profileAt } from './locate.ts'
 
 export const writer: Writer = {
@@ -21,9 +20,8 @@ export const writer: Writer = {
     }
   },
 
-  async write({ history }, host) {
-    const folder = mkdtempSync(join(tmpdir(), 'handshake-'))
-    try {
+  write: ({ history }, host) =>
+    withTemporaryFolder(async (folder) => {
       const file = join(folder, 'session.jsonl')
       createFile(file, [toLines(importRecords(history, host.cwd, Date.now()))])
       const printed = await host.run(['sessions', 'import', '--from', 'claude', file])
@@ -35,10 +33,7 @@ export const writer: Writer = {
         `Hermes did not import the session: ${oneLine(printed, 200)}`,
         'Update Hermes, or restore with --brief.',
       )
-    } finally {
-      rmSync(folder, { recursive: true, force: true })
-    }
-  },
+    }),
 
   resumeArguments(nativeId, _cwd, env) {
     const source = env && find(env, nativeId)

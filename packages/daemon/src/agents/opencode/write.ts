@@ -1,9 +1,9 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Host, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
+import { withTemporaryFolder } from '../temporary-folder.ts'
 import { runCommand } from './command.ts'
 import { compose, type SessionFile } from './compose.ts'
 import { isFileSource } from './json-storage.ts'
@@ -45,27 +45,21 @@ export const writer: Writer = {
 
 /** `opencode import` is not atomic, so after a failure whatever it created is deleted again. */
 async function importAll(sessions: readonly SessionFile[], host: Host): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), 'handshake-'))
   try {
-    for (const [index, session] of sessions.entries()) {
-      const file = join(folder, `${index}.json`)
-      createFile(file, serialise(session))
-      const printed = await runCommand(host, ['import', '--pure', file])
-      // It reports some failures with exit status 0.
-      if (!printed.includes(`Imported session: ${session.info.id}`)) {
-        throw new HandshakeError(
-          'AGENT_FAILED',
-          'OpenCode did not import the session.',
-          'Update OpenCode and try again.',
-        )
-      }
-    }
+    for (const session of sessions) await withTemporaryFolder((folder) => importOne(session, folder, host))
   } catch (error) {
     for (const { info } of sessions) await discard(info.id, host)
     throw error
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
   }
+}
+
+async function importOne(session: SessionFile, folder: string, host: Host): Promise<void> {
+  const file = join(folder, 'session.json')
+  createFile(file, serialise(session))
+  const printed = await runCommand(host, ['import', '--pure', file])
+  // It reports some failures with exit status 0.
+  if (printed.includes(`Imported session: ${session.info.id}`)) return
+  throw new HandshakeError('AGENT_FAILED', 'OpenCode did not import the session.', 'Update OpenCode and try again.')
 }
 
 function* serialise({ info, messages }: SessionFile): Generator<Buffer> {
