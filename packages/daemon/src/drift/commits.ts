@@ -19,13 +19,6 @@ export interface Commits {
 
 export const NO_COMMITS: Commits = { commits: [], commitCount: 0, droppedCount: 0 }
 
-/** Those of some commits that the repository does not have. */
-export async function lostCommits(git: Git, ids: readonly string[]): Promise<string[]> {
-  if (ids.length === 0) return []
-  const answers = (await git(['cat-file', '--batch-check'], { input: `${ids.join('\n')}\n` })).stdout.toString()
-  return ids.filter((id) => !answers.includes(`${id} commit `))
-}
-
 /** Uses `rev-list`, because settings such as log.showSignature make `git log` run a program. */
 export async function commitsBetween(git: Git, from: string | null, to: string | null): Promise<Commits> {
   if (from === to) return NO_COMMITS

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
+import { missingCommits, SHA1_LENGTH } from '../git/objects.ts'
 import type { Snapshot } from '../model/snapshot.ts'
-import { type Commits, commitsBetween, lostCommits, NO_COMMITS } from './commits.ts'
+import { type Commits, commitsBetween, NO_COMMITS } from './commits.ts'
 import { contentComparer, type Side, type Sources } from './contents.ts'
 import { countMarked, type Hunk, isBinary, shortestHunks } from './lines.ts'
 import { formatPatch } from './patch.ts'
@@ -11,7 +12,7 @@ const PATCHING_MS = 5000
 /** How long one file's diff may hold up the daemon. */
 const FILE_MS = 250
 const MAX_PATCH_LENGTH = 32 * 1024 * 1024
-const SHA1_SAMPLE = '0'.repeat(40)
+const SHA1_SAMPLE = '0'.repeat(SHA1_LENGTH)
 
 export interface FileChange {
   path: string
@@ -48,7 +49,7 @@ export async function compareSnapshots(
   options: CompareOptions = {},
 ): Promise<Drift> {
   const { git } = sources
-  const lost = await lostCommits(git, basesNeeded(from, to))
+  const lost = await missingCommits(git, basesNeeded(from, to))
   const [commits, { pairs, unknown }] = await Promise.all([
     lost.length > 0 ? NO_COMMITS : commitsBetween(git, from.head, to.head),
     pairsOf(git, from, to, lost),

@@ -1,8 +1,9 @@
+import { LINK_MODE } from '../git/modes.ts'
 import { blobIdOf, blobSizes, lfsPointer, readBlobs } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
 import { type Conversion, readConversion, withoutCarriageReturns } from './conversion.ts'
 import { isBinary } from './lines.ts'
-import { blobOf, type FileVersion, LINK_MODE, type Pair } from './versions.ts'
+import { blobOf, type FileVersion, type Pair } from './versions.ts'
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024
 const MAX_COMMITTED_BYTES = 32 * 1024 * 1024

@@ -1,5 +1,6 @@
+import { toRecords } from '../git/records.ts'
 import type { Git } from '../git/run.ts'
-import { pathBytes, pathFromBytes } from '../model/snapshot.ts'
+import { pathFromBytes } from '../model/snapshot.ts'
 
 /** How git would turn working files into committed ones. */
 export interface Conversion {
@@ -10,7 +11,7 @@ export interface Conversion {
 
 export async function readConversion(git: Git, paths: readonly string[]): Promise<Conversion> {
   if (paths.length === 0) return { trustsModes: true, convertsLineEnds: () => false }
-  const input = Buffer.concat(paths.map((path) => pathBytes(`${path}\0`)))
+  const input = toRecords(paths)
   const [config, attributes] = await Promise.all([
     git(['config', '--list', '-z']),
     git(['check-attr', '-z', '--stdin', 'text', 'eol'], { input }),

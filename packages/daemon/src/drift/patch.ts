@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import { deflateSync } from 'node:zlib'
+import { LINK_MODE } from '../git/modes.ts'
 import { blobIdOf } from '../git/objects.ts'
 import { pathBytes } from '../model/snapshot.ts'
 import { type Hunk, isBinary, replacingHunk } from './lines.ts'
-import { LINK_MODE } from './versions.ts'
 
 const BASE_85 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~'
 /** The letters that give the number of bytes on a line of a binary patch, from 1 up. */

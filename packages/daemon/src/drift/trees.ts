@@ -1,5 +1,5 @@
+import { fromRecords } from '../git/records.ts'
 import type { Git } from '../git/run.ts'
-import { pathFromBytes } from '../model/snapshot.ts'
 
 /** With more paths than this, listing the whole tree is quicker, and cannot overflow the command line. */
 const MAX_ARGUMENTS = 100
@@ -11,11 +11,6 @@ export interface TreeEntry {
 
 export type Tree = Map<string, TreeEntry>
 
-function fieldsOf(output: Buffer): string[] {
-  const fields = output.toString('latin1').split('\0').slice(0, -1)
-  return fields.map((field) => (/[\x80-\xff]/.test(field) ? pathFromBytes(Buffer.from(field, 'latin1')) : field))
-}
-
 /** What a commit has at some paths, or at all of them. It may give more than was asked for. */
 export async function readTree(git: Git, head: string | null, paths?: readonly string[]): Promise<Tree> {
   const tree: Tree = new Map()
@@ -23,7 +18,7 @@ export async function readTree(git: Git, head: string | null, paths?: readonly s
   const fits = paths && paths.length <= MAX_ARGUMENTS && paths.every((path) => path.isWellFormed())
   // After `./`, a leading colon is not pathspec magic.
   const { stdout } = await git(['ls-tree', '-r', '-z', head, '--', ...(fits ? paths.map((path) => `./${path}`) : [])])
-  for (const record of fieldsOf(stdout)) {
+  for (const record of fromRecords(stdout)) {
     const tab = record.indexOf('\t')
     const [mode = '', , oid = ''] = record.slice(0, tab).split(' ')
     tree.set(record.slice(tab + 1), { mode: Number.parseInt(mode, 8), oid })
@@ -37,7 +32,7 @@ export async function differingTrees(git: Git, from: string | null, to: string |
   if (!from || !to) return Promise.all([readTree(git, from), readTree(git, to)])
   const { stdout } = await git(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to, '--'])
   const trees: [Tree, Tree] = [new Map(), new Map()]
-  const fields = fieldsOf(stdout)
+  const fields = fromRecords(stdout)
   for (let at = 0; at < fields.length; at += 2) {
     // `:modeFrom modeTo oidFrom oidTo status`, then the path.
     const [record = '', path = ''] = fields.slice(at, at + 2)

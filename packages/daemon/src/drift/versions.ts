@@ -1,9 +1,7 @@
+import { LINK_MODE, modeInGit, SUBMODULE_MODE } from '../git/modes.ts'
 import type { Git } from '../git/run.ts'
-import { SUBMODULE_MODE } from '../git/status.ts'
 import type { Snapshot, WorktreeState } from '../model/snapshot.ts'
 import { differingTrees, readTree, type Tree } from './trees.ts'
-
-export const LINK_MODE = 0o120000
 
 /** A file as one snapshot has it. Modes are git's. */
 export type FileVersion =
@@ -103,7 +101,7 @@ function workingVersion(worktree: WorktreeState): Version {
   if (worktree.kind === 'absent') return undefined
   if (worktree.kind === 'repository') return { kind: 'unknown', reason: REASONS.repository }
   if (worktree.kind === 'unknown') return { kind: 'unknown', reason: REASONS[worktree.reason] }
-  const mode = worktree.kind === 'symlink' ? LINK_MODE : worktree.mode & 0o100 ? 0o100755 : 0o100644
+  const mode = worktree.kind === 'symlink' ? LINK_MODE : modeInGit(worktree.mode)
   const { content } = worktree
   return { kind: 'working', mode, size: content.size, hash: 'hash' in content ? content.hash : undefined }
 }

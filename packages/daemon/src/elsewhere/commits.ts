@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { type HandshakeError, messageOf } from '@handshake/core/errors'
 import type { App } from '../app.ts'
+import { missingCommits } from '../git/objects.ts'
 import { borrowingObjects, type Git, gitIn } from '../git/run.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { refusal } from '../rewind/refusal.ts'
@@ -85,13 +86,6 @@ async function unpackInto(folder: string, git: Git, directory: string, { head, p
   } catch (error) {
     throw damaged(messageOf(error))
   }
-}
-
-async function missingCommits(git: Git, oids: readonly string[]): Promise<string[]> {
-  if (oids.length === 0) return []
-  const { stdout } = await git(['cat-file', '--batch-check'], { input: `${oids.join('\n')}\n` })
-  const lines = stdout.toString().split('\n')
-  return oids.filter((oid, index) => !lines[index]?.startsWith(`${oid} commit `))
 }
 
 function damaged(cause: string): HandshakeError {

@@ -3,7 +3,7 @@ import type { Git } from './run.ts'
 
 const BATCH_BYTES = 8 * 1024 * 1024
 const MAX_HEADER_BYTES = 100
-const SHA1_LENGTH = 40
+export const SHA1_LENGTH = 40
 
 export interface SizedBlob {
   oid: string
@@ -62,4 +62,12 @@ function* parseBatch(output: Buffer): Generator<[oid: string, bytes: Buffer]> {
     yield [blob.oid, output.subarray(start, start + blob.size)]
     start += blob.size + 1
   }
+}
+
+/** Those of some commits that the repository does not have. */
+export async function missingCommits(git: Git, oids: readonly string[]): Promise<string[]> {
+  if (oids.length === 0) return []
+  const { stdout } = await git(['cat-file', '--batch-check'], { input: `${oids.join('\n')}\n` })
+  const lines = stdout.toString().split('\n')
+  return oids.filter((oid, index) => !lines[index]?.startsWith(`${oid} commit `))
 }

@@ -4,10 +4,11 @@ import { unlessMissing } from '@handshake/core/errors'
 import type { ChangedPath, IndexEntry, IndexState, Omission, Snapshot, SnapshotLimits } from '../model/snapshot.ts'
 import { type Claim, refusals } from './allowance.ts'
 import { type Keeping, keepFile, keepStaged, omitFile, recogniseStaged, sizesOf } from './contents.ts'
+import { modeInGit, SUBMODULE_MODE } from './modes.ts'
 import type { SizedBlob } from './objects.ts'
 import { openRepository, operationOf, type Repository } from './repository.ts'
 import type { Git, GitOptions } from './run.ts'
-import { type IndexObject, readStatus, type StatusEntry, SUBMODULE_MODE } from './status.ts'
+import { type IndexObject, readStatus, type StatusEntry } from './status.ts'
 import { lookAt, type Sighting } from './worktree-file.ts'
 
 const PATHS_AT_ONCE = 32
@@ -106,7 +107,7 @@ function blobsIn(index: IndexState<IndexObject>): IndexObject[] {
 /** The indexed blob of a file whose content is all that git thinks has changed, and so may be an LFS pointer. */
 function possiblePointer({ index, indexed, seen }: Candidate): string | undefined {
   if (index.kind !== 'unchanged' || seen.kind !== 'found' || seen.isLink) return undefined
-  return indexed?.mode === (seen.mode & 0o100 ? 0o100755 : 0o100644) ? indexed.oid : undefined
+  return indexed?.mode === modeInGit(seen.mode) ? indexed.oid : undefined
 }
 
 /** Nothing for an LFS file that only looks modified. */

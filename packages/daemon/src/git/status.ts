@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { type IndexEntry, type IndexState, pathFromBytes, type UnlistedFolder } from '../model/snapshot.ts'
+import { SUBMODULE_MODE } from './modes.ts'
 import { blobIdOf } from './objects.ts'
 import type { Git } from './run.ts'
 import { untrackedFiles } from './untracked.ts'
@@ -24,8 +25,6 @@ export interface Status {
   entries: StatusEntry[]
   unlisted: UnlistedFolder[]
 }
-
-export const SUBMODULE_MODE = 0o160000
 
 /** What differs from HEAD, with at most `maxUntracked` untracked files named. With 0, none is looked for. */
 export async function readStatus(git: Git, maxUntracked: number): Promise<Status> {

@@ -23,7 +23,7 @@ export interface FoundFile {
 
 export type Sighting = FoundFile | Exclude<WorktreeState, { content: unknown }>
 
-function locate(root: string, path: string): Buffer {
+export function locationOf(root: string, path: string): Buffer {
   return Buffer.concat([Buffer.from(root.endsWith('/') ? root : `${root}/`), pathBytes(path)])
 }
 
@@ -31,7 +31,7 @@ function locate(root: string, path: string): Buffer {
 export async function lookAt(root: string, { path, worktree }: StatusEntry): Promise<Sighting> {
   if (worktree === 'absent' || worktree === 'repository') return { kind: worktree }
   if (worktree === 'unreadable') return { kind: 'unknown', reason: 'unreadable' }
-  const location = locate(root, path)
+  const location = locationOf(root, path)
   const now = Date.now()
   try {
     const stats = await lstat(location, { bigint: true })
@@ -50,7 +50,7 @@ export async function lookAt(root: string, { path, worktree }: StatusEntry): Pro
 
 async function isBehindLink(root: string, path: string): Promise<boolean> {
   if (!path.includes('/')) return false
-  const folder = locate(root, dirname(path))
+  const folder = locationOf(root, dirname(path))
   return !folder.equals(await realpath(folder, 'buffer'))
 }
 

@@ -11,7 +11,8 @@ import {
 } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
 import { codeOf } from '@handshake/core/errors'
-import { foldersAbove, locate, makeWayTo, stampOf, statsOf, walk } from './disk.ts'
+import { locationOf } from '../git/worktree-file.ts'
+import { foldersAbove, makeWayTo, stampOf, statsOf, walk } from './disk.ts'
 import type { FileStep } from './file-plan.ts'
 import { isIgnoreFile } from './uncharted.ts'
 
@@ -30,9 +31,9 @@ export async function applySteps(root: string, steps: readonly FileStep[]): Prom
     const stats = statsOf(root, path)
     const stamp = stats && !stats.isDirectory() ? stampOf(stats) : undefined
     if (stamp !== before?.stamp) throw new Error(`${JSON.stringify(path)} was changed meanwhile`)
-    if (stats?.isDirectory()) for (const empty of walk(root, path)) rmdirSync(locate(root, empty.path))
+    if (stats?.isDirectory()) for (const empty of walk(root, path)) rmdirSync(locationOf(root, empty.path))
     if (after) move(after, makeWayTo(root, path))
-    else unlinkSync(locate(root, path))
+    else unlinkSync(locationOf(root, path))
   }
   for (const { path, after } of steps) if (!after) removeEmptyFoldersAbove(root, path)
 }
@@ -52,7 +53,7 @@ function move(from: Buffer, to: Buffer): void {
 function removeEmptyFoldersAbove(root: string, path: string): void {
   try {
     for (const folder of foldersAbove(path).reverse()) {
-      if (statsOf(root, folder)?.isDirectory()) rmdirSync(locate(root, folder))
+      if (statsOf(root, folder)?.isDirectory()) rmdirSync(locationOf(root, folder))
     }
   } catch (error) {
     if (!['ENOTEMPTY', 'EEXIST', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '')) throw error

@@ -1,13 +1,14 @@
 import { chmodSync, constants, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { copyFile } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
-import { SUBMODULE_MODE } from '../git/status.ts'
+import { SUBMODULE_MODE } from '../git/modes.ts'
+import { fromRecords, toRecords } from '../git/records.ts'
 import { readBlob } from '../store/blobs.ts'
 import type { Database } from '../store/database.ts'
 import { type DiskFile, fileAt, type Likeness } from './disk.ts'
 import type { Moment } from './moment.ts'
 import type { Obstacle } from './refusal.ts'
-import { fromRecords, toRecords, type Workshop } from './workshop.ts'
+import type { Workshop } from './workshop.ts'
 
 const MAX_POINTER_BYTES = 1024
 const LFS_POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([0-9a-f]{64})\nsize \d+\n$/

@@ -1,6 +1,6 @@
 import { type BigIntStats, lstatSync, mkdirSync, readdirSync } from 'node:fs'
-import { type FoundFile, hashFound, readFound } from '../git/worktree-file.ts'
-import { pathBytes, pathFromBytes } from '../model/snapshot.ts'
+import { type FoundFile, hashFound, locationOf, readFound } from '../git/worktree-file.ts'
+import { pathFromBytes } from '../model/snapshot.ts'
 import { hashOf } from '../store/blobs.ts'
 
 /** All that makes two files the same. */
@@ -19,17 +19,13 @@ export function isAlike(a: Likeness, b: Likeness): boolean {
   return a.hash !== undefined && a.hash === b.hash && a.isLink === b.isLink && (a.isLink || a.mode === b.mode)
 }
 
-export function locate(root: string, path: string): Buffer {
-  return Buffer.concat([Buffer.from(`${root}/`), pathBytes(path)])
-}
-
 /** Outermost first. */
 export function foldersAbove(path: string): string[] {
   return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))
 }
 
 function statsAt(root: string, path: string): BigIntStats | undefined {
-  return lstatSync(locate(root, path), { bigint: true, throwIfNoEntry: false })
+  return lstatSync(locationOf(root, path), { bigint: true, throwIfNoEntry: false })
 }
 
 /** What is at a path. Unlike `lstat`, it finds nothing behind a symlink further up. */
@@ -48,7 +44,7 @@ export async function fileAt(root: string, path: string): Promise<DiskFile | und
   if (!stats || stats.isDirectory()) return undefined
   const file: FoundFile = {
     kind: 'found',
-    location: locate(root, path),
+    location: locationOf(root, path),
     isLink: stats.isSymbolicLink(),
     mode: Number(stats.mode) & 0o777,
     size: Number(stats.size),
@@ -62,7 +58,7 @@ export async function fileAt(root: string, path: string): Promise<DiskFile | und
 /** Everything in a folder and then the folder itself, so that each comes after what it holds. */
 export function* walk(root: string, path: string): Generator<{ path: string; isFolder: boolean }> {
   const isFolder = statsAt(root, path)?.isDirectory() ?? false
-  const names = isFolder ? readdirSync(locate(root, path), 'buffer') : []
+  const names = isFolder ? readdirSync(locationOf(root, path), 'buffer') : []
   for (const name of names) yield* walk(root, `${path}/${pathFromBytes(name)}`)
   yield { path, isFolder }
 }
@@ -70,7 +66,7 @@ export function* walk(root: string, path: string): Generator<{ path: string; isF
 /** Makes the folders above a path, and gives its location. It fails rather than follow a symlink. */
 export function makeWayTo(root: string, path: string): Buffer {
   for (const folder of foldersAbove(path)) {
-    if (!statsAt(root, folder)?.isDirectory()) mkdirSync(locate(root, folder))
+    if (!statsAt(root, folder)?.isDirectory()) mkdirSync(locationOf(root, folder))
   }
-  return locate(root, path)
+  return locationOf(root, path)
 }

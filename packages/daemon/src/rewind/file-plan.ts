@@ -1,4 +1,4 @@
-import { SUBMODULE_MODE } from '../git/status.ts'
+import { SUBMODULE_MODE } from '../git/modes.ts'
 import type { Database } from '../store/database.ts'
 import { type Replica, replicate } from './checkout.ts'
 import { type DiskFile, fileAt, foldersAbove, isAlike, statsOf, walk } from './disk.ts'

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
+import { SUBMODULE_MODE } from '../git/modes.ts'
 import { blobIdOf, blobSizes } from '../git/objects.ts'
-import { type IndexObject, SUBMODULE_MODE } from '../git/status.ts'
+import type { IndexObject } from '../git/status.ts'
 import type { IndexEntry } from '../model/snapshot.ts'
 import { readBlob } from '../store/blobs.ts'
 import type { Database } from '../store/database.ts'

@@ -11,10 +11,12 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, unlessMissing } from '@handshake/core/errors'
+import { LINK_MODE } from '../git/modes.ts'
+import { toRecords } from '../git/records.ts'
 import { makeWayTo } from './disk.ts'
 import { linesOf, type Slot } from './index-plan.ts'
 import { refusal } from './refusal.ts'
-import { toRecords, type Workshop } from './workshop.ts'
+import type { Workshop } from './workshop.ts'
 
 /** Copies the index into the workshop, and gives its bytes. */
 export function copyIndex({ gitFolder, nextIndex }: Workshop): Buffer | undefined {
@@ -55,7 +57,7 @@ export async function buildIndex(workshop: Workshop, slots: readonly Slot[], los
 }
 
 function makeStandIn(location: Buffer, mode: number): void {
-  if (mode === 0o120000) symlinkSync('nowhere', location)
+  if (mode === LINK_MODE) symlinkSync('nowhere', location)
   else writeFileSync(location, '', { flag: 'wx', mode: mode & 0o755 })
 }
 

@@ -15,12 +15,12 @@ import { rewinding, stateOf } from '../../../../tests/support/rewinding.ts'
 import { scratchFolder } from '../../../../tests/support/scratch.ts'
 import { listing, scratchRepository, script } from '../../../../tests/support/scratch-repository.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
+import { locationOf } from '../git/worktree-file.ts'
 import type { ChangedPath } from '../model/snapshot.ts'
 import { putBlob } from '../store/blobs.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import { updateSession } from '../store/sessions.ts'
 import { putSnapshot } from '../store/snapshots.ts'
-import { locate } from './disk.ts'
 import { rewindTo } from './rewind.ts'
 import { planWorktree } from './worktree.ts'
 
@@ -43,7 +43,7 @@ test('a conflict, an intent, a name that is not UTF-8 and collected staged bytes
   t.git('checkout', '-q', 'main')
   t.commit({ a: 'main\n' })
   expect(() => t.git('merge', 'side')).toThrow()
-  writeFileSync(locate(t.root, 'caf\udce9'), 'staged')
+  writeFileSync(locationOf(t.root, 'caf\udce9'), 'staged')
   t.git('add', 'caf*')
   t.write('intended', 'soon')
   t.git('add', '-N', 'intended')

@@ -1,10 +1,11 @@
 import { copyFileSync } from 'node:fs'
+import { fromRecords, toRecords } from '../git/records.ts'
 import type { Database } from '../store/database.ts'
 import { replicate } from './checkout.ts'
 import { foldersAbove, makeWayTo } from './disk.ts'
 import type { Moment } from './moment.ts'
 import { isSafePath } from './validate.ts'
-import { fromRecords, toRecords, type Workshop } from './workshop.ts'
+import type { Workshop } from './workshop.ts'
 
 export function isIgnoreFile(path: string): boolean {
   return path === '.gitignore' || path.endsWith('/.gitignore')

@@ -2,7 +2,6 @@ import { lstatSync, mkdirSync, rmSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Repository } from '../git/repository.ts'
-import { pathBytes, pathFromBytes } from '../model/snapshot.ts'
 
 /**
  * A folder inside .git where files and the index are made ready. From there a rename puts each in place whole, and a
@@ -42,14 +41,4 @@ export async function inWorkshop<T>(repository: Repository, work: (workshop: Wor
 function releaseOwnLock(lock: string, nextIndex: string): void {
   const [held, own] = [lock, nextIndex].map((path) => lstatSync(path, { bigint: true, throwIfNoEntry: false }))
   if (held && held.ino === own?.ino) rmSync(lock)
-}
-
-/** Input for a git command that was given `-z`. */
-export function toRecords(records: readonly string[]): Buffer {
-  return Buffer.concat(records.map((record) => pathBytes(`${record}\0`)))
-}
-
-export function fromRecords(output: Buffer): string[] {
-  const records = output.toString('latin1').split('\0').slice(0, -1)
-  return records.map((record) => pathFromBytes(Buffer.from(record, 'latin1')))
 }
