@@ -1,6 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
-import { type Drift, driftOf } from '../drift/drift.ts'
+import type { Drift } from '../drift/compare.ts'
+import { driftOf } from '../drift/drift.ts'
 import { seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
 import { locate, type Whereabouts } from '../elsewhere/locate.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'

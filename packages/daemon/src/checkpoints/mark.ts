@@ -46,7 +46,7 @@ export async function markCheckpoint(
 }
 
 /** The distinct lines of some texts, without list markers. */
-export function linesOf(texts: readonly string[]): string[] {
+function linesOf(texts: readonly string[]): string[] {
   const lines = texts.flatMap((text) => text.split('\n')).map((line) => line.replace(/^\s*[-*•] +/, '').trim())
   return [...new Set(lines.filter(Boolean))]
 }

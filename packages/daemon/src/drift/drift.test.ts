@@ -11,8 +11,9 @@ import { lfsPointer } from '../git/objects.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 import { hasBlob, hashOf, putBlob } from '../store/blobs.ts'
 import { openDatabase } from '../store/database.ts'
-import { compareSnapshots } from './compare.ts'
-import { type Drift, type DriftOptions, describeDrift, driftOf } from './drift.ts'
+import { compareSnapshots, type Drift } from './compare.ts'
+import { describeDrift } from './describe.ts'
+import { type DriftOptions, driftOf } from './drift.ts'
 
 /** Takes a snapshot, and gives the way to compare it with the tree later on. */
 async function mark(root: string, settings = '') {

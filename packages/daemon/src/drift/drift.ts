@@ -9,9 +9,6 @@ import { blobsOf, type Snapshot } from '../model/snapshot.ts'
 import { hashOf, readBlob } from '../store/blobs.ts'
 import { compareSnapshots, type Drift } from './compare.ts'
 
-export type { Drift, FileChange } from './compare.ts'
-export { describeDrift } from './describe.ts'
-
 export interface DriftOptions {
   /** A directory of the worktree to look at. By default it is the snapshot's own. */
   dir?: string

@@ -9,11 +9,13 @@ import { rootOf } from '../attention/worktree-files.ts'
 import { requireSnapshot, resolveCheckpoint } from '../checkpoints/resolve.ts'
 import { rewindTo } from '../rewind/rewind.ts'
 import { hasBlob, putBlob } from '../store/blobs.ts'
+import { keepOrigin } from '../store/origins.ts'
 import { openSession, sessionById, updateSession } from '../store/sessions.ts'
 import { collectUnused } from '../store/unused.ts'
-import { normaliseRemote } from './identity.ts'
+import { bundleOf } from './bundle.ts'
+import { normaliseRemote, Origin } from './identity.ts'
 import { adoptSessions, directoryHere, locate } from './locate.ts'
-import { bundleOf, findProject, keepOrigin, Origin, originOf } from './origin.ts'
+import { findProject, originOf } from './origin.ts'
 
 /** A session with an unpushed commit and changes of each kind, as an import leaves it. Its first tree is still there. */
 async function arrived(init: string[] = []) {

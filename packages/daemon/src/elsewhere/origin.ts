@@ -8,10 +8,6 @@ import { hashOf } from '../store/blobs.ts'
 import { localProjects, rememberedIdentity, rememberIdentity } from '../store/origins.ts'
 import { type Identity, likeness, MAX_MARKS, MAX_REMOTE_LENGTH, normaliseRemote, type Origin } from './identity.ts'
 
-export { keepOrigin, keptOrigin } from '../store/origins.ts'
-export { bundleOf } from './bundle.ts'
-export { Origin } from './identity.ts'
-
 export type Finder = Pick<App, 'db' | 'env'> & { log: Pick<App['log'], 'warn'> }
 
 /**

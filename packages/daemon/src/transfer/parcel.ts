@@ -20,8 +20,6 @@ import { digestOf, type Mark, prefixDigests, samplePrefixes, unchangedSince } fr
 import { blobRecords, checkpointRecords, factsOf, inheritedCount, messageRecord } from './records.ts'
 import { withoutSecretFiles } from './secret-files.ts'
 
-export { Mark } from './mark.ts'
-
 const LINES_A_TURN = 100
 
 export interface Parcel {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-export const Fields = z.record(z.string(), z.unknown())
+const Fields = z.record(z.string(), z.unknown())
 
 export const Revert = z.looseObject({ messageID: z.string(), partID: z.string().optional() })
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { App } from '../../app.ts'
 import { driftSince, latestWithFiles } from '../../checkpoints/latest.ts'
-import { describeDrift } from '../../drift/drift.ts'
+import { describeDrift } from '../../drift/describe.ts'
 import { renderBrief } from '../../handoff/brief.ts'
 import { gather, redactedHandoff } from '../../handoff/gather.ts'
 import type { Session } from '../../model/session.ts'
