@@ -2,11 +2,9 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { retitle } from '../capture/apply.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
-import type { Session } from '../model/session.ts'
+import { type Session, TITLE_LENGTH } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { sessionById, updateSession } from '../store/sessions.ts'
-
-const TITLE_LENGTH = 100
 
 export interface Notes {
   title?: string

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest'
+import { fieldsOf } from '../model/context.ts'
 import { ledgerLength, liveVersion } from '../store/contexts.ts'
 import { openDatabase } from '../store/database.ts'
-import { fieldsOf } from './context.ts'
 import { applyContexts, contextsSince } from './exchange.ts'
 import { appendToLedger, saveContext } from './save.ts'
 

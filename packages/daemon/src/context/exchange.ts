@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { emptyState, type Item, SCALARS, type Scalar, type State, type Version } from '../model/context.ts'
 import {
   addLedgerEntry,
   addVersion,
@@ -9,7 +10,6 @@ import {
   versionsOf,
 } from '../store/contexts.ts'
 import type { Database } from '../store/database.ts'
-import { emptyState, type Item, SCALARS, type Scalar, type State, type Version } from './context.ts'
 
 /** How many earlier saves a change names as seen. */
 const MEMORY = 100

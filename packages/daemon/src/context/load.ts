@@ -1,7 +1,7 @@
+import { type Context, type DatedEntry, emptyState, fieldsOf, type Scope, type Version } from '../model/context.ts'
 import { isoTime } from '../model/time.ts'
 import { ledgerLength, ledgerOf, liveVersion, rolesOf } from '../store/contexts.ts'
 import type { Database } from '../store/database.ts'
-import { type Context, type DatedEntry, emptyState, fieldsOf, type Scope, type Version } from './context.ts'
 import { projectAt } from './scope.ts'
 
 export const LEVELS = ['quick', 'standard', 'deep'] as const

@@ -1,4 +1,4 @@
-import { type Fields, type Item, SCALARS, type Scalar, type State } from './context.ts'
+import { type Fields, type Item, SCALARS, type Scalar, type State } from '../model/context.ts'
 
 /** How a stale save was reconciled with what others saved meanwhile. */
 export interface MergeReport {

@@ -1,5 +1,5 @@
+import { type Fields, SCALARS } from '../model/context.ts'
 import { redact, type Secrets } from '../redact/redact.ts'
-import { type Fields, SCALARS } from './context.ts'
 
 const MARK = '[REDACTED:'
 

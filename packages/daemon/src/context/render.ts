@@ -1,5 +1,5 @@
+import type { Context, DatedEntry } from '../model/context.ts'
 import { blockquote, bullets, clip, code, paragraphs } from '../model/markdown.ts'
-import type { Context, DatedEntry } from './context.ts'
 import type { Loaded } from './load.ts'
 import type { Saved } from './save.ts'
 

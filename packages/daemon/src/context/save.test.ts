@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import type { Fields } from '../model/context.ts'
 import { redact } from '../redact/redact.ts'
 import { openDatabase } from '../store/database.ts'
-import type { Fields } from './context.ts'
 import { contextOf, loadContext } from './load.ts'
 import { appendToLedger, checkoutContext, saveContext } from './save.ts'
 

@@ -1,8 +1,5 @@
 import { randomBytes } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
-import { secretsIn } from '../redact/redact.ts'
-import { addLedgerEntry, addVersion, ledgerOf, liveVersion, versionNumbered } from '../store/contexts.ts'
-import type { Database } from '../store/database.ts'
 import {
   type Context,
   emptyState,
@@ -12,7 +9,10 @@ import {
   type Scope,
   type State,
   type Version,
-} from './context.ts'
+} from '../model/context.ts'
+import { secretsIn } from '../redact/redact.ts'
+import { addLedgerEntry, addVersion, ledgerOf, liveVersion, versionNumbered } from '../store/contexts.ts'
+import type { Database } from '../store/database.ts'
 import { bytesOf, ENTRIES_BY_LEVEL, viewContext } from './load.ts'
 import { type MergeReport, merge, replace } from './merge.ts'
 import { hasPlaceholder, withOriginals } from './placeholders.ts'

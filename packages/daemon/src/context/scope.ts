@@ -4,9 +4,9 @@ import { expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
+import type { Scope } from '../model/context.ts'
 import { contextProjects, renameProject, sessionProjects } from '../store/contexts.ts'
 import type { Database } from '../store/database.ts'
-import type { Scope } from './context.ts'
 
 const CANDIDATES_SHOWN = 10
 

@@ -2,8 +2,8 @@ import { messageOf } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { SHA1_LENGTH } from '../git/objects.ts'
 import { gitIn } from '../git/run.ts'
+import { ObjectId } from '../model/identity.ts'
 import type { Snapshot } from '../model/snapshot.ts'
-import { ObjectId } from './identity.ts'
 
 const MAX_BUNDLE_BYTES = 32 * 2 ** 20
 

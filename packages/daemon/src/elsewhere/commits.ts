@@ -7,12 +7,12 @@ import { type HandshakeError, messageOf } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { missingCommits } from '../git/objects.ts'
 import { borrowingObjects, type Git, gitIn } from '../git/run.ts'
+import { ObjectId } from '../model/identity.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { refusal } from '../rewind/refusal.ts'
 import { readBlob } from '../store/blobs.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { type Bundle, parseBundle } from './bundle.ts'
-import { ObjectId } from './identity.ts'
 
 const SHORT_ID = 12
 const TAKE_PACK = ['index-pack', '--stdin', '--fix-thin', '--strict']

@@ -3,12 +3,12 @@ import { join, relative } from 'node:path'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import { worktreeRoot } from '../git/project.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
+import { likeness, type Origin } from '../model/identity.ts'
 import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { isSafePath } from '../rewind/validate.ts'
 import type { Database } from '../store/database.ts'
 import { keptOrigin, placeSessions, unplacedOrigins } from '../store/origins.ts'
-import { likeness, type Origin } from './identity.ts'
 import { clonesOf, type Finder, originOf } from './origin.ts'
 
 export interface Whereabouts {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
+import type { Origin } from '../model/identity.ts'
 import type { Session } from '../model/session.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { readBlob } from '../store/blobs.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { bundleOf } from './bundle.ts'
-import type { Origin } from './identity.ts'
 import { type Finder, originOf } from './origin.ts'
 
 /**

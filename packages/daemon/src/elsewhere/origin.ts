@@ -4,9 +4,16 @@ import { messageOf, unlessMissing } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import { type Git, gitIn } from '../git/run.ts'
+import {
+  type Identity,
+  likeness,
+  MAX_MARKS,
+  MAX_REMOTE_LENGTH,
+  normaliseRemote,
+  type Origin,
+} from '../model/identity.ts'
 import { hashOf } from '../store/blobs.ts'
 import { localProjects, rememberedIdentity, rememberIdentity } from '../store/origins.ts'
-import { type Identity, likeness, MAX_MARKS, MAX_REMOTE_LENGTH, normaliseRemote, type Origin } from './identity.ts'
 
 export type Finder = Pick<App, 'db' | 'env'> & { log: Pick<App['log'], 'warn'> }
 

@@ -1,6 +1,6 @@
 import { type Surroundings, standingOf } from '../attention/standing.ts'
-import type { Context } from '../context/context.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Context } from '../model/context.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
 import { isoTime } from '../model/time.ts'
 import type { SavedTransition } from '../store/transitions.ts'

@@ -1,6 +1,6 @@
 import type { JournalEntry } from '../attention/journal.ts'
 import type { Standing } from '../attention/standing.ts'
-import type { Context } from '../context/context.ts'
+import type { Context } from '../model/context.ts'
 import type { Todo } from '../model/message.ts'
 import type { Status } from '../model/status.ts'
 import type { TopicBody } from '../model/topic.ts'

@@ -32,6 +32,8 @@ export interface Session {
   messageCount: number
 }
 
+export const TITLE_LENGTH = 100
+
 /** Where a title came from, weakest first. */
 export const titleSources = ['prompt', 'agent', 'user', 'checkpoint'] as const
 export type TitleSource = (typeof titleSources)[number]

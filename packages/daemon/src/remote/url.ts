@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import { normaliseRemote } from '../elsewhere/identity.ts'
 import { type Finder, originOf } from '../elsewhere/origin.ts'
+import { normaliseRemote } from '../model/identity.ts'
 
 export const PROTOCOLS = ['ssh', 'https', 'http', 'git', 'file']
 

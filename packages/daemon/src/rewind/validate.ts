@@ -1,11 +1,11 @@
 import { EXECUTABLE_MODE, FILE_MODE, LINK_MODE, SUBMODULE_MODE } from '../git/modes.ts'
 import { missingCommits } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
+import { ObjectId } from '../model/identity.ts'
 import { type ChangedPath, pathBytes, pathFromBytes, type Snapshot } from '../model/snapshot.ts'
 import { foldersAbove } from './disk.ts'
 import { type Obstacle, refusal, refuseIfAny } from './refusal.ts'
 
-const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/
 const INDEX_MODES = [FILE_MODE, EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE]
 const IGNORED_BY_HFS = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g
 /** NTFS also knows a folder by its short name, drops trailing dots and spaces, and starts a stream's name at a colon. */
@@ -24,7 +24,7 @@ function isSound({ index }: ChangedPath): boolean {
   if (!('entries' in index)) return true
   const stages = index.kind === 'staged' ? [0] : [1, 2, 3]
   return index.entries.every(
-    ({ oid, mode, stage }) => OBJECT_ID.test(oid) && INDEX_MODES.includes(mode) && stages.includes(stage),
+    ({ oid, mode, stage }) => ObjectId.safeParse(oid).success && INDEX_MODES.includes(mode) && stages.includes(stage),
   )
 }
 
@@ -39,7 +39,7 @@ export async function validateSnapshot(git: Git, { head, changes }: Snapshot): P
       return isSound(change) ? [] : { path, reason: 'damaged' }
     }),
   )
-  if (head === null || (OBJECT_ID.test(head) && (await missingCommits(git, [head])).length === 0)) return
+  if (head === null || (ObjectId.safeParse(head).success && (await missingCommits(git, [head])).length === 0)) return
   throw refusal(
     `the checkpoint's base commit ${JSON.stringify(head)} no longer exists in this repository, and a snapshot holds only what differs from it.`,
     'Fetch that commit from a clone that has it, or choose another checkpoint.',

@@ -1,4 +1,4 @@
-import type { LedgerEntry, Scope, Version } from '../context/context.ts'
+import type { LedgerEntry, Scope, Version } from '../model/context.ts'
 import type { Database } from './database.ts'
 
 type Row = Omit<Version, 'state'> & { state: string }

@@ -1,5 +1,5 @@
-import { Identity, Origin } from '../elsewhere/identity.ts'
 import { projectOf } from '../git/project.ts'
+import { Identity, Origin } from '../model/identity.ts'
 import type { Database } from './database.ts'
 
 export interface KeptOrigin {

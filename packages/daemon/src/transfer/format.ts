@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Origin } from '../elsewhere/identity.ts'
+import { Origin } from '../model/identity.ts'
 import { titleSources } from '../model/session.ts'
 import { Hash, Parts, SnapshotShape } from './shapes.ts'
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { parseRecords } from '../agents/records.ts'
 import { applyChanges, applyFacts } from '../capture/apply.ts'
 import type { Entry } from '../model/change.ts'
-import type { Session } from '../model/session.ts'
+import { type Session, TITLE_LENGTH } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { unabridger } from '../sessions/whole-messages.ts'
 import { checkpointById } from '../store/checkpoints.ts'
@@ -17,7 +17,6 @@ import { digestOf } from './mark.ts'
 import { entryOf, PARCEL_FORMAT } from './parcel-reader.ts'
 import type { Batch, Stage } from './stage.ts'
 
-const TITLE_LENGTH = 100
 const NO_FILES = 'Only the latest snapshot comes with an export.'
 
 export interface Messages {

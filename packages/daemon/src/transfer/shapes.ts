@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ActionShape } from '../model/action-shape.ts'
+import { ObjectId } from '../model/identity.ts'
 import { isShallow } from '../model/json.ts'
 import type { Part } from '../model/message.ts'
 import type { Snapshot } from '../model/snapshot.ts'
@@ -46,7 +47,6 @@ export const Parts: z.ZodType<Part[]> = z.array(
   ]),
 )
 
-const ObjectId = z.string().regex(/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/)
 const Path = z.string().max(4096)
 const size = z.int().nonnegative()
 const mode = z.int().min(0).max(0o177777)
