@@ -6,9 +6,8 @@ import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
 import { lineageOf } from '../sessions/lineage.ts'
 import { resolveSession, type SessionReference } from '../sessions/resolve.ts'
-import { checkpointById, checkpointsNamed } from '../store/checkpoints.ts'
+import { checkpointById, checkpointsNamed, snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
-import { readSnapshot } from '../store/snapshots.ts'
 
 const CANDIDATES_SHOWN = 10
 
@@ -68,12 +67,12 @@ function mistakenForSession(db: Database, { session }: SessionReference, error: 
   return new HandshakeError('SESSION_NOT_FOUND', `"${shown}" is a checkpoint, not a session.`, 'Put `--at` before it.')
 }
 
-export function requireSnapshot(db: Database, { id, snapshot, problem }: Checkpoint): Snapshot {
-  const found = snapshot === null ? undefined : readSnapshot(db, snapshot)
+export function requireSnapshot(db: Database, checkpoint: Checkpoint): Snapshot {
+  const found = snapshotOf(db, checkpoint)
   if (found) return found
   throw new HandshakeError(
     'NO_SNAPSHOT',
-    `Checkpoint ${id} holds no files. ${problem ?? ''}`.trim(),
+    `Checkpoint ${checkpoint.id} holds no files. ${checkpoint.problem ?? ''}`.trim(),
     'Choose another from `handshake log`.',
   )
 }

@@ -10,12 +10,11 @@ import { textOf } from '../model/message.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
 import { readBlob } from '../store/blobs.ts'
-import { checkpointsOf } from '../store/checkpoints.ts'
+import { checkpointsOf, snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { messageById } from '../store/messages.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { promptAfter, promptUpTo } from '../store/prompts.ts'
-import { readSnapshot } from '../store/snapshots.ts'
 import { requireSnapshot } from './resolve.ts'
 
 /** Comparing may run git, so a long page does it only for its first entries. */
@@ -86,10 +85,6 @@ export async function changesAt(context: Context, checkpoint: Checkpoint): Promi
 
 function hasSnapshot({ snapshot }: Checkpoint): boolean {
   return snapshot !== null
-}
-
-function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
-  return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
 }
 
 type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>

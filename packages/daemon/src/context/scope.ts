@@ -5,8 +5,9 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import type { Scope } from '../model/context.ts'
-import { contextProjects, renameProject, sessionProjects } from '../store/contexts.ts'
+import { contextProjects, renameProject } from '../store/contexts.ts'
 import type { Database } from '../store/database.ts'
+import { sessionProjects } from '../store/session-queries.ts'
 
 const CANDIDATES_SHOWN = 10
 

@@ -13,7 +13,8 @@ import {
   type Origin,
 } from '../model/identity.ts'
 import { hashOf } from '../store/blobs.ts'
-import { localProjects, rememberedIdentity, rememberIdentity } from '../store/origins.ts'
+import { rememberedIdentity, rememberIdentity } from '../store/origins.ts'
+import { sessionProjects } from '../store/session-queries.ts'
 
 export type Finder = Pick<App, 'db' | 'env'> & { log: Pick<App['log'], 'warn'> }
 
@@ -67,7 +68,7 @@ export async function clonesOf(app: Finder, origin: Origin, hints: readonly stri
     if (here && likeness(here, origin) > 0) return [here.root]
   }
   const scores = new Map<string, number>()
-  for (const project of localProjects(app.db)) {
+  for (const project of sessionProjects(app.db)) {
     const here = await originOf(app, project)
     if (here) scores.set(here.root, likeness(here, origin))
   }

@@ -9,10 +9,9 @@ import type { Session } from '../model/session.ts'
 import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
 import { type Conversation, conversationOf } from '../sessions/lineage.ts'
-import { checkpointsOf } from '../store/checkpoints.ts'
+import { checkpointsOf, snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { keptOrigin } from '../store/origins.ts'
-import { readSnapshot } from '../store/snapshots.ts'
 import { lastTransitions } from '../store/transitions.ts'
 import { branchWorkIn } from './branch-work.ts'
 import { digest } from './digest.ts'
@@ -82,6 +81,6 @@ export function checkpointsAlong(db: Database, { legs }: Conversation): Checkpoi
 
 function lastSnapshot(db: Database, checkpoints: readonly Checkpoint[]): GitState | undefined {
   const last = checkpoints.findLast(({ snapshot, kind }) => snapshot && kind !== 'undo')
-  const snapshot = last?.snapshot ? readSnapshot(db, last.snapshot) : undefined
+  const snapshot = snapshotOf(db, last)
   return last && snapshot && gitStateOf(snapshot, last.createdAt)
 }

@@ -4,7 +4,7 @@ import { markCheckpoint } from '../checkpoints/mark.ts'
 import { omissionsOf } from '../model/snapshot.ts'
 import { isoTime } from '../model/time.ts'
 import { resolveSession } from '../sessions/resolve.ts'
-import { readSnapshot } from '../store/snapshots.ts'
+import { snapshotOf } from '../store/checkpoints.ts'
 import { TopicNotes, wantsTopic } from '../topics/notes.ts'
 import { storeTopic } from '../topics/save.ts'
 import { viewTopic } from '../topics/topics.ts'
@@ -30,8 +30,8 @@ export const checkpoint = operation({
       )
     }
     const made = saved?.checkpoint ?? (await markCheckpoint(app, session, notes))
-    const { id, title, summary, decisions, createdAt, snapshot, problem } = made
-    const tree = snapshot === null ? undefined : readSnapshot(app.db, snapshot)
+    const { id, title, summary, decisions, createdAt, problem } = made
+    const tree = snapshotOf(app.db, made)
     return {
       ...{
         id,

@@ -17,9 +17,9 @@ import type { Session } from '../model/session.ts'
 import { refusal } from '../rewind/refusal.ts'
 import { planWorktree } from '../rewind/worktree.ts'
 import { lineageOf } from '../sessions/lineage.ts'
+import { snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { keptOrigin } from '../store/origins.ts'
-import { readSnapshot } from '../store/snapshots.ts'
 
 /** Where a restored session will work. */
 export interface Destination {
@@ -67,7 +67,7 @@ function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined,
     }
     return drift
   })
-  const snapshot = checkpoint?.snapshot ? readSnapshot(app.db, checkpoint.snapshot) : undefined
+  const snapshot = snapshotOf(app.db, checkpoint)
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {

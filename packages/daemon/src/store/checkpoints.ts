@@ -12,18 +12,33 @@ const SELECT_CHECKPOINTS = `
   SELECT id, session, kind, head, created_at AS createdAt, snapshot, problem, title, summary, decisions
   FROM checkpoints`
 
+const INSERT_CHECKPOINT = `
+  INSERT INTO checkpoints (id, session, kind, head, created_at, snapshot, problem, title, summary, decisions)
+  VALUES (:id, :session, :kind, :head, :createdAt, :snapshot, :problem, :title, :summary, :decisions)`
+
+function toRow(checkpoint: Checkpoint): Row {
+  return { ...checkpoint, decisions: checkpoint.decisions && JSON.stringify(checkpoint.decisions) }
+}
+
 function fromRow(row: Row): Checkpoint {
   return { ...row, decisions: row.decisions === null ? null : JSON.parse(row.decisions) }
 }
 
 export function addCheckpoint(db: Database, fields: Omit<Checkpoint, 'id'>): Checkpoint {
   const checkpoint = { id: freeId(db), ...fields }
-  db.run(
-    `INSERT INTO checkpoints (id, session, kind, head, created_at, snapshot, problem, title, summary, decisions)
-     VALUES (:id, :session, :kind, :head, :createdAt, :snapshot, :problem, :title, :summary, :decisions)`,
-    { ...checkpoint, decisions: checkpoint.decisions && JSON.stringify(checkpoint.decisions) },
-  )
+  db.run(INSERT_CHECKPOINT, toRow(checkpoint))
   return checkpoint
+}
+
+/** One that is here already takes the notes, and the snapshot if there is one. */
+export function putCheckpoint(db: Database, checkpoint: Checkpoint): void {
+  db.run(
+    `${INSERT_CHECKPOINT}
+     ON CONFLICT (id) DO UPDATE
+     SET title = :title, summary = :summary, decisions = :decisions,
+         snapshot = coalesce(:snapshot, snapshot), problem = iif(:snapshot IS NULL, problem, NULL)`,
+    toRow(checkpoint),
+  )
 }
 
 function freeId(db: Database): string {
@@ -63,6 +78,10 @@ export function lastWithSnapshot(db: Database, sessionId: string): Checkpoint | 
     sessionId,
   )
   return row && fromRow(row)
+}
+
+export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
+  return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
 }
 
 /** The snapshot of the newest checkpoint that has one. */

@@ -84,10 +84,6 @@ export function contextProjects(db: Database): string[] {
   return db.tuples<[string]>('SELECT project FROM context_versions UNION SELECT project FROM context_ledger').flat()
 }
 
-export function sessionProjects(db: Database): string[] {
-  return db.tuples<[string]>('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL').flat()
-}
-
 export function renameProject(db: Database, from: string, to: string): void {
   db.transaction(() => {
     db.run('UPDATE context_versions SET project = ? WHERE project = ?', to, from)

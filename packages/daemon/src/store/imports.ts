@@ -1,4 +1,3 @@
-import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import type { Database } from './database.ts'
 import { SELECT_SESSIONS } from './sessions.ts'
@@ -64,17 +63,5 @@ export function markCarriedUpTo(db: Database, session: string, last: number): vo
      UPDATE messages SET carried = 1 WHERE session = ? AND id IN path`,
     last,
     session,
-  )
-}
-
-/** One that is here already takes the notes, and the snapshot if there is one. */
-export function putCheckpoint(db: Database, checkpoint: Checkpoint): void {
-  db.run(
-    `INSERT INTO checkpoints (id, session, kind, head, created_at, snapshot, problem, title, summary, decisions)
-     VALUES (:id, :session, :kind, :head, :createdAt, :snapshot, :problem, :title, :summary, :decisions)
-     ON CONFLICT (id) DO UPDATE
-     SET title = :title, summary = :summary, decisions = :decisions,
-         snapshot = coalesce(:snapshot, snapshot), problem = iif(:snapshot IS NULL, problem, NULL)`,
-    { ...checkpoint, decisions: checkpoint.decisions && JSON.stringify(checkpoint.decisions) },
   )
 }

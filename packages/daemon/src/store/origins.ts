@@ -49,11 +49,6 @@ export function placeSessions(db: Database, origin: Origin, root: string, sessio
   })
 }
 
-/** The projects that sessions have worked in, or been placed in, on this machine. */
-export function localProjects(db: Database): string[] {
-  return db.tuples<[string]>('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL').flat()
-}
-
 export function rememberedIdentity(db: Database, stamp: string): Identity | undefined {
   const row = db.get<{ identity: string }>('SELECT identity FROM identities WHERE stamp = ?', stamp)
   return row && Identity.parse(JSON.parse(row.identity))

@@ -97,3 +97,8 @@ export function countsBy(db: Database, column: 'agent' | 'project'): { value: st
 export function changeCount(db: Database): number {
   return db.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
 }
+
+/** The projects that sessions have worked in, or been placed in, on this machine. */
+export function sessionProjects(db: Database): string[] {
+  return db.tuples<[string]>('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL').flat()
+}

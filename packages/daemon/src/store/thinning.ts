@@ -1,4 +1,5 @@
 import type { Database } from './database.ts'
+import { dropBlobIfUnused } from './unused.ts'
 
 const CHECKPOINTS_A_SLICE = 500
 const PAGES_A_SLICE = 128
@@ -78,17 +79,7 @@ export function dropSnapshot(db: Database, id: string, problem: string): void {
       hash,
     )
     db.run('DELETE FROM snapshots WHERE hash = ?', hash)
-    for (const [blob] of blobs) {
-      db.run(
-        `DELETE FROM blobs
-         WHERE hash = :blob
-           AND NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = :blob)
-           AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = :blob)
-           AND NOT EXISTS (SELECT 1 FROM chunk_images WHERE blob = :blob)
-           AND NOT EXISTS (SELECT 1 FROM origins WHERE bundle = :blob)`,
-        { blob },
-      )
-    }
+    for (const [blob] of blobs) dropBlobIfUnused(db, blob)
   })
 }
 

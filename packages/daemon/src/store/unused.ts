@@ -1,5 +1,11 @@
 import type { Database } from './database.ts'
 
+const NOTHING_NAMES_IT = `
+  NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = blobs.hash)
+  AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = blobs.hash)
+  AND NOT EXISTS (SELECT 1 FROM chunk_images WHERE blob = blobs.hash)
+  AND NOT EXISTS (SELECT 1 FROM origins WHERE bundle = blobs.hash)`
+
 /**
  * Deletes the snapshots that no checkpoint names, and then the blobs that nothing names. It waits for whatever is being
  * stored, so never call it from inside `db.contents.adding`.
@@ -11,13 +17,12 @@ export function collectUnused(db: Database): Promise<{ snapshots: number; blobs:
         `DELETE FROM snapshots
          WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE snapshot = snapshots.hash)`,
       ).changes,
-      blobs: db.run(
-        `DELETE FROM blobs
-         WHERE NOT EXISTS (SELECT 1 FROM snapshot_blobs WHERE blob = blobs.hash)
-           AND NOT EXISTS (SELECT 1 FROM side_files WHERE blob = blobs.hash)
-           AND NOT EXISTS (SELECT 1 FROM chunk_images WHERE blob = blobs.hash)
-           AND NOT EXISTS (SELECT 1 FROM origins WHERE bundle = blobs.hash)`,
-      ).changes,
+      blobs: db.run(`DELETE FROM blobs WHERE ${NOTHING_NAMES_IT}`).changes,
     })),
   )
+}
+
+/** Call it in `db.contents.removing`. */
+export function dropBlobIfUnused(db: Database, hash: string): void {
+  db.run(`DELETE FROM blobs WHERE hash = ? AND ${NOTHING_NAMES_IT}`, hash)
 }

@@ -11,8 +11,7 @@ import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
 import { stillPending, type Topic, type TopicBody } from '../model/topic.ts'
-import { checkpointById } from '../store/checkpoints.ts'
-import { readSnapshot } from '../store/snapshots.ts'
+import { checkpointById, snapshotOf } from '../store/checkpoints.ts'
 
 const STALE_MS = 14 * 24 * 60 * 60 * 1000
 const COMMITS_NAMED = 5
@@ -103,8 +102,7 @@ function since({ savedAt }: Topic): string {
 
 /** What git shows to have happened since: exactly with a snapshot, and otherwise by date. */
 async function gitSince(app: App, topic: Topic, dir: string): Promise<string[] | undefined> {
-  const id = topic.checkpoint && checkpointById(app.db, topic.checkpoint)?.snapshot
-  const snapshot = id ? readSnapshot(app.db, id) : undefined
+  const snapshot = topic.checkpoint && snapshotOf(app.db, checkpointById(app.db, topic.checkpoint))
   if (snapshot) return driftLines(app, snapshot, dir)
   const [commits, now] = await Promise.all([commitsIn(app, dir, since(topic), 'HEAD', '--'), gitStateNow(dir, app.env)])
   if (!commits || !now) return undefined
