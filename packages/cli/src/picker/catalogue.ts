@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { fold } from '@handshake/daemon/model/text'
 import type { SessionView } from '@handshake/daemon/sessions/view'
 import type { Client } from '../client.ts'
 
@@ -50,8 +51,4 @@ function startsAnId({ id, nativeId }: SessionView, word: string): boolean {
 
 function searchable({ title, agent, project, branch, statusReason }: SessionView): string {
   return fold([title, agent, basename(project ?? ''), branch, statusReason].join(' '))
-}
-
-function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
 }

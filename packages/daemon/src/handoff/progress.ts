@@ -1,5 +1,5 @@
 import { isAbsolute, relative } from 'node:path'
-import type { Action, Message, Todo, ToolCall, ToolResult } from '../model/message.ts'
+import { type Action, isOpen, type Message, type Todo, type ToolCall, type ToolResult } from '../model/message.ts'
 import { ending, oneLine, shorten } from '../model/text.ts'
 import type { Progress, Unfinished } from './handoff.ts'
 
@@ -26,7 +26,7 @@ export function progressOf(messages: readonly Message[], cwd: string | null): Pr
   return {
     plan: plan ? shorten(plan, 3000, 1000) : null,
     todos,
-    pending: todos.filter(({ status }) => status === 'pending' || status === 'in_progress').map(({ text }) => text),
+    pending: todos.filter(isOpen).map(({ text }) => text),
     files: [...new Set(done.flatMap(changedPaths).reverse())].slice(0, MAX_FILES).map((path) => shortPath(path, cwd)),
     lastFailure: lastFailure(activities),
     unfinished: unfinished(activities).slice(-MAX_UNFINISHED),

@@ -5,7 +5,7 @@ import type { Level } from '../context/load.ts'
 import type { ScopeRequest } from '../context/scope.ts'
 import { toFailure } from '../http/failure.ts'
 import { contextProjects } from '../store/contexts.ts'
-import { present } from './reply.ts'
+import { present, presentFailure } from './reply.ts'
 import type { Caller } from './tool.ts'
 import { contextReply } from './tools/context.ts'
 
@@ -19,8 +19,7 @@ export function registerContext(server: McpServer, app: App, { cwd }: Pick<Calle
     try {
       return present(contextReply(app, { ...request, cwd }, level))
     } catch (error) {
-      const { code, message, remedy } = toFailure(error)
-      throw new Error(present({ text: `${code}: ${message}\n${remedy}` }), { cause: error })
+      throw new Error(presentFailure(toFailure(error)), { cause: error })
     }
   }
 

@@ -1,3 +1,4 @@
+import type { HandshakeError } from '@handshake/core/errors'
 import type { CallToolResult } from '@modelcontextprotocol/server'
 import { head } from '../model/text.ts'
 import { redact } from '../redact/redact.ts'
@@ -13,6 +14,10 @@ export function present({ text, record }: Pick<Reply, 'text' | 'record'>): strin
   const bounded = clean.length > MAX_TEXT ? `${head(clean, MAX_TEXT)}\n[… cut here]` : clean
   if (!record) return bounded.toWellFormed()
   return `${RECORD_NOTICE}\n<handshake-record>\n${bounded.replace(/<(?=\s*\/?\s*handshake-record)/gi, '&lt;')}\n</handshake-record>`.toWellFormed()
+}
+
+export function presentFailure({ code, message, remedy }: HandshakeError): string {
+  return present({ text: `${code}: ${message}\n${remedy}` })
 }
 
 export function toResult(reply: Reply): CallToolResult {

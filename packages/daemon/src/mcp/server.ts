@@ -3,7 +3,7 @@ import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
 import type { App } from '../app.ts'
 import { toFailure } from '../http/failure.ts'
 import { registerContext } from './context-resources.ts'
-import { present, toResult } from './reply.ts'
+import { presentFailure, toResult } from './reply.ts'
 import type { Caller } from './tool.ts'
 import { tools } from './tools/index.ts'
 
@@ -30,12 +30,9 @@ export function createMcpServer(app: App, caller: Omit<Caller, 'meta'>): McpServ
           app.config()
           return toResult(await run(app, values, { ...caller, meta: mcpReq._meta ?? {} }))
         } catch (error) {
-          const { code, message, remedy } = toFailure(error)
-          if (code === 'INTERNAL') app.log.error({ err: error, tool: name }, 'a tool failed')
-          return {
-            isError: true,
-            content: [{ type: 'text', text: present({ text: `${code}: ${message}\n${remedy}` }) }],
-          }
+          const failure = toFailure(error)
+          if (failure.code === 'INTERNAL') app.log.error({ err: error, tool: name }, 'a tool failed')
+          return { isError: true, content: [{ type: 'text', text: presentFailure(failure) }] }
         }
       },
     )

@@ -109,3 +109,7 @@ export function textOf(message: Message): string {
     .map(({ text }) => text)
     .join('\n\n')
 }
+
+export function isOpen({ status }: Todo): boolean {
+  return status === 'pending' || status === 'in_progress'
+}

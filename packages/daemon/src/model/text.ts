@@ -55,3 +55,12 @@ export function oneLine(text: string, length: number): string {
     .trim()
   return line.length <= length ? line : `${wholeHead(line, length - 1).trimEnd()}…`
 }
+
+/** Without case or accents, for matching what someone typed. */
+export function fold(text: string): string {
+  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+}

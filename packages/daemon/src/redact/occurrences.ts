@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../model/text.ts'
 import { looksGenerated } from './shapes.ts'
 import type { Secrets, Span } from './span.ts'
 
@@ -15,7 +16,7 @@ export function isDistinctive(secret: string): boolean {
 export function occurrenceFinder(secrets: Secrets): (text: string) => Span[] {
   const sorted = [...secrets.keys()].filter((secret) => secret.length >= SHORTEST).sort()
   if (sorted.length === 0) return () => []
-  const escaped = sorted.map((secret) => secret.slice(0, SHORTEST).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  const escaped = sorted.map((secret) => escapeRegExp(secret.slice(0, SHORTEST)))
   const openings = new RegExp([...new Set(escaped)].join('|'), 'g')
 
   return (text) => {

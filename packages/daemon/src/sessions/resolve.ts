@@ -3,7 +3,7 @@ import type { App } from '../app.ts'
 import { adoptSessions } from '../elsewhere/locate.ts'
 import { projectOf } from '../git/project.ts'
 import type { Session } from '../model/session.ts'
-import { oneLine } from '../model/text.ts'
+import { fold, oneLine } from '../model/text.ts'
 import type { Database } from '../store/database.ts'
 import { laneNamed, sessionsOfLane } from '../store/lanes.ts'
 import { listSessions, sessionsWithNativeId, sessionsWithPrefix, sessionTitles } from '../store/session-queries.ts'
@@ -62,7 +62,6 @@ function latestOfLane(db: Database, name: string): Session[] {
 
 /** Sessions with exactly this title, or else with all of its words. */
 function sessionsTitled(db: Database, text: string): Session[] {
-  const fold = (title: string): string => title.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase()
   const words = fold(text).split(/\s+/)
   const matches = sessionTitles(db).filter(({ title }) => words.every((word) => fold(title).includes(word)))
   const exact = matches.filter(({ title }) => fold(title) === words.join(' '))

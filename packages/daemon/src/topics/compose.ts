@@ -1,6 +1,7 @@
 import { relative, resolve } from 'node:path'
 import type { Handoff } from '../handoff/handoff.ts'
 import { code } from '../model/markdown.ts'
+import { isOpen } from '../model/message.ts'
 import { oneLine, shorten } from '../model/text.ts'
 import type { TopicBody } from '../model/topic.ts'
 import { itemsOf, taskOf } from './lines.ts'
@@ -50,7 +51,7 @@ export function compose(written: Written, handoff: Handoff, root: string, commit
   const changes = git?.changes ?? []
   const unnamed = (git?.changeCount ?? 0) - changes.length
   const edited = handoff.files.map((path) => relative(root, resolve(cwd ?? root, path)))
-  const todos = handoff.todos.filter(({ status }) => status === 'pending' || status === 'in_progress')
+  const todos = handoff.todos.filter(isOpen)
   const running = handoff.unfinished.filter(({ kind }) => kind !== 'call')
   return {
     objective: prose(written.objective) || prose(handoff.goal ?? written.summary),

@@ -93,6 +93,7 @@ export interface OwnFile {
 
 /** Tells Handshake's files from a user's file of the same name. */
 export const OWN_FILE_MARK = 'Written by handshake setup'
+export const OWN_FILE_NOTICE = `${OWN_FILE_MARK}, which overwrites edits. Remove it with: handshake uninstall`
 
 /** An agent's own review of hooks, which only the user may pass. */
 export interface Approval {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { type Environment, userHome } from '@handshake/core/environment'
-import { OWN_FILE_MARK } from '../install/installation.ts'
+import { OWN_FILE_NOTICE } from '../install/installation.ts'
 import type { Launch, Service } from './service.ts'
 
 const LABEL = 'dev.handshake.daemon'
@@ -28,7 +28,7 @@ function propertyList({ argv, variables }: Launch): string {
   const environment = Object.entries(variables).map(([name, value]) => `<key>${name}</key>${string(value)}`)
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
-<!-- ${OWN_FILE_MARK}, which overwrites edits. Remove it with: handshake uninstall -->
+<!-- ${OWN_FILE_NOTICE} -->
 <plist version="1.0">
 <dict>
   <key>Label</key>${string(LABEL)}

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { ALREADY_RUNNING } from '@handshake/core/daemon-process'
 import { type Environment, folderFrom } from '@handshake/core/environment'
-import { OWN_FILE_MARK } from '../install/installation.ts'
+import { OWN_FILE_NOTICE } from '../install/installation.ts'
 import type { Launch, Service } from './service.ts'
 
 const UNIT = 'handshake.service'
@@ -26,7 +26,7 @@ function unit({ argv, variables }: Launch): string {
   // systemd expands `$` in a command's arguments, but not in its program or in Environment=.
   const command = argv.map((word, index) => quote(index === 0 ? word : word.split('$').join('$$')))
   const environment = Object.entries(variables).map(([name, value]) => quote(`${name}=${value}`))
-  return `# ${OWN_FILE_MARK}, which overwrites edits. Remove it with: handshake uninstall
+  return `# ${OWN_FILE_NOTICE}
 [Unit]
 Description=Handshake, which saves AI coding sessions
 StartLimitIntervalSec=120

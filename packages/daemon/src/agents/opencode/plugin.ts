@@ -1,4 +1,4 @@
-import { OWN_FILE_MARK } from '@handshake/hooks/install/installation'
+import { OWN_FILE_NOTICE } from '@handshake/hooks/install/installation'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 
 /**
@@ -6,7 +6,7 @@ import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
  * session's model the daemon's hint, and tells the MCP server which session calls it.
  */
 export function pluginSource(hook: readonly string[]): string {
-  return `// ${OWN_FILE_MARK}, which overwrites edits. Remove it with: handshake uninstall
+  return `// ${OWN_FILE_NOTICE}
 import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 

@@ -1,4 +1,4 @@
-import { type InstallContext, OWN_FILE_MARK } from '@handshake/hooks/install/installation'
+import { type InstallContext, OWN_FILE_NOTICE } from '@handshake/hooks/install/installation'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 import { SESSION_KEY } from './hint.ts'
 
@@ -8,7 +8,7 @@ import { SESSION_KEY } from './hint.ts'
  * without asking anyone, and each call goes through a stdio server of its own.
  */
 export function extensionSource(path: string, { hook, server, tools = [] }: InstallContext): string {
-  return `// ${OWN_FILE_MARK}, which overwrites edits. Remove it with: handshake uninstall
+  return `// ${OWN_FILE_NOTICE}
 import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 

@@ -1,5 +1,6 @@
 // What was written down for whoever comes next.
 import { blockquote, bullets, clip, code, paragraphs } from '../../model/markdown.ts'
+import { isOpen } from '../../model/message.ts'
 import type { Section } from './section.ts'
 
 export const decisions: Section = {
@@ -15,7 +16,7 @@ export const decisions: Section = {
 export const todos: Section = {
   heading: 'Plan & Pending To-dos',
   body({ plan, todos }, scale) {
-    const open = todos.filter(({ status }) => status === 'in_progress' || status === 'pending')
+    const open = todos.filter(isOpen)
     const lines = [
       ...open.map(({ text, status }) => `[ ] ${text}${status === 'in_progress' ? ' (in progress)' : ''}`),
       ...todos.filter(({ status }) => status === 'completed').map(({ text }) => `[x] ${text}`),
