@@ -1,6 +1,6 @@
 import { LANE_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
-import { clean } from '../terminal/clean.ts'
+import { printFacts } from '../terminal/facts.ts'
 
 export const kill: Register = (program, { connect, terminal }) => {
   program
@@ -16,14 +16,12 @@ export const kill: Register = (program, { connect, terminal }) => {
 
       const { name, handoff, journal, checkpoint, problem, branch, worktree, worktreeRemoved } = killed
       terminal.print(`Ended the lane ${terminal.paint('bold', name)}.`)
-      const facts = {
+      printFacts(terminal, {
         handoff,
         journal,
         snapshot: problem ? `none: ${problem}` : `checkpoint ${checkpoint}`,
         branch,
         worktree: worktreeRemoved ? 'removed' : worktree,
-      }
-      for (const [label, value] of Object.entries(facts))
-        if (value) terminal.print(`  ${terminal.paint('dim', label.padEnd(8))}  ${clean(value)}`)
+      })
     })
 }

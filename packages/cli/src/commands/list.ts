@@ -4,7 +4,7 @@ import { pastTime, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { noteImport } from '../terminal/progress.ts'
 import { type Column, printTable } from '../terminal/table.ts'
-import { age, statusStyles } from '../terminal/words.ts'
+import { age, statusLabel, statusStyles } from '../terminal/words.ts'
 
 const TABLE_ROWS = 20
 
@@ -26,12 +26,7 @@ const columns: Column<SessionView>[] = [
   { heading: 'TITLE', text: ({ title }) => title ?? '(untitled)', shrinksTo: 20 },
   { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 2 },
   { heading: 'BRANCH', text: ({ branch }) => branch ?? '', style: () => 'dim', shrinksTo: 8, dropped: 1 },
-  {
-    heading: 'STATUS',
-    text: ({ status, statusReason }) => (status === 'error' && statusReason === 'usage limit' ? statusReason : status),
-    style: ({ status }) => statusStyles[status],
-    dropped: 3,
-  },
+  { heading: 'STATUS', text: statusLabel, style: ({ status }) => statusStyles[status], dropped: 3 },
   { heading: 'AGE', text: ({ updatedAt }) => age(updatedAt), style: () => 'dim' },
 ]
 

@@ -6,6 +6,7 @@ import { PANE_COMMAND, runJob } from '../lanes/pane.ts'
 import { startLane } from '../lanes/start.ts'
 import { locations } from '../locations.ts'
 import { clean } from '../terminal/clean.ts'
+import { printFacts } from '../terminal/facts.ts'
 
 interface Options {
   name?: string
@@ -45,15 +46,13 @@ export const newLane: Register = (program, cli) => {
       if (json) return terminal.json({ id, name, tool, mode, branch, worktree, tags, cwd: lane.cwd, command, tmux })
 
       terminal.print(`${tmux ? 'Started' : 'Would start'} ${clean(tool)} in the lane ${terminal.paint('bold', name)}.`)
-      const facts = {
+      printFacts(terminal, {
         directory: lane.cwd,
         branch,
         mode,
         tags: tags.join(', '),
         command: !tmux && shellCommand(command),
-      }
-      for (const [label, value] of Object.entries(facts))
-        if (value) terminal.print(`  ${terminal.paint('dim', label.padEnd(9))}  ${clean(value)}`)
+      })
       if (tmux) terminal.print(`Join it with \`handshake attach ${name}\`.`)
     })
 

@@ -1,3 +1,4 @@
+import { collect } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import type { SetupOptions } from '../setup/set-up.ts'
 
@@ -8,7 +9,7 @@ export const setup: Register = (program, cli) => {
     .option('-y, --yes', 'do not ask')
     .option('--dry-run', 'only show what would change')
     .option('--no-service', 'start the daemon on demand, not at login')
-    .option('-a, --agent <agent>', 'only this agent (repeatable)', (name, names: string[] = []) => [...names, name])
+    .option('-a, --agent <agent>', 'only this agent (repeatable)', collect)
     .option('--json', 'print JSON')
     .action(async (options: SetupOptions) => (await import('../setup/set-up.ts')).setUp(cli, options))
 }

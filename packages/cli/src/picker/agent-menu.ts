@@ -1,11 +1,10 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Api } from '@handshake/daemon/operations/index'
 import type { SessionView } from '@handshake/daemon/sessions/view'
-import { count } from '../terminal/words.ts'
+import { count, hitLimit } from '../terminal/words.ts'
 import { wordsOf } from './catalogue.ts'
 import { cell, type Menu, type Span } from './layout.ts'
 import type { Preview } from './previews.ts'
-import { hitLimit } from './session-menu.ts'
 
 /** The usual window of a subscription's limit. */
 const LIMIT_LIFE = 5 * 3600_000

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import type { SessionView } from '@handshake/daemon/sessions/view'
 import type { Style } from '../terminal/terminal.ts'
-import { age, count, grouped, statusStyles } from '../terminal/words.ts'
+import { age, count, grouped, statusLabel, statusStyles } from '../terminal/words.ts'
 import type { Catalogue } from './catalogue.ts'
 import { cell, type Line, type Menu, type Span } from './layout.ts'
 import type { Preview } from './previews.ts'
@@ -23,17 +23,13 @@ export function sessionMenu(catalogue: Catalogue, preview: Preview): Menu<Sessio
   }
 }
 
-export function hitLimit({ status, statusReason }: SessionView): boolean {
-  return status === 'error' && statusReason === 'usage limit'
-}
-
 /** A narrow terminal loses columns from the left, and keeps the title. */
 function row(session: SessionView, width: number, focused: boolean): Line {
   const { title, project, agent, status, updatedAt } = session
   const columns: [text: string, width: number, style?: Style][] = [
     [basename(project ?? ''), 14, 'dim'],
     [agent, 11],
-    [hitLimit(session) ? 'usage limit' : status, 11, statusStyles[status]],
+    [statusLabel(session), 11, statusStyles[status]],
     [age(updatedAt).padStart(4), 4, 'dim'],
   ]
   const titleWidth = (): number => columns.reduce((left, [, taken]) => left - GAP.length - taken, width)

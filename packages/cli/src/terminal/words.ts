@@ -1,5 +1,6 @@
 import { span } from '@handshake/core/span'
 import type { Status } from '@handshake/daemon/model/status'
+import type { SessionView } from '@handshake/daemon/sessions/view'
 import type { Style } from './terminal.ts'
 
 const CAUSES_SHOWN = 5
@@ -25,6 +26,14 @@ export function firstCauses(causes: readonly string[]): string {
     .slice(0, CAUSES_SHOWN)
     .map((cause) => `\n  ${cause}`)
     .join('')
+}
+
+export function hitLimit({ status, statusReason }: SessionView): boolean {
+  return status === 'error' && statusReason === 'usage limit'
+}
+
+export function statusLabel(session: SessionView): string {
+  return hitLimit(session) ? 'usage limit' : session.status
 }
 
 export const statusStyles: Record<Status, Style | undefined> = {
