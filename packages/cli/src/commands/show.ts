@@ -54,8 +54,8 @@ export const show: Register = (program, { connect, cwd, env, terminal }) => {
 
 async function* messagesOf(client: Client, request: Api['messages']['input']): AsyncGenerator<MessageView> {
   for (let after: number | null = 0; after !== null; ) {
-    const page: { messages: MessageView[]; next: number | null } = await client.get('messages', { ...request, after })
-    yield* page.messages
-    after = page.next
+    const batch: { messages: MessageView[]; next: number | null } = await client.get('messages', { ...request, after })
+    yield* batch.messages
+    after = batch.next
   }
 }

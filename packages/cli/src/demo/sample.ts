@@ -59,13 +59,11 @@ export function sampleTranscript(sessionId: string, cwd: string): string {
   const start = Date.now() - records.length * 1000
   const chain = records.map((record, index) => ({
     ...record,
-    ...{
-      uuid: `sample-${index}`,
-      parentUuid: index === 0 ? null : `sample-${index - 1}`,
-      sessionId,
-      cwd,
-      gitBranch: 'fix/logout',
-    },
+    uuid: `sample-${index}`,
+    parentUuid: index === 0 ? null : `sample-${index - 1}`,
+    sessionId,
+    cwd,
+    gitBranch: 'fix/logout',
     timestamp: new Date(start + index * 1000).toISOString(),
   }))
   const title = { type: 'ai-title', aiTitle: 'Fix instant logout after sign-in', sessionId }

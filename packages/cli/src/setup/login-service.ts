@@ -10,7 +10,7 @@ import { changes, type Edit, planAddition, planRemoval, type Target } from '@han
 import { availableService, control, isEnabled, knownServices, type Service } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { runningDaemon, stopDaemon } from '../connect.ts'
-import { pick } from './remembered.ts'
+import { variablesIn } from './remembered.ts'
 
 export const SERVICE = 'service'
 const START_WAIT_MS = 3000
@@ -19,7 +19,7 @@ export type ServicePlan =
   { kind: 'login'; service: Service; edit: Edit; enabled: boolean } | { kind: 'on-demand'; reason: string }
 
 export function servicesFor(home: Home, env: Environment): Service[] {
-  const variables = { HANDSHAKE_HOME: home.root, ...pick(env, ['HANDSHAKE_ADDR']), ...DAEMON_VARIABLES }
+  const variables = { HANDSHAKE_HOME: home.root, ...variablesIn(env, ['HANDSHAKE_ADDR']), ...DAEMON_VARIABLES }
   return knownServices(env, { argv: daemonCommand(), variables })
 }
 

@@ -8,7 +8,7 @@ export type Variables = Record<string, string>
 
 export function remembered(home: Home): Variables {
   const saved = readStateFile(home.environment) ?? {}
-  return pick(saved, Object.keys(saved))
+  return variablesIn(saved, Object.keys(saved))
 }
 
 /** The variables of agents that this run leaves out stay as they were. */
@@ -16,7 +16,7 @@ export function toRemember(home: Home, env: Environment, chosen: readonly LocalA
   const names = ['PATH', ...chosen.flatMap(({ variables }) => variables)]
   const earlier = remembered(home)
   const others = Object.keys(earlier).filter((name) => !names.includes(name))
-  return { ...pick(env, names), ...pick(earlier, others) }
+  return { ...variablesIn(env, names), ...variablesIn(earlier, others) }
 }
 
 export function remember(home: Home, variables: Variables): void {
@@ -25,7 +25,7 @@ export function remember(home: Home, variables: Variables): void {
 }
 
 /** The named variables that are set. */
-export function pick(values: Readonly<Record<string, unknown>>, names: readonly string[]): Variables {
+export function variablesIn(values: Readonly<Record<string, unknown>>, names: readonly string[]): Variables {
   return Object.fromEntries(
     names.flatMap((name) => {
       const value = values[name]

@@ -9,6 +9,7 @@ import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../model/check
 import { textOf } from '../model/message.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
+import { isoTime } from '../model/time.ts'
 import { readBlob } from '../store/blobs.ts'
 import { checkpointsOf, snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
@@ -57,7 +58,7 @@ export async function timelineOf(
 
   async function entryOf(checkpoint: Checkpoint, position: number): Promise<TimelineEntry> {
     const { id, kind, title, summary, decisions, problem } = checkpoint
-    const createdAt = new Date(checkpoint.createdAt).toISOString()
+    const createdAt = isoTime(checkpoint.createdAt)
     const previous = position < MAX_COMPARED ? checkpoints.slice(position + 1).find(hasSnapshot) : undefined
     const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare)
     return { id, kind, title, createdAt, summary, decisions, prompt: promptOf(db, checkpoint), ...step, problem }

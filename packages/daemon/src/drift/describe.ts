@@ -4,10 +4,7 @@ import type { Drift, FileChange } from './compare.ts'
 const COMMITS_NAMED = 5
 const FILES_NAMED = 10
 const NAME_LENGTH = 120
-const CHANGES = { modified: 'Modified', added: 'Added', deleted: 'Deleted' } satisfies Record<
-  FileChange['change'],
-  string
->
+const CHANGES: Record<FileChange['change'], string> = { modified: 'Modified', added: 'Added', deleted: 'Deleted' }
 
 /** Whether anything is known to differ. What could not be compared does not count. */
 export function hasDrifted({ branch, head, changed }: Drift): boolean {

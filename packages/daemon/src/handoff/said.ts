@@ -20,8 +20,9 @@ const quote = (text: string, length: number): string => shorten(text.trim(), len
 export function whatWasSaid(messages: readonly SavedMessage[], checkpoints: readonly Checkpoint[]): Said {
   const speech = messages.flatMap((message) => {
     const { role } = message
-    const text = role === 'user' || role === 'assistant' ? textOf(message).trim() : ''
-    return text && (role === 'user' || role === 'assistant') ? { role, text } : []
+    if (role !== 'user' && role !== 'assistant') return []
+    const text = textOf(message).trim()
+    return text ? { role, text } : []
   })
   const [goal, ...later] = speech.filter(({ role }) => role === 'user').map(({ text }) => text)
   const distinct = [...new Set(later.reverse())].reverse()

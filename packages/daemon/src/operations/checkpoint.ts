@@ -33,15 +33,13 @@ export const checkpoint = operation({
     const { id, title, summary, decisions, createdAt, problem } = made
     const tree = snapshotOf(app.db, made)
     return {
-      ...{
-        id,
-        sessionId: session.id,
-        title,
-        summary,
-        decisions: decisions ?? [],
-        createdAt: isoTime(createdAt),
-        problem,
-      },
+      id,
+      sessionId: session.id,
+      title,
+      summary,
+      decisions: decisions ?? [],
+      createdAt: isoTime(createdAt),
+      problem,
       /** Uncommitted files, and those of them that are only named. */
       files: tree?.changes.length ?? null,
       notStored: tree ? omissionsOf(tree) : [],

@@ -43,14 +43,13 @@ const SYNTAXES: Syntax[] = [
   },
 ]
 
+/** A piece of each syntax, so that most texts are searched only once. */
+const ANY_SYNTAX =
+  /:\/\/|earer |\d:AA|key is|secret is|oken |asic |curl|mysql|mariadb|sshpass|docker login|redis-cli|assword |PASSWORD |FIED BY/
+
 /** Secrets known by the syntax around them: a URL, an Authorization header, a command's password option. */
 export function credentialSpans(text: string): Span[] {
-  if (
-    !/:\/\/|earer |\d:AA|key is|secret is|oken |asic |curl|mysql|mariadb|sshpass|docker login|redis-cli|assword |PASSWORD |FIED BY/.test(
-      text,
-    )
-  )
-    return []
+  if (!ANY_SYNTAX.test(text)) return []
   const spans: Span[] = []
   for (const { label, pattern, accepts } of SYNTAXES) {
     for (const { 1: value, indices } of text.matchAll(pattern)) {

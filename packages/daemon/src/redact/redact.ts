@@ -22,7 +22,7 @@ export function redact<T>(value: T, known: Secrets = new Map()): Redacted<T> {
   const occurrencesIn = occurrenceFinder(all)
   const replaced = new Map<string, string>()
 
-  const result = mapStrings(value, (text, key) => {
+  const result = mapKeysAndStrings(value, (text, key) => {
     const spans = [...(spansByText.get(text) ?? []), ...propertySpans(text, key), ...occurrencesIn(text)]
     if (spans.length === 0) return text
     let clean = ''
@@ -56,7 +56,7 @@ function scan(value: unknown): { secrets: Secrets; spansByText: Map<string, Span
       if (isDistinctive(part)) secrets.set(part, label)
     }
   }
-  mapStrings(value, (text, key) => {
+  mapKeysAndStrings(value, (text, key) => {
     for (const span of propertySpans(text, key)) learn(text, span)
     if (spansByText.has(text)) return text
     const spans = [...privateKeySpans(text), ...credentialSpans(text), ...assignmentSpans(text)]
@@ -91,17 +91,17 @@ function merged(spans: Span[]): Span[] {
   return result
 }
 
-/** Copies a JSON value with every string, keys too, changed. An image's bytes are not text. */
-function mapStrings<T>(value: T, change: (text: string, key?: string) => string, key?: string): T
-function mapStrings(value: unknown, change: (text: string, key?: string) => string, key?: string): unknown {
+/** Copies a JSON value with its text changed. An image's bytes are not text. */
+function mapKeysAndStrings<T>(value: T, change: (text: string, key?: string) => string, key?: string): T
+function mapKeysAndStrings(value: unknown, change: (text: string, key?: string) => string, key?: string): unknown {
   if (typeof value === 'string') return change(value, key)
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, key))
+  if (Array.isArray(value)) return value.map((item) => mapKeysAndStrings(item, change, key))
   if (typeof value !== 'object' || value === null) return value
   const isImage = 'type' in value && value.type === 'image'
   return Object.fromEntries(
     Object.entries(value).map(([name, item]) => [
       change(name),
-      isImage && name === 'data' ? item : mapStrings(item, change, name),
+      isImage && name === 'data' ? item : mapKeysAndStrings(item, change, name),
     ]),
   )
 }
