@@ -2,11 +2,12 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { readBlob } from '../../packages/daemon/src/store/blobs.ts'
-import { checkpointsOf, latestSnapshotOf } from '../../packages/daemon/src/store/checkpoints.ts'
+import { checkpointsOf } from '../../packages/daemon/src/store/checkpoints.ts'
 import { openDatabase } from '../../packages/daemon/src/store/database.ts'
 import { claudeTranscript, wordsOf } from '../support/claude-transcript.ts'
 import { plantFixture } from '../support/fixtures.ts'
 import { eventually, sandbox } from '../support/sandbox.ts'
+import { latestSnapshotOf } from '../support/saved.ts'
 import { put } from '../support/scratch.ts'
 
 const DAY = 86_400_000

@@ -3,7 +3,7 @@ import { projectOf } from '../git/project.ts'
 import type { Change, Facts, StatusChange } from '../model/change.ts'
 import { briefOrigin, endsCopy } from '../model/marks.ts'
 import { type Message, textOf } from '../model/message.ts'
-import { type Session, type TitleSource, titleSources } from '../model/session.ts'
+import { type Session, TITLE_LENGTH, type TitleSource, titleSources } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { plausibleTime } from '../model/time.ts'
 import { checkpointById } from '../store/checkpoints.ts'
@@ -17,7 +17,6 @@ import { reportStatus } from '../store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../store/tree.ts'
 import { type PreparedChange, type PreparedEntry, prepare } from './prepare.ts'
 
-const TITLE_LENGTH = 100
 const KIND_LENGTH = 60
 
 export interface Applied {

@@ -118,10 +118,10 @@ export function startCapture(
   }
 
   /** Queues whichever of an agent's sources have news. */
-  function look(store: AgentStore, find: () => (Source | undefined)[]): void {
+  function look(store: AgentStore, sources: () => (Source | undefined)[]): void {
     const { agent } = store
     try {
-      for (const source of find()) if (source && needsSaving({ agent, source })) queue.add({ agent, source })
+      for (const source of sources()) if (source && needsSaving({ agent, source })) queue.add({ agent, source })
     } catch (error) {
       noteStore(store, error)
     }

@@ -1,12 +1,11 @@
 import { agents, findAgent } from '../agents/index.ts'
 import type { Session } from '../model/session.ts'
-import { hashOf } from '../store/blobs.ts'
 import { chunkIdsOf, readChunk } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { forgottenSessions } from '../store/forgotten.ts'
 import type { Salvaged } from '../store/salvage/copy.ts'
 import { addBareSession, sourceOf, unknownSessions } from '../store/salvage/mending.ts'
-import { openSession, sessionByNativeId } from '../store/sessions.ts'
+import { hashOfName, openSession, sessionByNativeId } from '../store/sessions.ts'
 
 type Name = Pick<Session, 'agent' | 'nativeId'>
 
@@ -42,8 +41,4 @@ function nameInRecords(db: Database, id: string): Name {
   )
   const unnamed = { agent: agent?.name ?? 'unknown', nativeId: `recovered-${id}` }
   return guesses.find((guess) => hashOfName(guess).startsWith(id)) ?? unnamed
-}
-
-function hashOfName({ agent, nativeId }: Name): string {
-  return hashOf(Buffer.from(`${agent}\0${nativeId}`))
 }

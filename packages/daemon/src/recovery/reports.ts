@@ -1,7 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { unlessMissing } from '@handshake/core/errors'
-import { readStateFile, writeAtomically } from '@handshake/core/files'
+import { namesIn, readStateFile, writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 
@@ -23,9 +22,11 @@ export function writeReport(folder: string, report: Report): void {
 
 /** The damaged databases that the user has not deleted yet, oldest first. */
 export function recoveriesIn(home: Home): (Report & { folder: string })[] {
-  return (unlessMissing(() => readdirSync(home.damaged)) ?? []).sort().flatMap((name) => {
-    const folder = join(home.damaged, name)
-    const report = Report.safeParse(readStateFile(join(folder, REPORT_FILE))).data
-    return report && existsSync(join(folder, basename(home.database))) ? { ...report, folder } : []
-  })
+  return namesIn(home.damaged)
+    .sort()
+    .flatMap((name) => {
+      const folder = join(home.damaged, name)
+      const report = Report.safeParse(readStateFile(join(folder, REPORT_FILE))).data
+      return report && existsSync(join(folder, basename(home.database))) ? { ...report, folder } : []
+    })
 }

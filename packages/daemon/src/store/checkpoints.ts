@@ -84,15 +84,6 @@ export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Sn
   return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
 }
 
-/** The snapshot of the newest checkpoint that has one. */
-export function latestSnapshotOf(db: Database, sessionId: string): Snapshot | undefined {
-  const row = db.get<{ snapshot: string }>(
-    'SELECT snapshot FROM checkpoints WHERE session = ? AND snapshot IS NOT NULL ORDER BY sequence DESC LIMIT 1',
-    sessionId,
-  )
-  return row && readSnapshot(db, row.snapshot)
-}
-
 /** Those whose id starts with a text, or whose title it is. Newest first. */
 export function checkpointsNamed(db: Database, text: string, limit: number): Checkpoint[] {
   return db

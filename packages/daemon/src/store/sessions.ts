@@ -36,9 +36,13 @@ export function openSession(db: Database, agent: string, nativeId: string, time:
   return openSession(db, agent, nativeId, time)
 }
 
-/** Derived from the native id, so that a session has the same id on every machine and after a new import. */
+/** A session's id is the start of this, so that it is the same on every machine and after a new import. */
+export function hashOfName({ agent, nativeId }: Pick<Session, 'agent' | 'nativeId'>): string {
+  return createHash('sha256').update(`${agent}\0${nativeId}`).digest('hex')
+}
+
 function freeId(db: Database, agent: string, nativeId: string): string {
-  const hash = createHash('sha256').update(`${agent}\0${nativeId}`).digest('hex')
+  const hash = hashOfName({ agent, nativeId })
   let length = ID_LENGTH
   while (sessionById(db, hash.slice(0, length))) length += 2
   return hash.slice(0, length)

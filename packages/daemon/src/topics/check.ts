@@ -115,7 +115,7 @@ async function gitSince(app: App, topic: Topic, dir: string): Promise<string[] |
 }
 
 /** How a tree differs from a snapshot, or nothing where git cannot say. */
-export async function driftLines(app: App, snapshot: Snapshot, dir: string): Promise<string[] | undefined> {
+async function driftLines(app: App, snapshot: Snapshot, dir: string): Promise<string[] | undefined> {
   try {
     return describeDrift(await driftOf(app, snapshot, { dir }))
   } catch (error) {

@@ -1,4 +1,6 @@
 import type { App } from '../app.ts'
+import { driftSince, latestWithFiles } from '../checkpoints/latest.ts'
+import { describeDrift } from '../drift/describe.ts'
 import { renderBrief } from '../handoff/brief.ts'
 import { gather, redactedHandoff } from '../handoff/gather.ts'
 import type { Reply } from '../mcp/tool.ts'
@@ -8,10 +10,9 @@ import { oneLine } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
 import { stillPending, type Topic, type TopicBody } from '../model/topic.ts'
 import { redact } from '../redact/redact.ts'
-import { latestSnapshotOf } from '../store/checkpoints.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { renderBody } from './body.ts'
-import { type Check, checkTopic, driftLines, looksFinished } from './check.ts'
+import { type Check, checkTopic, looksFinished } from './check.ts'
 import { localTime } from './dates.ts'
 import { activeTopics, everyTopic, isActive, matching, viewTopic } from './topics.ts'
 
@@ -122,8 +123,8 @@ async function latestSession(
 }
 
 async function describeSession(app: App, session: Session): Promise<string> {
-  const snapshot = latestSnapshotOf(app.db, session.id)
-  const drift = snapshot && (await driftLines(app, snapshot, snapshot.root))
+  const found = await driftSince(app, latestWithFiles(app.db, session), { cwd: session.project ?? undefined })
+  const drift = found.drift ? describeDrift(found.drift) : undefined
   return paragraphs(
     `The latest saved session here is ${session.id} (${session.agent}, ${isoTime(session.updatedAt)}).`,
     drift &&
