@@ -59,9 +59,11 @@ test('a session travels redacted and in small steps, and the remote holds no pla
   expect(await box.json(['push'])).toMatchObject({ sessions: 0 })
 
   const everything = remote.git(['cat-file', '--batch-all-objects', '--batch']) + remote.git(['for-each-ref'])
-  for (const plain of ['zeppelin', transcript.id, sessions[0], laptop.home, 'claude', `@${hostname()}`]) {
+  for (const plain of ['zeppelin', transcript.id, sessions[0], laptop.home, 'claude']) {
     expect(everything).not.toContain(plain)
   }
+  // Only in the commits, because a short host name turns up in ciphertext by chance.
+  expect(remote.git(['log', '--all', '--format=raw'])).not.toContain(`@${hostname()}`)
   expect(everything.match(/^\w+ blob \d+\nage-encryption\.org\/v1\n/gm)).toHaveLength(3)
   expect(everything.match(/^\w+ blob /gm)).toHaveLength(3)
   expect(statSync(join(box.home, '.handshake/remote.key')).mode & 0o777).toBe(0o600)
