@@ -1,7 +1,7 @@
 import type { Agent } from '../agent.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
-import { at, find, folders, list } from './locate.ts'
+import { at, createList, find, folders } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { withServers } from './servers.ts'
@@ -24,7 +24,7 @@ export const opencode: Agent = {
   ],
   // OpenCode runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
-  transcripts: { list, find, at, folders, pull },
+  transcripts: { list: createList(), find, at, folders, pull },
   readerVersion: 1,
   reader,
   hint,

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync, utimesSync } from 'node:fs'
+import { existsSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import Database from 'better-sqlite3'
 import { expect, it } from 'vitest'
 import { opencodeDatabase, text } from '../../../../../tests/support/opencode-database.ts'
 import { memoryStore } from '../../../../../tests/support/saved.ts'
@@ -7,8 +8,9 @@ import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { textOf } from '../../model/message.ts'
 import type { Source } from '../agent.ts'
 import { opencode } from './index.ts'
-import { at, find, folders, list } from './locate.ts'
+import { at, createList, find, folders } from './locate.ts'
 
+const list = createList()
 const ids = (sources: Iterable<Source>) => [...sources].map(({ nativeId }) => nativeId)
 
 it('finds nothing, and creates nothing, where OpenCode never ran or has no tables yet', () => {
@@ -88,4 +90,22 @@ it('reads the JSON files of releases before 1.2, and goes on once they are migra
   expect([...list(env)]).toMatchObject([{ path: database.path }])
   const { messages } = await store.save(opencode, find(env, 'ses_1'))
   expect(messages.map(textOf)).toEqual(['asked', 'answered', 'later', 're: later'])
+})
+
+it('leaves a database unopened until it changes, so that OpenCode does not find it locked as it starts', () => {
+  const { env, path, session, db } = opencodeDatabase()
+  session()
+  db.close()
+  utimesSync(path, 1, 1)
+  expect(ids(list(env))).toEqual(['ses_1'])
+
+  // Whoever opens the database makes this file.
+  rmSync(`${path}-shm`)
+  expect(ids(list(env))).toEqual(['ses_1'])
+  expect(existsSync(`${path}-shm`)).toBe(false)
+
+  const later = new Database(path).exec(`INSERT INTO session (id, time_updated) VALUES ('ses_2', 1)`)
+  utimesSync(`${path}-wal`, 2, 2)
+  expect(ids(list(env))).toEqual(['ses_1', 'ses_2'])
+  later.close()
 })

@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
-import type { Source } from '../agent.ts'
+import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { entriesOf } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
+import { whileUnchanged } from '../unchanged-database.ts'
 import { latestSources, sourceById, sourcesAfter, withDatabase } from './database.ts'
 import { fileSource, idsIn, projectFolders } from './json-storage.ts'
 
@@ -24,11 +25,16 @@ export function databases(env: Environment): string[] {
   return [...new Set([...chosen, join(folder, 'opencode.db'), ...channels])]
 }
 
+export function createList(): Transcripts['list'] {
+  const sourcesIn = whileUnchanged(pages)
+  return (env) => list(env, sourcesIn)
+}
+
 /** A session may be in several stores, since migrating leaves the JSON files behind. The first one speaks for it. */
-export function* list(env: Environment): Generator<Source> {
+function* list(env: Environment, sourcesIn: (database: string) => Iterable<Source>): Generator<Source> {
   const seen = new Set<string>()
   // While a database cannot be read, its outdated JSON files must not speak for its sessions.
-  for (const source of despiteFailures(databases(env), pages)) {
+  for (const source of despiteFailures(databases(env), sourcesIn)) {
     if (!seen.has(source.nativeId)) yield source
     seen.add(source.nativeId)
   }
