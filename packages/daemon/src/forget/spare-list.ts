@@ -13,11 +13,12 @@ const SpareList = z.object({ sessions: z.array(z.object({ agent: z.string(), nat
  * sessions saved again. One that the database holds stays: someone has put it back.
  */
 export function keepSpareList(db: Database, home: Home): void {
-  for (const { agent, nativeId } of spareList(home)) {
+  const spare = spareList(home)
+  for (const { agent, nativeId } of spare) {
     if (!isForgotten(db, agent, nativeId) && !sessionByNativeId(db, agent, nativeId)) markForgotten(db, agent, nativeId)
   }
   const sessions = forgottenSessions(db)
-  if (!isDeepStrictEqual(sessions, spareList(home))) writeAtomically(home.forgotten, JSON.stringify({ sessions }))
+  if (!isDeepStrictEqual(sessions, spare)) writeAtomically(home.forgotten, JSON.stringify({ sessions }))
 }
 
 export function spareList(home: Home): z.infer<typeof SpareList>['sessions'] {
