@@ -4,7 +4,7 @@ import type { Database } from '../store/database.ts'
 import { isForgotten, markForgotten } from '../store/forgotten.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
 import type { Exclusion } from './exclusion.ts'
-import type { Job } from './queue.ts'
+import { type Job, keyOf } from './queue.ts'
 import { readLines } from './read-lines.ts'
 
 /** Keeps forgotten and excluded sessions out of the store. */
@@ -31,7 +31,6 @@ export function createAdmission({ db, exclusion, find }: AdmissionOptions): Admi
   const excluded = new Map<string, string[]>()
   /** The stamps of sources that name no directory so far. */
   const homeless = new Map<string, string>()
-  const keyOf = (agent: string, nativeId: string): string => `${agent}/${nativeId}`
 
   function refuses(agent: string, nativeId: string): boolean {
     const directories = excluded.get(keyOf(agent, nativeId))

@@ -18,6 +18,10 @@ export interface Job {
   source: Source
 }
 
+export function keyOf(agent: string, nativeId: string): string {
+  return `${agent}/${nativeId}`
+}
+
 /** The one queue that hooks, watcher and sweep feed: newest source first, and never one session twice at once. */
 export interface Queue {
   add(job: Job): void
@@ -102,7 +106,7 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
   return {
     add(job) {
       if (closed) return
-      const key = `${job.agent.name}/${job.source.nativeId}`
+      const key = keyOf(job.agent.name, job.source.nativeId)
       const slot = waiting.get(key)
       if (!slot) waiting.set(key, { job, hurried: false, listeners: [] })
       else if (job.source.path === slot.job.source.path || job.source.updatedAt >= slot.job.source.updatedAt)

@@ -10,7 +10,7 @@ import { type Digester, digest } from './digest.ts'
 import { digestThread } from './digest-thread.ts'
 import type { Failures } from './failures.ts'
 import { stopIfHistory } from './liveness.ts'
-import type { Job } from './queue.ts'
+import { type Job, keyOf } from './queue.ts'
 import { rebuildIfOutdated } from './rebuild.ts'
 import { type AnnouncedResponses, justResponded } from './responses.ts'
 import { type Saved, saveSource } from './save.ts'
@@ -61,7 +61,7 @@ export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved 
   }
 
   return async (job) => {
-    const key = `${job.agent.name}/${job.source.nativeId}`
+    const key = keyOf(job.agent.name, job.source.nativeId)
     const where = { agent: job.agent.name, path: job.source.path }
     try {
       const saved = await save(job)
