@@ -1,6 +1,5 @@
 import { execFileSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
-import { unlessMissing } from '../packages/core/src/errors.ts'
 
 export interface Usage {
   megabytes: number
@@ -11,16 +10,6 @@ export interface Usage {
 
 export function usageOf(pid: number): Usage {
   return process.platform === 'linux' ? fromProc(pid) : fromPs(pid)
-}
-
-/** Only Linux tells. */
-export function handlesOf(pid: number): { descriptors: number; watches: number } {
-  if (process.platform !== 'linux') return { descriptors: Number.NaN, watches: Number.NaN }
-  const folder = `/proc/${pid}/fdinfo`
-  const descriptors = readdirSync(folder).flatMap(
-    (fd) => unlessMissing(() => readFileSync(`${folder}/${fd}`, 'utf8')) ?? [],
-  )
-  return { descriptors: descriptors.length, watches: descriptors.join('').match(/^inotify /gm)?.length ?? 0 }
 }
 
 function fromProc(pid: number): Usage {

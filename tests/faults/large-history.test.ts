@@ -1,16 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
+import { handlesOf } from '../support/handles.ts'
 import { eventually, sandbox } from '../support/sandbox.ts'
 
 const FOLDERS = 1000
 const FILES_EACH = 3
-
-function heldBy(pid) {
-  const descriptors = readdirSync(`/proc/${pid}/fdinfo`).map((fd) => readFileSync(`/proc/${pid}/fdinfo/${fd}`, 'utf8'))
-  return { descriptors: descriptors.length, watches: descriptors.join('').split('inotify wd:').length - 1 }
-}
 
 test.runIf(process.platform === 'linux')(
   'thousands of old transcripts and folders cost few descriptors and watches, and are still followed',
@@ -22,8 +17,8 @@ test.runIf(process.platform === 'linux')(
       return transcript
     })
     await box.json(['sync'])
-    await eventually(() => expect(heldBy(box.daemon().pid).watches).toBeGreaterThan(16))
-    const { descriptors, watches } = await eventually(() => heldBy(box.daemon().pid))
+    await eventually(() => expect(handlesOf(box.daemon().pid).watches).toBeGreaterThan(16))
+    const { descriptors, watches } = await eventually(() => handlesOf(box.daemon().pid))
     expect(descriptors).toBeLessThan(100)
     expect(watches).toBeLessThan(100)
 

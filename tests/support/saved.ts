@@ -1,12 +1,11 @@
 import type { Agent, Source } from '../../packages/daemon/src/agents/agent.ts'
 import { saveSource } from '../../packages/daemon/src/capture/save.ts'
 import { unabridger } from '../../packages/daemon/src/sessions/whole-messages.ts'
-import { lastWithSnapshot } from '../../packages/daemon/src/store/checkpoints.ts'
+import { lastWithSnapshot, snapshotOf } from '../../packages/daemon/src/store/checkpoints.ts'
 import { type Database, openDatabase } from '../../packages/daemon/src/store/database.ts'
 import { savingRecord } from '../../packages/daemon/src/store/health.ts'
 import { messagesOf } from '../../packages/daemon/src/store/messages.ts'
 import { sessionByNativeId } from '../../packages/daemon/src/store/sessions.ts'
-import { readSnapshot } from '../../packages/daemon/src/store/snapshots.ts'
 
 /** The real store, in memory. Call `save` again after a source has changed to test an incremental save. */
 export function memoryStore() {
@@ -33,6 +32,5 @@ export function memoryStore() {
 }
 
 export function latestSnapshotOf(db: Database, session: string) {
-  const hash = lastWithSnapshot(db, session)?.snapshot
-  return hash ? readSnapshot(db, hash) : undefined
+  return snapshotOf(db, lastWithSnapshot(db, session))
 }
