@@ -4,11 +4,21 @@ import { dirname, join } from 'node:path'
 
 export type ClaudeTranscript = ReturnType<typeof claudeTranscript>
 
+let latest = { session: '', time: 0 }
+
+/** The present, once it is later than another session's last record: sessions that tie on their time have no order. */
+function nowFor(session: string) {
+  let time = Date.now()
+  while (time === latest.time && session !== latest.session) time = Date.now()
+  latest = { session, time }
+  return time
+}
+
 /** Writes a Claude Code transcript a record at a time. Each record follows the last, unless it names a `parentUuid`. */
 export function claudeTranscript(
   home: string,
   cwd: string,
-  { id = String(randomUUID()), at = () => Date.now(), model = 'claude-test' } = {},
+  { id = String(randomUUID()), at = () => nowFor(id), model = 'claude-test' } = {},
 ) {
   const path = join(home, '.claude', 'projects', cwd.replace(/[^A-Za-z0-9]/g, '-'), `${id}.jsonl`)
   mkdirSync(dirname(path), { recursive: true })

@@ -23,8 +23,7 @@ describe('list', () => {
     const box = await withSessions('new', 'older', 'oldest')
     box.git('commit', '--allow-empty', '-m', 'root')
     box.git('worktree', 'add', '../linked')
-    // A millisecond early, or the next session could tie with it.
-    claudeTranscript(box.home, join(box.home, 'linked'), { at: () => Date.now() - 1 }).turn('linked', 'ok')
+    claudeTranscript(box.home, join(box.home, 'linked')).turn('linked', 'ok')
     claudeTranscript(box.home, '/elsewhere').turn('elsewhere', 'ok')
     await box.json(['sync'])
     expect(await box.titles('--here')).toEqual(['linked', 'new', 'older', 'oldest'])
