@@ -1,9 +1,12 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
+import { drivers } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
@@ -33,6 +36,21 @@ test.for([claudeCode, opencode, gemini, pi])(
     await expectHooksToFire(desk, driver)
   },
 )
+
+test.for(drivers)('$name is told of the drift when its own session is resumed', async (driver) => {
+  const desk = await deskForTest()
+  await desk.setUp()
+  if (driver === codex) await trustCodexHooks(desk)
+  const { id, nativeId } = await converse(desk, driver)
+  await eventually(async () => expect(await desk.handshake('log', id, '--json')).toContain('"kind": "response"'))
+  await desk.handshake('sync')
+  put(join(desk.project, 'made-by-hand.txt'), 'Meanwhile\n')
+
+  expect(await desk.restore(id, driver)).toMatchObject({ mode: 'resumed' })
+  expect((await desk.carryOn(driver, nativeId, 'Go on')).all).toContain('Added since: made-by-hand.txt')
+  await desk.saved(nativeId, 'Go on')
+  expect(JSON.parse(await desk.handshake('handoff', id, '--json')).instructions).toEqual(['Go on'])
+})
 
 test('Codex is saved by the watcher until the user approves the hooks, and then runs them', async () => {
   const desk = await deskForTest()

@@ -62,6 +62,30 @@ test('--at carries the conversation up to then, changes no file, and tells both 
   expect((await box.run(['restore', '--at', box.marked.id, '--agent', 'codex', '--dry-run'])).stdout).toContain('a.txt')
 })
 
+test('a resumed original hears of the drift from its start hook, once, and only while it is news', async () => {
+  const box = await start()
+  box.program('claude')
+  const restore = (...flags) => box.json(['restore', '--agent', 'claude', ...flags])
+  const hook = async (event) =>
+    (await box.run(['hook', 'claude'], { input: box.transcript.hook(event, { source: 'resume' }) })).stdout
+  await restore()
+  expect(await hook('SessionStart')).toBe('')
+
+  const token = `ghp_${'a1B2c3'.repeat(6)}`
+  put(box.file, 'by hand\n')
+  box.git('commit', '-am', `Use ${token}`)
+  await restore('--dry-run')
+  expect(await hook('SessionStart')).toBe('')
+  expect(await restore()).toMatchObject({ mode: 'resumed' })
+  expect(await hook('Notification')).toBe('')
+  const { additionalContext } = JSON.parse(await hook('SessionStart')).hookSpecificOutput
+  expect(additionalContext).toMatch(/tree changed.*Use \[REDACTED:github-token\].*Modified since: a\.txt/s)
+  expect(await hook('SessionStart')).toBe('')
+
+  await restore()
+  expect([await hook('Stop'), await hook('SessionStart')]).toEqual(['', ''])
+})
+
 test("--worktree builds that moment's files elsewhere, and the conversation's paths lead there", async () => {
   const box = await start()
   const args = ['restore', '--at', box.marked.id, '--agent', 'codex', '--worktree', '../side']

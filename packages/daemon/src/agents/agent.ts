@@ -106,8 +106,10 @@ export interface Hint extends Partial<StatusReport> {
   path?: string
   cwd?: string
   event: 'start' | 'prompt' | 'response' | 'end' | 'activity'
-  /** Present when a new conversation begins: what the hook must print for a text to reach the model. */
+  /** What the hook must print for a text to reach the model, where this one can. Needed as a session begins or resumes. */
   tell?(text: string): string
+  /** A new conversation begins. */
+  isNew?: boolean
 }
 
 export interface CallerClues {

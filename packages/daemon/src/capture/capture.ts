@@ -49,7 +49,7 @@ export interface Capture {
 }
 
 export function startCapture(
-  { db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links'>,
+  { db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links' | 'resumeNotes'>,
   onFailure?: (error: unknown) => void,
 ): Capture {
   const stores = agentStores(env, rememberedEnvironment(home))

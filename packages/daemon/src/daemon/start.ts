@@ -20,6 +20,7 @@ import { createServer } from '../http/server.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
 import { createAlarm } from '../recovery/alarm.ts'
 import { openOrRecover } from '../recovery/open.ts'
+import { createResumeNotes } from '../restore/resume-note.ts'
 import type { Database } from '../store/database.ts'
 import { databaseDamaged, mayBeGarbledValue } from '../store/faults.ts'
 import { schedule } from './schedule.ts'
@@ -48,7 +49,12 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect(db)
   }
-  const app: App = { ...parts, capture: startCapture(parts, doubt), links: createPasses(LINK_LIFETIME) }
+  const app: App = {
+    ...parts,
+    capture: startCapture(parts, doubt),
+    links: createPasses(LINK_LIFETIME),
+    resumeNotes: createResumeNotes(),
+  }
 
   const server = createServer(app, ensureToken(home))
   server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))

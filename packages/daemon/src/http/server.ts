@@ -44,8 +44,8 @@ export function createServer(app: App, token: string): FastifyInstance {
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
     app.capture.hook(agent, body, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(), process)
     const hint = agent.hint(body)
-    const text = hint?.tell && hint.cwd && startHint(app, hint.cwd)
-    return text ? reply.type('text/plain').send(hint.tell?.(text)) : reply.code(204).send()
+    const text = hint?.isNew ? hint.cwd && startHint(app, hint.cwd) : hint && app.resumeNotes.take(agent.name, hint)
+    return text ? reply.type('text/plain').send(hint?.tell?.(text)) : reply.code(204).send()
   })
 
   serveMcp(server, app)

@@ -26,7 +26,8 @@ function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
       return {
         event: 'start',
         status: 'idle',
-        tell: hook.source === 'resume' || hook.source === 'fork' ? undefined : asAdditionalContext,
+        tell: asAdditionalContext,
+        isNew: hook.source !== 'resume' && hook.source !== 'fork',
       }
     case 'UserPromptSubmit':
       return { event: 'prompt', status: 'running' }

@@ -3,7 +3,8 @@ import { USAGE_LIMIT } from '../../model/status.ts'
 import { hint } from './hint.ts'
 
 it.each([
-  ['SessionStart', {}, { event: 'start', tell: expect.any(Function) }],
+  ['SessionStart', {}, { event: 'start', tell: expect.any(Function), isNew: true }],
+  ['SessionStart', { source: 'resume' }, { event: 'start', tell: expect.any(Function), isNew: false }],
   ['UserPromptSubmit', {}, { event: 'prompt', status: 'running' }],
   [
     'PermissionRequest',

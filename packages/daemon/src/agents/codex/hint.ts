@@ -23,10 +23,7 @@ export function hint(payload: unknown): Hint | undefined {
 function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
-      return {
-        event: 'start',
-        tell: hook.source === 'resume' || hook.source === 'fork' ? undefined : asAdditionalContext,
-      }
+      return { event: 'start', tell: asAdditionalContext, isNew: hook.source !== 'resume' && hook.source !== 'fork' }
     case 'UserPromptSubmit':
       return { event: 'prompt', status: 'running' }
     case 'PermissionRequest':

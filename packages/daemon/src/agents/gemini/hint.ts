@@ -20,7 +20,7 @@ export function hint(payload: unknown): Hint | undefined {
 function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
-      return { event: 'start', status: 'idle', tell: hook.source === 'resume' ? undefined : asAdditionalContext }
+      return { event: 'start', status: 'idle', tell: asAdditionalContext, isNew: hook.source !== 'resume' }
     case 'BeforeAgent':
       return { event: 'prompt', status: 'running' }
     case 'AfterAgent':

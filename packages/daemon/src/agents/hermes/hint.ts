@@ -22,7 +22,8 @@ function newsIn({ hook_event_name, extra }: z.infer<typeof Payload>): Omit<Hint,
       return {
         event: 'prompt',
         status: 'running',
-        tell: extra.is_first_turn ? (context) => JSON.stringify({ context }) : undefined,
+        tell: (context) => JSON.stringify({ context }),
+        isNew: extra.is_first_turn,
       }
     case 'pre_approval_request':
       return { event: 'activity', status: 'waiting', reason: 'permission' }

@@ -28,7 +28,8 @@ function newsIn({ type, properties: { status, error } }: z.infer<typeof Payload>
     case 'session.idle':
       return { event: 'response' }
     case 'session.started':
-      return { event: 'start', tell: (text) => text }
+    case 'session.resumed':
+      return { event: 'start', tell: (text) => text, isNew: type === 'session.started' }
     case 'session.closed':
       return { event: 'end', status: 'stopped' }
     case 'permission.asked':

@@ -17,13 +17,14 @@ async function pluginWith(hook) {
   }
 }
 
-test("every request of a new session gets the hook's answer, and subagents and resumed sessions do not", async () => {
+test("every request of a new or resumed session gets the hook's answer, and a subagent's does not", async () => {
   const plugin = await pluginWith(['/bin/cat'])
   await plugin.create({ id: 'new' })
   await plugin.create({ id: 'child', parentID: 'new' })
   const hinted = ['Be brief.\n\n{"type":"session.started","sessionID":"new","directory":"/app"}']
   expect([await plugin.systemOf('new'), await plugin.systemOf('new')]).toEqual([hinted, hinted])
-  for (const id of ['child', 'resumed', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
+  expect(await plugin.systemOf('old')).toEqual([expect.stringContaining('"type":"session.resumed","sessionID":"old"')])
+  for (const id of ['child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
 })
 
 test.for([[['/gone/node']], [['/bin/sh', '-c', 'sleep 4; echo late']]])(

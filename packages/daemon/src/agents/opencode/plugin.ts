@@ -2,8 +2,8 @@ import { OWN_FILE_NOTICE } from '@handshake/hooks/install/installation'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 
 /**
- * The plugin that OpenCode loads. It passes events to the hook client, which finds the daemon or spools them, gives a new
- * session's model the daemon's hint, and tells the MCP server which session calls it.
+ * The plugin that OpenCode loads. It passes events to the hook client, which finds the daemon or spools them, gives the
+ * model the daemon's answer to a session's start, and tells the MCP server which session calls it.
  */
 export function pluginSource(hook: readonly string[]): string {
   return `// ${OWN_FILE_NOTICE}
@@ -48,7 +48,11 @@ export const Handshake = async ({ directory }) => {
 
   return {
     event: async ({ event: { type, properties } }) => {
-      if (type === 'session.created' && properties?.info && !properties.info.parentID) newSessions.add(properties.info.id)
+      if (type === 'session.created' && properties?.info) {
+        const { id, parentID } = properties.info
+        if (parentID) hints.set(id, undefined)
+        else newSessions.add(id)
+      }
       const sessionID = properties?.sessionID
       if (!EVENTS.has(type) || !sessionID) return
       // OpenCode repeats "busy" at every step of a turn.
@@ -59,8 +63,9 @@ export const Handshake = async ({ directory }) => {
     },
     // What is added here is not stored, so every request of the session gets it again.
     'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
-      if (newSessions.delete(sessionID)) {
-        hints.set(sessionID, within(HINT_WAIT_MS, runHook({ type: 'session.started', sessionID, directory })))
+      if (sessionID && !hints.has(sessionID)) {
+        const type = newSessions.delete(sessionID) ? 'session.started' : 'session.resumed'
+        hints.set(sessionID, within(HINT_WAIT_MS, runHook({ type, sessionID, directory })))
       }
       const hint = await hints.get(sessionID)
       // Each entry becomes a system message, and some models take only one.

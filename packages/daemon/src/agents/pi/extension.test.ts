@@ -39,18 +39,13 @@ test('a call names its session', async () => {
   expect([params.name, callerId({ meta: params._meta })]).toEqual(['checkpoint_session', 's1'])
 })
 
-test("only a new session's first prompt gets the hook's answer", async () => {
-  const fresh = await load(['/bin/cat'], [])
-  fresh.emit('session_start')
-  const { message } = await fresh.emit('before_agent_start')
-  expect(hint(JSON.parse(message.content))).toMatchObject({
-    nativeId: 's1',
-    event: 'start',
-    tell: expect.any(Function),
-  })
-  expect(await fresh.emit('before_agent_start')).toBeUndefined()
-
-  const resumed = await load(['/bin/cat'], [], [{ type: 'message' }])
-  resumed.emit('session_start')
-  expect(await resumed.emit('before_agent_start')).toBeUndefined()
+test.for([
+  { entries: [], isNew: true },
+  { entries: [{ type: 'message' }], isNew: false },
+])("only the first prompt after a start gets the hook's answer (new: $isNew)", async ({ entries, isNew }) => {
+  const { emit } = await load(['/bin/cat'], [], entries)
+  emit('session_start')
+  const { message } = await emit('before_agent_start')
+  expect(hint(JSON.parse(message.content))).toMatchObject({ nativeId: 's1', event: 'start', isNew })
+  expect(await emit('before_agent_start')).toBeUndefined()
 })

@@ -3,8 +3,8 @@ import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 import { SESSION_KEY } from './hint.ts'
 
 /**
- * The extension that Pi loads from `path`. It passes events to the hook client and gives a new session's model the
- * daemon's hint. Pi has no MCP client, so it also offers the tools: their list is written into it, which lets Pi start
+ * The extension that Pi loads from `path`. It passes events to the hook client and gives the model the daemon's
+ * answer to a session's start. Pi has no MCP client, so it also offers the tools: their list is written into it, which lets Pi start
  * without asking anyone, and each call goes through a stdio server of its own.
  */
 export function extensionSource(path: string, { hook, server, tools = [] }: InstallContext): string {
@@ -74,8 +74,7 @@ export default function handshake(pi) {
   }
   pi.on('session_start', (event, context) => {
     const isNew = !context.sessionManager.getEntries().some(({ type }) => type === 'message')
-    const printed = send(event, context, { isNew })
-    hint = isNew ? printed : undefined
+    hint = send(event, context, { isNew })
   })
   pi.on('before_agent_start', async (event, context) => {
     send(event, context)

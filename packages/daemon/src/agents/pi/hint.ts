@@ -21,7 +21,7 @@ export function hint(payload: unknown): Hint | undefined {
 function newsIn({ type, isNew }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (type) {
     case 'session_start':
-      return { event: 'start', status: 'idle', tell: isNew ? (text) => text : undefined }
+      return { event: 'start', status: 'idle', tell: (text) => text, isNew }
     case 'before_agent_start':
       return { event: 'prompt', status: 'running' }
     // It follows errors too, so how the turn ended is left to the transcript.
