@@ -26,6 +26,7 @@ test('log shows what changed before each checkpoint, and diff what has changed s
   const step = await box.http(`/api/v1/checkpoint-changes?checkpoint=${id}`)
   expect(await step.json()).toMatchObject({ changes: { patch: expect.stringContaining('+two') } })
   expect((await box.run(['diff'])).stdout).toBe(`Nothing has changed since checkpoint ${id}.\n`)
+  expect(await box.json(['diff', '--dir=~/app'])).toMatchObject({ root: box.project, changed: [] })
   expect((await box.run(['diff', id])).stderr).toMatch(/is a checkpoint, not a session.*--at/s)
 
   const edited = 'one\n\x1b[31mred\r\n'
