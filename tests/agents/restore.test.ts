@@ -72,6 +72,8 @@ describe.for(drivers)('a session in $name', (source) => {
     })
 
     test.for(drivers.filter((target) => target !== source))('carries on in $name', async (target) => {
+      // Only a retry finds any.
+      const earlier = target.sessions(desk.home)
       const restored = await desk.restore(id, target)
       expect(restored).toMatchObject({ agent: target.name, cwd: desk.project })
 
@@ -79,7 +81,7 @@ describe.for(drivers)('a session in $name', (source) => {
       expectWholeConversation(received)
       expect(received.all).not.toContain(TOOLS.reasoning)
       expect(received.all).not.toContain(TOOLS.injected)
-      expect(target.sessions(desk.home)).toEqual([restored.nativeId])
+      expect(target.sessions(desk.home).filter((each) => !earlier.includes(each))).toEqual([restored.nativeId])
     })
 
     test('is put back into the same agent, and survives resume, quit and resume', async () => {
