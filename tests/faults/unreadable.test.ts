@@ -6,13 +6,21 @@ import { claudeTranscript } from '../support/claude-transcript.ts'
 import { plantFixture } from '../support/fixtures.ts'
 import { HANDSHAKE, runProgram, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { type Talker, talkers } from '../support/talkers.ts'
 
 /** Without these two capabilities, a file's mode binds root as it does anyone. */
 const WITHOUT_OVERRIDE = ['setpriv', '--bounding-set=-dac_override,-dac_read_search', '--inh-caps=-all']
 const [program, ...prefix] = process.getuid() === 0 ? WITHOUT_OVERRIDE : ['env']
 
+const DAY = 86_400_000
 const SCENARIOS = ['tools', 'compaction', 'usage-limit']
 const summary = (sessions) => sessions.map(({ nativeId, messageCount }) => `${nativeId} ${messageCount}`).sort()
+
+function withOneTurn(talker: Talker) {
+  talker.prompt('ask')
+  talker.reply('answer')
+  return talker
+}
 
 /** Closes each file in turn to a new daemon, and checks that it costs only its own session, and only for the while. */
 async function expectOnlyItsOwnLoss(plant: (box) => { closed: string; own?: string }) {
@@ -61,15 +69,26 @@ describe.skipIf(spawnSync(program, [...prefix, 'true']).status !== 0)('an unread
       return { closed: put(`${subagent}.meta.json`, '{}'), own: 'a/agent-1' }
     }))
 
-  test("one of Claude Code's project folders", () =>
+  test.each(['claude-code', 'codex', 'gemini', 'pi'])('a folder of transcripts of %s', (agent) =>
     expectOnlyItsOwnLoss((box) => {
-      const [first] = ['a', 'b'].map((id) => {
-        const transcript = claudeTranscript(box.home, `/${id}`, { id })
-        transcript.turn('ask', 'answer')
-        return transcript
+      // On different days and in different projects, so that no agent keeps them in one folder.
+      const [first] = [1, 3].map((days) => {
+        const begin = talkers({ ...box, project: `/app${days}` }, () => Date.now() - days * DAY)
+        return withOneTurn(begin(agent))
       })
-      return { closed: dirname(first.path), own: 'a' }
-    }))
+      return { closed: dirname(first.path), own: first.id }
+    }),
+  )
+
+  test.each([
+    ['opencode', '.local/share/opencode'],
+    ['hermes', '.hermes'],
+  ])("the folder of %s's database", (agent, folder) =>
+    expectOnlyItsOwnLoss((box) => {
+      const [first] = [agent, 'claude-code'].map(talkers(box)).map(withOneTurn)
+      return { closed: join(box.home, folder), own: first.id }
+    }),
+  )
 
   test('a spooled hook', () =>
     expectOnlyItsOwnLoss((box) => {

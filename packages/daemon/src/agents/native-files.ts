@@ -15,15 +15,25 @@ import { codeOf } from '@handshake/core/errors'
 
 const DRAFT = /^\.handshake-(\d+)\.tmp$/
 
+export type Lister = (folder: string) => Dirent[]
+
 /** The entries of one of an agent's folders. One that is missing or closed to us must not hide its neighbours. */
-export function entriesOf(folder: string, { failIfClosed = false } = {}): Dirent[] {
+export function entriesOf(folder: string, onClosed?: (error: unknown) => void): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true })
   } catch (error) {
     const code = codeOf(error) ?? ''
-    if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(code) || (code === 'EACCES' && !failIfClosed)) return []
-    throw error
+    if (code === 'EACCES') onClosed?.(error)
+    else if (!['ENOENT', 'ENOTDIR', 'ELOOP'].includes(code)) throw error
+    return []
   }
+}
+
+/** All that a walk finds, and then a failure if it met a closed folder, which one run of an agent with sudo can leave. */
+export function* reportingClosed<T>(walk: (lister: Lister) => Iterable<T>): Generator<T> {
+  const failures: unknown[] = []
+  yield* walk((folder) => entriesOf(folder, (error) => failures.push(error)))
+  if (failures.length > 0) throw failures[0]
 }
 
 /** Creates a file in an agent's store, whole or not at all. A file that is already there is left as it is. */

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { codeOf, HandshakeError, unlessMissing } from '@handshake/core/errors'
 import Database from 'better-sqlite3'
 
@@ -14,7 +14,8 @@ export function withSnapshot<T>(
   path: string,
   read: (db: Database.Database, hasTables: (...names: string[]) => boolean) => T,
 ): T | undefined {
-  if (!existsSync(path)) return undefined
+  // Not existsSync, to which a database in a folder that is closed to us is missing too.
+  if (!unlessMissing(() => statSync(path))) return undefined
   let db: Database.Database | undefined
   try {
     db = new Database(path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS })

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Agent, Source } from '../agents/agent.ts'
 import { findAgent } from '../agents/index.ts'
@@ -112,9 +113,10 @@ export function startCapture(
     recorder.record(session, kind).catch((err) => log.error({ err, session: session.id }, 'could not checkpoint'))
   }
 
-  function noteStore({ agent, env }: AgentStore, error?: unknown): void {
-    const [path = home.root] = agent.transcripts.folders(env, [])
-    failures.note(path, { agent: agent.name, path }, error)
+  function noteStore(store: AgentStore, error?: unknown): void {
+    const { agent, env } = store
+    const path = agent.transcripts.folders(env, []).find(existsSync) ?? home.root
+    failures.note(`store ${stores.indexOf(store)}`, { agent: agent.name, path }, error)
   }
 
   /** Queues whichever of an agent's sources have news. */

@@ -4,7 +4,7 @@ import { readStateFile } from '@handshake/core/files'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 
 const MAX_FOLDER_NAME = 200
 const OPENING_BYTES = 64 * 1024
@@ -38,7 +38,7 @@ function holdsSessionOf(folder: string, cwd: string): boolean {
 }
 
 export const transcripts: Transcripts = {
-  list: (env) => sourcesUnder(projectsFolder(env), 0),
+  list: (env) => reportingClosed((lister) => sourcesUnder(projectsFolder(env), 0, lister)),
 
   find(env, nativeId, path) {
     const known = path && isAbsolute(path) ? sourceAt(path) : undefined
@@ -66,14 +66,13 @@ export const transcripts: Transcripts = {
   pull: (source, cursor) => pullLines(source.path, cursor),
 }
 
-function* sourcesUnder(folder: string, depth: number): Generator<Source> {
+function* sourcesUnder(folder: string, depth: number, lister: Lister = entriesOf): Generator<Source> {
   if (depth === 3 && basename(folder) !== 'subagents') return
-  // Claude Code makes its folders private, so one run with sudo leaves a project whose sessions we cannot see.
-  yield* despiteFailures(entriesOf(folder, { failIfClosed: true }), (entry) => {
+  yield* despiteFailures(lister(folder), (entry) => {
     const path = join(folder, entry.name)
     const source = entry.name.endsWith('.jsonl') && depth !== 0 && depth !== 2 ? sourceAt(path) : undefined
     if (source) return [source]
-    return !entry.isFile() && depth < MAX_DEPTH ? sourcesUnder(path, depth + 1) : []
+    return !entry.isFile() && depth < MAX_DEPTH ? sourcesUnder(path, depth + 1, lister) : []
   })
 }
 

@@ -2,6 +2,7 @@ import { dirname, sep } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import type { Source, Transcripts } from '../agent.ts'
 import { describeFile } from '../jsonl-file.ts'
+import { reportingClosed } from '../native-files.ts'
 import { pullThread } from './pull.ts'
 import {
   codexHome,
@@ -50,7 +51,7 @@ export function codexTranscripts(): Transcripts {
   }
 
   return {
-    list: (env) => sources(codexHome(env), rolloutsOf(codexHome(env))),
+    list: (env) => reportingClosed((lister) => sources(codexHome(env), rolloutsOf(codexHome(env), '', lister))),
     find(env, nativeId, path) {
       const seen = path === undefined ? undefined : rolloutAt(path)
       return (seen?.threadId === nativeId && current(seen)) || search(codexHome(env), nativeId)

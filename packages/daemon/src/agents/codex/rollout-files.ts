@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister } from '../native-files.ts'
 
 const UUID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
 const NAME = new RegExp(`^rollout-(\\d{4}-\\d\\d-\\d\\d)[\\dT-]*-(${UUID})(?:_(${UUID}))?\\.jsonl(\\.zst)?$`)
@@ -59,15 +59,16 @@ export function rolloutAt(path: string): Rollout | undefined {
 }
 
 /** Every rollout whose name holds `id`, lazily. Of one thread's files, the one that Codex would resume comes first. */
-export function* rolloutsOf(home: string, id = ''): Generator<Rollout> {
-  yield* rolloutsUnder(sessionsFolder(home), id)
-  yield* rolloutsUnder(archiveFolder(home), id)
+export function* rolloutsOf(home: string, id = '', lister?: Lister): Generator<Rollout> {
+  yield* rolloutsUnder(sessionsFolder(home), id, lister)
+  yield* rolloutsUnder(archiveFolder(home), id, lister)
 }
 
-export function* rolloutsUnder(folder: string, id = '', depth = 3): Generator<Rollout> {
-  const entries = entriesOf(folder)
+export function* rolloutsUnder(folder: string, id = '', lister: Lister = entriesOf, depth = 3): Generator<Rollout> {
+  const entries = lister(folder)
   const dated = entries.filter((entry) => /^\d+$/.test(entry.name)).map(({ name }) => name)
-  if (depth > 0) for (const name of dated.sort().reverse()) yield* rolloutsUnder(join(folder, name), id, depth - 1)
+  if (depth > 0)
+    for (const name of dated.sort().reverse()) yield* rolloutsUnder(join(folder, name), id, lister, depth - 1)
   yield* entries
     .flatMap(({ name }) => (name.includes(id) && rolloutAt(`${folder}/${name}`)) || [])
     .reverse()

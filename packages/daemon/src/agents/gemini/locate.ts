@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, openingOf } from '../jsonl-file.ts'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { projectsFolder } from './projects.ts'
 import { pull } from './pull.ts'
 
@@ -15,7 +15,7 @@ const ID_IN_NAME = /(?:\/|-(?=\w{8}\.))(?!session-)(\w[\w-]*)\.jsonl$/
 const CHATS_DEPTH = 2
 
 export const transcripts: Transcripts = {
-  list: (env) => sourcesAmong(filesUnder(projectsFolder(env), 0)),
+  list: (env) => reportingClosed((lister) => sourcesAmong(filesUnder(projectsFolder(env), 0, lister))),
 
   find(env, nativeId, path) {
     const known = path && isAbsolute(path) ? sourceAt(path) : undefined
@@ -48,12 +48,12 @@ export function shortId(nativeId: string): string {
   return nativeId.slice(0, 8)
 }
 
-function* filesUnder(folder: string, depth: number): Generator<string> {
+function* filesUnder(folder: string, depth: number, lister: Lister = entriesOf): Generator<string> {
   if (depth === CHATS_DEPTH && basename(folder) !== 'chats') return
-  for (const entry of entriesOf(folder)) {
+  for (const entry of lister(folder)) {
     const path = join(folder, entry.name)
     if (depth >= CHATS_DEPTH && SESSION_FILE.test(path)) yield path
-    else if (!entry.isFile() && depth <= CHATS_DEPTH) yield* filesUnder(path, depth + 1)
+    else if (!entry.isFile() && depth <= CHATS_DEPTH) yield* filesUnder(path, depth + 1, lister)
   }
 }
 

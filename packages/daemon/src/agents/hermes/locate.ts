@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import type { Source } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
+import { firstOfEach } from '../first-of-each.ts'
 import { entriesOf } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { selectSources, withDatabase } from './database.ts'
@@ -35,12 +36,8 @@ function sourcesIn(path: string, clauses: string, ...values: unknown[]): Source[
 }
 
 /** A cloned profile repeats its sessions. The first database speaks for them. */
-export function* list(env: Environment): Generator<Source> {
-  const seen = new Set<string>()
-  for (const source of despiteFailures(databases(env), pages)) {
-    if (!seen.has(source.nativeId)) yield source
-    seen.add(source.nativeId)
-  }
+export function list(env: Environment): Generator<Source> {
+  return firstOfEach(despiteFailures(databases(env), pages))
 }
 
 function* pages(path: string): Generator<Source> {

@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
+import { firstOfEach } from '../first-of-each.ts'
 import { entriesOf } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { whileUnchanged } from '../unchanged-database.ts'
@@ -34,10 +35,7 @@ export function createList(): Transcripts['list'] {
 function* list(env: Environment, sourcesIn: (database: string) => Iterable<Source>): Generator<Source> {
   const seen = new Set<string>()
   // While a database cannot be read, its outdated JSON files must not speak for its sessions.
-  for (const source of despiteFailures(databases(env), sourcesIn)) {
-    if (!seen.has(source.nativeId)) yield source
-    seen.add(source.nativeId)
-  }
+  yield* firstOfEach(despiteFailures(databases(env), sourcesIn), seen)
   yield* despiteFailures(projectFolders(storageFolder(env)), (folder) =>
     despiteFailures(idsIn(folder), (id) => (seen.has(id) ? [] : [fileSource(join(folder, `${id}.json`)) ?? []].flat())),
   )

@@ -3,7 +3,7 @@ import { type Environment, expandPath } from '@handshake/core/environment'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { parseRecords } from '../records.ts'
 import { Header } from './schema.ts'
 import { agentFolder, settingsOf } from './settings.ts'
@@ -26,7 +26,7 @@ export function idInName(path: string): string | undefined {
 }
 
 export const transcripts: Transcripts = {
-  list: (env) => despiteFailures(sessionFiles(env), sourcesAt),
+  list: (env) => reportingClosed((lister) => despiteFailures(sessionFiles(env, lister), sourcesAt)),
 
   find(env, nativeId, path) {
     const [known] = path && isAbsolute(path) ? sourcesAt(path) : []
@@ -57,15 +57,15 @@ function roots(env: Environment): string[] {
   return [...new Set([defaultRoot(env), ...(chosen && isAbsolute(chosen) ? [resolve(chosen)] : [])])]
 }
 
-function* sessionFiles(env: Environment): Generator<string> {
-  for (const root of roots(env)) yield* filesUnder(root, 1)
+function* sessionFiles(env: Environment, lister?: Lister): Generator<string> {
+  for (const root of roots(env)) yield* filesUnder(root, 1, lister)
 }
 
-function* filesUnder(folder: string, depth: number): Generator<string> {
-  for (const entry of entriesOf(folder)) {
+function* filesUnder(folder: string, depth: number, lister: Lister = entriesOf): Generator<string> {
+  for (const entry of lister(folder)) {
     const path = join(folder, entry.name)
     if (entry.name.endsWith('.jsonl')) yield path
-    else if (depth > 0 && !entry.isFile()) yield* filesUnder(path, depth - 1)
+    else if (depth > 0 && !entry.isFile()) yield* filesUnder(path, depth - 1, lister)
   }
 }
 
