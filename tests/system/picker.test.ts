@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
 import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 
 /** A session at its limit in this project, and newer ones elsewhere. */
@@ -12,8 +13,10 @@ async function atLimit(agents = ['claude', 'codex']) {
   const limited = claudeTranscript(box.home, box.project, { at: () => Date.now() - 60_000 })
   limited.turn('Fix the logout bug', 'The cookie expires too early.')
   limited.limit()
-  claudeTranscript(box.home, box.home).turn('Fix the café menu', 'Priced.')
-  claudeTranscript(box.home, box.home).turn(`\x1b]2;owned\x07\x1b[2J${'漢字🙂'.repeat(30)}`, '\x1b[?1049lDone.')
+  // The picker searches a project's name, and the home's is random.
+  const elsewhere = dirname(put(join(box.home, 'other/menu.txt'), ''))
+  claudeTranscript(box.home, elsewhere).turn('Fix the café menu', 'Priced.')
+  claudeTranscript(box.home, elsewhere).turn(`\x1b]2;owned\x07\x1b[2J${'漢字🙂'.repeat(30)}`, '\x1b[?1049lDone.')
   await box.json(['sync'])
   return box
 }
@@ -37,9 +40,8 @@ test('ambiguous words open the picker on their matches, and Enter on no match pi
   await terminal.shows('2 of 3 sessions')
   terminal.type(' cafez')
   await terminal.shows('Nothing matches.')
-  terminal.press('Enter')
-  await terminal.shows('Nothing matches.')
-  terminal.press('BSpace')
+  // At once, as they arrive over a slow connection.
+  terminal.press('Enter', 'C-j', 'BSpace')
   await terminal.shows('❯ Fix the café menu')
   terminal.press('Enter')
   await terminal.shows('Fix the café menu would be restored into Codex')

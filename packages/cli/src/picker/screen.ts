@@ -18,7 +18,7 @@ export interface Screen {
 
 /** Takes over the terminal for some questions, and gives it back as it was. */
 export async function withScreen<Result>(paint: Paint, ask: (screen: Screen) => Promise<Result>): Promise<Result> {
-  const { stdout } = process
+  const { stdin, stdout } = process
   const ending = new AbortController()
   const end = (): void => ending.abort()
   let refresh: (() => void) | undefined
@@ -37,25 +37,25 @@ export async function withScreen<Result>(paint: Paint, ask: (screen: Screen) => 
     }
 
     try {
-      // Enter with no match asks again.
-      do {
-        const prompt = new TextPrompt({ render: draw, initialUserInput: view.query, signal: ending.signal })
-        prompt.on('key', (_character, key) => {
-          const name = nameOf(key)
-          // An Enter that was typed ahead arrives as a line feed.
-          if (name === 'return' || name === 'enter') prompt.state = 'submit'
-          else if (name === 'ctrl-d') prompt.state = 'cancel'
-          else follow(view, menu, prompt, MOVES[name] ?? 0)
-        })
-        if (isCancel(await prompt.prompt())) return undefined
-      } while (view.matches.length === 0)
-      return view.matches[view.focus]
+      const prompt = new TextPrompt({
+        render: draw,
+        initialUserInput: query,
+        signal: ending.signal,
+        validate: () => (view.matches.length === 0 ? 'Nothing to pick' : undefined),
+      })
+      prompt.on('key', (_character, key) => {
+        const name = nameOf(key)
+        if (name === 'ctrl-d') prompt.state = 'cancel'
+        else follow(view, menu, prompt, MOVES[name] ?? 0)
+      })
+      return isCancel(await prompt.prompt()) ? undefined : view.matches[view.focus]
     } finally {
       refresh = undefined
     }
   }
 
   for (const signal of ENDING_SIGNALS) process.on(signal, end)
+  stdin.prependListener('keypress', takeLineFeedForEnter)
   stdout.write(ENTER)
   try {
     return await ask({ choose, refresh: () => refresh?.() })
@@ -63,8 +63,14 @@ export async function withScreen<Result>(paint: Paint, ask: (screen: Screen) => 
     // A failure elsewhere can leave a menu open.
     end()
     stdout.write(LEAVE)
+    stdin.off('keypress', takeLineFeedForEnter)
     for (const signal of ENDING_SIGNALS) process.off(signal, end)
   }
+}
+
+/** An Enter that was typed ahead arrives as a line feed, at which Clack would only clear the query. */
+function takeLineFeedForEnter(_character: string | undefined, key: Key): void {
+  if (key.name === 'enter') key.name = 'return'
 }
 
 function nameOf({ ctrl, name = '' }: Key): string {
