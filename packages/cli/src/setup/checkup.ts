@@ -85,8 +85,8 @@ async function checkDaemon(cli: Cli): Promise<DaemonState> {
 async function askDaemon(cli: Cli): Promise<DaemonState> {
   const client = await cli.connect()
   // Saving now is the proof that saving works, but a first import is not worth waiting for.
-  const { done, total } = await client.get('import', {})
-  if (done >= total) await syncWithProgress(client)
+  await client.get('import', {})
+  if (!client.importing()) await syncWithProgress(client)
   const [savings, recoveries] = await Promise.all([client.get('agents', {}), client.get('recoveries', {})])
   return { url: client.url, savings, findings: recoveries.map(recoveryFinding) }
 }
