@@ -1,5 +1,6 @@
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { put, scratchFolder } from '../../../../tests/support/scratch.ts'
 import { liveConfig } from './config.ts'
 
@@ -37,4 +38,18 @@ test.each([
   const attempt = () => read(CLEAN.replace('env = {', pasted))
   expect(attempt).toThrow(new RegExp(`line 9: .*${cause}`))
   expect(attempt).not.toThrow('hunter2')
+})
+
+test.each([
+  ['emptied', (path) => put(path, '')],
+  ['moved away', (path) => rmSync(path)],
+])('a file that is %s keeps its exclusions for as long as an editor takes to save', (_, blank) => {
+  const path = put(join(scratchFolder(), 'config.toml'), CLEAN)
+  const config = liveConfig(path)
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() })
+  onTestFinished(() => void vi.useRealTimers())
+  blank(path)
+  expect(config.current().capture.exclude).toHaveLength(1)
+  vi.advanceTimersByTime(60_000)
+  expect(config.current().capture.exclude).toEqual([])
 })

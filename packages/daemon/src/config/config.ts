@@ -1,10 +1,13 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
-import { HandshakeError } from '@handshake/core/errors'
+import { readFileSync, statSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
 import { ModeSettings, ServerSettings } from '../launch/settings.ts'
 import { defaultThresholds } from '../model/urgency.ts'
 import { decodeText } from './decode.ts'
 import { parseToml } from './toml.ts'
+
+const A_SAVE = 500
 
 const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that starts with / or ~/')
 
@@ -41,14 +44,17 @@ export interface LiveConfig {
 
 /** Throws if the file is wrong from the start, since what it excludes is then unknown. */
 export function liveConfig(path: string): LiveConfig {
-  const read = (exists: boolean): Config => parseConfig(exists ? readFileSync(path) : Buffer.alloc(0), path)
-  let valid = read(existsSync(path))
+  const read = (): Buffer => unlessMissing(() => readFileSync(path)) ?? Buffer.alloc(0)
+  let valid = parseConfig(read(), path)
   let validStamp: string | undefined
 
   function current(): Config {
     const stats = statSync(path, { throwIfNoEntry: false })
     const stamp = `${stats?.size}:${stats?.ctimeMs}`
-    if (stamp !== validStamp) valid = read(stats !== undefined)
+    if (stamp === validStamp) return valid
+    const bytes = read()
+    if (bytes.length === 0 && isBeingSaved(path)) return valid
+    valid = parseConfig(bytes, path)
     validStamp = stamp
     return valid
   }
@@ -63,6 +69,12 @@ export function liveConfig(path: string): LiveConfig {
       }
     },
   }
+}
+
+/** An editor empties the file, or moves it away, for a moment as it saves. Nothing would be excluded meanwhile. */
+function isBeingSaved(path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false })
+  return stats !== undefined && Math.abs(Date.now() - stats.ctimeMs) < A_SAVE
 }
 
 function parseConfig(bytes: Buffer, path: string): Config {
