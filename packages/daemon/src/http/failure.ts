@@ -1,7 +1,8 @@
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { ZodError } from 'zod'
 import { describeIssues } from '../model/issues.ts'
-import { databaseDamaged, isGarbledValue, isNoRoom } from '../store/faults.ts'
+import { GarbledValue } from '../store/compression.ts'
+import { databaseDamaged, isNoRoom } from '../store/faults.ts'
 
 export const MAX_BODY_MB = 64
 
@@ -15,7 +16,7 @@ export function toFailure(error: unknown): HandshakeError {
       'Correct it and send it again. Nothing was changed.',
     )
   if (error instanceof ZodError) return invalid(describeIssues(error))
-  if (isGarbledValue(error)) return databaseDamaged()
+  if (error instanceof GarbledValue) return databaseDamaged()
   if (isNoRoom(error)) return new HandshakeError('DISK_FULL', 'The disk is full.', 'Free some space and try again.')
   const code = codeOf(error)
   if (code === 'FST_ERR_CTP_BODY_TOO_LARGE') {

@@ -1,5 +1,6 @@
 import { promisify } from 'node:util'
 import { type BrotliOptions, brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
+import { codeOf } from '@handshake/core/errors'
 
 const MAX_OUTPUT_STEP = 128 * 1024
 
@@ -13,8 +14,16 @@ export function compressQuickly(bytes: Uint8Array): Buffer {
   return brotliCompressSync(bytes, optionsFor(bytes, 1))
 }
 
+/** SQLite does not notice garbage inside a value. Brotli does. */
+export class GarbledValue extends Error {}
+
 export function decompress({ brotli, size }: { brotli: Uint8Array; size: number }): Buffer {
-  return brotliDecompressSync(brotli, { chunkSize: size + 64 })
+  try {
+    return brotliDecompressSync(brotli, { chunkSize: size + 64 })
+  } catch (cause) {
+    const isGarbled = /^(ERR__ERROR_FORMAT_|Z_BUF_ERROR)/.test(codeOf(cause) ?? '')
+    throw isGarbled ? new GarbledValue('A stored value cannot be decompressed.', { cause }) : cause
+  }
 }
 
 function optionsFor({ length }: Uint8Array, quality: number): BrotliOptions {

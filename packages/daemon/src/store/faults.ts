@@ -1,5 +1,6 @@
 import { dirname } from 'node:path'
 import { codeOf, diskFull, HandshakeError } from '@handshake/core/errors'
+import { GarbledValue } from './compression.ts'
 
 /** Where SQLite could not grow the log's index, which is how a full disk shows as the database is opened. */
 const NO_ROOM = ['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT']
@@ -12,14 +13,9 @@ export function databaseDamaged(): HandshakeError {
   )
 }
 
-/** SQLite does not notice garbage inside a value. Brotli does. */
-export function isGarbledValue(error: unknown): boolean {
-  return codeOf(error)?.startsWith('ERR__ERROR_FORMAT_') === true
-}
-
-/** Stored JSON that does not parse, or compressed bytes that end early. A request's bad JSON has a code of its own. */
+/** That includes stored JSON that does not parse. A request's bad JSON has a code of its own. */
 export function mayBeGarbledValue(error: unknown): boolean {
-  return isGarbledValue(error) || codeOf(error) === 'Z_BUF_ERROR' || (error instanceof SyntaxError && !codeOf(error))
+  return error instanceof GarbledValue || (error instanceof SyntaxError && !codeOf(error))
 }
 
 export function isNoRoom(error: unknown): boolean {
