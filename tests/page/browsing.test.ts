@@ -127,6 +127,7 @@ test('the keyboard alone searches, opens, unfolds and goes back', async () => {
 
   await keyboard.press('/')
   await keyboard.type('monthly revenue')
+  await page.getByRole('heading', { name: 'Results for “monthly revenue”' }).waitFor()
   await region(page, 'Search results').waitFor()
   await keyboard.press('ArrowDown')
   await keyboard.press('Enter')
@@ -139,6 +140,20 @@ test('the keyboard alone searches, opens, unfolds and goes back', async () => {
   await shows(region(page, 'Conversation'), 'Seq Scan')
   await keyboard.press('Escape')
   await region(page, 'Search results').waitFor()
+})
+
+test('a search that was still waiting does not pull the page back from a session', async () => {
+  const { page } = await visit()
+  const link = await rows(page).first().getAttribute('href')
+  await page.getByRole('searchbox').evaluate(async (box, link) => {
+    box.focus()
+    box.value = 'monthly'
+    box.dispatchEvent(new Event('input'))
+    box.blur()
+    location.assign(link)
+    await new Promise((resolve) => setTimeout(resolve, 500))
+  }, link)
+  expect(page.url()).toBe(new URL(link, page.url()).href)
 })
 
 test('no view scrolls sideways at 400 pixels', async () => {

@@ -17,15 +17,25 @@ export function SearchBox({ filter, searching }: { filter: Filter; searching: bo
     sent.current = undefined
   }, [filter.q])
 
-  function search(): void {
+  function stopWaiting(): void {
     clearTimeout(timer.current)
+    timer.current = undefined
+  }
+
+  function search(): void {
+    stopWaiting()
     sent.current = box.current?.value.trim()
     location[searching ? 'replace' : 'assign'](listLink({ ...filter, q: sent.current }))
   }
 
   function onInput(): void {
-    clearTimeout(timer.current)
+    stopWaiting()
     timer.current = window.setTimeout(search, PAUSE_MS)
+  }
+
+  /** A search that is still waiting would otherwise pull the page back from wherever the user has gone. */
+  function onBlur(): void {
+    if (timer.current !== undefined) search()
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -34,7 +44,7 @@ export function SearchBox({ filter, searching }: { filter: Filter; searching: bo
     if (event.key === 'ArrowDown' || (event.key === 'Enter' && shown)) moveFocus(1)
     else if (event.key === 'Enter') search()
     else if (event.key === 'Escape') {
-      clearTimeout(timer.current)
+      stopWaiting()
       box.current.value = ''
       box.current.blur()
       if (searching) search()
@@ -53,6 +63,7 @@ export function SearchBox({ filter, searching }: { filter: Filter; searching: bo
         autocomplete="off"
         spellcheck={false}
         onInput={onInput}
+        onBlur={onBlur}
         onKeyDown={onKeyDown}
       />
       <kbd class="wide">/</kbd>
