@@ -35,7 +35,8 @@ export function post(url: string, token: string, { agent, time, payload }: HookE
     })
     socket.on('end', () => resolve(answerIn(response))).on('error', giveUp)
     socket.write(Buffer.concat([Buffer.from(`${head.join('\r\n')}\r\n\r\n`), payload]))
-    setTimeout(giveUp, WAIT_MS)
+    // After a stall the timer is due before an answer that has arrived is read, which setImmediate lets happen.
+    setTimeout(() => setImmediate(giveUp), WAIT_MS)
   })
 }
 
