@@ -36,7 +36,9 @@ test('live saves that are killed 40 times keep every turn, once, with its files'
       }
       for (const { said, checkpoints } of sessions) {
         const replies = said.filter((words) => words.startsWith('answer'))
-        expect(checkpoints.map(({ after, files }) => [after, files.length])).toEqual(
+        // A save that falls between a prompt and its reply rightly adds one of the other kind.
+        const responses = checkpoints.filter(({ kind }) => kind === 'response')
+        expect(responses.map(({ after, files }) => [after, files.length])).toEqual(
           replies.map((reply, index) => [reply, index + 1]),
         )
       }

@@ -41,7 +41,10 @@ export function plantFixture(home: string, agent: string, scenario: string, { cw
   const { nativeId }: Planted = JSON.parse(readFileSync(join(folder, MANIFEST), 'utf8'))
   const move = (text: string) => relocate(text, RECORDED_AT, { home, cwd })
 
-  const paths = filesUnder(folder).flatMap((file) => {
+  // An agent writes a side file before the record that names it, and a running daemon counts on that.
+  const isSide = (file: string) => Number(file.includes('/tool-results/'))
+  const files = filesUnder(folder).sort((a, b) => isSide(b) - isSide(a))
+  const paths = files.flatMap((file) => {
     const name = relative(folder, file)
     const content = move(readFileSync(file, 'utf8'))
     if (name === MANIFEST) return []

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { overHttp, overStdio } from '../support/mcp-client.ts'
-import { sandbox } from '../support/sandbox.ts'
+import { eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
 const TOKEN = ['ghp', '_', 'aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1z2A'].join('')
@@ -116,9 +116,9 @@ test('a new session is told of one that a limit just cut off, unless it resumes 
   cut.prompt('fix login')
   cut.limit()
   await box.json(['sync'])
-  expect(JSON.parse(await hint('startup')).hookSpecificOutput.additionalContext).toMatch(
-    /fix login.*usage limit.*restore_session/,
-  )
+  // A hook does not wait long for its answer, so a stalled machine can lose one.
+  const { additionalContext } = await eventually(async () => JSON.parse(await hint('startup')).hookSpecificOutput)
+  expect(additionalContext).toMatch(/fix login.*usage limit.*restore_session/)
   expect(await hint('resume')).toBe('')
   put(join(box.home, '.handshake', 'config.toml'), '[hints]\nenabled = false\n')
   expect(await hint('startup')).toBe('')

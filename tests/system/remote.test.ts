@@ -175,8 +175,9 @@ test('being offline, a rejected push, a kill midway and a lost branch lose nothi
 
 test('a damaged file costs only itself, and a fresh push replaces it and drops what was forgotten', async () => {
   const { laptop, box, remote } = await twoMachines()
-  const transcripts = ['Alpha', 'Beta', 'Gamma'].map((word) => {
-    const transcript = claudeTranscript(laptop.home, laptop.project)
+  const transcripts = ['Alpha', 'Beta', 'Gamma'].map((word, index) => {
+    // Sessions are pushed in the order of their starts, so the first file is Alpha's.
+    const transcript = claudeTranscript(laptop.home, laptop.project, { at: () => Date.now() - (3 - index) * 60_000 })
     transcript.turn(word, 'Yes')
     return transcript
   })

@@ -99,11 +99,11 @@ test('a usage-limit notice and signed thinking stay out of a copy, which ends on
 
 test('reasoning items, encrypted or not, stay out of a copy even for Codex', async () => {
   const { rollout, restore } = start()
-  const blocks = [{ type: 'reasoning_text', text: 'private' }]
+  const blocks = [{ type: 'reasoning_text', text: 'pondering' }]
   const reasoning = item('reasoning', { id: 'rs_1', summary: blocks, content: blocks, encrypted_content: 'gAAAAB' })
   const { mode, text } = await restore(rollout(user('go'), reasoning, reply('gone')), 'codex', '--budget', '5000')
   expect([mode, text.includes('gone')]).toEqual(['native', true])
-  expect(text).not.toMatch(/"reasoning"|encrypted_content|rs_1|private/)
+  expect(text).not.toMatch(/"reasoning"|encrypted_content|rs_1|pondering/)
 })
 
 test('a brief goes by file, so that no argument grows with the session', async () => {

@@ -67,7 +67,7 @@ test('a resumed original hears of the drift from its start hook, once, and only 
   box.program('claude')
   const restore = (...flags) => box.json(['restore', '--agent', 'claude', ...flags])
   const hook = async (event) =>
-    (await box.run(['hook', 'claude'], { input: box.transcript.hook(event, { source: 'resume' }) })).stdout
+    (await box.http('/hooks/claude-code', JSON.parse(box.transcript.hook(event, { source: 'resume' })))).text()
   await restore()
   expect(await hook('SessionStart')).toBe('')
 

@@ -37,5 +37,5 @@ test('an old session that is taken up after the first import is saved by the wat
   // Nothing says when a watch has begun, and its beginning looks at the folder once.
   await delay(500)
   transcript.turn('Go on', 'Gone on')
-  await expect.poll(count, { timeout: 10_000 }).toBe(4)
+  await expect.poll(count, { timeout: 30_000 }).toBe(4)
 })

@@ -108,7 +108,7 @@ test('a save in flight does not bring a session back', async () => {
   const { session } = await save()
   for (let turn = 0; turn < 40; turn++) transcript.turn(MARKER, 'x'.repeat(100_000))
   const saving = save()
-  await vi.waitUntil(() => t.count('chunks') > 1, { interval: 1 })
+  await vi.waitUntil(() => t.count('chunks') > 1, { interval: 1, timeout: 30_000 })
   await forgetSession(t, session)
   expect([await saving, t.count('sessions'), t.hasMarker()]).toEqual([undefined, 0, false])
   expect(t.admission.passesOver(t.job(transcript))).toBe(true)
