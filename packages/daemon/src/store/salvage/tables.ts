@@ -1,6 +1,6 @@
 import { codeOf } from '@handshake/core/errors'
 import { hashOf } from '../blobs.ts'
-import { decompress } from '../compression.ts'
+import { decompress, GarbledValue } from '../compression.ts'
 import type { Database } from '../database.ts'
 import { JSON_COLUMNS } from '../soundness.ts'
 import type { Row } from './btree.ts'
@@ -68,7 +68,7 @@ function isSound(table: string, fields: Record<string, Value | undefined>): bool
     const content = decompress({ brotli, size: Number(size) })
     return content.length === Number(size) && (hash === undefined || hash === hashOf(content))
   } catch (error) {
-    if (error instanceof SyntaxError || codeOf(error)) return false
+    if (error instanceof GarbledValue || error instanceof SyntaxError || codeOf(error)) return false
     throw error
   }
 }
