@@ -59,7 +59,7 @@ export function deleteIfEmpty(folder: string): void {
 }
 
 /** Unlike realpath, also follows a link whose target does not exist yet. */
-function followLinks(path: string): string {
+export function followLinks(path: string): string {
   const real = unlessMissing(() => fs.realpathSync(path))
   if (real) return real
   const link = unlessMissing(() => fs.readlinkSync(path))

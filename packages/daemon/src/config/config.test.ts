@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, rmSync, statSync, symlinkSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { put, scratchFolder } from '../../../../tests/support/scratch.ts'
 import { liveConfig } from './config.ts'
@@ -43,12 +44,15 @@ test.each([
 test.each([
   ['emptied', (path) => put(path, '')],
   ['moved away', (path) => rmSync(path)],
-])('a file that is %s keeps its exclusions for as long as an editor takes to save', (_, blank) => {
-  const path = put(join(scratchFolder(), 'config.toml'), CLEAN)
-  const config = liveConfig(path)
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() })
+])('a linked file that is %s keeps its exclusions for as long as an editor takes to save', async (_, blank) => {
+  const [link, file] = [join(scratchFolder(), 'config.toml'), put(join(scratchFolder(), 'mine.toml'), CLEAN)]
+  symlinkSync(file, link)
+  const config = liveConfig(link)
+  // Until the link's own folder no longer looks just changed.
+  await delay(600)
+  blank(file)
+  vi.useFakeTimers({ toFake: ['Date'], now: statSync(existsSync(file) ? file : dirname(file)).ctimeMs })
   onTestFinished(() => void vi.useRealTimers())
-  blank(path)
   expect(config.current().capture.exclude).toHaveLength(1)
   vi.advanceTimersByTime(60_000)
   expect(config.current().capture.exclude).toEqual([])

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
+import { followLinks } from '@handshake/core/user-file'
 import { z } from 'zod'
 import { ModeSettings, ServerSettings } from '../launch/settings.ts'
 import { defaultThresholds } from '../model/urgency.ts'
@@ -73,7 +74,7 @@ export function liveConfig(path: string): LiveConfig {
 
 /** An editor empties the file, or moves it away, for a moment as it saves. Nothing would be excluded meanwhile. */
 function isBeingSaved(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false }) ?? statSync(dirname(path), { throwIfNoEntry: false })
+  const stats = unlessMissing(() => statSync(path)) ?? unlessMissing(() => statSync(dirname(followLinks(path))))
   return stats !== undefined && Math.abs(Date.now() - stats.ctimeMs) < A_SAVE
 }
 
