@@ -5,6 +5,7 @@ import { createServer as createHttpServer } from 'node:http'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { setTimeout as delay } from 'node:timers/promises'
 import Database from 'better-sqlite3'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { locateHome } from '../../packages/core/src/home.ts'
@@ -66,8 +67,27 @@ test("the daemon's answer is printed for the agent", async () => {
   expect(await hook()).toEqual({ ...QUIET, stdout: 'Grüße' })
 })
 
+test('an answer that arrived while the hook was stalled still counts', async () => {
+  const server = createHttpServer()
+  const { box, spooled } = await withStandIn(server)
+  const child = spawn(process.execPath, [HANDSHAKE, 'hook', 'codex'], { env: box.env })
+  onTestFinished(() => void child.kill('SIGKILL'))
+  const printed = text(child.stdout)
+  child.stdin.end(PAYLOAD)
+  const [, response] = await once(server, 'request')
+  child.kill('SIGSTOP')
+  response.writeHead(200, { 'content-length': 4 }).end('Late')
+  await delay(1000)
+  child.kill('SIGCONT')
+  expect([await printed, spooled()]).toEqual(['Late', []])
+})
+
 test.each([
   ['hangs', () => createServer((socket) => socket.on('error', () => {}))],
+  [
+    'hangs in mid-answer',
+    () => createServer((socket) => socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\nhal')),
+  ],
   ['resets the connection', () => createServer((socket) => socket.resetAndDestroy())],
   ['talks garbage', () => answering('\0\xffSSH-2.0\r\n\r\n')],
   ['fails', () => answering('HTTP/1.1 500 Oops\r\n\r\nbroken')],

@@ -33,21 +33,22 @@ export function post(url: string, token: string, { agent, time, payload }: HookE
       response = Buffer.concat([response, chunk])
       if (response.length > MAX_ANSWER_BYTES) giveUp()
     })
-    socket.on('end', () => resolve(answerIn(response))).on('error', giveUp)
+    const finish = (): void => resolve(answerIn(response, socket.readableEnded))
+    socket.on('end', finish).on('error', giveUp)
     socket.write(Buffer.concat([Buffer.from(`${head.join('\r\n')}\r\n\r\n`), payload]))
     // After a stall the timer is due before an answer that has arrived is read, which setImmediate lets happen.
-    setTimeout(() => setImmediate(giveUp), WAIT_MS)
+    setTimeout(() => setImmediate(finish), WAIT_MS)
   })
 }
 
-function answerIn(response: Buffer): Buffer | undefined {
+function answerIn(response: Buffer, hasEnded: boolean): Buffer | undefined {
   const end = response.indexOf('\r\n\r\n')
   const head = response.toString('latin1', 0, Math.max(end, 0))
   if (/^HTTP\/1\.[01] 204\b/.test(head)) return Buffer.alloc(0)
 
   // The answer may go into a model's context, so half of one, or another server's web page, must not pass.
   const body = response.subarray(end + 4)
-  const length = /^content-length: *(\d+)/im.exec(head)?.[1] ?? body.length
+  const length = /^content-length: *(\d+)/im.exec(head)?.[1] ?? (hasEnded ? body.length : undefined)
   const isPage = /^content-type: *text\/html/im.test(head)
   return /^HTTP\/1\.[01] 200\b/.test(head) && Number(length) === body.length && !isPage ? body : undefined
 }
