@@ -90,6 +90,13 @@ describe.skipIf(spawnSync(program, [...prefix, 'true']).status !== 0)('an unread
     }),
   )
 
+  test.each(['.hermes/profiles', '.local/share/opencode/storage/session/app'])('the folder %s', (folder) =>
+    expectOnlyItsOwnLoss((box) => {
+      for (const name of SCENARIOS) plantFixture(box.home, 'codex', name)
+      return { closed: dirname(put(join(box.home, folder, 'note'), '')), own: 'none yet' }
+    }),
+  )
+
   test('a spooled hook', () =>
     expectOnlyItsOwnLoss((box) => {
       for (const name of SCENARIOS) plantFixture(box.home, 'codex', name)

@@ -3,7 +3,7 @@ import { type Environment, folderFrom } from '@handshake/core/environment'
 import type { Source } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { firstOfEach } from '../first-of-each.ts'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { selectSources, withDatabase } from './database.ts'
 
@@ -22,10 +22,10 @@ export function profileAt(folder: string): string | undefined {
 }
 
 /** The database of every profile, the current home's first. */
-function databases(env: Environment): string[] {
+function databases(env: Environment, lister: Lister = entriesOf): string[] {
   const home = hermesHome(env)
   const root = profileAt(home) ? dirname(dirname(home)) : home
-  const profiles = entriesOf(join(root, 'profiles'))
+  const profiles = lister(join(root, 'profiles'))
     .filter((entry) => !entry.isFile())
     .map(({ name }) => join(root, 'profiles', name))
   return [...new Set([home, root, ...profiles])].map((folder) => join(folder, 'state.db'))
@@ -37,7 +37,7 @@ function sourcesIn(path: string, clauses: string, ...values: unknown[]): Source[
 
 /** A cloned profile repeats its sessions. The first database speaks for them. */
 export function list(env: Environment): Generator<Source> {
-  return firstOfEach(despiteFailures(databases(env), pages))
+  return reportingClosed((lister) => firstOfEach(despiteFailures(databases(env, lister), pages)))
 }
 
 function* pages(path: string): Generator<Source> {

@@ -6,7 +6,7 @@ import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
 import type { Source } from '../agent.ts'
 import { describeFile, MAX_LINE_BYTES } from '../jsonl-file.ts'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister } from '../native-files.ts'
 import { comparePlaces, type Json, objectIn, type Place, type Rows } from './rows.ts'
 
 const Created = z.object({ time: z.object({ created: z.number() }) })
@@ -15,13 +15,13 @@ export function isFileSource({ path }: Source): boolean {
   return path.endsWith('.json')
 }
 
-export function projectFolders(storage: string): string[] {
+export function projectFolders(storage: string, lister: Lister = entriesOf): string[] {
   const sessions = join(storage, 'session')
-  return entriesOf(sessions).map(({ name }) => join(sessions, name))
+  return lister(sessions).map(({ name }) => join(sessions, name))
 }
 
-export function idsIn(folder: string): string[] {
-  return entriesOf(folder)
+export function idsIn(folder: string, lister: Lister = entriesOf): string[] {
+  return lister(folder)
     .filter(({ name }) => name.endsWith('.json'))
     .map(({ name }) => basename(name, '.json'))
     .sort()

@@ -3,7 +3,7 @@ import { type Environment, folderFrom } from '@handshake/core/environment'
 import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { firstOfEach } from '../first-of-each.ts'
-import { entriesOf } from '../native-files.ts'
+import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { whileUnchanged } from '../unchanged-database.ts'
 import { latestSources, sourceById, sourcesAfter, withDatabase } from './database.ts'
@@ -36,8 +36,14 @@ function* list(env: Environment, sourcesIn: (database: string) => Iterable<Sourc
   const seen = new Set<string>()
   // While a database cannot be read, its outdated JSON files must not speak for its sessions.
   yield* firstOfEach(despiteFailures(databases(env), sourcesIn), seen)
-  yield* despiteFailures(projectFolders(storageFolder(env)), (folder) =>
-    despiteFailures(idsIn(folder), (id) => (seen.has(id) ? [] : [fileSource(join(folder, `${id}.json`)) ?? []].flat())),
+  yield* reportingClosed((lister) => fileSources(env, lister, seen))
+}
+
+function fileSources(env: Environment, lister: Lister, except: Set<string>): Generator<Source> {
+  return despiteFailures(projectFolders(storageFolder(env), lister), (folder) =>
+    despiteFailures(idsIn(folder, lister), (id) =>
+      except.has(id) ? [] : [fileSource(join(folder, `${id}.json`)) ?? []].flat(),
+    ),
   )
 }
 
