@@ -9,6 +9,7 @@ async function pluginWith(hook) {
   return {
     ...plugin,
     create: (info) => plugin.event({ event: { type: 'session.created', properties: { info } } }),
+    idle: (sessionID) => plugin.event({ event: { type: 'session.idle', properties: { sessionID } } }),
     async systemOf(sessionID) {
       const system = ['Be brief.']
       await plugin['experimental.chat.system.transform']({ sessionID }, { system })
@@ -17,14 +18,16 @@ async function pluginWith(hook) {
   }
 }
 
-test("every request of a new or resumed session gets the hook's answer, and a subagent's does not", async () => {
+test("the hook's answer stays with a new session, lasts a turn in a resumed one, and skips subagents", async () => {
   const plugin = await pluginWith(['/bin/cat'])
   await plugin.create({ id: 'new' })
   await plugin.create({ id: 'child', parentID: 'new' })
   const hinted = ['Be brief.\n\n{"type":"session.started","sessionID":"new","directory":"/app"}']
   expect([await plugin.systemOf('new'), await plugin.systemOf('new')]).toEqual([hinted, hinted])
   expect(await plugin.systemOf('old')).toEqual([expect.stringContaining('"type":"session.resumed","sessionID":"old"')])
-  for (const id of ['child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
+  for (const id of ['new', 'old']) await plugin.idle(id)
+  expect(await plugin.systemOf('new')).toEqual(hinted)
+  for (const id of ['old', 'child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
 })
 
 test.for([[['/gone/node']], [['/bin/sh', '-c', 'sleep 4; echo late']]])(

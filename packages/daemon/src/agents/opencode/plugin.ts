@@ -55,6 +55,8 @@ export const Handshake = async ({ directory }) => {
       }
       const sessionID = properties?.sessionID
       if (!EVENTS.has(type) || !sessionID) return
+      // What a resumed session was told is news for one turn.
+      if (type === 'session.idle' && !newSessions.has(sessionID)) hints.set(sessionID, undefined)
       // OpenCode repeats "busy" at every step of a turn.
       const news = JSON.stringify([type, properties])
       if (lastSent.get(sessionID) === news) return
@@ -64,7 +66,7 @@ export const Handshake = async ({ directory }) => {
     // What is added here is not stored, so every request of the session gets it again.
     'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
       if (sessionID && !hints.has(sessionID)) {
-        const type = newSessions.delete(sessionID) ? 'session.started' : 'session.resumed'
+        const type = newSessions.has(sessionID) ? 'session.started' : 'session.resumed'
         hints.set(sessionID, within(HINT_WAIT_MS, runHook({ type, sessionID, directory })))
       }
       const hint = await hints.get(sessionID)
