@@ -84,7 +84,7 @@ async function checkDaemon(cli: Cli): Promise<DaemonState> {
 
 async function askDaemon(cli: Cli): Promise<DaemonState> {
   const client = await cli.connect()
-  // Saving now is the proof that saving works, but a first import is not worth waiting for.
+  // Saving now is the proof that saving works, but a first import, which any answer tells of, is not worth waiting for.
   await client.get('import', {})
   if (!client.importing()) await syncWithProgress(client)
   const [savings, recoveries] = await Promise.all([client.get('agents', {}), client.get('recoveries', {})])

@@ -5,13 +5,13 @@ import { requireAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { agentProcess } from '../attention/processes.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
-import { startHint } from '../handoff/start-hint.ts'
 import { operations } from '../operations/index.ts'
 import type { AnyOperation } from '../operations/operation.ts'
 import { viewSession } from '../sessions/view.ts'
 import { acceptJson } from './body.ts'
 import { MAX_BODY_MB, toFailure } from './failure.ts'
 import { guard } from './guard.ts'
+import { answerToHook } from './hook-answer.ts'
 import { serveMcp } from './mcp-route.ts'
 import { openApiDocument } from './openapi.ts'
 import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
@@ -43,9 +43,8 @@ export function createServer(app: App, token: string): FastifyInstance {
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
     app.capture.hook(agent, body, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(), process)
-    const hint = agent.hint(body)
-    const text = hint?.isNew ? hint.cwd && startHint(app, hint.cwd) : hint && app.resumeNotes.take(agent.name, hint)
-    return text ? reply.type('text/plain').send(hint?.tell?.(text)) : reply.code(204).send()
+    const answer = answerToHook(app, agent, body)
+    return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })
 
   serveMcp(server, app)

@@ -7,7 +7,7 @@ import type { Move } from './plan.ts'
 /** Nothing may be written into an original session, so its drift waits here for the hook that fires as it resumes. */
 export interface ResumeNotes {
   leave(move: Move): Promise<void>
-  /** The note for a hook to print. It is given once, and lapses if the conversation moves on without it. */
+  /** A session's note. It goes once a hook can tell it, or the conversation has moved on without it. */
   take(agent: string, hint: Hint): string | undefined
 }
 
@@ -28,7 +28,7 @@ export function createResumeNotes(): ResumeNotes {
       const key = keyOf(agent, nativeId)
       const note = notes.get(key)
       if (tell || event === 'response') notes.delete(key)
-      return tell && note
+      return note
     },
   }
 }
