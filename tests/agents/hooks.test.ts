@@ -48,8 +48,10 @@ test.for(drivers)('$name is told of the drift when its own session is resumed', 
 
   expect(await desk.restore(id, driver)).toMatchObject({ mode: 'resumed' })
   expect((await desk.carryOn(driver, nativeId, 'Go on')).all).toContain('Added since: made-by-hand.txt')
-  await desk.saved(nativeId, 'Go on')
-  expect(JSON.parse(await desk.handshake('handoff', id, '--json')).instructions).toEqual(['Go on'])
+  // The note must cost neither the agent nor Handshake the prompt that it came with.
+  expect((await desk.carryOn(driver, nativeId, 'Finish up')).user).toContain('Go on')
+  await desk.saved(nativeId, 'Finish up')
+  expect(JSON.parse(await desk.handshake('handoff', id, '--json')).instructions).toEqual(['Go on', 'Finish up'])
 })
 
 test('Codex is saved by the watcher until the user approves the hooks, and then runs them', async () => {

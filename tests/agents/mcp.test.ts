@@ -112,14 +112,15 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
       expect(await desk.list()).toContainEqual(expect.objectContaining({ nativeId, statusReason: 'usage limit' })),
     )
 
-    // Pi puts the hint after the prompt, which makes the title that it quotes the latest cue.
-    if (target === pi) desk.model.script.on(LIMIT.prompt, { say: 'All done.' })
+    // Some put the hint after the prompt, which makes the title that it quotes the latest cue.
+    if (target === pi || target === gemini) desk.model.script.on(LIMIT.prompt, { say: 'All done.' })
     const next = await converse(desk, target, 'Good morning')
     const { id } = await desk.saved(nativeId, LIMIT.result)
     expect(next.all).toMatch(new RegExp(`usage limit.*${id}`))
     if (target === opencode) expect(next.user).not.toContain(id)
     await desk.saved(next.nativeId, 'All done.')
     expect(await desk.handshake('handoff', next.nativeId, '--json')).toContain('"goal": "Good morning"')
+    if (target === gemini) expect((await desk.carryOn(target, next.nativeId)).user).toContain('Good morning')
   })
 })
 

@@ -6,8 +6,8 @@ import type { Exclusion } from './capture/exclusion.ts'
 import type { Recorder } from './checkpoints/recorder.ts'
 import type { Config } from './config/config.ts'
 import type { RepositoryQueue } from './git/queue.ts'
+import type { Notes } from './handoff/notes.ts'
 import type { Passes } from './http/passes.ts'
-import type { ResumeNotes } from './restore/resume-note.ts'
 import type { Database } from './store/database.ts'
 
 /** The running daemon's parts, as operations see them. */
@@ -24,5 +24,5 @@ export interface App {
   remoteJobs: RepositoryQueue
   /** One-time links to the page. */
   links: Passes
-  resumeNotes: ResumeNotes
+  notes: Notes
 }

@@ -106,7 +106,7 @@ export interface Hint extends Partial<StatusReport> {
   path?: string
   cwd?: string
   event: 'start' | 'prompt' | 'response' | 'end' | 'activity'
-  /** What the hook must print for a text to reach the model, where this one can. Needed as a session begins or resumes. */
+  /** What the hook must print for a text to reach the model, where this one can. One must by the first prompt. */
   tell?(text: string): string
   /** A new conversation begins. */
   isNew?: boolean

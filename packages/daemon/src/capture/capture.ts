@@ -50,7 +50,7 @@ export interface Capture {
 }
 
 export function startCapture(
-  { db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links' | 'resumeNotes'>,
+  { db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links' | 'notes'>,
   onFailure?: (error: unknown) => void,
 ): Capture {
   const stores = agentStores(env, rememberedEnvironment(home))

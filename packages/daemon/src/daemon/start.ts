@@ -13,6 +13,7 @@ import { createRecorder, limitsOf } from '../checkpoints/recorder.ts'
 import { liveConfig } from '../config/config.ts'
 import { finishForgetting } from '../forget/forget.ts'
 import { createRepositoryQueue } from '../git/queue.ts'
+import { createNotes } from '../handoff/notes.ts'
 import { listen, parseAddress } from '../http/listen.ts'
 import { LINK_LIFETIME } from '../http/page.ts'
 import { createPasses } from '../http/passes.ts'
@@ -20,7 +21,6 @@ import { createServer } from '../http/server.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
 import { createAlarm } from '../recovery/alarm.ts'
 import { openOrRecover } from '../recovery/open.ts'
-import { createResumeNotes } from '../restore/resume-note.ts'
 import type { Database } from '../store/database.ts'
 import { databaseDamaged, mayBeGarbledValue } from '../store/faults.ts'
 import { schedule } from './schedule.ts'
@@ -53,7 +53,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
     ...parts,
     capture: startCapture(parts, doubt),
     links: createPasses(LINK_LIFETIME),
-    resumeNotes: createResumeNotes(),
+    notes: createNotes(),
   }
 
   const server = createServer(app, ensureToken(home))

@@ -6,6 +6,10 @@ import { startHint } from '../handoff/start-hint.ts'
 export function answerToHook(app: App, agent: Agent, payload: unknown): string | undefined {
   const hint = agent.hint(payload)
   if (!hint) return undefined
-  const text = hint.isNew ? hint.cwd && startHint(app, hint.cwd) : app.resumeNotes.take(agent.name, hint)
-  return text ? hint.tell?.(text) : undefined
+  const { nativeId, cwd, event, isNew, tell } = hint
+  const session = { agent: agent.name, nativeId }
+  if (isNew && cwd) app.notes.leave(session, startHint(app, cwd))
+  // A note lapses if the conversation moves on without it.
+  const note = tell || event === 'response' ? app.notes.take(session) : undefined
+  return note && tell?.(note)
 }

@@ -6,13 +6,14 @@ import type { Database } from '../store/database.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { sideFilesOf } from '../store/side-files.ts'
 import { progressOf } from '../store/sources.ts'
+import { driftNote } from './drift-note.ts'
 import { type Move, type Plan, resuming } from './plan.ts'
 
 /**
  * The very session that was saved, if it lacks nothing or can be put back whole. One that was cut or emptied is neither:
  * it is not ours to overwrite, so the session is written anew beside it.
  */
-export function theOriginal({ db, resumeNotes }: App, move: Move): Plan | undefined {
+export function theOriginal({ db, notes }: App, move: Move): Plan | undefined {
   const { session, agent, host, budget } = move
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
@@ -31,7 +32,7 @@ export function theOriginal({ db, resumeNotes }: App, move: Move): Plan | undefi
     async carryOut() {
       if (source) await agent.writer.prepare?.(source, host)
       else await agent.writer.putBack?.(rawCopies(db, session, new Set()), host)
-      await resumeNotes.leave(move)
+      notes.leave(session, await driftNote(move))
       return launch
     },
   }

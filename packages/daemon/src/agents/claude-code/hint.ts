@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { asAdditionalContext } from '../additional-context.ts'
 import type { Hint } from '../agent.ts'
 import { optionalText } from '../lenient.ts'
-import { asAdditionalContext } from '../session-start.ts'
 import { errorReason } from './errors.ts'
 
 const Payload = z.object({

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../model/status.ts'
+import { asAdditionalContext } from '../additional-context.ts'
 import type { Hint } from '../agent.ts'
 import { optionalText } from '../lenient.ts'
-import { asAdditionalContext } from '../session-start.ts'
 
 const Payload = z.object({
   session_id: z.string().min(1),

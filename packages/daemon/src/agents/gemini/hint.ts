@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { asAdditionalContext } from '../additional-context.ts'
 import type { Hint } from '../agent.ts'
 import { optionalText } from '../lenient.ts'
-import { asAdditionalContext } from '../session-start.ts'
 
 const Payload = z.object({
   session_id: z.string().min(1).max(200),
@@ -20,9 +20,10 @@ export function hint(payload: unknown): Hint | undefined {
 function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
   switch (hook.hook_event_name) {
     case 'SessionStart':
-      return { event: 'start', status: 'idle', tell: asAdditionalContext, isNew: hook.source !== 'resume' }
+      return { event: 'start', status: 'idle', isNew: hook.source !== 'resume' }
+    // What the start hook prints goes before a headless prompt, and Gemini then drops that prompt when it resumes.
     case 'BeforeAgent':
-      return { event: 'prompt', status: 'running' }
+      return { event: 'prompt', status: 'running', tell: (text) => asAdditionalContext(text, 'BeforeAgent') }
     case 'AfterAgent':
       return { event: 'response', status: 'idle' }
     case 'SessionEnd':

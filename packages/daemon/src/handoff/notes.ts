@@ -1,0 +1,26 @@
+import { keyOf } from '../capture/queue.ts'
+import type { Session } from '../model/session.ts'
+
+type Name = Pick<Session, 'agent' | 'nativeId'>
+
+/** Texts that wait, one for each session, until a hook can tell them to its model. They live in memory. */
+export interface Notes {
+  /** Replaces what was waiting, if only with nothing. */
+  leave(session: Name, text: string | undefined): void
+  take(session: Name): string | undefined
+}
+
+export function createNotes(): Notes {
+  const waiting = new Map<string, string>()
+  return {
+    leave({ agent, nativeId }, text) {
+      if (text) waiting.set(keyOf(agent, nativeId), text)
+      else waiting.delete(keyOf(agent, nativeId))
+    },
+    take({ agent, nativeId }) {
+      const text = waiting.get(keyOf(agent, nativeId))
+      waiting.delete(keyOf(agent, nativeId))
+      return text
+    },
+  }
+}

@@ -1,0 +1,14 @@
+import { MARK } from '../model/marks.ts'
+import { redact } from '../redact/redact.ts'
+import type { Move } from './plan.ts'
+
+/** What a resumed original is told in place of a copy's closing note, or nothing if the tree is as it was. */
+export async function driftNote({ destination, redact: redacting }: Move): Promise<string | undefined> {
+  const drift = (await destination.tree).git?.drift ?? []
+  if (drift.length === 0) return undefined
+  const note = [
+    `${MARK} The working tree changed before this session was resumed, so read files again:`,
+    ...drift.map((line) => `- ${line}`),
+  ].join('\n')
+  return redacting ? redact(note).value : note
+}
