@@ -1,3 +1,4 @@
+import { bullets } from '../model/markdown.ts'
 import { MARK } from '../model/marks.ts'
 import { redact } from '../redact/redact.ts'
 import type { Move } from './plan.ts'
@@ -6,9 +7,7 @@ import type { Move } from './plan.ts'
 export async function driftNote({ destination, redact: redacting }: Move): Promise<string | undefined> {
   const drift = (await destination.tree).git?.drift ?? []
   if (drift.length === 0) return undefined
-  const note = [
-    `${MARK} The working tree changed before this session was resumed, so read files again:`,
-    ...drift.map((line) => `- ${line}`),
-  ].join('\n')
+  const opening = `${MARK} The working tree changed before this session was resumed, so read files again:`
+  const note = `${opening}\n${bullets(drift, drift.length, 1)}`
   return redacting ? redact(note).value : note
 }

@@ -4,8 +4,8 @@ import { SESSION_KEY } from './hint.ts'
 
 /**
  * The extension that Pi loads from `path`. It passes events to the hook client and gives the model the daemon's
- * answer to a session's start. Pi has no MCP client, so it also offers the tools: their list is written into it, which lets Pi start
- * without asking anyone, and each call goes through a stdio server of its own.
+ * answer to a session's start. Pi has no MCP client, so it also offers the tools: their list is written into it, which
+ * lets Pi start without asking anyone, and each call goes through a stdio server of its own.
  */
 export function extensionSource(path: string, { hook, server, tools = [] }: InstallContext): string {
   return `// ${OWN_FILE_NOTICE}
