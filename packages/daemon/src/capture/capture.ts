@@ -115,7 +115,8 @@ export function startCapture(
 
   function noteStore(store: AgentStore, error?: unknown): void {
     const { agent, env } = store
-    const path = agent.transcripts.folders(env, []).find(existsSync) ?? home.root
+    const folders = error === undefined ? [] : agent.transcripts.folders(env, [])
+    const path = folders.find(existsSync) ?? home.root
     failures.note(`store ${stores.indexOf(store)}`, { agent: agent.name, path }, error)
   }
 
