@@ -4,7 +4,7 @@ import type { Agent, Source } from '../agents/agent.ts'
 import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
-import type { Session } from '../model/session.ts'
+import type { Session, SessionName } from '../model/session.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { sessionById } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
@@ -36,7 +36,7 @@ export interface Capture {
   /** Resolves once everything on disk is saved. */
   sync(): Promise<void>
   /** Saves one session's news ahead of everything else. */
-  refresh(session: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void>
+  refresh(session: SessionName, path?: string): Promise<void>
   /** Resolves once the sources found so far that changed at or after this time are saved. */
   savedSince(time: number): Promise<void>
   /** Waits a moment for what a reader would miss: the first screenful of an import, and sessions being refreshed. */
@@ -50,7 +50,7 @@ export interface Capture {
 }
 
 export function startCapture(
-  { db, env, exclusion, home, log, recorder }: Omit<App, 'capture' | 'links' | 'notes'>,
+  { db, env, exclusion, home, log, recorder }: Pick<App, 'db' | 'env' | 'exclusion' | 'home' | 'log' | 'recorder'>,
   onFailure?: (error: unknown) => void,
 ): Capture {
   const stores = agentStores(env, rememberedEnvironment(home))
@@ -142,7 +142,7 @@ export function startCapture(
     })
   }
 
-  async function refresh({ agent: name, nativeId }: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void> {
+  async function refresh({ agent: name, nativeId }: SessionName, path?: string): Promise<void> {
     const progress = progressOf(db, name, nativeId)
     const lastSeen = path ?? progress?.source.path
     for (const store of stores.filter(({ agent }) => agent.name === name)) {

@@ -2,7 +2,7 @@ import type { Agent, Hint } from '../agents/agent.ts'
 import type { App } from '../app.ts'
 import { beforePrompt } from '../checkpoints/before-prompt.ts'
 import { tieByProcess, tieByWorktree } from '../lanes/tie.ts'
-import type { Session } from '../model/session.ts'
+import type { Session, SessionName } from '../model/session.ts'
 import { noteHook } from '../store/health.ts'
 import type { Process } from '../store/processes.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
@@ -15,7 +15,7 @@ export type Hook = (agent: Agent, payload: unknown, time: number, process?: Proc
 export interface HookOptions extends Pick<App, 'db' | 'exclusion' | 'log'> {
   admission: Admission
   responses: AnnouncedResponses
-  refresh(session: Pick<Session, 'agent' | 'nativeId'>, path?: string): Promise<void>
+  refresh(session: SessionName, path?: string): Promise<void>
   checkpoint(session: Session | undefined, kind: 'prompt'): void
 }
 

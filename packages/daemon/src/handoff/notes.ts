@@ -1,13 +1,11 @@
 import { keyOf } from '../capture/queue.ts'
-import type { Session } from '../model/session.ts'
-
-type Name = Pick<Session, 'agent' | 'nativeId'>
+import type { SessionName } from '../model/session.ts'
 
 /** Texts that wait, one for each session, until a hook can tell them to its model. They live in memory. */
 export interface Notes {
   /** Replaces what was waiting, if only with nothing. */
-  leave(session: Name, text: string | undefined): void
-  take(session: Name): string | undefined
+  leave(session: SessionName, text: string | undefined): void
+  take(session: SessionName): string | undefined
 }
 
 export function createNotes(): Notes {

@@ -32,6 +32,9 @@ export interface Session {
   messageCount: number
 }
 
+/** What an agent knows a session by. */
+export type SessionName = Pick<Session, 'agent' | 'nativeId'>
+
 export const TITLE_LENGTH = 100
 
 /** Where a title came from, weakest first. */

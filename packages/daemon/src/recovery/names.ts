@@ -1,13 +1,11 @@
 import { agents, findAgent } from '../agents/index.ts'
-import type { Session } from '../model/session.ts'
+import type { SessionName } from '../model/session.ts'
 import { chunkIdsOf, readChunk } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { forgottenSessions } from '../store/forgotten.ts'
 import type { Salvaged } from '../store/salvage/copy.ts'
 import { addBareSession, sourceOf, unknownSessions } from '../store/salvage/mending.ts'
 import { hashOfName, openSession, sessionByNativeId } from '../store/sessions.ts'
-
-type Name = Pick<Session, 'agent' | 'nativeId'>
 
 const NAME_INDEX = 'sqlite_autoindex_sessions_2'
 const QUOTED_WORD = /(?<=")[\w.:/@~-]{1,200}(?=")/g
@@ -32,7 +30,7 @@ export function nameLostSessions(db: Database, { entriesOf }: Salvaged): Set<str
   return new Set([...lost, ...indexed.map(({ agent, nativeId }) => openSession(db, agent, nativeId, Date.now()).id)])
 }
 
-function nameInRecords(db: Database, id: string): Name {
+function nameInRecords(db: Database, id: string): SessionName {
   const chunk = readChunk(db, chunkIdsOf(db, id)[0] ?? 0)
   const agent = chunk && findAgent(chunk.format)
   const words = new Set(`${sourceOf(db, id)}${chunk?.lines}`.match(QUOTED_WORD))

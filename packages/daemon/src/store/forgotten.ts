@@ -1,4 +1,4 @@
-import type { Session } from '../model/session.ts'
+import type { Session, SessionName } from '../model/session.ts'
 import type { Database } from './database.ts'
 import { compactIndex, indexSession, unindexSession } from './search-index.ts'
 import { restoredCopiesOf } from './session-queries.ts'
@@ -7,7 +7,7 @@ export function isForgotten(db: Database, agent: string, nativeId: string): bool
   return db.get('SELECT 1 FROM forgotten WHERE agent = ? AND native_id = ?', agent, nativeId) !== undefined
 }
 
-export function forgottenSessions(db: Database): Pick<Session, 'agent' | 'nativeId'>[] {
+export function forgottenSessions(db: Database): SessionName[] {
   return db.all('SELECT agent, native_id AS nativeId FROM forgotten')
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import type { Session } from '../model/session.ts'
+import type { Session, SessionName } from '../model/session.ts'
 import type { Database } from './database.ts'
 
 const ID_LENGTH = 8
@@ -37,7 +37,7 @@ export function openSession(db: Database, agent: string, nativeId: string, time:
 }
 
 /** A session's id is the start of this, so that it is the same on every machine and after a new import. */
-export function hashOfName({ agent, nativeId }: Pick<Session, 'agent' | 'nativeId'>): string {
+export function hashOfName({ agent, nativeId }: SessionName): string {
   return createHash('sha256').update(`${agent}\0${nativeId}`).digest('hex')
 }
 
