@@ -76,6 +76,19 @@ describe('a SESSION argument', () => {
       stderr: expect.stringMatching(/No session matches[\s\S]*handshake list/),
     })
   })
+
+  test("is ambiguous when a word of one session's title starts another's id", async () => {
+    const box = await withSessions('Add a login page')
+    claudeTranscript(box.home, box.project, { id: 'session-3734' }).turn('Something else', 'ok')
+    await box.json(['sync'])
+    const [other, titled] = await box.json(['list'])
+    expect(other.id).toMatch(/^add/)
+
+    const { code, stderr } = await box.run(['show', 'add'])
+    expect(code).toBe(1)
+    for (const { id } of [other, titled]) expect(stderr).toContain(id)
+    expect((await box.json(['show', other.id.slice(0, 4)])).session.id).toBe(other.id)
+  })
 })
 
 test('show pages through a long session, and --all adds rewound turns', async () => {

@@ -44,13 +44,13 @@ function candidatesFor(db: Database, { session, cwd }: SessionReference): Sessio
   const ways = [
     () => sessionsWithNativeId(db, text),
     () => latestOfLane(db, text),
-    () => sessionsWithPrefix(db, 'id', text.toLowerCase()),
     () => (text.length >= MIN_NATIVE_PREFIX ? sessionsWithPrefix(db, 'native_id', text) : []),
-    () => sessionsTitled(db, text),
+    // Words such as "add", "e2e" and "404" also start ids, so neither reading may hide the other.
+    () => [...sessionsWithPrefix(db, 'id', text.toLowerCase()), ...sessionsTitled(db, text)],
   ]
   for (const way of ways) {
-    const found = way()
-    if (found.length > 0) return found
+    const found = new Map(way().map((each) => [each.id, each]))
+    if (found.size > 0) return [...found.values()]
   }
   return []
 }
