@@ -1,10 +1,10 @@
 // Invented sessions that between them hold everything the page draws.
-import { randomUUID } from 'node:crypto'
 import { mkdirSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { crc32, deflateSync } from 'node:zlib'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { call, header, item, output, reply, user } from '../support/codex-rollouts.ts'
+import { uuid } from '../support/ids.ts'
 import { put } from '../support/scratch.ts'
 import type { Scene } from './scene.ts'
 
@@ -76,7 +76,7 @@ export function claudeSession(scene: Scene, project: string, customTitle: string
 }
 
 function codexSession(scene: Scene, project: string, minutesAgo: number, records: object[]) {
-  const [id, at] = [randomUUID(), clock(minutesAgo)]
+  const [id, at] = [uuid(), clock(minutesAgo)]
   const lines = [header(id, { cwd: folder(scene, project), git: { branch: 'main' } }), ...records].map(
     (record) => `${JSON.stringify({ ...record, timestamp: new Date(at()).toISOString() })}\n`,
   )

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto'
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { uuid } from './ids.ts'
 
 export type ClaudeTranscript = ReturnType<typeof claudeTranscript>
 
@@ -18,7 +18,7 @@ function nowFor(session: string) {
 export function claudeTranscript(
   home: string,
   cwd: string,
-  { id = String(randomUUID()), at = () => nowFor(id), model = 'claude-test' } = {},
+  { id = uuid(), at = () => nowFor(id), model = 'claude-test' } = {},
 ) {
   const path = join(home, '.claude', 'projects', cwd.replace(/[^A-Za-z0-9]/g, '-'), `${id}.jsonl`)
   mkdirSync(dirname(path), { recursive: true })
@@ -31,7 +31,7 @@ export function claudeTranscript(
     const timestamp = new Date(at()).toISOString()
     const whole = {
       parentUuid: last,
-      uuid: String(randomUUID()),
+      uuid: uuid(),
       sessionId: id,
       cwd,
       gitBranch: 'main',
@@ -44,7 +44,7 @@ export function claudeTranscript(
     return whole.uuid
   }
 
-  const assistant = (content: object[], stop_reason: string, extra?: object, messageId = `msg_${randomUUID()}`) =>
+  const assistant = (content: object[], stop_reason: string, extra?: object, messageId = `msg_${uuid()}`) =>
     chain({ type: 'assistant', message: { id: messageId, role: 'assistant', model, stop_reason, content } }, extra)
 
   const transcript = {
@@ -62,7 +62,7 @@ export function claudeTranscript(
       transcript.prompt([{ type: 'tool_result', tool_use_id: callId, content, is_error: isError }], extra),
     /** A call with its result. */
     tool(name: string, input: unknown, output: string, isError = false) {
-      const callId = `toolu_${randomUUID()}`
+      const callId = `toolu_${uuid()}`
       transcript.call(callId, name, input)
       return transcript.result(callId, output, { isError })
     },

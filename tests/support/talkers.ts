@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { appendFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { dayFolder, localDay, localStamp } from '../../packages/daemon/src/agents/codex/rollout-files.ts'
@@ -8,6 +7,7 @@ import { toLines } from '../../packages/daemon/src/agents/records.ts'
 import { claudeTranscript } from './claude-transcript.ts'
 import * as codex from './codex-rollouts.ts'
 import { hermesDatabase } from './hermes-database.ts'
+import { uuid } from './ids.ts'
 import { opencodeDatabase, text } from './opencode-database.ts'
 import type { Sandbox } from './sandbox.ts'
 import { put } from './scratch.ts'
@@ -67,8 +67,8 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       const write = transcript(path, { sessionId: id, startTime: iso(), kind: 'main' })
       return {
         path,
-        prompt: (words) => write({ id: randomUUID(), type: 'user', content: [{ text: words }] }),
-        reply: (words) => write({ id: randomUUID(), type: 'gemini', content: words, model: 'm', thoughts: [] }),
+        prompt: (words) => write({ id: uuid(), type: 'user', content: [{ text: words }] }),
+        reply: (words) => write({ id: uuid(), type: 'gemini', content: words, model: 'm', thoughts: [] }),
         hooks: commandHooks(id, path, ['BeforeAgent', 'AfterAgent', 'SessionEnd']),
       }
     },
@@ -112,7 +112,7 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
   }
 
   return (agent: string): Talker => {
-    const id = randomUUID()
+    const id = uuid()
     const format = formats[agent](id)
     const said = []
     const noting = (write) => (words: string) => {

@@ -16,8 +16,9 @@ test.each(shells)(
   '$shell.0 completes commands, flags, agents and sessions, and runs no title',
   async ({ shell, load }) => {
     const box = withOwnPath(sandbox())
-    claudeTranscript(box.home, box.project).turn('One: $(mkdir ran) `mkdir ran`', 'Done.')
-    claudeTranscript(box.home, box.project).turn(`Two '"; mkdir ran; (mkdir ran)`, 'Done.')
+    // Their ids share no first character. If they did, bash would spend a Tab on it and list nothing.
+    claudeTranscript(box.home, box.project, { id: 'one' }).turn('One: $(mkdir ran) `mkdir ran`', 'Done.')
+    claudeTranscript(box.home, box.project, { id: 'two' }).turn(`Two '"; mkdir ran; (mkdir ran)`, 'Done.')
     put(join(box.project, 'elsewhere', 'file'), '')
     await box.json(['sync'])
     const [first, second] = await box.json(['list'])

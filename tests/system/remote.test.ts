@@ -4,6 +4,7 @@ import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTranscript, wordsOf } from '../support/claude-transcript.ts'
+import { uuid } from '../support/ids.ts'
 import { overHttp } from '../support/mcp-client.ts'
 import { endProcess, eventually, type Sandbox, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
@@ -40,7 +41,7 @@ test('a session travels redacted and in small steps, and the remote holds no pla
   const { laptop, box, remote } = await twoMachines()
   const transcript = claudeTranscript(laptop.home, laptop.project)
   transcript.turn(`Mend the zeppelin with ${TOKEN}`, 'Mended')
-  for (let n = 0; n < 500; n++) transcript.turn(`Step ${crypto.randomUUID()}`, `Done ${crypto.randomUUID()}`)
+  for (let n = 0; n < 500; n++) transcript.turn(`Step ${uuid()}`, `Done ${uuid()}`)
   claudeTranscript(laptop.home, join(laptop.home, 'private')).turn('Not for others', 'No')
   await laptop.json(['sync'])
   put(join(laptop.home, '.handshake/config.toml'), '[capture]\nexclude = ["~/private"]')
