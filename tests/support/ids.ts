@@ -1,4 +1,4 @@
 import { seeded } from '../../bench/history/random.ts'
 
-/** New at each call, and the same in every run of a test file, so that no test passes or fails by the luck of its ids. */
+/** One seeded sequence for each test file. A test's ids depend on the draws before it, so they change when it runs alone. */
 export const { uuid } = seeded(-3)

@@ -89,6 +89,14 @@ describe('a SESSION argument', () => {
     for (const { id } of [other, titled]) expect(stderr).toContain(id)
     expect((await box.json(['show', other.id.slice(0, 4)])).session.id).toBe(other.id)
   })
+
+  test('is a whole id, in any case, before it is a word of a title', async () => {
+    const box = await withSessions('login page')
+    const [{ id }] = await box.json(['list'])
+    claudeTranscript(box.home, box.project).turn(`Carry on from ${id}`, 'ok')
+    await box.json(['sync'])
+    expect((await box.json(['show', ` ${id.toUpperCase()}`])).session.id).toBe(id)
+  })
 })
 
 test('show pages through a long session, and --all adds rewound turns', async () => {

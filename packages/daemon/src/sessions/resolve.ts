@@ -22,7 +22,7 @@ export interface SessionReference {
 export async function resolveSession(app: App, reference: SessionReference): Promise<Session> {
   const { db, capture } = app
   if (reference.cwd) await adoptSessions(app, reference.cwd)
-  const exact = reference.session ? sessionById(db, reference.session) : undefined
+  const exact = reference.session ? sessionById(db, reference.session.trim().toLowerCase()) : undefined
   // An import that is under way may still bring a newer session, or the only match.
   if (!exact) await capture.savedSince(reference.session ? 0 : (candidatesFor(db, reference)[0]?.updatedAt ?? 0))
   let candidates = exact ? [exact] : candidatesFor(db, reference)
