@@ -155,7 +155,8 @@ export function startCapture(
   function takeSpool(): void {
     drainSpool(home.spool, ({ agent: name, payload, time }) => {
       const agent = findAgent(name)
-      if (agent) hook(agent, payload, time)
+      const hint = agent?.hint(payload)
+      if (agent && hint) hook(agent, hint, time)
     })
   }
 

@@ -10,7 +10,7 @@ import type { Admission } from './admission.ts'
 import { applyHint } from './liveness.ts'
 import { type AnnouncedResponses, isFresh } from './responses.ts'
 
-export type Hook = (agent: Agent, payload: unknown, time: number, process?: Process) => void
+export type Hook = (agent: Agent, hint: Hint, time: number, process?: Process) => void
 
 export interface HookOptions extends Pick<App, 'db' | 'exclusion' | 'log'> {
   admission: Admission
@@ -34,9 +34,7 @@ export function receiveHooks({ db, exclusion, log, admission, responses, refresh
     if (hint.event === 'response' && isFresh(time)) responses.expect(session, time)
   }
 
-  return (agent, payload, time, process) => {
-    const hint = agent.hint(payload)
-    if (!hint) return
+  return (agent, hint, time, process) => {
     // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
     if (atOnce) announce(agent, hint, time, process)

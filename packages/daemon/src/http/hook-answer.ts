@@ -1,11 +1,9 @@
-import type { Agent } from '../agents/agent.ts'
+import type { Agent, Hint } from '../agents/agent.ts'
 import type { App } from '../app.ts'
 import { startHint } from '../handoff/start-hint.ts'
 
 /** What a hook is to print for the model: of earlier work in a new conversation, and of drift in a resumed one. */
-export function answerToHook(app: App, agent: Agent, payload: unknown): string | undefined {
-  const hint = agent.hint(payload)
-  if (!hint) return undefined
+export function answerToHook(app: App, agent: Agent, hint: Hint): string | undefined {
   const { nativeId, cwd, event, isNew, tell } = hint
   const session = { agent: agent.name, nativeId }
   if (isNew && cwd) app.notes.leave(session, startHint(app, cwd))

@@ -40,10 +40,12 @@ export function createServer(app: App, token: string): FastifyInstance {
   server.post<{ Params: { agent: string } }>('/hooks/:agent', ({ params, body, headers }, reply) => {
     const firedAt = Number(headers['x-handshake-time'])
     const agent = requireAgent(params.agent)
+    const hint = agent.hint(body)
+    if (!hint) return reply.code(204).send()
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
-    app.capture.hook(agent, body, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(), process)
-    const answer = answerToHook(app, agent, body)
+    app.capture.hook(agent, hint, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(), process)
+    const answer = answerToHook(app, agent, hint)
     return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })
 
