@@ -1,3 +1,4 @@
+import { uniqueBy } from '@handshake/core/unique'
 import type { Cli } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { age } from '../terminal/words.ts'
@@ -36,7 +37,7 @@ async function sessions({ connect, cwd }: Cli, partial: string): Promise<Candida
   const matches = [...here, ...everywhere].filter(({ id }) => id.startsWith(partial))
   return [
     ...work.flatMap(({ lane, tool }) => (lane ? [{ value: lane, description: `lane · ${tool}` }] : [])),
-    ...[...new Map(matches.map((session) => [session.id, session])).values()]
+    ...uniqueBy('id', matches)
       .slice(0, SESSIONS_OFFERED)
       .map(({ id, title, agent, updatedAt }) => ({
         value: id,

@@ -1,4 +1,5 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
+import { uniqueBy } from '@handshake/core/unique'
 import { agents } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import type { Lane } from '../model/lane.ts'
@@ -69,10 +70,9 @@ export function liveWork(app: Pick<App, 'db' | 'config'>, env: Environment): (Se
     ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
   )
   const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
-  const sessions = new Map([...loose, ...inLanes].map((session) => [session.id, session]))
   const installed = installedAgents(env)
   const config = app.config()
-  return [...sessions.values()]
+  return uniqueBy('id', [...loose, ...inLanes])
     .map((session) => ({
       ...viewSession(session),
       ...standingOf(session, surroundingsOf({ db, config: () => config }, session, installed)),

@@ -1,4 +1,5 @@
 import type { Environment } from '@handshake/core/environment'
+import { uniqueBy } from '@handshake/core/unique'
 import { createHashCache } from '../git/hash-cache.ts'
 import { openRepository, type Repository } from '../git/repository.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
@@ -72,7 +73,7 @@ export async function planReturn(
     paths,
     files,
     restaged: index.steps.map(({ path }) => path),
-    leftAlone: [...new Map([...index.leftAlone, ...files.leftAlone].map((left) => [left.path, left])).values()],
+    leftAlone: uniqueBy('path', [...index.leftAlone, ...files.leftAlone]),
     async prepare() {
       if (slots.size === 0) return async () => {}
       await buildIndex(workshop, [...slots.values()], index.lostBlobs)

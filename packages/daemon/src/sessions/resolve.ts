@@ -1,4 +1,5 @@
 import { HandshakeError } from '@handshake/core/errors'
+import { uniqueBy } from '@handshake/core/unique'
 import type { App } from '../app.ts'
 import { adoptSessions } from '../elsewhere/locate.ts'
 import { projectOf } from '../git/project.ts'
@@ -46,11 +47,11 @@ function candidatesFor(db: Database, { session, cwd }: SessionReference): Sessio
     () => latestOfLane(db, text),
     () => (text.length >= MIN_NATIVE_PREFIX ? sessionsWithPrefix(db, 'native_id', text) : []),
     // Words such as "add", "e2e" and "404" also start ids, so neither reading may hide the other.
-    () => [...sessionsWithPrefix(db, 'id', text.toLowerCase()), ...sessionsTitled(db, text)],
+    () => uniqueBy('id', [...sessionsWithPrefix(db, 'id', text.toLowerCase()), ...sessionsTitled(db, text)]),
   ]
   for (const way of ways) {
-    const found = new Map(way().map((each) => [each.id, each]))
-    if (found.size > 0) return [...found.values()]
+    const found = way()
+    if (found.length > 0) return found
   }
   return []
 }
