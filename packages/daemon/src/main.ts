@@ -2,6 +2,7 @@ import { ALREADY_RUNNING, recordedDaemon } from '@handshake/core/daemon-process'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import { createHome, type Home, locateHome } from '@handshake/core/home'
+import { enableSqliteUris } from './agents/sqlite-guest.ts'
 import { endChildrenOnExit } from './daemon/children.ts'
 import { daemonEnvironment } from './daemon/environment.ts'
 import { takeLock, whenLockIsLost } from './daemon/lock.ts'
@@ -12,6 +13,7 @@ const STOP_DEADLINE = 8000
 
 async function serve(home: Home): Promise<number> {
   createHome(home)
+  enableSqliteUris()
   const unlock = takeLock(home.lock)
   if (!unlock) {
     const where = recordedDaemon(home)?.url ?? home.root

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import { withSnapshot } from '../../../packages/daemon/src/agents/sqlite-file.ts'
 import { put } from '../../support/scratch.ts'
 import { type Driver, PLATFORM } from './driver.ts'
 
@@ -8,6 +8,7 @@ const MODEL = 'own-model'
 
 export const OPENCODE_DATABASE = '.local/share/opencode/opencode.db'
 
+/** Only while OpenCode is not running: it exits if it meets this connection's lock as it starts. */
 export function withDatabase<T>(home: string, use: (database: Database.Database) => T): T {
   const database = new Database(join(home, OPENCODE_DATABASE), { fileMustExist: true })
   try {
@@ -52,10 +53,9 @@ export const opencode: Driver = {
   resume: (nativeId, prompt) => ['run', '--session', nativeId, ...prompt.split(' ')],
 
   sessions(home) {
-    if (!existsSync(join(home, OPENCODE_DATABASE))) return []
-    return withDatabase(home, (database) =>
-      database.prepare<[], string>('SELECT id FROM session WHERE parent_id IS NULL').pluck().all(),
-    )
+    const list = (database: Database.Database) =>
+      database.prepare<[], string>('SELECT id FROM session WHERE parent_id IS NULL').pluck().all()
+    return withSnapshot(join(home, OPENCODE_DATABASE), list) ?? []
   },
 
   deleteTranscript(home, nativeId) {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join, relative } from 'node:path'
+import { enableSqliteUris } from '../../../packages/daemon/src/agents/sqlite-guest.ts'
 import { DUMP, type Dump, FIXTURES, MANIFEST, RECORDED_AT, relocate, STORES } from '../../support/fixtures.ts'
 import { put } from '../../support/scratch.ts'
 import { type Driver, filesUnder } from '../drivers/driver.ts'
@@ -11,6 +12,8 @@ import { trimRecord } from './trim.ts'
 const SESSION_FILES =
   /^(projects|sessions|tmp)\/.*\.(jsonl|meta\.json|txt|project_root)$|^tool-output\/|^(session_index\.jsonl|projects\.json)$/
 const SESSION_TABLES = ['session', 'message', 'part', 'todo', 'event_sequence']
+
+enableSqliteUris()
 
 async function record(driver: Driver, name: string, scenario: Scenario): Promise<void> {
   const bench = await openWorkbench()

@@ -3,10 +3,7 @@ import { statSync } from 'node:fs'
 /** File times are coarse, so a write that follows another closely may leave the same one. */
 const SETTLED_AFTER = 2000
 
-/**
- * Remembers what was listed from a database, and leaves the file alone until it changes. The first to open a database
- * locks it while the log's index is rebuilt, and OpenCode, if it starts in that moment, exits with "database is locked".
- */
+/** Remembers what was listed from a database until the file changes, so that an idle sweep costs no query. */
 export function whileUnchanged<T>(list: (path: string) => Iterable<T>): (path: string) => Generator<T> {
   const remembered = new Map<string, { stamp: string; items: T[] }>()
   return function* (path) {

@@ -21,17 +21,18 @@ type Row = { id: number } & Record<string, unknown>
 
 export async function* pull(source: Source, saved: unknown): AsyncGenerator<Batch> {
   const known = Cursor.safeParse(saved).data
-  const cursor: Cursor = known ?? { last: 0 }
+  let cursor: Cursor = known ?? { last: 0 }
   for (let restart = saved !== undefined && !known; ; restart = false) {
-    const batch = withDatabase(source.path, (connection) => nextBatch(connection, source.nativeId, cursor))
+    const batch = withDatabase(source.path, (connection) => nextBatch(connection, source.nativeId, { ...cursor }))
     if (!batch) return
+    cursor = batch.cursor
     yield { ...batch, restart }
     if (batch.last) return
   }
 }
 
 /** Moves the cursor past what it gives. */
-function nextBatch(connection: Connection, id: string, cursor: Cursor): Batch | undefined {
+function nextBatch(connection: Connection, id: string, cursor: Cursor): (Batch & { cursor: Cursor }) | undefined {
   const { db } = connection
   const session = SessionRow.safeParse(db.prepare('SELECT * FROM sessions WHERE id = ?').get(id)).data
   if (!session) return undefined
@@ -62,7 +63,7 @@ function nextBatch(connection: Connection, id: string, cursor: Cursor): Batch | 
     if (bytes >= BATCH_BYTES) break
   }
   if (bytes === 0) return undefined
-  return { lines: Buffer.concat(lines), cursor: { ...cursor }, oversized, last: bytes < BATCH_BYTES }
+  return { lines: Buffer.concat(lines), cursor, oversized, last: bytes < BATCH_BYTES }
 }
 
 /**

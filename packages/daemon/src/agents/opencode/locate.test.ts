@@ -1,6 +1,5 @@
-import { existsSync, readFileSync, renameSync, rmSync, utimesSync } from 'node:fs'
+import { readFileSync, renameSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import Database from 'better-sqlite3'
 import { expect, it } from 'vitest'
 import { opencodeDatabase, text } from '../../../../../tests/support/opencode-database.ts'
 import { memoryStore } from '../../../../../tests/support/saved.ts'
@@ -60,7 +59,6 @@ it('ignores the file events that its own reading causes', () => {
   expect(at(env, `${path}-wal`)).toEqual([])
   db.close()
   expect(ids(at(env, path))).toEqual(['ses_1'])
-  expect(at(env, `${path}-wal`)).toEqual([])
 })
 
 it('reads the JSON files of releases before 1.2, and goes on once they are migrated', async () => {
@@ -90,22 +88,4 @@ it('reads the JSON files of releases before 1.2, and goes on once they are migra
   expect([...list(env)]).toMatchObject([{ path: database.path }])
   const { messages } = await store.save(opencode, find(env, 'ses_1'))
   expect(messages.map(textOf)).toEqual(['asked', 'answered', 'later', 're: later'])
-})
-
-it('leaves a database unopened until it changes, so that OpenCode does not find it locked as it starts', () => {
-  const { env, path, session, db } = opencodeDatabase()
-  session()
-  db.close()
-  utimesSync(path, 1, 1)
-  expect(ids(list(env))).toEqual(['ses_1'])
-
-  // Whoever opens the database makes this file.
-  rmSync(`${path}-shm`)
-  expect(ids(list(env))).toEqual(['ses_1'])
-  expect(existsSync(`${path}-shm`)).toBe(false)
-
-  const later = new Database(path).exec(`INSERT INTO session (id, time_updated) VALUES ('ses_2', 1)`)
-  utimesSync(`${path}-wal`, 2, 2)
-  expect(ids(list(env))).toEqual(['ses_1', 'ses_2'])
-  later.close()
 })
