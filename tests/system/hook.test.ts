@@ -5,10 +5,10 @@ import { createServer as createHttpServer } from 'node:http'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { setTimeout as delay } from 'node:timers/promises'
 import Database from 'better-sqlite3'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { locateHome } from '../../packages/core/src/home.ts'
+import { PATIENT_HOOK, STALLED_HOOK } from '../support/hook-timing.ts'
 import { eventually, HANDSHAKE, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
@@ -37,7 +37,7 @@ async function withStandIn(server) {
   return {
     box,
     home,
-    hook: (input = PAYLOAD) => box.run(['hook', 'claude-code'], { input }),
+    hook: (input = PAYLOAD, env = PATIENT_HOOK) => box.run(['hook', 'claude-code'], { input, env }),
     spooled: () => (existsSync(home.spool) ? readdirSync(home.spool).sort() : []),
   }
 }
@@ -69,17 +69,11 @@ test("the daemon's answer is printed for the agent", async () => {
 
 test('an answer that arrived while the hook was stalled still counts', async () => {
   const server = createHttpServer()
-  const { box, spooled } = await withStandIn(server)
-  const child = spawn(process.execPath, [HANDSHAKE, 'hook', 'codex'], { env: box.env })
-  onTestFinished(() => void child.kill('SIGKILL'))
-  const printed = text(child.stdout)
-  child.stdin.end(PAYLOAD)
-  const [, response] = await once(server, 'request')
-  child.kill('SIGSTOP')
-  response.writeHead(200, { 'content-length': 4 }).end('Late')
-  await delay(1000)
-  child.kill('SIGCONT')
-  expect([await printed, spooled()]).toEqual(['Late', []])
+  const { box, hook, spooled } = await withStandIn(server)
+  server.on('request', (_, response) =>
+    response.writeHead(200, { 'content-length': 4 }).end('Late', () => put(join(box.home, 'answered'), '')),
+  )
+  expect([(await hook(PAYLOAD, STALLED_HOOK)).stdout, spooled()]).toEqual(['Late', []])
 })
 
 test.each([
@@ -95,10 +89,15 @@ test.each([
   ['is some web server', () => answering('HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<html>')],
 ])('when the daemon %s, the event is spooled in silence', async (_, server) => {
   const { home, hook, spooled } = await withStandIn(server())
-  expect(await hook()).toEqual(QUIET)
+  expect(await hook(PAYLOAD, {})).toEqual(QUIET)
   const [name] = spooled()
   const event = JSON.parse(readFileSync(join(home.spool, name), 'utf8'))
-  expect(event).toEqual({ agent: 'claude-code', time: expect.any(Number), payload: JSON.parse(PAYLOAD) })
+  expect(event).toEqual({
+    agent: 'claude-code',
+    time: expect.any(Number),
+    process: { pid: process.pid, started: expect.any(String) },
+    payload: JSON.parse(PAYLOAD),
+  })
   expect(name).toMatch(new RegExp(`^${event.time}-\\d+\\.json$`))
 })
 

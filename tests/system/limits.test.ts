@@ -4,7 +4,8 @@ import { readToken } from '../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../packages/core/src/home.ts'
 import { MAX_VALUES } from '../../packages/daemon/src/model/json.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
-import { eventually, sandbox } from '../support/sandbox.ts'
+import { PATIENT_HOOK } from '../support/hook-timing.ts'
+import { sandbox } from '../support/sandbox.ts'
 
 const DEEP = `${'['.repeat(100_000)}${']'.repeat(100_000)}`
 const posting = (json) =>
@@ -35,15 +36,13 @@ test('a body that is too long, too deep or too crowded is refused with the cause
   expect(await post('/ingest', posting('[[]]'))).toEqual({ status: 200 })
 })
 
-test('a hook is heard however deep the tool input that it quotes', async () => {
+test.each(['posted', 'spooled'])('a %s hook is heard however deep the tool input that it quotes', async (road) => {
   const box = sandbox()
   const transcript = claudeTranscript(box.home, box.project)
   transcript.turn('go', 'done')
   await box.json(['sync'])
+  if (road === 'spooled') await box.json(['daemon', 'stop'])
   const input = transcript.hook('PermissionRequest', { tool_name: 'Tool', tool_input: 0 }).replace(':0}', `:${DEEP}}`)
-  // A hook gives up on a slow daemon, and so deep a payload cannot be spooled.
-  await eventually(async () => {
-    await box.run(['hook', 'claude'], { input })
-    expect(await box.json(['list'])).toMatchObject([{ status: 'waiting' }])
-  })
+  await box.run(['hook', 'claude'], { input, env: PATIENT_HOOK })
+  expect(await box.json(['list'])).toMatchObject([{ status: 'waiting' }])
 })

@@ -1,8 +1,9 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
+import { PATIENT_HOOK } from '../support/hook-timing.ts'
 import { overHttp, overStdio } from '../support/mcp-client.ts'
-import { eventually, sandbox } from '../support/sandbox.ts'
+import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
 const TOKEN = ['ghp', '_', 'aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1z2A'].join('')
@@ -108,7 +109,7 @@ test('a new session is told of one that a limit just cut off, unless it resumes 
   const box = sandbox()
   const next = claudeTranscript(box.home, box.project)
   const hint = async (source) =>
-    (await box.run(['hook', 'claude'], { input: next.hook('SessionStart', { source }) })).stdout
+    (await box.run(['hook', 'claude'], { input: next.hook('SessionStart', { source }), env: PATIENT_HOOK })).stdout
   await box.json(['sync'])
   expect(await hint('startup')).toBe('')
 
@@ -116,8 +117,7 @@ test('a new session is told of one that a limit just cut off, unless it resumes 
   cut.prompt('fix login')
   cut.limit()
   await box.json(['sync'])
-  // A hook does not wait long for its answer, so a stalled machine can lose one.
-  const { additionalContext } = await eventually(async () => JSON.parse(await hint('startup')).hookSpecificOutput)
+  const { additionalContext } = JSON.parse(await hint('startup')).hookSpecificOutput
   expect(additionalContext).toMatch(/fix login.*usage limit.*restore_session/)
   expect(await hint('resume')).toBe('')
   put(join(box.home, '.handshake', 'config.toml'), '[hints]\nenabled = false\n')

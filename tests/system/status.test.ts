@@ -1,10 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { statSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
+import { hookFromAgent } from '../support/hook-from-agent.ts'
 import { overHttp } from '../support/mcp-client.ts'
-import { endProcess, eventually, HANDSHAKE, sandbox } from '../support/sandbox.ts'
+import { endProcess, eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
 const MINUTE = 60_000
@@ -41,15 +42,10 @@ test('an agent that crashes does not stay running', async () => {
   const transcript = claudeTranscript(box.home, box.project)
   transcript.prompt('go')
   await box.json(['sync'])
-  const script = `require('child_process').execSync('node "$H" hook claude || true', { input: process.env.PAYLOAD }); console.log(); setInterval(() => {}, 1000)`
-  const agent = spawn(process.execPath, ['-e', script], {
-    env: { ...box.env, H: HANDSHAKE, PAYLOAD: transcript.hook('UserPromptSubmit') },
-  })
-  onTestFinished(() => endProcess(agent.pid))
-  await new Promise((resolve) => agent.stdout.once('data', resolve))
+  const agent = await hookFromAgent(box, transcript.hook('UserPromptSubmit'))
 
   expect(await box.json(['status'])).toMatchObject([{ status: 'running' }])
-  await endProcess(agent.pid)
+  await endProcess(agent)
   await eventually(async () => expect(await box.json(['status'])).toEqual([]))
 })
 

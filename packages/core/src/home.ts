@@ -69,6 +69,6 @@ export function locateHome(env: Environment): Home {
 }
 
 export function createHome(home: Home): void {
-  mkdirSync(join(home.root, 'logs'), { recursive: true, mode: 0o700 })
+  for (const folder of [join(home.root, 'logs'), home.spool]) mkdirSync(folder, { recursive: true, mode: 0o700 })
   chmodSync(home.root, 0o700)
 }

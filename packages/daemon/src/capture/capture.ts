@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Agent, Source } from '../agents/agent.ts'
-import { findAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session, SessionName } from '../model/session.ts'
@@ -10,17 +9,17 @@ import { sessionById } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
 import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
-import { type Hook, receiveHooks } from './hooks.ts'
+import { receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { isOutdated } from './rebuild.ts'
 import { announcedResponses, hasMovedOn, isFresh, justFinished } from './responses.ts'
 import { isUnsaved } from './save.ts'
 import { createSaver } from './saver.ts'
-import { drainSpool } from './spool.ts'
+import { type HookInbox, hookInbox } from './spool.ts'
 import { type AgentStore, agentStores } from './stores.ts'
 import { createSweep } from './sweep.ts'
-import { createWatcher, type Watcher } from './watcher.ts'
+import { createWatcher, type Watched, type Watcher } from './watcher.ts'
 
 const WATCHED_SESSIONS = 16
 const A_MOMENT = 500
@@ -32,7 +31,7 @@ const AN_IMPORT = 50
 
 /** Keeps the store level with the agents' own. Hooks, watcher and sweep all mean "look at this source now". */
 export interface Capture {
-  hook: Hook
+  hook: HookInbox['post']
   /** Resolves once everything on disk is saved. */
   sync(): Promise<void>
   /** Saves one session's news ahead of everything else. */
@@ -76,6 +75,10 @@ export function startCapture(
     checkpoint,
   })
   const hook = receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint })
+  const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
+  const inbox = hookInbox(home.spool, hook, spoolFailed)
+  const wanted = (): Watched => ({ files: [], folders: [home.spool] })
+  watchers.push(createWatcher({ wanted, onChange: inbox.drain, onError: spoolFailed }))
 
   function find(agent: Agent, nativeId: string): Source | undefined {
     return stores
@@ -152,16 +155,8 @@ export function startCapture(
     await queue.finished(({ agent, source }) => agent.name === name && source.nativeId === nativeId, true)
   }
 
-  function takeSpool(): void {
-    drainSpool(home.spool, ({ agent: name, payload, time }) => {
-      const agent = findAgent(name)
-      const hint = agent?.hint(payload)
-      if (agent && hint) hook(agent, hint, time)
-    })
-  }
-
   async function sweepAll(): Promise<void> {
-    takeSpool()
+    inbox.drain()
     const unsaved = await sweep.all()
     for (const { agent } of stores) {
       for (const source of outdatedSources(db, agent.name, agent.readerVersion)) queue.add({ agent, source })
@@ -193,10 +188,16 @@ export function startCapture(
   const warmedUp = Promise.race([logged(warmUp()), delay(A_MOMENT)])
 
   return {
-    hook,
-    refresh,
+    hook: inbox.post,
+    refresh(session, path) {
+      inbox.drain()
+      return refresh(session, path)
+    },
     savedSince,
-    current: () => Promise.race([Promise.all([warmedUp, queue.finishedHurried()]), delay(A_MOMENT)]),
+    current() {
+      inbox.drain()
+      return Promise.race([Promise.all([warmedUp, queue.finishedHurried()]), delay(A_MOMENT)])
+    },
     async sync() {
       await sweepAll()
       await queue.finished(() => true)
@@ -204,7 +205,7 @@ export function startCapture(
       await recorder.settled()
     },
     tick() {
-      takeSpool()
+      inbox.drain()
       for (const job of sweep.slice()) queue.add(job)
       stopDeadSessions(db)
     },

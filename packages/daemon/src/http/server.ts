@@ -1,9 +1,9 @@
 import { build } from '@handshake/core/build'
 import { errorStatuses, HandshakeError } from '@handshake/core/errors'
+import { agentProcess } from '@handshake/core/processes'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { requireAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
-import { agentProcess } from '../attention/processes.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
 import { operations } from '../operations/index.ts'
 import type { AnyOperation } from '../operations/operation.ts'
@@ -44,8 +44,9 @@ export function createServer(app: App, token: string): FastifyInstance {
     if (!hint) return reply.code(204).send()
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
-    app.capture.hook(agent, hint, Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now(), process)
-    const answer = answerToHook(app, agent, hint)
+    const time = Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now()
+    const isWaiting = app.capture.hook(agent, hint, time, process)
+    const answer = answerToHook(app, agent, isWaiting ? hint : { ...hint, tell: undefined })
     return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })
 

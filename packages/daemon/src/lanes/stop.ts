@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { findExecutable } from '@handshake/core/environment'
 import { codeOf } from '@handshake/core/errors'
+import { isRunning, type Process } from '@handshake/core/processes'
 import { closeSession, tmuxIn } from '@handshake/core/tmux'
 import type { App } from '../app.ts'
-import { isRunning } from '../attention/processes.ts'
 import { tmuxPlaceOf } from '../store/lanes.ts'
-import { type Process, processOf } from '../store/processes.ts'
+import { processOf } from '../store/processes.ts'
 
 const GRACE = 3000
 const POLL_INTERVAL = 25

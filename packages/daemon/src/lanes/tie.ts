@@ -1,4 +1,4 @@
-import { ancestry } from '../attention/processes.ts'
+import { ancestry } from '@handshake/core/processes'
 import type { Lane } from '../model/lane.ts'
 import type { Session } from '../model/session.ts'
 import type { Database } from '../store/database.ts'

@@ -1,10 +1,5 @@
+import type { Process } from '@handshake/core/processes'
 import type { Database } from './database.ts'
-
-export interface Process {
-  pid: number
-  /** When it started, in the system's own terms. */
-  started: string
-}
 
 export function bindProcess(db: Database, session: string, process: Process): void {
   db.run('INSERT OR REPLACE INTO processes (session, pid, started) VALUES (:session, :pid, :started)', {

@@ -19,13 +19,14 @@ export function runHook(agent: string, home: string | undefined, env: Environmen
 /** Hands the payload on stdin to the daemon, or else leaves it in the spool and starts one. */
 async function forward(agent: string, env: Environment): Promise<void> {
   const time = Math.round(Date.now() - process.uptime() * 1000)
+  const parent = process.ppid
   const home = locateHome(env)
   const event = { agent, time, payload: await readPayload(process.stdin) }
 
   const answer = await deliver(home, event).catch(() => undefined)
   if (answer === undefined) {
     createHome(home)
-    spool(home, event)
+    spool(home, event, parent)
     spawnDaemon(home, env)
   } else if (answer.length > 0) writeSync(1, answer)
 }

@@ -1,12 +1,16 @@
-import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
-import { isAlive } from '@handshake/core/daemon-process'
-import type { Process } from '../store/processes.ts'
+import { isAlive } from './daemon-process.ts'
 
 const MAX_ANCESTORS = 30
 /** What an agent runs its hooks through. */
 const WRAPPERS = /^-?(sh|bash|dash|zsh|fish|ksh|env|timeout)$/
+
+export interface Process {
+  pid: number
+  /** When it started, in the system's own terms. */
+  started: string
+}
 
 interface Described extends Process {
   name: string
@@ -53,6 +57,8 @@ function fromProc(pid: number): Described | undefined {
 }
 
 function fromPs(pid: number): Described | undefined {
+  // Loaded here because the hook client, which rarely gets this far, counts milliseconds.
+  const { spawnSync } = process.getBuiltinModule('node:child_process')
   const { stdout } = spawnSync('/bin/ps', ['-o', 'ppid=,lstart=,comm=', '-p', String(pid)], {
     encoding: 'utf8',
     env: { LC_ALL: 'C' },
