@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest'
+import { spawn } from 'node:child_process'
+import { expect, onTestFinished, test } from 'vitest'
 import { checkpointsOfTurn, clockedSandbox, HOUR } from '../support/clocked.ts'
 import { inspectStore } from '../support/inspection.ts'
-import { eventually } from '../support/sandbox.ts'
+import { endProcess, eventually } from '../support/sandbox.ts'
 import { AGENTS, saidBy } from '../support/talkers.ts'
 
 test.each([
@@ -50,14 +51,18 @@ test.each([
   await box.turn(daemon, 'a')
   box.jump(jump)
 
-  // Only a periodic job reads the spool of a running daemon. One run may have been due before the jump.
-  for (const [event, status] of [
-    ['prompt', 'running'],
-    ['end', 'stopped'],
-  ]) {
-    box.spool(talker, event)
-    await eventually(async () => {
+  const becomes = (status) =>
+    eventually(async () => {
       expect(await daemon.call('sessions')).toContainEqual(expect.objectContaining({ nativeId: talker.id, status }))
     }, 60_000)
+
+  // Here only a periodic job notices that an agent has gone. One run may have been due before the jump.
+  for (let run = 0; run < 2; run++) {
+    const agent = spawn('sleep', ['600'])
+    onTestFinished(() => endProcess(agent.pid))
+    box.spool(talker, 'prompt', agent.pid)
+    await becomes('running')
+    await endProcess(agent.pid)
+    await becomes('stopped')
   }
 })

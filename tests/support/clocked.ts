@@ -47,9 +47,9 @@ export function clockedSandbox(agents = AGENTS) {
       await tell(daemon, 'response', 'idle')
     },
     /** A hook that found no daemon. It takes a moment, since one process's spool files differ only by their time. */
-    spool({ agent, hooks }: Talker, event: keyof Talker['hooks']) {
+    spool({ agent, hooks }: Talker, event: keyof Talker['hooks'], parent?: number) {
       jump(1)
-      spool(locateHome(box.env), { agent, time: now(), payload: Buffer.from(JSON.stringify(hooks[event])) })
+      spool(locateHome(box.env), { agent, time: now(), payload: Buffer.from(JSON.stringify(hooks[event])) }, parent)
     },
   }
 }
