@@ -32,6 +32,7 @@ const { outputFiles, metafile } = await build({
     quick: 'packages/cli/src/quick-main.ts',
     cli: 'packages/cli/src/main.ts',
     daemon: 'packages/daemon/src/main.ts',
+    relink: 'packages/daemon/src/relink-main.ts',
     digest: 'packages/daemon/src/capture/digest-main.ts',
   },
   outdir: dist,

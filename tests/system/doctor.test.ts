@@ -1,9 +1,9 @@
-import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { toLines } from '../../packages/daemon/src/agents/records.ts'
-import { HANDSHAKE, runProgram, sandbox } from '../support/sandbox.ts'
+import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
 const SESSION = '0199aaaa-0000-7000-8000-000000000099'
@@ -62,7 +62,7 @@ test('an agent that setup left out is only a warning', async () => {
 
 test.each([
   ['an agent wrote back stale settings', () => '{}'],
-  ['Node has moved', (text) => text.replaceAll(process.execPath, '/gone/node')],
+  ['the hooks were edited', (text) => text.replaceAll('/.handshake/', '/elsewhere/')],
 ])('when %s, doctor fails until setup has run again', async (_, change) => {
   const box = await setUp()
   box.edit(change)
@@ -112,17 +112,4 @@ test('a daemon that cannot start is reported with its cause', async () => {
     ok: false,
     daemon: { running: false, findings: [{ problem: expect.stringContaining('newer Handshake') }] },
   })
-})
-
-test('hooks of another copy of Handshake are a warning while it exists, and broken once it is gone', async () => {
-  const box = await setUp()
-  const copy = join(box.home, 'copy')
-  for (const folder of ['bin', 'dist'])
-    cpSync(join(HANDSHAKE, '../..', folder), join(copy, folder), { recursive: true })
-  symlinkSync(join(HANDSHAKE, '../../node_modules'), join(copy, 'node_modules'))
-  const setup = [join(copy, 'bin/handshake.js'), 'setup', '--yes']
-  expect(await runProgram(process.execPath, setup, { env: box.env })).toMatchObject({ code: 0 })
-  expect(await checkUp(box)).toMatchObject({ code: 0, findings: [{ severity: 'warning' }, { severity: 'warning' }] })
-  rmSync(copy, { recursive: true })
-  expect(await checkUp(box)).toMatchObject({ code: 1, hooks: 'broken' })
 })

@@ -44,7 +44,7 @@ test('a systemd unit is enabled once, and disabled on uninstall', async () => {
     '--user enable handshake.service',
     '--user restart handshake.service',
   ])
-  expect(box.read(UNIT)).toContain(`ExecStart="${process.execPath}" "`)
+  expect(box.read(UNIT)).toContain(`ExecStart="/bin/sh" "${box.home}/.handshake/launcher.sh" "daemon"\n`)
   expect(box.read(UNIT)).toContain('SuccessExitStatus=3')
   expect((await box.json(['doctor'])).daemon).toMatchObject({ start: 'systemd', findings: [] })
 
@@ -62,10 +62,10 @@ test('a launchd agent is loaded, reloaded when it changes, and unloaded on unins
   await box.json(['setup', '--yes'])
   expect(verbs()).toEqual(['bootstrap', 'kickstart'])
 
-  put(join(box.home, PLIST), box.read(PLIST).replace(process.execPath, '/old/node'))
+  put(join(box.home, PLIST), box.read(PLIST).replace('/bin/sh', '/old/node'))
   await box.json(['setup', '--yes'])
   expect(verbs()).toEqual(['bootout', 'bootstrap', 'kickstart'])
-  expect(box.read(PLIST)).toContain(`<string>${process.execPath}</string>`)
+  expect(box.read(PLIST)).toContain('<string>/bin/sh</string>')
 
   await box.json(['uninstall', '--yes'])
   expect(verbs()).toEqual(['bootout'])

@@ -21,7 +21,7 @@ export function packageFile(...path: string[]): string {
   return join(__dirname, '..', ...path)
 }
 
-/** The command that runs this Handshake, with the Node binary pinned: hooks and services get another PATH. */
+/** The command that runs this Handshake now. What is kept for later names the launcher, which outlives this Node. */
 export function selfCommand(): [node: string, script: string] {
   return [process.execPath, packageFile('bin', 'handshake.js')]
 }

@@ -18,6 +18,8 @@ export interface Home {
   lock: string
   /** PATH and the agents' location variables, as `setup` saw them. */
   environment: string
+  /** The script through which hooks, MCP servers and the service start Handshake. */
+  launcher: string
   log: string
   /** Why the daemon last failed to start, for the command that started it. */
   startupError: string
@@ -53,6 +55,7 @@ export function locateHome(env: Environment): Home {
     daemonFile: join(root, 'daemon.json'),
     lock: join(root, 'daemon.lock'),
     environment: join(root, 'environment.json'),
+    launcher: join(root, 'launcher.sh'),
     log: join(root, 'logs', 'daemon.log'),
     startupError: join(root, 'logs', 'startup-error.json'),
     spool: join(root, 'spool'),

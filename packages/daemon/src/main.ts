@@ -1,7 +1,10 @@
+import { rmSync } from 'node:fs'
+import { packageFile } from '@handshake/core/build'
 import { ALREADY_RUNNING, recordedDaemon } from '@handshake/core/daemon-process'
-import { HandshakeError, messageOf } from '@handshake/core/errors'
+import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import { createHome, type Home, locateHome } from '@handshake/core/home'
+import { mendLauncher } from '@handshake/hooks/launcher/launcher'
 import { enableSqliteUris } from './agents/sqlite-guest.ts'
 import { endChildrenOnExit } from './daemon/children.ts'
 import { daemonEnvironment } from './daemon/environment.ts'
@@ -31,8 +34,14 @@ async function serve(home: Home): Promise<number> {
   try {
     // Loaded only now, so that the daemons that lose the race for the lock cost little.
     const { startDaemon } = await import('./daemon/start.ts')
+    try {
+      mendLauncher(home, process.env)
+    } catch (err) {
+      log.error({ err }, 'could not write the launcher')
+    }
     for (;;) {
       const daemon = await startDaemon(home, daemonEnvironment(home, process.env), log)
+      rmSync(home.startupError, { force: true })
       const signal = await Promise.race([signalled, daemon.damaged])
       if (signal) setTimeout(() => process.exit(0), STOP_DEADLINE)
       await daemon.stop()
@@ -47,15 +56,21 @@ async function serve(home: Home): Promise<number> {
   }
 }
 
+function startFailure(home: Home, error: unknown): HandshakeError {
+  if (error instanceof HandshakeError) return error
+  if (codeOf(error) === 'ERR_DLOPEN_FAILED') {
+    return new HandshakeError(
+      'DAEMON_UNAVAILABLE',
+      `Node ${process.version} cannot load SQLite, which was probably compiled for another Node.`,
+      `Install Handshake again, or run \`npm rebuild better-sqlite3\` in ${packageFile()}. What was saved is safe.`,
+    )
+  }
+  const problem = `The daemon could not start: ${messageOf(error)}`
+  return new HandshakeError('DAEMON_UNAVAILABLE', problem, `Mend that, or see ${home.log}.`)
+}
+
 function reportFailure(home: Home, error: unknown): void {
-  const { code, message, remedy } =
-    error instanceof HandshakeError
-      ? error
-      : new HandshakeError(
-          'DAEMON_UNAVAILABLE',
-          `The daemon could not start: ${messageOf(error)}`,
-          `Mend that, or see ${home.log}.`,
-        )
+  const { code, message, remedy } = startFailure(home, error)
   process.stderr.write(`error: ${message}\n${remedy}\n`)
   writeAtomically(home.startupError, JSON.stringify({ code, message, remedy }))
 }

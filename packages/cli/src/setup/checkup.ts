@@ -5,6 +5,7 @@ import { hadAdditions, planAddition } from '@handshake/hooks/install/plan'
 import { isEnabled } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
+import { launcherFindings } from './check-launcher.ts'
 import {
   broken,
   conditionFindings,
@@ -57,7 +58,12 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
       return { ...saving, name, label, found, ok: daemon.url !== null && isSound(findings), hooks, findings }
     }),
   )
-  const findings = [...daemon.findings, ...service.findings, ...watchFindings(cli.home)]
+  const findings = [
+    ...daemon.findings,
+    ...service.findings,
+    ...launcherFindings(cli.home, cli.env, ledger),
+    ...watchFindings(cli.home),
+  ]
   return {
     ok: isSound(findings) && agents.every(({ ok }) => ok),
     daemon: { running: daemon.url !== null, url: daemon.url, start: service.start, findings },

@@ -1,12 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { selfCommand } from '@handshake/core/build'
-import { DAEMON_VARIABLES, daemonCommand } from '@handshake/core/daemon-process'
+import { DAEMON_VARIABLES } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import { applyAddition, applyRemovals } from '@handshake/hooks/install/apply'
 import { readLedger } from '@handshake/hooks/install/ledger'
 import { changes, type Edit, planAddition, planRemoval, type Target } from '@handshake/hooks/install/plan'
+import { launcherCommand } from '@handshake/hooks/launcher/launcher'
 import { availableService, control, isEnabled, knownServices, type Service } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { runningDaemon, stopDaemon } from '../connect.ts'
@@ -20,7 +20,7 @@ export type ServicePlan =
 
 export function servicesFor(home: Home, env: Environment): Service[] {
   const variables = { HANDSHAKE_HOME: home.root, ...variablesIn(env, ['HANDSHAKE_ADDR']), ...DAEMON_VARIABLES }
-  return knownServices(env, { argv: daemonCommand(), variables })
+  return knownServices(env, { argv: [...launcherCommand(home), 'daemon'], variables })
 }
 
 export function targetOf({ file }: Service): Target {
@@ -46,7 +46,7 @@ export function needsEnabling(plan: ServicePlan): boolean {
 export async function applyService({ home, env }: Cli, plan: ServicePlan): Promise<ServicePlan> {
   if (plan.kind === 'on-demand' || (!needsEnabling(plan) && (await runningDaemon(home)))) return plan
   const { service, edit, enabled } = plan
-  applyAddition(home, edit, selfCommand())
+  applyAddition(home, edit)
   await stopDaemon(home)
 
   // launchd only reads a changed file when the job is loaded anew.

@@ -12,12 +12,13 @@ export interface SetupReport {
   notFound: string[]
   /** The variables that are kept for the daemon, when that is a change. */
   remembers: string[]
+  writesLauncher: boolean
   service: { kind: string; file: FileChange; enables: boolean } | { kind: 'on-demand'; reason: string }
 }
 
 export type SetupOutcome = SetupReport & Api['sync']['output'] & { backups: string[] }
 
-export function printPlan(cli: Cli, { agents, notFound, remembers, service }: SetupReport): void {
+export function printPlan(cli: Cli, { agents, notFound, remembers, writesLauncher, service }: SetupReport): void {
   const { print, paint } = cli.terminal
   for (const { label, files, notes } of agents) {
     print(paint('bold', label))
@@ -28,6 +29,8 @@ export function printPlan(cli: Cli, { agents, notFound, remembers, service }: Se
   if (remembers.length > 0) {
     print(renderChange(cli, { action: 'write', path: cli.home.environment, what: remembers.join(', ') }))
   }
+  if (writesLauncher)
+    print(renderChange(cli, { action: 'write', path: cli.home.launcher, what: 'starts this Handshake' }))
   if ('reason' in service)
     print(`  ${paint('dim', 'start ')} on demand ${paint('dim', `(${cleanLine(service.reason)})`)}`)
   else print(`${renderChange(cli, service.file)}\n  ${paint(service.enables ? 'green' : 'dim', 'start ')} at login`)

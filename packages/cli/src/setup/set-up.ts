@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
-import { selfCommand } from '@handshake/core/build'
 import { applyAddition, applyRemovals } from '@handshake/hooks/install/apply'
 import { readLedger } from '@handshake/hooks/install/ledger'
 import { changes, type Edit, planAddition, planRemoval } from '@handshake/hooks/install/plan'
+import { isLauncherCurrent, writeLauncher } from '@handshake/hooks/launcher/launcher'
 import type { Cli } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
@@ -26,6 +26,7 @@ interface Plan {
   notFound: LocalAgent[]
   /** Only when they differ from those remembered. */
   variables: Variables | undefined
+  writesLauncher: boolean
   service: ServicePlan
 }
 
@@ -37,9 +38,8 @@ export async function setUp(cli: Cli, options: SetupOptions): Promise<void> {
     return options.json ? cli.terminal.json(report) : cli.terminal.print('Dry run: nothing was changed.')
   if (report.changed && !(await mayProceed(cli, options, true))) return
 
-  const backups = plan.agents
-    .flatMap(({ edits }) => edits)
-    .flatMap((edit) => applyAddition(cli.home, edit, selfCommand()) ?? [])
+  if (plan.writesLauncher) writeLauncher(cli.home)
+  const backups = plan.agents.flatMap(({ edits }) => edits).flatMap((edit) => applyAddition(cli.home, edit) ?? [])
   applyRemovals(
     cli.home,
     plan.agents.flatMap(({ removals }) => removals),
@@ -75,16 +75,19 @@ async function planSetup(cli: Cli, options: SetupOptions): Promise<Plan> {
     })),
     notFound: options.agent ? [] : local.filter(({ found }) => !found),
     variables: isDeepStrictEqual(variables, remembered(home)) ? undefined : variables,
+    writesLauncher: !isLauncherCurrent(home),
     service: options.service ? await planService(cli) : { kind: 'on-demand', reason: '--no-service' },
   }
 }
 
-function reportOf({ agents, notFound, variables, service }: Plan, { dryRun = false }: SetupOptions): SetupReport {
+function reportOf(plan: Plan, { dryRun = false }: SetupOptions): SetupReport {
+  const { agents, notFound, variables, writesLauncher, service } = plan
   return {
     dryRun,
     changed:
       agents.some(({ edits, removals }) => [...edits, ...removals].some(changes)) ||
       variables !== undefined ||
+      writesLauncher ||
       needsEnabling(service),
     agents: agents.map(({ name, label, edits, removals, notes = [], approval }) => ({
       name,
@@ -100,6 +103,7 @@ function reportOf({ agents, notFound, variables, service }: Plan, { dryRun = fal
     })),
     notFound: notFound.map(({ name }) => name),
     remembers: Object.keys(variables ?? {}),
+    writesLauncher,
     service:
       service.kind === 'login'
         ? { kind: service.service.name, file: changeOf(service.edit), enables: needsEnabling(service) }

@@ -1,6 +1,5 @@
 // The agent list is heavy, so the commands load everything that leads here lazily.
 import { existsSync } from 'node:fs'
-import { selfCommand } from '@handshake/core/build'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
@@ -31,8 +30,8 @@ export function surveyAgents(home: Home, env: Environment): LocalAgent[] {
     agent,
     ...agent.installer({
       env,
-      hook: hookArgv(selfCommand(), agent.name, home.root),
-      server: serverArgv(selfCommand(), agent.name, home.root),
+      hook: hookArgv(home, agent.name),
+      server: serverArgv(home, agent.name),
       tools,
     }),
   }))

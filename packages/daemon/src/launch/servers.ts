@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
-import { selfCommand } from '@handshake/core/build'
 import { type Environment, expandTilde } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { readLedger } from '@handshake/hooks/install/ledger'
@@ -40,8 +39,8 @@ export function serverAdditions(
     return {}
   }
 
-  const [node, script] = selfCommand()
-  const own = { command: node, args: serverArgv([script], agent.name, home.root), env: {} }
+  const [command, ...args] = serverArgv(home, agent.name)
+  const own = { command, args, env: {} }
   const servers = Object.fromEntries(names.map((name) => [name, expand(config().mcp[name] ?? own, env)]))
   // Lanes with the same servers share a file, so these do not pile up.
   const hash = createHash('sha256').update(JSON.stringify([agent.name, servers]))

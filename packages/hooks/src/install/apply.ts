@@ -3,6 +3,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import { createHome, type Home } from '@handshake/core/home'
 import { deleteFile, deleteIfEmpty, missingFolders, readText, writeText } from '@handshake/core/user-file'
+import { launcherCommand } from '../launcher/launcher.ts'
 import { readLedger, record } from './ledger.ts'
 import {
   changes,
@@ -18,7 +19,7 @@ import {
 const ATTEMPTS = 5
 
 /** Gives the path of the backup, if there was a file to back up. */
-export function applyAddition(home: Home, planned: Edit, programs: string[]): string | undefined {
+export function applyAddition(home: Home, planned: Edit): string | undefined {
   const earlier = readLedger(home).find((entry) => entry.path === planned.path)
   return write(home, planned, planAddition, (edit, backup) => {
     const { owner, path, additions, before, after = '' } = edit
@@ -29,7 +30,7 @@ export function applyAddition(home: Home, planned: Edit, programs: string[]): st
       owner,
       path,
       additions,
-      programs,
+      programs: launcherCommand(home),
       original: isFirst || !earlier ? backup : earlier.original,
       untouched: isFirst || isUntouched(before, earlier) ? fingerprint(after) : undefined,
       folders: [...new Set([...missingFolders(dirname(path)), ...(earlier?.folders ?? [])])],

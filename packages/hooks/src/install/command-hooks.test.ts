@@ -1,11 +1,12 @@
+import { locateHome } from '@handshake/core/home'
 import fc from 'fast-check'
 import { parse } from 'jsonc-parser'
 import { expect, test } from 'vitest'
 import { commandHooksEditor } from './command-hooks.ts'
 import { hookArgv, hookCommand, isHookCommand } from './hook-command.ts'
 
-const argvFor = (node = '/usr/bin/node', folder = '/opt/app') =>
-  hookArgv([node, `${folder}/bin/handshake.js`], 'agent', `${folder}/home`)
+const argvFor = (home = '/home/dev/.handshake') => hookArgv(locateHome({ HANDSHAKE_HOME: home }), 'agent')
+const ON_STOP = hookCommand(argvFor(), 'Stop')
 
 const editor = (argv = argvFor(), events = { Stop: { timeout: 5 }, SessionEnd: {} }) =>
   commandHooksEditor({ kind: 'command-hooks', path: '', argv, events, tolerates: [], offSwitch: 'off' })
@@ -33,7 +34,7 @@ const layouts = {
 
 test.each(Object.entries(layouts))('adding and removing hooks leaves a file with %s as it was', (_, original) => {
   const text = editor().add(original)
-  expect(commands(text, 'Stop').at(-1)).toBe(hookCommand(argvFor()))
+  expect(commands(text, 'Stop').at(-1)).toBe(ON_STOP)
   expect(commands(text, 'SessionEnd')).toHaveLength(1)
   expect(editor().add(text)).toBe(text)
   expect(editor().remove(text, original)).toBe(original)
@@ -59,11 +60,20 @@ test('any settings keep their values and their bytes', () => {
   )
 })
 
-test('a moved Node or install is updated in its place, not doubled', () => {
-  const settings = JSON.parse(editor(argvFor("/old node's/node", '/my "old" app')).add(undefined))
+test('the command stays as it is, since Codex asks for trust again when it changes', () => {
+  expect(ON_STOP).toBe(
+    'test -r /home/dev/.handshake/launcher.sh && exec /bin/sh /home/dev/.handshake/launcher.sh hook agent Stop || true',
+  )
+})
+
+test.each([
+  ['of another home', argvFor(`/my "old" home's`)],
+  ['that name Node', ["/old node's/node", '/my "old" app/bin/handshake.js', 'hook', 'agent', '--home', '/h']],
+])('hooks %s are updated in their place, not doubled', (_, argv) => {
+  const settings = JSON.parse(editor(argv).add(undefined))
   settings.hooks.Stop.push(JSON.parse(mine))
   const text = editor().add(JSON.stringify(settings, null, 2))
-  expect(commands(text, 'Stop')).toEqual([hookCommand(argvFor()), 'say done'])
+  expect(commands(text, 'Stop')).toEqual([ON_STOP, 'say done'])
 })
 
 test('doubled hooks and events that are no longer wanted are taken out', () => {
@@ -80,7 +90,7 @@ test('a handler that the user put into our group stays', () => {
 })
 
 test('a comment before our hook does not swallow what follows it', () => {
-  const ours = JSON.stringify({ hooks: [{ command: hookCommand(argvFor()) }] })
+  const ours = JSON.stringify({ hooks: [{ command: ON_STOP }] })
   const text = editor().remove(`{"hooks":{"Stop":[ // note\n${ours}, ${mine}]}}`, '')
   expect(commands(text, 'Stop')).toEqual(['say done'])
   expect(text).toContain('// note')
@@ -88,8 +98,9 @@ test('a comment before our hook does not swallow what follows it', () => {
 
 test.each([
   'handshake-notify hook agent',
-  `say done && ${hookCommand(argvFor())}`,
-  `${hookCommand(argvFor())}; say done`,
+  `say done && ${ON_STOP}`,
+  `${ON_STOP}; say done`,
+  '/bin/sh /opt/other.sh hook agent',
   'node /opt/other.js hook agent --home /tmp',
 ])("the user's own command is not taken for ours: %s", (command) => {
   expect(isHookCommand(command)).toBe(false)

@@ -21,7 +21,7 @@ export function commandHooksEditor({ argv, events, tolerates, offSwitch }: Comma
       // A trailing comma is a style in a file with comments, and a typing error in one without.
       parseJson(text, hasComments(text))
       for (const [event, fields] of Object.entries(events)) {
-        text = setHandler(text, event, { type: 'command', command: hookCommand(argv), ...fields })
+        text = setHandler(text, event, { type: 'command', command: hookCommand(argv, event), ...fields })
       }
       const isSurplus = ({ event }: Installed, index: number, all: Installed[]): boolean =>
         !Object.hasOwn(events, event) || all.findIndex((each) => each.event === event) < index

@@ -5,7 +5,7 @@ import { changes, type Edit, hadAdditions, planAddition } from './plan.ts'
 export type Condition =
   /** As `setup` would write it now. */
   | 'current'
-  /** As another Node or Handshake wrote it, both of which are still there. */
+  /** As an earlier setup wrote it, and running programs that are still there. */
   | 'outdated'
   /** Edited, or running programs that are gone. */
   | 'damaged'

@@ -5,9 +5,9 @@ export type Installer = (context: InstallContext) => Installation
 
 export interface InstallContext {
   env: Environment
-  /** The argv that hands a payload on stdin to Handshake as this agent's, with the Node binary and the home pinned. */
+  /** The argv that hands a payload on stdin to Handshake as this agent's. It needs nothing of the environment. */
   hook: readonly string[]
-  /** The argv of the stdio MCP server for this agent, pinned likewise. */
+  /** The argv of the stdio MCP server for this agent, likewise. */
   server: readonly string[]
   /** That server's tools, for an agent that has no MCP client. */
   tools?: readonly ToolListing[]

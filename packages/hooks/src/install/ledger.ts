@@ -35,7 +35,7 @@ const entry = z.object({
   owner: z.string(),
   path: z.string(),
   additions: z.array(addition),
-  /** The Node binary and the Handshake that the additions run. */
+  /** The files that the additions run. */
   programs: z.array(z.string()),
   /** A copy of the file from before it had the additions. None when Handshake created it. */
   original: z.string().optional(),

@@ -8,12 +8,14 @@ import { readLedger } from './ledger.ts'
 import { planAddition, planRemoval } from './plan.ts'
 import { commandAndArgs, serverArgv, serverEntryEditor } from './server-entry.ts'
 
+const HOME = `/it's "my" \\ home`
+
 const entry = (format, node = '/old/node', path = '') => ({
   kind: 'server-entry',
   path,
   format,
   under: ['servers'],
-  fields: commandAndArgs(serverArgv([node, '/a b/handshake.js'], 'codex', `/it's "my" \\ home`)),
+  fields: commandAndArgs([node, '/a b/handshake.js', 'mcp', '--agent', 'codex', '--home', HOME]),
   defaults: { eager: true },
 })
 const editor = (format, node?) => serverEntryEditor(entry(format, node))
@@ -35,9 +37,13 @@ describe.for([
     expect(editor(format).remove(added(), original)).toBe(original)
   })
 
-  test('a moved Node is updated in place, and a default that the user changed stays', () => {
-    const changed = added().replace('true', 'false')
-    expect(editor(format, '/new/node').add(changed)).toBe(changed.replace('/old/node', '/new/node'))
+  test('an entry that names Node is pointed at the launcher in place, and a default that the user changed stays', () => {
+    const fields = commandAndArgs(serverArgv(locateHome({ HANDSHAKE_HOME: HOME }), 'codex'))
+    const current = serverEntryEditor({ ...entry(format), fields })
+    const updated = current.add(added().replace('true', 'false'))
+    expect(updated).toBe(current.add(original).replace('true', 'false'))
+    expect(updated).not.toContain('/old/node')
+    expect(current.remove(updated, original)).toBe(original)
   })
 })
 
@@ -84,7 +90,7 @@ test('what a running agent saves between the plan and the edit is kept', () => {
 
   const addition = planAddition(target)
   bump()
-  applyAddition(home, addition, [])
+  applyAddition(home, addition)
   expect(JSON.parse(readFileSync(path, 'utf8'))).toMatchObject({ starts: 2, servers: { handshake: {} } })
 
   const removal = planRemoval(target, readLedger(home)[0])

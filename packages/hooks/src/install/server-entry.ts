@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
+import { launcherCommand } from '../launcher/launcher.ts'
 import type { Editor } from './editor.ts'
 import type { Fields, ServerEntry } from './installation.ts'
 import { jsonEntries } from './json-entries.ts'
@@ -25,8 +27,8 @@ const FORMATS: Record<ServerEntry['format'], Entries> = {
 }
 
 /** Agents give a server a reduced environment, so all that it needs is an argument. */
-export function serverArgv(handshake: readonly string[], agent: string, home: string): string[] {
-  return [...handshake, 'mcp', '--agent', agent, '--home', home]
+export function serverArgv(home: Home, agent: string): [program: string, ...args: string[]] {
+  return [...launcherCommand(home), 'mcp', '--agent', agent]
 }
 
 /** An argv as most agents want it. */
@@ -51,9 +53,10 @@ export function serverEntryEditor({ format, under, fields, defaults }: ServerEnt
   }
 }
 
-/** Whether some Handshake wrote this entry, wherever it and Node were then. */
+/** Whether some Handshake wrote this entry, for any home, through the launcher or naming Node. */
 function isOurs(entry: unknown): entry is Record<string, unknown> {
   if (!isObject(entry)) return false
-  const [, program, command, agentOption, , homeOption] = [entry.command, entry.args].flat()
-  return /\/handshake\.js$/.test(String(program)) && `${command} ${agentOption} ${homeOption}` === 'mcp --agent --home'
+  const [, script, command, agentOption, , homeOption] = [entry.command, entry.args].flat()
+  const isHandshake = homeOption === '--home' ? /\/handshake\.js$/ : /\/launcher\.sh$/
+  return isHandshake.test(String(script)) && command === 'mcp' && agentOption === '--agent'
 }

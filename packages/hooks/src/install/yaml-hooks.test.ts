@@ -1,21 +1,25 @@
+import { locateHome } from '@handshake/core/home'
 import { expect, test } from 'vitest'
 import { editorFor } from './editor.ts'
+import { hookArgv } from './hook-command.ts'
 import { commandAndArgs, serverArgv } from './server-entry.ts'
 import { valueAt } from './yaml-text.ts'
 
-function editors(node: string) {
-  const handshake = [node, '/my apps/handshake.js']
-  const argv = [...handshake, 'hook', 'a', '--home', '/h']
-  const fields = commandAndArgs(serverArgv(handshake, 'a', '/h'))
-  return [
-    editorFor({ kind: 'yaml-hooks', path: '', argv, events: ['start', 'end'], timeout: 5 }),
-    editorFor({ kind: 'server-entry', path: '', format: 'yaml', under: ['servers'], fields }),
-  ]
+const home = locateHome({ HANDSHAKE_HOME: '/my home' })
+const LAUNCHER = { hook: hookArgv(home, 'a'), server: serverArgv(home, 'a') }
+const NAMING_NODE = {
+  hook: ['/node', '/my apps/handshake.js', 'hook', 'a', '--home', '/h'],
+  server: ['/node', '/my apps/handshake.js', 'mcp', '--agent', 'a', '--home', '/h'],
 }
-const add = (text: string | undefined, node = '/node') =>
-  editors(node).reduce((rest, each) => each.add(rest), text) ?? ''
+
+const editors = ({ hook, server }) => [
+  editorFor({ kind: 'yaml-hooks', path: '', argv: hook, events: ['start', 'end'], timeout: 5 }),
+  editorFor({ kind: 'server-entry', path: '', format: 'yaml', under: ['servers'], fields: commandAndArgs(server) }),
+]
+const add = (text: string | undefined, commands = NAMING_NODE) =>
+  editors(commands).reduce((rest, each) => each.add(rest), text) ?? ''
 const remove = (text: string, original: string | undefined) =>
-  editors('/node').reduce<string | undefined>((rest, each) => rest && each.remove(rest, original), text)
+  editors(NAMING_NODE).reduce<string | undefined>((rest, each) => rest && each.remove(rest, original), text)
 
 test.each([
   undefined,
@@ -31,12 +35,10 @@ test.each([
 ])('adds, updates and removes without touching the rest of %j', (original) => {
   const added = add(original)
   expect(add(added)).toBe(added)
-  const moved = add(added, '/new')
+  const moved = add(added, LAUNCHER)
   expect(moved).not.toContain('/node')
-  expect(valueAt(moved, ['hooks', 'start'])).toEqual([
-    { command: "/new '/my apps/handshake.js' hook a --home /h", timeout: 5 },
-  ])
-  expect(valueAt(moved, ['servers', 'handshake', 'command'])).toBe('/new')
+  expect(valueAt(moved, ['hooks', 'start'])).toEqual([{ command: "/bin/sh '/my home/launcher.sh' hook a", timeout: 5 }])
+  expect(valueAt(moved, ['servers', 'handshake', 'command'])).toBe('/bin/sh')
   expect(remove(moved, original)).toBe(original)
 })
 
