@@ -1,3 +1,4 @@
+import { carryOn } from './carry-on.ts'
 import type { Register } from './cli.ts'
 import { attach } from './commands/attach.ts'
 import { backup } from './commands/backup.ts'
@@ -40,7 +41,18 @@ import { pick } from './picker/pick.ts'
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
-  'Sessions:': [list, show, ui, search, restore(pick), handoff, handoffLs, handoffArchive, context, forget],
+  'Sessions:': [
+    list,
+    show,
+    ui,
+    search,
+    restore({ pick, carryOn }),
+    handoff,
+    handoffLs,
+    handoffArchive,
+    context,
+    forget,
+  ],
   'Checkpoints:': [checkpoint, log, diff, rewind],
   'Several agents:': [status, journal, newLane, attach, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],

@@ -2,8 +2,8 @@ import { expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Command } from 'commander'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
+import type { carryOn } from '../carry-on.ts'
 import type { Cli, Register } from '../cli.ts'
-import { handOver } from '../hand-over.ts'
 import { locations } from '../locations.ts'
 import type { pick } from '../picker/pick.ts'
 import { renderRestore } from '../terminal/restored.ts'
@@ -23,12 +23,17 @@ interface Options {
 
 const CANCELLED = 130
 
-/** The picker is passed in, so that the bundle for scripts can do without it. */
-export function restore(picker?: typeof pick): Register {
-  return (program, cli) => register(program, cli, picker)
+/** What needs a terminal. It is passed in, so that the bundle for scripts can do without it. */
+interface Interactive {
+  pick: typeof pick
+  carryOn: typeof carryOn
 }
 
-function register(program: Command, cli: Cli, picker?: typeof pick): void {
+export function restore(interactive?: Interactive): Register {
+  return (program, cli) => register(program, cli, interactive)
+}
+
+function register(program: Command, cli: Cli, interactive?: Interactive): void {
   const { connect, cwd, env, terminal } = cli
   program
     .command('restore')
@@ -49,7 +54,8 @@ function register(program: Command, cli: Cli, picker?: typeof pick): void {
     .option('--no-launch', 'only print the command that resumes it')
     .option('--json', 'print JSON, and do not launch')
     .action(async (words: string[], { agent, dir, worktree, launch, json, ...options }: Options) => {
-      const ask = terminal.interactive && env.TERM !== 'dumb' && !json ? picker : undefined
+      const attended = terminal.interactive && !json ? interactive : undefined
+      const ask = env.TERM === 'dumb' ? undefined : attended?.pick
       if (!ask && !agent)
         throw new HandshakeError('INVALID_REQUEST', 'No agent was given.', 'Pass --agent, for example `--agent codex`.')
       const client = await connect()
@@ -59,7 +65,7 @@ function register(program: Command, cli: Cli, picker?: typeof pick): void {
         process.exitCode = CANCELLED
         return
       }
-      const restored = await client.post('restore', {
+      const request = {
         session: target.session,
         agent: target.agent,
         cwd,
@@ -67,10 +73,13 @@ function register(program: Command, cli: Cli, picker?: typeof pick): void {
         dir: dir && expandPath(dir, env),
         worktree: worktree && expandPath(worktree, env),
         env: locations(env),
-      })
-      if (json) return terminal.json(restored)
-      terminal.print(renderRestore(terminal, restored, cwd))
-      if (launch && !restored.dryRun && terminal.interactive)
-        process.exitCode = await handOver(restored.command, { cwd: restored.cwd, env })
+      }
+      if (attended && launch && !options.dryRun) {
+        process.exitCode = await attended.carryOn(cli, client, request)
+        return
+      }
+      const restored = await client.post('restore', request)
+      if (json) terminal.json(restored)
+      else terminal.print(renderRestore(terminal, restored, cwd))
     })
 }

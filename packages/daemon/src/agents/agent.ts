@@ -160,8 +160,10 @@ export interface Host {
   cwd: string
   /** The absolute path of the agent's program. */
   executable: string
+  /** No launch follows that would show whether the agent knows the session. So ask it, where that is quick and harmless. */
+  confirms?: boolean
   /** Runs the agent's program in `cwd` and gives its output. Throws AGENT_FAILED when it fails or hangs. */
-  run(args: string[], variables?: Environment): Promise<string>
+  run(args: string[], variables?: Environment, timeoutMs?: number): Promise<string>
   /** Notes a problem that does not stop the restore. */
   warn(message: string): void
 }

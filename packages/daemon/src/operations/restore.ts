@@ -17,6 +17,10 @@ export const restore = operation({
     brief: z.boolean().optional().describe('Start from the brief alone.'),
     redact: z.boolean().default(true),
     dryRun: z.boolean().optional(),
+    launches: z
+      .boolean()
+      .optional()
+      .describe('The caller runs the command at once, so the agent need not be asked whether it knows the session.'),
     dir: AbsolutePath.optional().describe("Where to carry on. Default: the session's own directory."),
     env: z
       .record(z.string(), z.string())

@@ -27,9 +27,9 @@ export function createHost(agent: Agent, env: Environment, cwd: string, warn: Ho
     )
   }
 
-  const run = (args: string[], variables?: Environment): Promise<string> =>
+  const run = (args: string[], variables?: Environment, timeout = RUN_TIMEOUT): Promise<string> =>
     new Promise((resolve, reject) => {
-      const options = { cwd, env: { ...env, ...variables, PWD: cwd }, timeout: RUN_TIMEOUT, maxBuffer: MAX_OUTPUT }
+      const options = { cwd, env: { ...env, ...variables, PWD: cwd }, timeout, maxBuffer: MAX_OUTPUT }
       const child = execFile(executable, args, options, (error, stdout, stderr) => {
         if (!error) return resolve(stdout)
         const cause = error.killed

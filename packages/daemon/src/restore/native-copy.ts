@@ -4,6 +4,7 @@ import { gather } from '../handoff/gather.ts'
 import { redact } from '../redact/redact.ts'
 import { markCarried } from '../store/messages.ts'
 import { openSession, updateSession } from '../store/sessions.ts'
+import { writtenSource } from './confirm.ts'
 import { type Move, type Plan, resuming } from './plan.ts'
 
 /** A new session in the agent's own format. */
@@ -42,7 +43,7 @@ export async function nativeCopy(app: App, move: Move): Promise<Plan> {
       }
       const nativeId = await agent.writer.write(draft, host)
       link(nativeId)
-      void capture.refresh({ agent: agent.name, nativeId }, agent.transcripts.find(host.env, nativeId)?.path)
+      void capture.refresh({ agent: agent.name, nativeId }, writtenSource(agent, host, nativeId).path)
       return resuming(move, nativeId)
     },
   }

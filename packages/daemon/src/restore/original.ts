@@ -6,6 +6,7 @@ import type { Database } from '../store/database.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { sideFilesOf } from '../store/side-files.ts'
 import { progressOf } from '../store/sources.ts'
+import { writtenSource } from './confirm.ts'
 import { driftNote } from './drift-note.ts'
 import { type Move, type Plan, resuming } from './plan.ts'
 
@@ -32,6 +33,7 @@ export function theOriginal({ db, notes }: App, move: Move): Plan | undefined {
     async carryOut() {
       if (source) await agent.writer.prepare?.(source, host)
       else await agent.writer.putBack?.(rawCopies(db, session, new Set()), host)
+      if (!source) writtenSource(agent, host, session.nativeId)
       notes.leave(session, await driftNote(move))
       return launch
     },

@@ -13,6 +13,7 @@ import { destinationOf, type Place } from './destination.ts'
 import { fromBrief } from './from-brief.ts'
 import { callerEnvironment, createHost } from './host.ts'
 import { nativeCopy } from './native-copy.ts'
+import { offeringBrief } from './offer-brief.ts'
 import { theOriginal } from './original.ts'
 import type { Mode, Move, Plan } from './plan.ts'
 
@@ -24,6 +25,8 @@ export interface RestoreOptions extends Place {
   brief?: boolean
   redact: boolean
   dryRun?: boolean
+  /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
+  launches?: boolean
 }
 
 export interface Restored {
@@ -66,7 +69,8 @@ export async function restoreSession(
   const destination = await destinationOf(app, session, at ?? latestWithFiles(app.db, session), options)
   const { cwd, tree, warnings } = destination
   const warn = (message: string): void => app.log.warn({ agent: agent.name }, message)
-  const host = createHost(agent, callerEnvironment(app.env, agent, options.env), cwd, warn)
+  const env = callerEnvironment(app.env, agent, options.env)
+  const host = { ...createHost(agent, env, cwd, warn), confirms: !options.launches }
   const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
   const move: Move = { session, at, agent, host, destination, budget, redact }
 
@@ -76,7 +80,7 @@ export async function restoreSession(
     ? await fromBrief(app, move)
     : ((unchanged ? theOriginal(app, move) : undefined) ?? (await newSession(app, move)))
   const { drift } = await tree
-  const launch = dryRun ? plan.launch : await destination.within(plan.carryOut)
+  const launch = dryRun ? plan.launch : await destination.within(() => offeringBrief(plan, move, options))
   const command = launch ? [agent.executable, ...launch.arguments] : []
   const { mode, receipt } = plan
   return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }

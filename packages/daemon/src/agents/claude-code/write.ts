@@ -5,6 +5,7 @@ import type { Image, Text } from '../../model/message.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
+import { confirmSession } from './confirm.ts'
 import { metaFileOf, projectFolder } from './locate.ts'
 import { type NativeCall, nativeCalls } from './write-calls.ts'
 
@@ -15,7 +16,8 @@ export const writer: Writer = {
   startArguments: (prompt) => ['--', prompt],
 }
 
-async function write({ title, branch, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
+async function write({ title, branch, history, onNamed }: Draft, host: Host): Promise<string> {
+  const { env, cwd } = host
   const sessionId = randomUUID()
   onNamed?.(sessionId)
   const bodies = history.flatMap((step) => recordsOf(step, cwd))
@@ -36,6 +38,7 @@ async function write({ title, branch, history, onNamed }: Draft, { env, cwd }: H
   }))
   const records = [...chain, { type: 'custom-title', customTitle: title, sessionId }]
   createFile(join(projectFolder(env, cwd), `${sessionId}.jsonl`), [toLines(records)])
+  await confirmSession(sessionId, host)
   return sessionId
 }
 
@@ -74,8 +77,8 @@ function toBlock(part: Text | Image): object {
     : { type: 'image', source: { type: 'base64', media_type: part.mediaType, data: part.data } }
 }
 
-async function putBack(copies: readonly RawCopy[], { env, cwd }: Host): Promise<void> {
-  const folder = projectFolder(env, cwd)
+async function putBack(copies: readonly RawCopy[], host: Host): Promise<void> {
+  const folder = projectFolder(host.env, host.cwd)
   // The session itself comes last, so that it is never there without its parts.
   for (const copy of copies.toReversed()) {
     const { path, sideFolder = path, parent } = copy.source
@@ -84,5 +87,6 @@ async function putBack(copies: readonly RawCopy[], { env, cwd }: Host): Promise<
     if (parent?.callId)
       createFile(metaFileOf(target), [toLines([{ agentType: 'general-purpose', toolUseId: parent.callId }])])
     createFile(target, copy.batches())
+    if (copy === copies[0]) await confirmSession(copy.source.nativeId, host)
   }
 }

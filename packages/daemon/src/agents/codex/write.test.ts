@@ -143,14 +143,14 @@ read -r line`
   ])('is told the title, and a refusal only warns', async (script, warnings) => {
     const { host } = machine()
     chmodSync(put(host.executable, script), 0o755)
-    await announce('t', 'Login', host)
+    await announce('t', 'Login', { ...host, confirms: true })
     expect(JSON.parse(readFileSync(join(host.cwd, 'request'), 'utf8')).params).toEqual({ threadId: 't', name: 'Login' })
     expect(host.warn.mock.calls).toEqual(warnings)
   })
 
   it('only warns when Codex cannot be started', async () => {
     const { host } = machine()
-    await announce('t', 'Login', host)
+    await announce('t', 'Login', { ...host, confirms: true })
     expect(host.warn).toHaveBeenCalledOnce()
   })
 })

@@ -36,7 +36,7 @@ async function write({ title, branch, history, onNamed }: Draft, host: Host): Pr
   const records = rolloutRecords({ id, cwd: host.cwd, provider: configuredProvider(home), branch, startedAt }, history)
   const name = `rollout-${localStamp(startedAt)}-${id}.jsonl`
   createFile(join(dayFolder(home, localDay(startedAt)), name), [toLines(records)])
-  addToPicker(id, title, host)
+  await addToPicker(id, title, host)
   return id
 }
 
@@ -55,7 +55,7 @@ async function putBack(copies: readonly RawCopy[], host: Host): Promise<void> {
     createFile(join(folder, basename(rollout.path, '.zst')), savedRollout(copy, home))
     if (copy !== copies[0]) continue
     await prepare(copy.source, host)
-    addToPicker(rollout.threadId, savedTitle(copy), host)
+    await addToPicker(rollout.threadId, savedTitle(copy), host)
   }
 }
 
@@ -63,12 +63,11 @@ async function prepare(source: Source, host: Host): Promise<void> {
   if (isArchived(source.path)) await host.run(['unarchive', source.nativeId])
 }
 
-/** Gives a thread its title at once, and its place in the picker shortly after. */
-function addToPicker(id: string, title: string | undefined, host: Host): void {
+async function addToPicker(id: string, title: string | undefined, host: Host): Promise<void> {
   try {
     if (title) appendTitle(codexHome(host.env), id, title)
-    void announce(id, title, host)
   } catch (error) {
     host.warn(`Codex may list the session without its title: ${messageOf(error)}`)
   }
+  await announce(id, title, host)
 }

@@ -31,7 +31,7 @@ export const writer: Writer = {
       throw new HandshakeError(
         'AGENT_FAILED',
         `Hermes did not import the session: ${oneLine(printed, 200)}`,
-        'Update Hermes, or restore with --brief.',
+        'Update Hermes.',
       )
     }),
 
