@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import { drivers } from './drivers/index.ts'
@@ -9,6 +10,15 @@ import { openTerminal } from './harness/terminal.ts'
 import { CONTEXT_WINDOW } from './model/dialect.ts'
 
 const CHARACTERS_PER_TOKEN = 4
+const TRIPS = sliced({ slice: 3, full: 10 })
+const SIZES = sliced({
+  // Still several times what a model's window holds.
+  slice: [{ size: '3 MB', bytes: 3e6 }],
+  full: [
+    { size: 'short', bytes: 0 },
+    { size: '20 MB', bytes: 20e6 },
+  ],
+})
 const NOTE = /This note is from Handshake/g
 
 const namesWhere = (named: Record<string, string>, holds: (words: string) => boolean) =>
@@ -21,10 +31,7 @@ function expectEveryFactAndNoLeak(text: string) {
   }).toEqual({ missing: [], leaked: [] })
 }
 
-describe.for([
-  { size: 'short', bytes: 0 },
-  { size: '20 MB', bytes: 20e6 },
-])('a $size session that hit its limit mid-task', ({ bytes }) => {
+describe.for(SIZES)('a $size session that hit its limit mid-task', ({ bytes }) => {
   let desk: Desk
   let session: Stranded
 
@@ -47,15 +54,15 @@ describe.for([
   })
 })
 
-test('going back and forth ten times neither stacks up notes nor loses a fact', async () => {
+test(`going back and forth ${TRIPS} times neither stacks up notes nor loses a fact`, async () => {
   const desk = await deskForTest()
   let { nativeId } = await strand(desk)
   const sizes: number[] = []
 
-  for (let trip = 1; trip <= 10; trip++) {
+  for (let trip = 1; trip <= TRIPS; trip++) {
     for (const target of [codex, claudeCode]) {
       nativeId = (await desk.restore(nativeId, target)).nativeId
-      if (trip !== 1 && trip !== 10) continue
+      if (trip !== 1 && trip !== TRIPS) continue
 
       const prompt = `Take over in ${target.name} on trip ${trip}.`
       const received = await desk.carryOn(target, nativeId, prompt)

@@ -2,10 +2,11 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { plantFixture } from '../support/fixtures.ts'
 import { eventually } from '../support/sandbox.ts'
+import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import { filesUnder } from './drivers/driver.ts'
-import { drivers } from './drivers/index.ts'
+import { drivers, ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { type Desk, deskForTest, openDesk, type Received } from './harness/desk.ts'
 import { TOOLS, workWithTools } from './harness/scenes.ts'
@@ -22,6 +23,11 @@ function expectWholeConversation(received: Received) {
 }
 
 describe.for(drivers)('a session in $name', (source) => {
+  const targets = sliced({
+    // The other tests go round the ring forwards.
+    slice: ring.filter(({ target }) => target === source).map((pair) => pair.source),
+    full: drivers.filter((target) => target !== source),
+  })
   let desk: Desk
   let id: string
   let nativeId: string
@@ -71,9 +77,7 @@ describe.for(drivers)('a session in $name', (source) => {
       await desk.handshake('sync')
     })
 
-    test.for(drivers.filter((target) => target !== source))('carries on in $name', async (target) => {
-      // Only a retry finds any.
-      const earlier = target.sessions(desk.home)
+    test.for(targets)('carries on in $name', async (target) => {
       const restored = await desk.restore(id, target)
       expect(restored).toMatchObject({ agent: target.name, cwd: desk.project })
 
@@ -81,7 +85,7 @@ describe.for(drivers)('a session in $name', (source) => {
       expectWholeConversation(received)
       expect(received.all).not.toContain(TOOLS.reasoning)
       expect(received.all).not.toContain(TOOLS.injected)
-      expect(target.sessions(desk.home).filter((each) => !earlier.includes(each))).toEqual([restored.nativeId])
+      expect(target.sessions(desk.home)).toEqual([restored.nativeId])
     })
 
     test('is put back into the same agent, and survives resume, quit and resume', async () => {

@@ -11,11 +11,12 @@ import { FIXTURES } from '../support/fixtures.ts'
 import { byteMutations, mutations } from '../support/mutations.ts'
 import { machine } from '../support/parcels.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 import { specimensOf } from '../support/specimens.ts'
 import { expectUsable } from '../support/usable.ts'
 
 const SEED = 20_260_301
-const RUNS = 100
+const RUNS = sliced({ slice: 20, full: 100 })
 
 /** What a part says, and the words by which the record that it came from is known. */
 function traceOf({ type, id, callId, text, output, data }) {

@@ -8,12 +8,14 @@ import { claudeTranscript } from '../support/claude-transcript.ts'
 import { inspectStore } from '../support/inspection.ts'
 import { killRepeatedly } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { sliced } from '../support/slice.ts'
 import { AGENTS, saidBy, talkers } from '../support/talkers.ts'
 
+const QUOTA = sliced({ slice: { kills: 6, halfway: 3 }, full: { kills: 40, halfway: 15 } })
 const LAST_WEEK = Date.now() - 7 * 86_400_000
 const countMessages = ({ sessions }) => sessions.reduce((sum, { messageCount }) => sum + messageCount, 0)
 
-test('a first import that is killed 40 times ends each time as an undisturbed one does', async () => {
+test(`a first import that is killed ${QUOTA.kills} times ends each time as an undisturbed one does`, async () => {
   const box = sandbox()
   const begin = talkers(box, () => LAST_WEEK)
   const history = [...AGENTS, ...AGENTS].map(begin)
@@ -32,7 +34,7 @@ test('a first import that is killed 40 times ends each time as an undisturbed on
   }
 
   let undisturbed = null
-  const halfway = await killRepeatedly(box, 40, {
+  await killRepeatedly(box, QUOTA, {
     async prepare(daemon) {
       await daemon.end()
       rmSync(join(box.home, '.handshake'), { recursive: true, force: true })
@@ -50,5 +52,4 @@ test('a first import that is killed 40 times ends each time as an undisturbed on
     },
   })
   expect(saidBy(undisturbed.sessions)).toMatchObject(saidBy(history))
-  expect(halfway).toBeGreaterThanOrEqual(15)
 })

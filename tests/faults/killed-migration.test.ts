@@ -10,7 +10,9 @@ import { inspectStore } from '../support/inspection.ts'
 import { killRepeatedly } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put, scratchFolder } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 
+const QUOTA = sliced({ slice: { kills: 5, halfway: 2 }, full: { kills: 30, halfway: 10 } })
 const OLD_FORMAT = 3
 
 const schemaOf = (db) => db.prepare('SELECT type, name, sql FROM sqlite_schema ORDER BY type, name').all()
@@ -25,13 +27,13 @@ function oldDatabase() {
   return readFileSync(path)
 }
 
-test('an upgrade that is killed 30 times ends each time as an undisturbed one does', async () => {
+test(`an upgrade that is killed ${QUOTA.kills} times ends each time as an undisturbed one does`, async () => {
   const box = sandbox()
   const { root, database } = locateHome(box.env)
   const old = oldDatabase()
 
   let undisturbed = null
-  const halfway = await killRepeatedly(box, 30, {
+  await killRepeatedly(box, QUOTA, {
     async prepare(daemon) {
       await daemon.end()
       rmSync(root, { recursive: true, force: true })
@@ -52,5 +54,4 @@ test('an upgrade that is killed 30 times ends each time as an undisturbed one do
     version: migrations.length,
     sessions: [{ said: expect.arrayContaining(['Fixed']) }],
   })
-  expect(halfway).toBeGreaterThanOrEqual(10)
 })

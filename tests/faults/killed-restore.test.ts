@@ -8,6 +8,7 @@ import { claudeTranscript } from '../support/claude-transcript.ts'
 import { digest, inspectStore } from '../support/inspection.ts'
 import { killRepeatedly } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { sliced } from '../support/slice.ts'
 
 /** A finished session outside any repository, so that nearly all of a restore's steps are its writes. */
 function scene(linesOfOutput) {
@@ -25,19 +26,21 @@ function scene(linesOfOutput) {
 
 const draftsIn = (folder) => readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.tmp'))
 
+const SLICE = { kills: 3, halfway: 1 }
+
 test.each([
   ['codex', 14],
   ['gemini', 11],
   ['pi', 10],
 ])(
-  'a restore into %s that is killed %i times leaves only whole copies, linked to their origin',
+  'a restore into %s that is killed again and again leaves only whole copies, linked to their origin',
   async (agent, kills) => {
     const { box, source } = scene(100)
     const copies = () => [...requireAgent(agent).transcripts.list(box.env)]
     const restore = (daemon) => daemon.call('restore', { session: source.id, agent })
     let before = 0
 
-    const halfway = await killRepeatedly(box, kills, {
+    await killRepeatedly(box, sliced({ slice: SLICE, full: { kills, halfway: 3 } }), {
       async prepare(daemon) {
         await daemon.sync()
         before = copies().length
@@ -56,18 +59,17 @@ test.each([
         expect(saved).toMatchObject(copies().map(() => ({ messageCount, restoredFrom: retried.source.id, said: [] })))
       },
     })
-    expect(halfway).toBeGreaterThanOrEqual(3)
   },
 )
 
-test('a deleted session whose return is killed 10 times comes back byte for byte, or not at all', async () => {
+test('a deleted session whose return is killed again and again comes back byte for byte, or not at all', async () => {
   const { box, source } = scene(20_000)
   const folder = join(box.home, '.claude')
   const original = digest(readFileSync(source.path))
   const restore = (daemon) => daemon.call('restore', { session: source.id, agent: 'claude' })
 
   let undisturbed = null
-  const halfway = await killRepeatedly(box, 10, {
+  await killRepeatedly(box, sliced({ slice: SLICE, full: { kills: 10, halfway: 4 } }), {
     async prepare(daemon) {
       await daemon.sync()
       rmSync(source.path)
@@ -83,5 +85,4 @@ test('a deleted session whose return is killed 10 times comes back byte for byte
       expect(stored).toEqual(undisturbed)
     },
   })
-  expect(halfway).toBeGreaterThanOrEqual(4)
 })

@@ -8,8 +8,11 @@ import { killRepeatedly } from '../support/kills.ts'
 import { stateOf } from '../support/rewinding.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 
-test('a rewind that is killed 45 times has changed nothing, or can be both undone and finished', async () => {
+const QUOTA = sliced({ slice: { kills: 6, halfway: 2 }, full: { kills: 45, halfway: 10 } })
+
+test(`a rewind that is killed ${QUOTA.kills} times has changed nothing, or can be both undone and finished`, async () => {
   const box = sandbox()
   const names = times(8, (index) => `src/${index}.txt`)
   const at = (name) => join(box.project, name)
@@ -45,7 +48,7 @@ test('a rewind that is killed 45 times has changed nothing, or can be both undon
   const isAt = (state) => isDeepStrictEqual(stateOf(box.project), state)
   const rewind = (daemon, to, more) => daemon.call('rewind', { checkpoint: to, ...more })
 
-  const halfway = await killRepeatedly(box, 45, {
+  await killRepeatedly(box, QUOTA, {
     async prepare(daemon) {
       await daemon.sync()
       now = work(++round)
@@ -69,5 +72,4 @@ test('a rewind that is killed 45 times has changed nothing, or can be both undon
       expect(existsSync(at('.git/index.lock'))).toBe(false)
     },
   })
-  expect(halfway).toBeGreaterThanOrEqual(10)
 })

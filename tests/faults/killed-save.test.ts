@@ -5,15 +5,18 @@ import { digest, inspectStore } from '../support/inspection.ts'
 import { killRepeatedly } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 import { AGENTS, saidBy, talkers } from '../support/talkers.ts'
 
-test('live saves that are killed 40 times keep every turn, once, with its files', async () => {
+const QUOTA = sliced({ slice: { kills: 6, halfway: 3 }, full: { kills: 40, halfway: 20 } })
+
+test(`live saves that are killed ${QUOTA.kills} times keep every turn, once, with its files`, async () => {
   const box = sandbox()
   const crowd = AGENTS.map(talkers(box))
   const isSaved = ({ sessions }, { id, said }) => saidBy(sessions)[id]?.length === said.length
   let turn = 0
 
-  const halfway = await killRepeatedly(box, 40, {
+  await killRepeatedly(box, QUOTA, {
     async prepare(daemon) {
       await daemon.sync()
       put(join(box.project, `${++turn}.txt`), `work of turn ${turn}`)
@@ -44,7 +47,6 @@ test('live saves that are killed 40 times keep every turn, once, with its files'
       }
     },
   })
-  expect(halfway).toBeGreaterThanOrEqual(20)
 
   function hasItsCheckpoint({ agent, checkpoints }) {
     return checkpoints.at(-1)?.after === `answer ${agent} ${turn}`

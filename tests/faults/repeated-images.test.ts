@@ -7,12 +7,13 @@ import { cappedSandbox, checksumOf, MB } from '../support/capped.ts'
 import { header, item, record, reply, threadId } from '../support/codex-rollouts.ts'
 import { noise } from '../support/damage.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 
 const IMAGES = 25
-const COMPACTIONS = 20
+const COMPACTIONS = sliced({ slice: 3, full: 20 })
 
 test.runIf(process.platform === 'linux')(
-  'a rollout of 1 GB, whose lines of 50 MB repeat the same images, is stored with each of them once',
+  `a rollout whose ${COMPACTIONS} lines of 50 MB repeat the same images is stored with each of them once`,
   async () => {
     const box = cappedSandbox()
     const id = threadId(1)

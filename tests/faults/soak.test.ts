@@ -6,14 +6,16 @@ import { inspectStore } from '../support/inspection.ts'
 import { ownDaemon } from '../support/own-daemon.ts'
 import { eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 import { AGENTS, saidBy, talkers } from '../support/talkers.ts'
 
 const MEGABYTE = 2 ** 20
 const TURNS_A_SESSION = 20
 /** Each wave is 500 turns, in 25 new sessions at once. */
-const WAVES = { warming: 5, measured: 15 }
+const WAVES = sliced({ slice: { warming: 2, measured: 1 }, full: { warming: 5, measured: 15 } })
+const TURNS = 500 * (WAVES.warming + WAVES.measured)
 
-test('10,000 turns leave memory, descriptors, watches, timers and child processes flat', async () => {
+test(`${TURNS} turns leave memory, descriptors, watches, timers and child processes flat`, async () => {
   const box = sandbox()
   const daemon = ownDaemon(box, 'gauge.cjs')
   const folder = join(box.home, 'notes')
@@ -66,6 +68,6 @@ test('10,000 turns leave memory, descriptors, watches, timers and child processe
     expect(last.children).toBe(0)
   })
   const { sessions } = inspectStore(box)
-  expect(sessions.flatMap(({ said }) => said)).toHaveLength(2 * 10_000)
+  expect(sessions.flatMap(({ said }) => said)).toHaveLength(2 * TURNS)
   expect(saidBy(sessions)).toEqual(saidBy(everyone))
 })

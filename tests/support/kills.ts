@@ -1,10 +1,19 @@
 import { rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { expect } from 'vitest'
 import { seeded } from '../../bench/history/random.ts'
 import { inspectStore, type Stored } from './inspection.ts'
 import { type OwnDaemon, ownDaemon } from './own-daemon.ts'
 import type { Sandbox } from './sandbox.ts'
 import { put } from './scratch.ts'
+
+const MOST_KILLS = 100
+
+/** The fewest kills that a job must survive, and the fewest of them that must have left it halfway. */
+export interface Quota {
+  kills: number
+  halfway: number
+}
 
 export interface Ordeal {
   /** Sets the scene for one round. It may end the daemon, and then the next one's start is part of the job. */
@@ -17,11 +26,11 @@ export interface Ordeal {
 }
 
 /**
- * Kills a job at seeded steps (see fuse.cjs), and gives how many of the kills left it halfway.
+ * Kills a job at seeded steps (see fuse.cjs), until the quota is met.
  * A round whose job answers before its kill does not count as one.
  */
-export async function killRepeatedly(box: Sandbox, kills: number, ordeal: Ordeal): Promise<number> {
-  const random = seeded(kills)
+export async function killRepeatedly(box: Sandbox, quota: Quota, ordeal: Ordeal): Promise<void> {
+  const random = seeded(quota.kills)
   const [fuse, counter] = [join(box.home, 'fuse.json'), join(box.home, 'steps')]
   const start = () => ownDaemon(box, 'fuse.cjs')
   let daemon = start()
@@ -39,7 +48,8 @@ export async function killRepeatedly(box: Sandbox, kills: number, ordeal: Ordeal
   await ordeal.verify(daemon)
 
   const tally = { killed: 0, halfway: 0 }
-  while (tally.killed < kills) {
+  while (tally.killed < quota.kills || tally.halfway < quota.halfway) {
+    expect(tally.killed, `only ${tally.halfway} kills left the job halfway`).toBeLessThan(MOST_KILLS)
     const setting = { step: random.between(1, steps), delay: 0.01 * 300 ** random.next() }
     await arm(setting)
     const answered = await ordeal.job(daemon).then(() => true, unlessRefused)
@@ -55,7 +65,6 @@ export async function killRepeatedly(box: Sandbox, kills: number, ordeal: Ordeal
       throw new Error(`After a kill at step ${setting.step} of ${steps}`, { cause })
     }
   }
-  return tally.halfway
 }
 
 /** A kill loses the connection. An answer that reports a failure is something else. */
