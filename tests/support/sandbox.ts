@@ -82,15 +82,15 @@ export async function endProcess(pid: number | undefined, signal: NodeJS.Signals
   await eventually(() => expect(isAlive(pid)).toBe(false))
 }
 
-/** Retries an assertion until it holds. */
+/** Retries an assertion until it holds, ever less often: many run a command, which takes a core from what they wait for. */
 export async function eventually<T>(check: () => T | Promise<T>, timeout = 30_000): Promise<T> {
   const deadline = Date.now() + timeout
-  for (;;) {
+  for (let pause = 25; ; pause = Math.min(1.5 * pause, 400)) {
     try {
       return await check()
     } catch (error) {
       if (Date.now() > deadline) throw error
-      await new Promise((resolve) => setTimeout(resolve, 50))
+      await new Promise((resolve) => setTimeout(resolve, pause))
     }
   }
 }
