@@ -7,6 +7,8 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { cleanEnvironment, scratchFolder } from '../support/scratch.ts'
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url))
+/** Where Debian's ccache stands in for the compilers. Its cache is in the scratch home, so the first compile is real. */
+const CCACHE_COMPILERS = '/usr/lib/ccache'
 const NETWORK_SETTING = /^(https?_proxy|no_proxy|NODE_EXTRA_CA_CERTS|npm_config_registry)$/i
 
 const scratch = scratchFolder()
@@ -37,7 +39,7 @@ function installEnvironment(home: string): NodeJS.ProcessEnv {
     ...cleanEnvironment(home),
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => NETWORK_SETTING.test(name))),
     // `npm run` puts this workspace's tools on PATH, and a user has none of them.
-    PATH: process.env.PATH?.split(':')
+    PATH: [CCACHE_COMPILERS, ...(process.env.PATH ?? '').split(':')]
       .filter((folder) => !folder.endsWith('/node_modules/.bin'))
       .join(':'),
     npm_config_userconfig: setting('userconfig'),
