@@ -13,15 +13,19 @@ concurrency:
   cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 jobs:
-  check:
+  suite:
     strategy:
       fail-fast: false
       matrix:
+        suite: [lint, test, faults, agents, install]
         os: [ubuntu-latest, macos-latest]
         # The oldest Node that is supported, and one that npm gives better-sqlite3 13.
         node: ["20.19", "24"]
+        exclude:
+          - { suite: lint, os: macos-latest }
+          - { suite: lint, node: "20.19" }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 60
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
         with:
@@ -32,4 +36,4 @@ jobs:
       - name: Allow the user namespace that cuts the real agents off from the network
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - run: .ci/run
+      - run: .ci/run ${{ matrix.suite }}
