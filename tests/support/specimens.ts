@@ -40,10 +40,10 @@ function opencodeRows(path: string) {
   const db = new Database(path)
   onTestFinished(() => void db.close())
   db.pragma('synchronous = OFF')
-  const rows = db
-    .prepare(`SELECT 'message' AS tableName, id, NULL AS message, data FROM message
-              UNION ALL SELECT 'part', id, message_id, data FROM part`)
-    .all()
+  const v1 = `SELECT 'message' AS tableName, id, NULL AS message, data FROM message
+              UNION ALL SELECT 'part', id, message_id, data FROM part`
+  const v2 = `SELECT 'session_message' AS tableName, id, NULL AS message, data FROM session_message`
+  const rows = db.prepare(db.prepare(`SELECT 1 FROM sqlite_schema WHERE name = 'message'`).get() ? v1 : v2).all()
   return {
     records: rows.map(({ data }) => Buffer.from(data)),
     scopeOf: (index: number) =>

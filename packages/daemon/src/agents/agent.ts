@@ -89,6 +89,8 @@ export interface Batch {
   restart?: boolean
   /** How many records were passed over for their size. */
   oversized?: number
+  /** Where these records' side files are, if not in the source's folder. */
+  sideFolder?: string
   /** No batch follows. Saying so spares the store a transaction. */
   last?: boolean
 }

@@ -79,14 +79,14 @@ async function saveBatch(
   db: Database,
   agent: Agent,
   before: Progress,
-  { lines, cursor, restart, oversized, last = false }: Batch,
+  { lines, cursor, restart, oversized, sideFolder, last = false }: Batch,
   { admits, digester, commit }: Required<Omit<SaveOptions, 'signal'>>,
 ): Promise<{ progress: Progress; response?: Response } | undefined> {
   const { source, generation, readerState } = before
   const digested = await digester(agent, readerState, lines)
   const changes: PreparedChange[] = [{ type: 'facts', parent: source.parent }, ...digested.changes]
   if (!admits(changes)) return undefined
-  const files = await fetchSideFiles(db, source.sideFolder, changes)
+  const files = await fetchSideFiles(db, sideFolder ?? source.sideFolder, changes)
   const images = await putImages(db, lines, digested.images)
 
   return commit((index) => {

@@ -2,21 +2,34 @@ import { z } from 'zod'
 import { TodoStatus } from '../../model/action-shape.ts'
 import type { Action } from '../../model/message.ts'
 import { actionsOf, editOf, patchOf, shell, TodoList, todosOf, tool } from '../actions.ts'
-import type { ToolPart } from './schema.ts'
+import type { Json } from './json.ts'
 
 const text = z.string()
-const File = z.object({ filePath: text })
+const applyPatch = tool(z.object({ patchText: text }), ({ patchText }) => patchOf(patchText))
+const delegate = tool(z.object({ prompt: text }), ({ prompt }) => ({ kind: 'subagent', task: prompt }))
 
+/** 1.x calls the path `filePath`. */
+function onFile<Rest>(rest: z.ZodType<Rest>, toAction: (path: string, rest: Rest) => Action): z.ZodType<Action> {
+  return z.union([
+    tool(z.object({ path: text }).and(rest), (input) => toAction(input.path, input)),
+    tool(z.object({ filePath: text }).and(rest), (input) => toAction(input.filePath, input)),
+  ])
+}
+
+/** The tools of both versions, since a session that was upgraded has calls of either. */
 const ownAction = actionsOf({
   bash: shell,
-  read: tool(File, ({ filePath: path }) => ({ kind: 'read', path })),
-  write: tool(File.extend({ content: text }), ({ filePath: path, content }) => ({ kind: 'write', path, content })),
-  edit: tool(File.extend({ oldString: text, newString: text }), (edit) =>
-    editOf(edit.filePath, [[edit.oldString, edit.newString]]),
+  shell,
+  read: onFile(z.object({}), (path) => ({ kind: 'read', path })),
+  write: onFile(z.object({ content: text }), (path, { content }) => ({ kind: 'write', path, content })),
+  edit: onFile(z.object({ oldString: text, newString: text }), (path, { oldString, newString }) =>
+    editOf(path, [[oldString, newString]]),
   ),
-  apply_patch: tool(z.object({ patchText: text }), ({ patchText }) => patchOf(patchText)),
+  apply_patch: applyPatch,
+  patch: applyPatch,
   todowrite: tool(TodoList, todosOf),
-  task: tool(z.object({ prompt: text }), ({ prompt }) => ({ kind: 'subagent', task: prompt })),
+  task: delegate,
+  subagent: delegate,
 })
 
 /** Actions for which OpenCode has no tool. A restore notes them in the call's metadata, which no model is sent. */
@@ -25,7 +38,7 @@ const CarriedAction = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('todo'), id: text.optional(), text: text.optional(), status: TodoStatus.optional() }),
 ])
 
-export function actionOf({ tool: name, state }: ToolPart): Action | undefined {
+export function actionOf(name: string, state: { input?: unknown; metadata: Json }): Action | undefined {
   const { handshakeAction } = state.metadata
   if (handshakeAction) return CarriedAction.safeParse(handshakeAction).data
   return ownAction(name, state.input)

@@ -1,161 +1,20 @@
-import { dirname, join } from 'node:path'
 import type Database from 'better-sqlite3'
-import type { Source } from '../agent.ts'
 import { withSnapshot } from '../sqlite-file.ts'
-import { type Json, objectIn, type Place, type Rows, TAIL } from './rows.ts'
 
-/** A read transaction. Releases before the change log have only the session, message and part tables. */
+/** A read transaction, on a database that has the tables of 1.x, those of 2.x or, after an upgrade, both. */
 export interface Connection {
   db: Database.Database
+  /** Also true of a layout that is neither's, so that reading it fails aloud. */
+  hasV1: boolean
+  hasV2: boolean
+  /** Releases before the change log have only the session, message and part tables. */
   hasLog: boolean
 }
 
 /** Gives nothing when there is no database, or OpenCode has yet to create its tables. */
 export function withDatabase<T>(path: string, read: (connection: Connection) => T): T | undefined {
-  return withSnapshot(path, (db, has) => read({ db, hasLog: has('event', 'event_sequence') }))
-}
-
-interface SourceRow {
-  id: string
-  parent: string | null
-  updated: number
-  lastMessage: number | null
-  stamp: string
-}
-
-const LAST_MESSAGES = `
-  SELECT id, time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT ${TAIL}`
-
-/** Describes sessions from index lookups alone. Imports write no events, so the last messages are stamped as well. */
-function selectSources({ db, hasLog }: Connection, clauses: string, ...values: (string | number)[]): Source[] {
-  const sql = `
-    SELECT s.id, s.parent_id AS parent, s.time_updated AS updated,
-      (SELECT time_created FROM message WHERE session_id = s.id ORDER BY time_created DESC LIMIT 1) AS lastMessage,
-      json_array(
-        s.time_updated, s.directory, length(s.revert),
-        (
-          SELECT json_array(count(*), max(m.id), sum(m.time_updated), sum(p.time_updated))
-          FROM (${LAST_MESSAGES}) m LEFT JOIN part p ON p.message_id = m.id
-        ),
-        ${hasLog ? '(SELECT seq FROM event_sequence WHERE aggregate_id = s.id)' : 'NULL'}
-      ) AS stamp
-    FROM session s
-    ${clauses}`
-  return db
-    .prepare<unknown[], SourceRow>(sql)
-    .all(...values)
-    .map((row) => ({
-      nativeId: row.id,
-      path: db.name,
-      updatedAt: Math.max(row.updated, row.lastMessage ?? 0),
-      stamp: row.stamp,
-      sideFolder: join(dirname(db.name), 'tool-output'),
-      ...(row.parent && { parent: { nativeId: row.parent } }),
-    }))
-}
-
-export function sourceById(connection: Connection, id: string): Source | undefined {
-  return selectSources(connection, 'WHERE s.id = ?', id)[0]
-}
-
-/** Session ids count down, so this pages from new to old. */
-export function sourcesAfter(connection: Connection, id: string, limit: number): Source[] {
-  return selectSources(connection, 'WHERE s.id > ? ORDER BY s.id LIMIT ?', id, limit)
-}
-
-/** The sessions behind the latest writes. No time column is indexed, but each table's newest rows are at its end. */
-export function latestSources(connection: Connection): Source[] {
-  const updatedInPlace = connection.hasLog
-    ? 'SELECT aggregate_id FROM event ORDER BY rowid DESC LIMIT 500'
-    : 'SELECT id FROM session ORDER BY time_updated DESC LIMIT 10'
-  return selectSources(
-    connection,
-    `WHERE s.id IN (
-      SELECT * FROM (${updatedInPlace})
-      UNION SELECT * FROM (SELECT session_id FROM part ORDER BY rowid DESC LIMIT 50)
-      UNION SELECT * FROM (SELECT session_id FROM message ORDER BY rowid DESC LIMIT 20)
-      UNION SELECT * FROM (SELECT id FROM session ORDER BY rowid DESC LIMIT 10)
-    )
-    ORDER BY s.time_updated DESC`,
-  )
-}
-
-interface SessionRow {
-  id: string
-  parent_id: string | null
-  slug: string
-  directory: string
-  title: string
-  version: string
-  revert: string | null
-  permission: string | null
-  agent?: string | null
-  model?: string | null
-  time_created: number
-  time_archived: number | null
-}
-
-/** The columns that are copied. The others are running totals, or belong to sharing and to this machine's projects. */
-function sessionInfo(row: SessionRow): Json {
-  return {
-    id: row.id,
-    parentID: row.parent_id ?? undefined,
-    slug: row.slug,
-    directory: row.directory,
-    title: row.title,
-    version: row.version,
-    agent: row.agent ?? undefined,
-    model: row.model ? objectIn(row.model) : undefined,
-    revert: row.revert ? objectIn(row.revert) : undefined,
-    permission: row.permission ? objectIn(`{"rules":${row.permission}}`).rules : undefined,
-    time: { created: row.time_created, archived: row.time_archived ?? undefined },
-  }
-}
-
-export function databaseRows({ db, hasLog }: Connection): Rows {
-  const session = db.prepare<[string], SessionRow>('SELECT * FROM session WHERE id = ?')
-  const message = db.prepare<[string, string], { data: string }>(
-    'SELECT data FROM message WHERE id = ? AND session_id = ?',
-  )
-  const parts = db.prepare<[string], { id: string; data: string }>(
-    'SELECT id, data FROM part WHERE message_id = ? ORDER BY id',
-  )
-  const next = db.prepare<[string, number, string], Place>(`
-    SELECT time_created AS time, id FROM message
-    WHERE session_id = ? AND (time_created, id) > (?, ?)
-    ORDER BY time_created, id LIMIT 1`)
-  const previous = db.prepare<[string, number, string], Place>(`
-    SELECT time_created AS time, id FROM message
-    WHERE session_id = ? AND (time_created, id) < (?, ?)
-    ORDER BY time_created DESC, id DESC LIMIT 1`)
-
-  return {
-    session(sessionID) {
-      const row = session.get(sessionID)
-      return row && sessionInfo(row)
-    },
-    message(sessionID, id) {
-      const row = message.get(id, sessionID)
-      if (!row) return undefined
-      return {
-        info: { ...objectIn(row.data), id, sessionID },
-        parts: parts.all(id).map((part) => ({ ...objectIn(part.data), id: part.id, sessionID, messageID: id })),
-      }
-    },
-    next: (sessionID, place) => next.get(sessionID, place?.time ?? Number.MIN_SAFE_INTEGER, place?.id ?? ''),
-    previous: (sessionID, place) => previous.get(sessionID, place.time, place.id),
-    edits: (sessionID, since) => (hasLog ? loggedEdits(db, sessionID, since) : { ids: [] }),
-  }
-}
-
-function loggedEdits(db: Database.Database, sessionId: string, since: number | undefined): ReturnType<Rows['edits']> {
-  const latest = db.prepare<[string], number>('SELECT seq FROM event_sequence WHERE aggregate_id = ?').pluck()
-  const reached = latest.get(sessionId) ?? -1
-  if (since === undefined || since >= reached) return { ids: [], reached }
-  // Pruning only marks old output as hidden from the model, which is no reason to store it again.
-  const edited = db.prepare<[string, number], string>(`
-    SELECT DISTINCT data ->> '$.part.messageID' FROM event
-    WHERE aggregate_id = ? AND type = 'message.part.updated.1' AND seq > ?
-      AND json_valid(data) AND data ->> '$.part.state.time.compacted' IS NULL`)
-  return { ids: edited.pluck().all(sessionId, since), reached }
+  return withSnapshot(path, (db, has) => {
+    const hasV2 = has('session_v2')
+    return read({ db, hasV1: has('session') || !hasV2, hasV2, hasLog: has('event', 'event_sequence') })
+  })
 }

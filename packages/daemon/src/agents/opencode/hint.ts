@@ -2,8 +2,8 @@ import { z } from 'zod'
 import { mentionsLimit, USAGE_LIMIT } from '../../model/status.ts'
 import type { Hint } from '../agent.ts'
 import { lenient } from '../lenient.ts'
-import { Failure } from './schema.ts'
-import { failureStatus, isAbort } from './status.ts'
+import { Failure } from './v1/schema.ts'
+import { failureStatus, isAbort } from './v1/status.ts'
 
 const Payload = z.object({
   type: z.string(),

@@ -6,10 +6,10 @@ import { firstOfEach } from '../first-of-each.ts'
 import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
 import { whileUnchanged } from '../unchanged-database.ts'
-import { latestSources, sourceById, sourcesAfter, withDatabase } from './database.ts'
-import { fileSource, idsIn, projectFolders } from './json-storage.ts'
+import { withDatabase } from './database.ts'
+import { allSources, latestSources, sourceById } from './sources.ts'
+import { fileSource, idsIn, projectFolders } from './v1/json-storage.ts'
 
-const PAGE = 200
 const DATABASE_NAME = /^opencode(-[\w.-]+)?\.db$/
 
 export function dataFolder(env: Environment): string {
@@ -27,7 +27,7 @@ export function databases(env: Environment): string[] {
 }
 
 export function createList(): Transcripts['list'] {
-  const sourcesIn = whileUnchanged(pages)
+  const sourcesIn = whileUnchanged(allSources)
   return (env) => list(env, sourcesIn)
 }
 
@@ -45,15 +45,6 @@ function fileSources(env: Environment, lister: Lister, except: Set<string>): Gen
       except.has(id) ? [] : [fileSource(join(folder, `${id}.json`)) ?? []].flat(),
     ),
   )
-}
-
-function* pages(path: string): Generator<Source> {
-  for (let after: string | undefined = ''; after !== undefined; ) {
-    const from: string = after
-    const page: Source[] = withDatabase(path, (connection) => sourcesAfter(connection, from, PAGE)) ?? []
-    yield* page
-    after = page[PAGE - 1]?.nativeId
-  }
 }
 
 export function findInDatabases(env: Environment, nativeId: string): Source | undefined {

@@ -1,8 +1,10 @@
 import type { RawCopy } from '../agent.ts'
 import { parseRecords } from '../records.ts'
-import type { SessionFile } from './compose.ts'
-import type { Json, Whole } from './rows.ts'
-import { MessageInfo, RawRecord, SessionInfo } from './schema.ts'
+import type { Json } from './json.ts'
+import { RawRecord } from './records.ts'
+import type { SessionFile } from './v1/compose.ts'
+import type { Whole } from './v1/rows.ts'
+import { MessageInfo, SessionInfo } from './v1/schema.ts'
 
 /** A session as it last stood, from its raw records. Damaged rows stay out, since one would fail the whole import. */
 export function reassemble(copy: RawCopy): SessionFile {

@@ -6,10 +6,10 @@ import { put } from '../../../../../tests/support/scratch.ts'
 import type { AnsweredCall, History } from '../../model/history.ts'
 import { type Action, type Image, partsOf } from '../../model/message.ts'
 import type { Host, RawCopy, Source } from '../agent.ts'
-import type { SessionFile } from './compose.ts'
 import { find } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
+import type { SessionFile } from './v1/compose.ts'
 import { writer } from './write.ts'
 
 const image: Image = { type: 'image', mediaType: 'image/png', data: 'AAAA' }

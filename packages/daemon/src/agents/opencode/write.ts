@@ -5,12 +5,12 @@ import type { Host, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { withTemporaryFolder } from '../temporary-folder.ts'
 import { runCommand } from './command.ts'
-import { compose, type SessionFile } from './compose.ts'
-import { isFileSource } from './json-storage.ts'
 import { databases, dataFolder, findInDatabases } from './locate.ts'
-import { preferences } from './preferences.ts'
 import { pull } from './pull.ts'
 import { reassemble } from './reassemble.ts'
+import { compose, type SessionFile } from './v1/compose.ts'
+import { isFileSource } from './v1/json-storage.ts'
+import { preferences } from './v1/preferences.ts'
 
 export const writer: Writer = {
   async write(draft, host) {

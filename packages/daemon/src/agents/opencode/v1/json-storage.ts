@@ -4,10 +4,11 @@ import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
-import type { Source } from '../agent.ts'
-import { describeFile, MAX_LINE_BYTES } from '../jsonl-file.ts'
-import { entriesOf, type Lister } from '../native-files.ts'
-import { comparePlaces, type Json, objectIn, type Place, type Rows } from './rows.ts'
+import type { Source } from '../../agent.ts'
+import { describeFile, MAX_LINE_BYTES } from '../../jsonl-file.ts'
+import { entriesOf, type Lister } from '../../native-files.ts'
+import { type Json, objectIn } from '../json.ts'
+import { comparePlaces, outputFolder, type Place, type Rows } from './rows.ts'
 
 const Created = z.object({ time: z.object({ created: z.number() }) })
 
@@ -42,7 +43,7 @@ export function fileSource(path: string): Source | undefined {
     path,
     updatedAt: Math.max(file.updatedAt, ...tail.map(({ updatedAt }) => updatedAt)),
     stamp: [file.stamp, ids.length, tail.length, Math.max(0, ...tail.map(({ updatedAt }) => updatedAt))].join(),
-    sideFolder: join(dirname(storage), 'tool-output'),
+    sideFolder: outputFolder(dirname(storage)),
     ...(typeof parent === 'string' && { parent: { nativeId: parent } }),
   }
 }

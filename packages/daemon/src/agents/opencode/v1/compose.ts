@@ -1,11 +1,12 @@
 import { randomInt } from 'node:crypto'
-import type { AnsweredCall, Prompt, Reply } from '../../model/history.ts'
-import type { Image } from '../../model/message.ts'
-import type { Draft } from '../agent.ts'
+import type { AnsweredCall, Prompt, Reply } from '../../../model/history.ts'
+import type { Image } from '../../../model/message.ts'
+import type { Draft } from '../../agent.ts'
+import { CARRIED } from '../entries.ts'
+import type { Json } from '../json.ts'
 import { nativeCall } from './native-call.ts'
 import type { Preferences } from './preferences.ts'
-import { CARRIED } from './read.ts'
-import type { Json, Whole } from './rows.ts'
+import type { Whole } from './rows.ts'
 
 /** What `opencode import` takes. */
 export interface SessionFile {

@@ -1,10 +1,9 @@
-import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../model/status.ts'
-import { oneLine } from '../../model/text.ts'
+import type { StatusReport } from '../../../model/status.ts'
+import { errorStatus } from '../failure.ts'
 import { type Failure, isStreaming, type MessageInfo, type ToolPart } from './schema.ts'
 
 /** Refusing a permission or a question ends the turn, unless the user said what to do instead. */
 const REFUSAL = /^(Error: )?The user (rejected permission to use this specific tool call\.|dismissed this question)/
-const REASON_LENGTH = 80
 
 export function isAbort(failure: Failure): boolean {
   return failure.name === 'MessageAbortedError'
@@ -13,8 +12,7 @@ export function isAbort(failure: Failure): boolean {
 export function failureStatus(failure: Failure): StatusReport {
   if (isAbort(failure)) return { status: 'idle' }
   const { message, statusCode, responseBody } = failure.data
-  if (statusCode === 429 || mentionsLimit(`${message} ${responseBody}`)) return { status: 'error', reason: USAGE_LIMIT }
-  return { status: 'error', reason: oneLine(message || failure.name, REASON_LENGTH) }
+  return errorStatus(message || failure.name, statusCode, responseBody)
 }
 
 /** Where a session stands when this is its last message. */

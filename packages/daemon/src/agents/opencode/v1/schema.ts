@@ -1,21 +1,5 @@
 import { z } from 'zod'
-
-const Fields = z.record(z.string(), z.unknown())
-
-export const Revert = z.looseObject({ messageID: z.string(), partID: z.string().optional() })
-
-/** What `pull` makes of OpenCode's rows. These are saved, so their shape may only grow. */
-export const RawRecord = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('session'), info: Fields, callId: z.string().optional() }),
-  /** A message as it stood. A later record with the same id replaces it. */
-  z.object({ type: z.literal('message'), info: Fields, parts: z.array(Fields) }),
-  /** `/undo` hid a message and all that follow it, until a `redo` or a `removal`. */
-  z.object({ type: z.literal('undo'), revert: Revert }),
-  z.object({ type: z.literal('redo') }),
-  /** Every message after this one, or every message at all, was deleted, and the conversation went on. */
-  z.object({ type: z.literal('removal'), after: z.string().optional() }),
-])
-export type RawRecord = z.infer<typeof RawRecord>
+import { Json } from '../json.ts'
 
 export const SessionInfo = z.object({
   parentID: z.string().optional(),
@@ -62,7 +46,7 @@ export const ToolPart = z.object({
     input: z.unknown().optional(),
     output: z.string().optional(),
     error: z.string().optional(),
-    metadata: Fields.catch({}),
+    metadata: Json.catch({}),
     attachments: z.array(FilePart).catch([]),
   }),
 })

@@ -1,8 +1,8 @@
 import { relative, resolve } from 'node:path'
 import { formatPatch, structuredPatch } from 'diff'
-import type { AnsweredCall } from '../../model/history.ts'
-import { asFile, type FilePatch, parsePatch, sidesOf } from '../../model/patch.ts'
-import type { Json } from './rows.ts'
+import type { AnsweredCall } from '../../../model/history.ts'
+import { asFile, type FilePatch, parsePatch, sidesOf } from '../../../model/patch.ts'
+import type { Json } from '../json.ts'
 
 /** Beyond this many changed lines a diff takes too long to be worth showing. */
 const MAX_EDITS = 2000

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest'
-import { opencodeDatabase, text, tool } from '../../../../../tests/support/opencode-database.ts'
-import { type Message, partsOf, textOf } from '../../model/message.ts'
-import type { Batch, Source } from '../agent.ts'
-import { BATCH_BYTES } from '../jsonl-file.ts'
-import { pull } from './pull.ts'
+import { opencodeDatabase, text, tool } from '../../../../../../tests/support/opencode-database.ts'
+import { type Message, partsOf, textOf } from '../../../model/message.ts'
+import type { Batch, Source } from '../../agent.ts'
+import { BATCH_BYTES } from '../../jsonl-file.ts'
+import { pull } from '../pull.ts'
 
 const said = ({ messages }: { messages: Message[] }) => messages.map(textOf)
 const turns = (...prompts: string[]) => prompts.flatMap((prompt) => [prompt, `re: ${prompt}`])

@@ -1,19 +1,13 @@
 import { basename } from 'node:path'
-import type { Image, Message, Notice, Part, ToolCall, ToolResult } from '../../model/message.ts'
-import { actionOf } from './actions.ts'
-import { type Failure, type FilePart, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
+import type { Notice, Part, ToolCall, ToolResult } from '../../../model/message.ts'
+import { actionOf } from '../actions.ts'
+import { INTERRUPTED, imageAt, type Slots } from '../entries.ts'
+import { type Failure, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
 import { isAbort } from './status.ts'
 
-/** OpenCode keeps a reply, its calls' results and its failure in one message. These are its pieces, in order. */
-export const SLOTS = ['said', 'results', 'notice'] as const
-
-export function toMessages(
-  info: MessageInfo,
-  parts: readonly NativePart[],
-  calls: readonly ToolPart[],
-): Record<(typeof SLOTS)[number], Message> {
+export function toMessages(info: MessageInfo, parts: readonly NativePart[], calls: readonly ToolPart[]): Slots {
   const { created, completed = created } = info.time
-  const said: Message =
+  const said: Slots['said'] =
     info.summary === true
       ? { role: 'system', parts: info.error || isStreaming(info, calls) ? [] : summary(parts), time: created }
       : { role: info.role, parts: parts.flatMap(content), time: created }
@@ -37,7 +31,7 @@ function content(part: NativePart): Part[] {
     case 'subtask':
       return [{ type: 'text', text: part.prompt }]
     case 'file':
-      return [image(part) ?? { type: 'text', text: `[Attached file: ${part.filename ?? part.mime}]` }]
+      return [imageAt(part.url, part.mime) ?? { type: 'text', text: `[Attached file: ${part.filename ?? part.mime}]` }]
     case 'tool':
       return part.state.status === 'pending' ? [] : [call(part)]
     default:
@@ -50,15 +44,8 @@ function summary(parts: readonly NativePart[]): Part[] {
   return text.trim() ? [{ type: 'summary', text }] : []
 }
 
-function image({ mime, url }: FilePart): Image | undefined {
-  const prefix = /^data:[^,]*;base64,/.exec(url)?.[0]
-  return prefix && mime.startsWith('image/')
-    ? { type: 'image', mediaType: mime, data: url.slice(prefix.length) }
-    : undefined
-}
-
 function call(part: ToolPart): ToolCall {
-  const action = actionOf(part)
+  const action = actionOf(part.tool, part.state)
   return { type: 'tool_call', id: part.callID, name: part.tool, input: part.state.input, ...(action && { action }) }
 }
 
@@ -67,7 +54,7 @@ function result({ tool, callID, state }: ToolPart): ToolResult {
   // A command that was killed has the exit status null.
   const isError = state.status === 'error' || (tool === 'bash' && exit !== undefined && exit !== 0)
   const beforeAbort = interrupted === true && typeof soFar === 'string' && soFar ? `${soFar}\n` : ''
-  const images = state.attachments.flatMap((file) => image(file) ?? [])
+  const images = state.attachments.flatMap(({ url, mime }) => imageAt(url, mime) ?? [])
   return {
     type: 'tool_result',
     callId: callID,
@@ -79,6 +66,6 @@ function result({ tool, callID, state }: ToolPart): ToolResult {
 }
 
 function notice(failure: Failure): Notice {
-  if (isAbort(failure)) return { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }
+  if (isAbort(failure)) return INTERRUPTED
   return { type: 'notice', kind: 'error', text: failure.data.message || failure.name }
 }

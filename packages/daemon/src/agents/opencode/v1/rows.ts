@@ -1,10 +1,5 @@
-import { isObject } from '@handshake/core/files'
-import { isShallow, jsonIn } from '../../model/json.ts'
-
-/** How many of the last messages are compared on every pull. Prompts can queue up behind a reply that is still open. */
-export const TAIL = 6
-
-export type Json = Record<string, unknown>
+import { join } from 'node:path'
+import type { Json } from '../json.ts'
 
 /** A message's place in its session. Ids wrap every 795 days, so they only break ties. */
 export interface Place {
@@ -30,12 +25,11 @@ export interface Rows {
   edits(sessionId: string, since: number | undefined): { ids: string[]; reached?: number }
 }
 
-export function comparePlaces(a: Place, b: Place): number {
-  return a.time - b.time || Number(a.id > b.id) - Number(a.id < b.id)
+/** Where the whole of a long output goes. */
+export function outputFolder(dataFolder: string): string {
+  return join(dataFolder, 'tool-output')
 }
 
-/** The object in some JSON text. Anything else is kept as `damaged`, for the reader to count. */
-export function objectIn(text: string): Json {
-  const value = jsonIn(text)
-  return isObject(value) && isShallow(value) ? value : { damaged: text }
+export function comparePlaces(a: Place, b: Place): number {
+  return a.time - b.time || Number(a.id > b.id) - Number(a.id < b.id)
 }

@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import { z } from 'zod'
-import type { Host } from '../agent.ts'
-import { runCommand } from './command.ts'
-import { objectIn } from './rows.ts'
+import type { Host } from '../../agent.ts'
+import { runCommand } from '../command.ts'
+import { objectIn } from '../json.ts'
 
 const Model = z.object({ providerID: z.string().min(1), modelID: z.string().min(1) })
 type Model = z.infer<typeof Model>

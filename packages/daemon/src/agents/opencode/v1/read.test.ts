@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest'
-import { plantFixture } from '../../../../../tests/support/fixtures.ts'
-import { opencodeDatabase, text, tool } from '../../../../../tests/support/opencode-database.ts'
-import { memoryStore } from '../../../../../tests/support/saved.ts'
-import { scratchFolder } from '../../../../../tests/support/scratch.ts'
-import { partsOf, textOf } from '../../model/message.ts'
-import { USAGE_LIMIT } from '../../model/status.ts'
-import { opencode } from './index.ts'
+import { plantFixture } from '../../../../../../tests/support/fixtures.ts'
+import { opencodeDatabase, text, tool } from '../../../../../../tests/support/opencode-database.ts'
+import { memoryStore } from '../../../../../../tests/support/saved.ts'
+import { scratchFolder } from '../../../../../../tests/support/scratch.ts'
+import { partsOf, textOf } from '../../../model/message.ts'
+import { USAGE_LIMIT } from '../../../model/status.ts'
+import { opencode } from '../index.ts'
 
 async function recorded(scenario: string) {
   const home = scratchFolder()
