@@ -68,7 +68,8 @@ test("a usage limit on Gemini CLI's screen marks the session as an error", async
   desk.model.script.on(LIMIT.prompt, 'usage-limit')
   const terminal = openTerminal(desk, [gemini.executable, '--prompt-interactive', LIMIT.prompt])
   await terminal.shows(/\d\. Stop/)
-  await terminal.press('Up', 'Enter')
+  await terminal.pressUntil(/● \d\. Stop/, 'Up')
+  await terminal.press('Enter')
   await eventually(async () =>
     expect(await desk.list(), await terminal.shows(gemini.screen.ready)).toMatchObject([
       { status: 'error', statusReason: 'usage limit' },

@@ -140,14 +140,11 @@ test.for([
     // It takes input before it has loaded its commands, among which are the skills and the server's prompt.
     await terminal.press('/resume_')
     await terminal.shows('resume_session')
-    await terminal.press('C-u')
-  }
-  // Gemini refuses a skill while it is still loading its commands, and shows no sign of being done. A person types it again.
-  for (let refusals = 0; refusals < 10; refusals++) {
-    await terminal.enter(`${typed} resume billing-export`)
-    const screen = await terminal.shows(new RegExp(`Looking for it\\.|(Unknown command[^]*){${refusals + 1}}`))
-    if (screen.includes('Looking for it.')) break
-  }
+    await terminal.press('C-u', typed)
+  } else await terminal.typeCommand(typed)
+  // By itself, to close the menu. OpenCode empties its prompt if the words come with it.
+  await terminal.press('Space')
+  await terminal.enter('resume billing-export')
   await terminal.shows('Looking for it.')
   expect(JSON.stringify(desk.model.prompts)).toContain(SKILL_TEXT)
 })

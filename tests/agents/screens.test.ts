@@ -26,7 +26,8 @@ describe.for(drivers)('on the screen of $name', (target) => {
 
     const browsing = openTerminal(desk, [target.executable, ...flags])
     await browsing.shows(ready)
-    await browsing.enter(picker)
+    await browsing.typeCommand(picker)
+    await browsing.press('Enter')
     await browsing.shows(TOOLS.prompt)
 
     const terminal = openTerminal(desk, [...restored.command, ...flags])
@@ -38,8 +39,9 @@ describe.for(drivers)('on the screen of $name', (target) => {
     expect(desk.model.refusals).toEqual([])
     expect(desk.model.prompts.findLast(({ offersTools }) => offersTools)?.model).toBe(target.model)
 
-    await terminal.press(...unfold)
+    // The first key toggles the view. The others go to its top.
+    await terminal.press(...unfold.slice(0, 1))
     for (const words of [TOOLS.prompt, 'first-%s', 'first-output', TOOLS.editedLine, 'CHANGES.md'])
-      await terminal.shows(words)
+      await terminal.pressUntil(words, ...unfold.slice(1))
   })
 })
