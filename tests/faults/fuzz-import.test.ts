@@ -10,11 +10,10 @@ import { agents } from '../../packages/daemon/src/agents/index.ts'
 import { FIXTURES, plantFixture } from '../support/fixtures.ts'
 import { mutations } from '../support/mutations.ts'
 import { machine } from '../support/parcels.ts'
-import { sliced } from '../support/slice.ts'
 import { expectUsable } from '../support/usable.ts'
 
 const SEED = 20_260_302
-const RUNS = sliced({ slice: 80, full: 400 })
+const RUNS = 400
 
 /** A parcel's lines, without its checksum. */
 function linesOf(parcel) {
