@@ -3,6 +3,7 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
 import { setScene } from './scene.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -140,6 +141,19 @@ test('a long list is drawn a page at a time, and scrolling reaches each session 
     await drawn.last().scrollIntoViewIfNeeded()
     expect(await drawn.allInnerTexts()).toEqual(titles)
   })
+})
+
+test('an agent that is in use but not being saved is marked, until it is saved again', async () => {
+  const { page, scene } = await visit()
+  const session = join(scene.home, '.pi/agent/sessions/app/new.log')
+  put(session, '{"role":"assistant"}\n')
+  await scene.api().post('sync', {})
+  const warning = 'Pi is in use but not being saved.'
+  expect(await page.getByRole('alert').innerText()).toBe(`${warning} Run handshake doctor to see why.`)
+  await page.getByRole('navigation', { name: 'Filters' }).getByRole('img', { name: warning }).waitFor()
+  rmSync(session)
+  await scene.run('sync')
+  await page.getByRole('alert').waitFor({ state: 'detached' })
 })
 
 test('the page says when the daemon has gone', async () => {

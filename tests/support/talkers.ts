@@ -86,7 +86,7 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       databases.opencode ??= opencodeDatabase({ home })
       const { db, session } = databases.opencode
       const { prompt, reply } = session(id)
-      db.prepare('UPDATE session SET directory = ? WHERE id = ?').run(cwd, id)
+      db.prepare('UPDATE session SET directory = ?, time_updated = ? WHERE id = ?').run(cwd, now(), id)
       const date = (message, more) => {
         const created = now()
         message.update({ ...more, time: { created, completed: more && created } })

@@ -13,16 +13,24 @@ export interface Client {
   post: Call<'POST'>
   /** How far the daemon was with importing when it last answered, if it was importing. */
   importing(): ImportProgress | undefined
+  /** What its last answer said of agents that are in use but not being saved. */
+  warning(): string | undefined
+  /** Calls back once, as soon as an answer or a failure carries a warning. */
+  onFirstWarning(listener: () => void): void
 }
 
 export function createClient(url: string, token: string): Client {
   let importing: ImportProgress | undefined
+  let warning: string | undefined
+  const listeners: (() => void)[] = []
 
   async function call(method: string, path: string, body?: string): Promise<string> {
     const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) }
     const answer = await send(`${url}/api/v1/${path}`, { method, headers, body })
     const [done, total] = answer.importing?.split('/').map(Number) ?? []
     importing = done !== undefined && total !== undefined ? { done, total } : undefined
+    warning = answer.warning
+    if (warning) for (const listener of listeners.splice(0)) listener()
     if (answer.status >= 400) throw failureFrom(answer)
     return answer.body
   }
@@ -32,6 +40,8 @@ export function createClient(url: string, token: string): Client {
     get: async (name, input) => JSON.parse(await call('GET', `${name}?${toQuery(input)}`)),
     post: async (name, input) => JSON.parse(await call('POST', name, JSON.stringify(input))),
     importing: () => importing,
+    warning: () => warning,
+    onFirstWarning: (listener) => void listeners.push(listener),
   }
 }
 
@@ -44,6 +54,7 @@ interface Answer {
   status: number
   body: string
   importing?: string
+  warning?: string
 }
 
 interface Sending {
@@ -65,6 +76,7 @@ export function send(url: string, { method, headers, body, timeout }: Sending): 
           status: response.statusCode ?? 0,
           body: Buffer.concat(chunks).toString(),
           importing: response.headers['x-handshake-import']?.toString(),
+          warning: response.headers['x-handshake-warning']?.toString(),
         }),
       )
     })

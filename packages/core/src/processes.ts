@@ -38,6 +38,16 @@ export function isRunning({ pid, started }: Process): boolean {
   return process.platform === 'linux' ? describe(pid)?.started === started : isAlive(pid)
 }
 
+/** A process's arguments, or none once it has gone. `ps` cannot tell a space in one from a space between two. */
+export function commandLineOf({ pid }: Process): string[] {
+  if (process.platform !== 'linux') return ps(pid, 'args=').split(/\s/).filter(Boolean)
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').filter(Boolean)
+  } catch {
+    return []
+  }
+}
+
 function describe(pid: number): Described | undefined {
   return process.platform === 'linux' ? fromProc(pid) : fromPs(pid)
 }
@@ -57,13 +67,17 @@ function fromProc(pid: number): Described | undefined {
 }
 
 function fromPs(pid: number): Described | undefined {
+  const [, parent, started, command] = /^\s*(\d+) (.+? \d{4}) +(.+)/.exec(ps(pid, 'ppid=,lstart=,comm=')) ?? []
+  return started && command ? { pid, name: basename(command), parent: Number(parent), started } : undefined
+}
+
+function ps(pid: number, columns: string): string {
   // Loaded here because the hook client, which rarely gets this far, counts milliseconds.
   const { spawnSync } = process.getBuiltinModule('node:child_process')
-  const { stdout } = spawnSync('/bin/ps', ['-o', 'ppid=,lstart=,comm=', '-p', String(pid)], {
+  const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', columns, '-p', String(pid)], {
     encoding: 'utf8',
     env: { LC_ALL: 'C' },
     timeout: 1000,
   })
-  const [, parent, started, command] = /^\s*(\d+) (.+? \d{4}) +(.+)/.exec(stdout ?? '') ?? []
-  return started && command ? { pid, name: basename(command), parent: Number(parent), started } : undefined
+  return stdout ?? ''
 }

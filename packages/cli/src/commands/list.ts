@@ -3,6 +3,7 @@ import type { SessionView } from '@handshake/daemon/sessions/view'
 import { pastTime, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { noteImport } from '../terminal/progress.ts'
+import { noteStalls } from '../terminal/stalls.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import { age, statusLabel, statusStyles } from '../terminal/words.ts'
 
@@ -59,5 +60,6 @@ export const list: Register = (program, { connect, cwd, terminal }) => {
       if (shortened && sessions.length > TABLE_ROWS)
         terminal.note(terminal.paint('dim', 'There are more: raise --limit.'))
       if (importing) noteImport(terminal, importing)
+      noteStalls(terminal, client)
     })
 }

@@ -7,6 +7,7 @@ import type { Cli, Register } from '../cli.ts'
 import { locations } from '../locations.ts'
 import type { pick } from '../picker/pick.ts'
 import { renderRestore } from '../terminal/restored.ts'
+import { noteStalls } from '../terminal/stalls.ts'
 
 interface Options {
   agent?: string
@@ -59,6 +60,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
       if (!ask && !agent)
         throw new HandshakeError('INVALID_REQUEST', 'No agent was given.', 'Pass --agent, for example `--agent codex`.')
       const client = await connect()
+      client.onFirstWarning(() => noteStalls(terminal, client))
       const given = { session: words.join(' ') || undefined, agent, at: options.at }
       const target = ask ? await ask(cli, client, given) : given
       if (!target?.agent) {

@@ -1,6 +1,8 @@
 import { HandshakeError } from '@handshake/core/errors'
+import { losesWork, stallWarning } from '@handshake/daemon/model/stall'
 import type { Register } from '../cli.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
+import { noteStalls } from '../terminal/stalls.ts'
 import { count, firstCauses } from '../terminal/words.ts'
 
 export const sync: Register = (program, { connect, terminal }) => {
@@ -9,11 +11,15 @@ export const sync: Register = (program, { connect, terminal }) => {
     .description('wait until everything on disk is saved')
     .option('--json', 'print JSON')
     .action(async ({ json }: { json?: boolean }) => {
-      const result = await syncWithProgress(await connect())
+      const client = await connect()
+      const result = await syncWithProgress(client)
       if (json) terminal.json(result)
       else terminal.print(`${count(result.sessions, 'session')} saved.`)
 
-      const { failures } = result
+      const { failures, stalls = [] } = result
+      const unsaved = stallWarning(stalls.filter(losesWork))
+      if (unsaved && failures.length === 0) throw new HandshakeError('SAVE_FAILED', unsaved, 'Run `handshake doctor`.')
+      noteStalls(terminal, client)
       if (failures.length === 0) return
       const causes = failures.map(({ path, message }) => `${path}: ${message}`)
       throw new HandshakeError(

@@ -30,6 +30,8 @@ export interface View<Item> {
   caret: number
   matches: Item[]
   focus: number
+  /** Shown above the question. */
+  warning?: string
 }
 
 export interface Size {
@@ -39,7 +41,7 @@ export interface Size {
 
 /** The screen's lines, never more or wider than fit. A short terminal loses the preview first, then the hints. */
 export function layOut<Item>(menu: Menu<Item>, view: View<Item>, size: Size, paint: Paint): string[] {
-  const { query, caret, matches, focus } = view
+  const { query, caret, matches, focus, warning } = view
   const width = Math.min(size.columns - 1, MAX_COLUMNS)
   const rule: Line = [['─'.repeat(width), 'dim']]
   const filter: Line = [
@@ -51,6 +53,7 @@ export function layOut<Item>(menu: Menu<Item>, view: View<Item>, size: Size, pai
   ]
   const roomy = size.rows >= 5 + MIN_ROWS
   const head: Line[] = roomy ? [[[menu.question, 'bold']], filter, rule] : [filter]
+  if (roomy && warning) head.unshift([[warning, 'yellow']])
   const foot: Line[] = roomy ? [rule, [[`↑↓ move · enter ${menu.verb} · esc cancel`, 'dim']]] : []
   const room = size.rows - head.length - foot.length
   const previewed = room > PREVIEW_HEIGHT + MIN_ROWS

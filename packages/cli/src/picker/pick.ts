@@ -3,6 +3,7 @@ import type { SessionView } from '@handshake/daemon/sessions/view'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
+import { stallLine } from '../terminal/stalls.ts'
 import { agentMenu, usableAgents } from './agent-menu.ts'
 import { type Catalogue, openCatalogue } from './catalogue.ts'
 import { type Preview, previews } from './previews.ts'
@@ -29,7 +30,7 @@ export async function pick({ cwd, env, terminal }: Cli, client: Client, given: T
   const agents = given.agent ? [] : usableAgents((await client.get('overview', { path: env.PATH })).agents)
   const recent = await client.get('sessions', { limit: RECENT_SESSIONS })
 
-  return withScreen(terminal.paint, async (screen) => {
+  return withScreen({ paint: terminal.paint, warning: stallLine(client) }, async (screen) => {
     const preview = previews(client, screen.refresh)
     const source = catalogue ? await chooseSession(screen, catalogue, preview, given.session) : named
     if (catalogue && !source) return undefined

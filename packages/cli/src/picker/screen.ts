@@ -17,14 +17,17 @@ export interface Screen {
 }
 
 /** Takes over the terminal for some questions, and gives it back as it was. */
-export async function withScreen<Result>(paint: Paint, ask: (screen: Screen) => Promise<Result>): Promise<Result> {
+export async function withScreen<Result>(
+  { paint, warning }: { paint: Paint; warning?: string },
+  ask: (screen: Screen) => Promise<Result>,
+): Promise<Result> {
   const { stdin, stdout } = process
   const ending = new AbortController()
   const end = (): void => ending.abort()
   let refresh: (() => void) | undefined
 
   async function choose<Item>(menu: Menu<Item>, query = ''): Promise<Item | undefined> {
-    const view: View<Item> = { query, caret: query.length, matches: menu.matching(query), focus: 0 }
+    const view: View<Item> = { query, caret: query.length, matches: menu.matching(query), focus: 0, warning }
     const draw = (): string => {
       const lines = layOut(menu, view, { columns: stdout.columns || 80, rows: stdout.rows || 24 }, paint)
       stdout.write(`\x1b[H${lines.map((line) => `\x1b[K${line}`).join('\r\n')}\x1b[J`)

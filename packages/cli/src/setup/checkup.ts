@@ -20,6 +20,7 @@ import {
 } from './findings.ts'
 import { SERVICE, servicesFor, targetOf } from './login-service.ts'
 import { remembered, type Variables } from './remembered.ts'
+import { installedVersion, stallFindings } from './stall-finding.ts'
 import { type LocalAgent, surveyAgents } from './survey.ts'
 import { watchFindings } from './watches.ts'
 
@@ -34,6 +35,8 @@ export interface AgentCheckup extends Partial<Saving>, Hooks {
   label: string
   found: boolean
   ok: boolean
+  /** Only asked of an agent that has stalled. */
+  installedVersion: string | null
 }
 
 interface Hooks {
@@ -54,8 +57,10 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
       const saving = daemon.savings.find((each) => each.name === name)
       const { hooks, findings } = await checkHooks(agent, ledger)
       if (hooks !== 'not installed') findings.push(...variableFindings(agent, variables, cli))
-      if (saving) findings.push(...savingFindings(saving))
-      return { ...saving, name, label, found, ok: daemon.url !== null && isSound(findings), hooks, findings }
+      const version = saving?.stall ? await installedVersion(agent.executable, cli.env) : null
+      if (saving) findings.push(...stallFindings(saving, version), ...savingFindings(saving))
+      const ok = daemon.url !== null && isSound(findings)
+      return { ...saving, name, label, found, ok, installedVersion: version, hooks, findings }
     }),
   )
   const findings = [

@@ -101,6 +101,7 @@ export function savingFindings({
   gaps,
   latestNotUnderstood,
   failures,
+  stall,
 }: Saving): Finding[] {
   const shown = failures.slice(0, FAILURES_SHOWN)
   const retry = 'Mend the cause, then run `handshake sync`.'
@@ -108,13 +109,16 @@ export function savingFindings({
     ...shown.map(({ path, message, remedy }) => broken(`${path} cannot be saved: ${message}`, remedy ?? retry)),
     failures.length > shown.length && broken(`${count(failures.length - shown.length, 'more source')} too.`, retry),
     unsaved > 0 && warning(`${count(unsaved, 'session')} still to be saved.`, '`handshake sync` waits for that.'),
-    lastHookAt !== null &&
+    // These two are the first hints of a stall, which then speaks for them.
+    !stall &&
+      lastHookAt !== null &&
       sessions + unsaved === 0 &&
       warning(
         'Hooks arrive, but no session has been saved.',
         'If the agent has replied since, run `handshake setup` in the shell that you start it from, or update Handshake.',
       ),
-    latestNotUnderstood &&
+    !stall &&
+      latestNotUnderstood &&
       warning(
         'The agent is active, but nothing in its latest session was understood. Its format may have changed.',
         'Update Handshake. The raw records are saved, and will be read again.',

@@ -12,6 +12,8 @@ export interface Agent {
   /** The name that people read, such as "Claude Code". */
   label: string
   executable: string
+  /** The releases that the tests run, oldest first. */
+  testedVersions: string[]
   /** The environment variables that move this agent's files. */
   variables: string[]
   /** The context window, in tokens, that a restore may count on. */
@@ -32,6 +34,10 @@ export interface Agent {
   memory?: Memory
   /** The option without which a run is served by a shared process, which has another environment. */
   standaloneOption?: string
+  /** The option with which a run keeps no transcript, for an agent whose hooks do not give that away. */
+  oneOffOption?: string
+  /** Whether the hooks that `setup` installs apply to a session. Absent where they apply to all. */
+  runsHooks?(source: Source, env: Environment): boolean
   /** Gives one run more MCP servers, leaving the agent's settings alone. Absent where the agent has no way to. */
   withServers?(servers: Readonly<Record<string, McpServer>>, run: { file: string; env: Environment }): RunAdditions
 }
@@ -64,6 +70,20 @@ export interface Transcripts {
   folders(env: Environment, recent: readonly Source[]): string[]
   /** The records that are new since `cursor`, which is undefined at first and then the last batch's. */
   pull(source: Source, cursor: unknown): AsyncIterable<Batch>
+  /** Conversations in the agent's store that `list` does not cover, as after a change of format. */
+  strays(env: Environment, search: StraySearch): Iterable<Stray>
+}
+
+export interface StraySearch {
+  /** Only what was written after this time. */
+  after: number
+  find(nativeId: string): Source | undefined
+}
+
+export interface Stray {
+  /** Its file or table, for people to read. */
+  place: string
+  time: number
 }
 
 /** Where one session lives in its agent's store. */
@@ -112,6 +132,8 @@ export interface Hint extends Partial<StatusReport> {
   tell?(text: string): string
   /** A new conversation begins. */
   isNew?: boolean
+  /** The agent keeps no transcript of this session. */
+  isOneOff?: boolean
 }
 
 export interface CallerClues {

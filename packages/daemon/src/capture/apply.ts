@@ -8,7 +8,7 @@ import { oneLine } from '../model/text.ts'
 import { plausibleTime } from '../model/time.ts'
 import { checkpointById } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
-import { countSkipped, GAP_KIND } from '../store/health.ts'
+import { countSkipped, GAP_KIND, skippedKind } from '../store/health.ts'
 import { abridgedMessage, type MessageRow } from '../store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../store/messages.ts'
 import { type Index, indexRows } from '../store/search-index.ts'
@@ -16,8 +16,6 @@ import { sessionById, updateSession } from '../store/sessions.ts'
 import { reportStatus } from '../store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../store/tree.ts'
 import { type PreparedChange, type PreparedEntry, prepare } from './prepare.ts'
-
-const KIND_LENGTH = 60
 
 export interface Applied {
   /** Some entry, new or known, led to the session's head. */
@@ -100,7 +98,7 @@ export function applyPrepared(
     if (change.type === 'entry') applyEntry(change)
     else if (change.type === 'facts') applyFacts(session, change)
     else if (change.type === 'status') applyStatus(change)
-    else if (change.type === 'unknown') countSkipped(db, session.id, oneLine(change.kind, KIND_LENGTH))
+    else if (change.type === 'unknown') countSkipped(db, session.id, skippedKind(change.kind))
   }
   updateSession(db, session)
   index([...written])

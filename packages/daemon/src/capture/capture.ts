@@ -4,6 +4,7 @@ import type { Agent, Source } from '../agents/agent.ts'
 import type { App } from '../app.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session, SessionName } from '../model/session.ts'
+import type { Stall } from '../model/stall.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { sessionById } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
@@ -17,7 +18,9 @@ import { announcedResponses, hasMovedOn, isFresh, justFinished } from './respons
 import { isUnsaved } from './save.ts'
 import { createSaver } from './saver.ts'
 import { type HookInbox, hookInbox } from './spool.ts'
+import { findStalls } from './stalls.ts'
 import { type AgentStore, agentStores } from './stores.ts'
+import { createSurvey } from './survey.ts'
 import { createSweep } from './sweep.ts'
 import { createWatcher, type Watched, type Watcher } from './watcher.ts'
 
@@ -45,6 +48,10 @@ export interface Capture {
   progress(): ImportProgress
   waiting(agent: string): number
   failures(): Failure[]
+  /** The agents that are in use while they are not being saved. */
+  stalls(): Stall[]
+  /** The file or table in which an agent was last seen to keep conversations that are not read. */
+  strayOf(agent: string): string | undefined
   close(): Promise<void>
 }
 
@@ -59,6 +66,7 @@ export function startCapture(
   const queue = createQueue(work)
   const watchers = stores.map(watch)
   const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
+  const survey = createSurvey({ db, home, log, stores })
   const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
     const current = sessionById(db, session.id)
@@ -184,7 +192,7 @@ export function startCapture(
   const savedSince = (time: number): Promise<void> =>
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
   // The sessions worth watching are known only once the history is in.
-  void savedSince(0).then(rewatch)
+  void savedSince(0).then(rewatch).then(survey.run)
   const warmedUp = Promise.race([logged(warmUp()), delay(A_MOMENT)])
 
   return {
@@ -202,21 +210,24 @@ export function startCapture(
       await sweepAll()
       await queue.finished(() => true)
       await responses.flush()
-      await recorder.settled()
+      await Promise.all([recorder.settled(), survey.run()])
     },
     tick() {
       inbox.drain()
       for (const job of sweep.slice()) queue.add(job)
       stopDeadSessions(db)
+      survey.runIfDue()
     },
     progress: queue.progress,
     waiting: (name) => queue.count(({ agent }) => agent.name === name),
     failures: failures.list,
+    stalls: () => findStalls(db, failures),
+    strayOf: survey.strayOf,
     async close() {
       await Promise.all(watchers.map((watcher) => watcher.close()))
       await responses.flush()
       stopping.abort()
-      await Promise.all([firstSweep, queue.close()])
+      await Promise.all([firstSweep, queue.close(), survey.close()])
       await recorder.settled()
     },
   }

@@ -1,4 +1,4 @@
-import type { Process } from '@handshake/core/processes'
+import { commandLineOf, type Process } from '@handshake/core/processes'
 import type { Agent, Hint } from '../agents/agent.ts'
 import type { App } from '../app.ts'
 import { beforePrompt } from '../checkpoints/before-prompt.ts'
@@ -6,6 +6,7 @@ import { tieByProcess, tieByWorktree } from '../lanes/tie.ts'
 import type { Session, SessionName } from '../model/session.ts'
 import { noteHook } from '../store/health.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
+import { noteTurn } from '../store/signs.ts'
 import type { Admission } from './admission.ts'
 import { applyHint } from './liveness.ts'
 import { type AnnouncedResponses, isFresh } from './responses.ts'
@@ -21,28 +22,41 @@ export interface HookOptions extends Pick<App, 'db' | 'exclusion' | 'log'> {
 
 /** A hook is a hint: it says what no transcript would, and that the transcript is worth a look. */
 export function receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint }: HookOptions): Hook {
-  function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): void {
+  function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): Session | undefined {
     const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
     const excluded = cwd ? exclusion.covers(cwd) : !exclusion.isEmpty()
     if (excluded || admission.refuses(name, hint.nativeId)) {
       noteHook(db, name, time)
-      return
+      return undefined
     }
     const session = applyHint(db, name, hint, time, process)
     tieByProcess(db, session)
     tieByWorktree(db, session)
     if (hint.event === 'response' && isFresh(time)) responses.expect(session, time)
+    return session
+  }
+
+  /** Whether a hook ends a turn that should be in the agent's store. Ask while the hook, and so its agent, still runs. */
+  function promisesTurn({ name, oneOffOption }: Agent, hint: Hint, process: Process | undefined): boolean {
+    if (hint.event !== 'response' || hint.isOneOff) return false
+    if (!oneOffOption || !process || sessionByNativeId(db, name, hint.nativeId)?.messageCount) return true
+    // A spooled hook's agent may be gone, and then gets the benefit of the doubt.
+    const words = commandLineOf(process)
+    return words.length > 0 && !words.includes(oneOffOption)
   }
 
   return (agent, hint, time, process) => {
     // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
-    if (atOnce) announce(agent, hint, time, process)
+    const announced = atOnce ? announce(agent, hint, time, process) : undefined
+    const endsTurn = promisesTurn(agent, hint, process)
     refresh({ agent: agent.name, nativeId: hint.nativeId }, hint.path)
       .then(() => {
-        if (!atOnce) announce(agent, hint, time, process)
-        const prompted = hint.event === 'prompt' ? sessionByNativeId(db, agent.name, hint.nativeId) : undefined
-        if (prompted) checkpoint(beforePrompt(db, prompted, time), 'prompt')
+        const wanted = atOnce ? announced : announce(agent, hint, time, process)
+        const session = sessionByNativeId(db, agent.name, hint.nativeId)
+        if (session && hint.event === 'prompt') checkpoint(beforePrompt(db, session, time), 'prompt')
+        // A request that failed may leave no record.
+        if (session && wanted && endsTurn && session.status !== 'error') noteTurn(db, session, time)
       })
       .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
   }

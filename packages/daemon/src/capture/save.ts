@@ -16,6 +16,7 @@ import { type Digester, digest } from './digest.ts'
 import type { PreparedChange } from './prepare.ts'
 import { fromJson, toJson } from './read-lines.ts'
 import { fetchSideFiles } from './side-files.ts'
+import { trackUnread } from './unread.ts'
 
 export interface Saved {
   session: Session
@@ -114,6 +115,7 @@ async function saveBatch(
       lines.length > 0 ? addChunk(db, chunk, images) : 0,
       index,
     )
+    trackUnread(db, session, changes, source.updatedAt)
     const progress: Progress = {
       ...before,
       caughtUp: last,

@@ -4,7 +4,9 @@ import { agentProcess } from '@handshake/core/processes'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { requireAgent } from '../agents/index.ts'
 import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
+import { stallWarning } from '../model/stall.ts'
 import { operations } from '../operations/index.ts'
 import type { AnyOperation } from '../operations/operation.ts'
 import { viewSession } from '../sessions/view.ts'
@@ -63,12 +65,24 @@ export function createServer(app: App, token: string): FastifyInstance {
       async handler({ query, body }, reply) {
         // Saving goes on under the last valid config, so this is where a mistake in it shows.
         app.config()
-        const output = await run(app, input.parse(method === 'GET' ? query : (body ?? {})))
-        const { done, total } = app.capture.progress()
-        if (total > IMPORT_THRESHOLD) reply.header('x-handshake-import', `${done}/${total}`)
-        return output
+        try {
+          return await run(app, input.parse(method === 'GET' ? query : (body ?? {})))
+        } finally {
+          // Also with a failure: a session that was not found may be one that was not saved.
+          reply.headers(savingHeaders(app.capture))
+        }
       },
     })
   }
   return server
+}
+
+/** What an answer may lack, so that a command can say so without asking again. */
+function savingHeaders(capture: Pick<Capture, 'progress' | 'stalls'>): Record<string, string> {
+  const { done, total } = capture.progress()
+  const warning = stallWarning(capture.stalls())
+  return {
+    ...(total > IMPORT_THRESHOLD && { 'x-handshake-import': `${done}/${total}` }),
+    ...(warning && { 'x-handshake-warning': warning }),
+  }
 }

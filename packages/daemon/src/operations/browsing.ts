@@ -35,6 +35,7 @@ export const overview = operation({
           restorable: label !== undefined,
         }
       }),
+      stalls: capture.stalls(),
     }
   },
 })

@@ -12,7 +12,8 @@ export const sync = operation({
   input: z.object({}),
   async run({ db, capture }) {
     await capture.sync()
-    return { sessions: countSessions(db), failures: capture.failures() }
+    const stalls = capture.stalls()
+    return { sessions: countSessions(db), failures: capture.failures(), ...(stalls.length > 0 && { stalls }) }
   },
 })
 
@@ -36,7 +37,9 @@ export const agentsHealth = operation({
   input: z.object({}),
   async run({ db, capture }) {
     await capture.current()
-    return agents.map(({ name, label }) => {
+    const stalls = capture.stalls()
+    return agents.map(({ name, label, testedVersions }) => {
+      const cause = stalls.find(({ agent }) => agent === name)?.cause
       const { sessions, lastSavedAt, lastHookAt, skipped, latestNotUnderstood } = savingRecord(db, name)
       const countOf = (wanted: string): number => skipped.find(({ kind }) => kind === wanted)?.count ?? 0
       const damagedRecords = countOf(DAMAGED_KIND)
@@ -57,6 +60,9 @@ export const agentsHealth = operation({
         skipped,
         latestNotUnderstood,
         failures: capture.failures().filter(({ agent }) => agent === name),
+        /** Set while the agent is in use but not being saved. */
+        stall: cause ? { cause, place: (cause === 'store' && capture.strayOf(name)) || null } : null,
+        testedVersions,
       }
     })
   },

@@ -1,4 +1,8 @@
+import { oneLine } from '../model/text.ts'
 import type { Database } from './database.ts'
+import { clearUnread } from './signs.ts'
+
+const KIND_LENGTH = 60
 
 /** The kinds under which records that are not JSON, or too large to keep, are counted. */
 export const DAMAGED_KIND = '(damaged)'
@@ -6,6 +10,11 @@ export const OVERSIZED_KIND = '(oversized)'
 export const TOO_DEEP_KIND = '(nested too deeply)'
 /** Records that name a parent which was never written, and so follow the record before them. */
 export const GAP_KIND = '(missing parent)'
+
+/** A record's own word for its kind, made fit to keep. */
+export function skippedKind(kind: string): string {
+  return oneLine(kind, KIND_LENGTH)
+}
 
 export function countSkipped(db: Database, session: string, kind: string, count = 1): void {
   db.run(
@@ -19,10 +28,15 @@ export function countSkipped(db: Database, session: string, kind: string, count 
 
 export function clearSkipped(db: Database, session: string): void {
   db.run('DELETE FROM skipped WHERE session = ?', session)
+  clearUnread(db, session)
 }
 
 export function noteHook(db: Database, agent: string, time: number): void {
   db.run('INSERT OR REPLACE INTO hooks_seen (agent, time) VALUES (?, ?)', agent, time)
+}
+
+export function lastHookTime(db: Database, agent: string): number | undefined {
+  return db.get<{ time: number }>('SELECT time FROM hooks_seen WHERE agent = ?', agent)?.time
 }
 
 export interface SavingRecord {
@@ -49,7 +63,6 @@ export function savingRecord(db: Database, agent: string): SavingRecord {
      ORDER BY count DESC`,
     agent,
   )
-  const hook = db.get<{ time: number }>('SELECT time FROM hooks_seen WHERE agent = ?', agent)
   const latest = db.get<{ baffling: number }>(
     `SELECT message_count = 0 AND EXISTS (SELECT 1 FROM skipped WHERE skipped.session = sessions.id) AS baffling
      FROM sessions JOIN sources ON sources.session = sessions.id
@@ -61,7 +74,7 @@ export function savingRecord(db: Database, agent: string): SavingRecord {
     latestNotUnderstood: latest?.baffling === 1,
     sessions: saved?.sessions ?? 0,
     lastSavedAt: saved?.lastSavedAt ?? null,
-    lastHookAt: hook?.time ?? null,
+    lastHookAt: lastHookTime(db, agent) ?? null,
     skipped,
   }
 }

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact'
 import { useRef } from 'preact/hooks'
+import { stallWarning } from '../../src/model/stall.ts'
 import { NO_OVERVIEW, Overview } from '../data/overview.ts'
 import { useQuery } from '../data/resource.ts'
 import { Revision, useConnection } from '../data/revision.ts'
@@ -36,6 +37,7 @@ export function App(): JSX.Element {
 function Layout({ offline }: { offline: boolean }): JSX.Element {
   const route = useRoute()
   const overview = useQuery('overview', {})
+  const warning = stallWarning(overview.value?.stalls ?? [])
   const opened = useRef('')
   const lastList = useRef<Filter>({})
   if (route.view === 'list') lastList.current = route
@@ -53,6 +55,11 @@ function Layout({ offline }: { offline: boolean }): JSX.Element {
           {offline && (
             <p class="banner" role="alert">
               Handshake is not answering, so this may be out of date. Run <code>handshake ui</code> to start it.
+            </p>
+          )}
+          {!offline && warning && (
+            <p class="banner" role="alert">
+              {warning} Run <code>handshake doctor</code> to see why.
             </p>
           )}
           {route.view === 'list' ? (

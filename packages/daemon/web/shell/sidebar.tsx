@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact'
 import { useContext, useState } from 'preact/hooks'
+import { stallWarning } from '../../src/model/stall.ts'
 import { Overview } from '../data/overview.ts'
 import { baseName } from '../text/format.ts'
 import { AgentMark } from '../ui/agent.tsx'
@@ -9,9 +10,10 @@ import { type Filter, listLink } from './route.ts'
 const PROJECTS_SHOWN = 12
 
 export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
-  const { projects, agents } = useContext(Overview)
+  const { projects, agents, stalls } = useContext(Overview)
   const [expanded, setExpanded] = useState(false)
-  const used = agents.filter(({ count }) => count > 0)
+  const warningFor = (name: string): string | undefined => stallWarning(stalls.filter(({ agent }) => agent === name))
+  const used = agents.filter(({ name, count }) => count > 0 || warningFor(name))
   const total = used.reduce((sum, { count }) => sum + count, 0)
   const shown = projects.filter(({ project }, at) => expanded || at < PROJECTS_SHOWN || project === filter.project)
   const toggle = (name: 'project' | 'agent', value: string): Pick<EntryProps, 'current' | 'href'> => {
@@ -37,7 +39,7 @@ export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
       )}
       {used.length > 0 && <h2>Agents</h2>}
       {used.map(({ name, label, count }) => (
-        <Entry key={name} {...toggle('agent', name)} label={label} count={count}>
+        <Entry key={name} {...toggle('agent', name)} label={label} warning={warningFor(name)} count={count}>
           <AgentMark name={name} />
         </Entry>
       ))}
@@ -53,15 +55,21 @@ interface EntryProps {
   current: boolean
   label: string
   title?: string
+  warning?: string
   count: number
   children: ComponentChildren
 }
 
-function Entry({ href, current, label, title, count, children }: EntryProps): JSX.Element {
+function Entry({ href, current, label, title, warning, count, children }: EntryProps): JSX.Element {
   return (
-    <a href={href} title={title} aria-current={current}>
+    <a href={href} title={warning ?? title} aria-current={current}>
       {children}
       <span class="clip">{label}</span>
+      {warning && (
+        <span class="stalled" role="img" aria-label={warning}>
+          <Icon name="alert" />
+        </span>
+      )}
       <span class="count">{count.toLocaleString('en')}</span>
     </a>
   )

@@ -13,6 +13,7 @@ export const claudeCode: Agent = {
   aliases: ['claude'],
   label: 'Claude Code',
   executable: 'claude',
+  testedVersions: ['2.1.358'],
   variables: ['CLAUDE_CONFIG_DIR'],
   contextWindow: 200_000,
   transcripts,
@@ -22,6 +23,7 @@ export const claudeCode: Agent = {
   callerId,
   writer,
   installer,
+  oneOffOption: '--no-session-persistence',
   withServers,
   memory,
 }

@@ -5,12 +5,14 @@ import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
 import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
+import { strayFiles } from '../stray-files.ts'
 
 const MAX_FOLDER_NAME = 200
 const OPENING_BYTES = 64 * 1024
 const SESSIONS_WITH_WATCHED_SUBAGENTS = 4
 /** `<project>/<session>/subagents/<group>/<run>/agent-<id>.jsonl` is the deepest transcript. */
 const MAX_DEPTH = 5
+const KNOWN_PATH = /^[^/]+\/(?:[^/]+\.jsonl|memory|[^/]+\/(?:subagents|tool-results))$/
 
 export function projectsFolder(env: Environment): string {
   return join(folderFrom(env, 'CLAUDE_CONFIG_DIR', '.claude'), 'projects')
@@ -64,6 +66,7 @@ export const transcripts: Transcripts = {
   },
 
   pull: (source, cursor) => pullLines(source.path, cursor),
+  strays: (env, search) => strayFiles(projectsFolder(env), (path) => KNOWN_PATH.test(path), search),
 }
 
 function* sourcesUnder(folder: string, depth: number, lister: Lister = entriesOf): Generator<Source> {

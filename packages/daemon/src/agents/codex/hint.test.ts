@@ -22,7 +22,7 @@ it.each([
   ['Novel', {}, { event: 'activity' }],
 ])('understands %s with %j', (name, fields, news) => {
   const payload = { session_id: 's', transcript_path: null, cwd: '/app', hook_event_name: name, ...fields }
-  expect(hint(payload)).toEqual({ nativeId: 's', cwd: '/app', ...news })
+  expect(hint(payload)).toEqual({ nativeId: 's', cwd: '/app', isOneOff: true, ...news })
 })
 
 it.each([null, 'text', {}, { session_id: 7 }])('passes over %j, which names no session', (payload) => {

@@ -15,9 +15,13 @@ const Payload = z.object({
   error: optionalText,
 })
 
+const Ephemeral = z.object({ transcript_path: z.null() })
+
 export function hint(payload: unknown): Hint | undefined {
   const hook = Payload.safeParse(payload).data
-  return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
+  if (!hook) return undefined
+  const news = { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
+  return Ephemeral.safeParse(payload).success ? { ...news, isOneOff: true } : news
 }
 
 function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {

@@ -11,6 +11,7 @@ export const codex: Agent = {
   aliases: [],
   label: 'Codex',
   executable: 'codex',
+  testedVersions: ['0.177.3'],
   variables: ['CODEX_HOME'],
   // What Codex reports as usable of its smallest bundled model's 272,000.
   contextWindow: 258_400,

@@ -1,8 +1,10 @@
 import { dirname, sep } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
-import type { Source, Transcripts } from '../agent.ts'
+import type { Source, Stray, StraySearch, Transcripts } from '../agent.ts'
 import { describeFile } from '../jsonl-file.ts'
 import { reportingClosed } from '../native-files.ts'
+import { strayFiles } from '../stray-files.ts'
+import { databasesIn, strayRows } from '../stray-rows.ts'
 import { pullThread } from './pull.ts'
 import {
   codexHome,
@@ -64,7 +66,16 @@ export function codexTranscripts(): Transcripts {
     },
     folders,
     pull: (source, cursor) => pullThread(source.path, titlesOf(homeOf(source.path)).get(source.nativeId), cursor),
+    strays,
   }
+}
+
+/** Codex copies each rollout into a database of threads, which may one day be all that it writes. */
+function* strays(env: Environment, search: StraySearch): Generator<Stray> {
+  const home = codexHome(env)
+  const isRollout = (path: string): boolean => /^(\d+\/){0,3}[^/]+$/.test(path) && rolloutAt(path) !== undefined
+  yield* strayFiles(sessionsFolder(home), isRollout, search)
+  yield* strayRows(databasesIn(home, /^thread/), search)
 }
 
 /** Today's folder, and those above it, in which tomorrow's will appear. */

@@ -10,6 +10,7 @@ export const gemini: Agent = {
   aliases: ['gemini-cli'],
   label: 'Gemini CLI',
   executable: 'gemini',
+  testedVersions: ['0.72.0'],
   variables: ['GEMINI_CLI_HOME'],
   // Its models take a million tokens, but a restore is sent again with every request, against the user's quota.
   contextWindow: 200_000,

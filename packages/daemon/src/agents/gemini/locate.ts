@@ -4,6 +4,7 @@ import type { Source, Transcripts } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, openingOf } from '../jsonl-file.ts'
 import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
+import { strayFiles } from '../stray-files.ts'
 import { projectsFolder } from './projects.ts'
 import { pull } from './pull.ts'
 
@@ -13,6 +14,9 @@ const SESSION_FILE = /\/chats\/(?:session-[^/]+|([^/]+)\/[^/]+)\.jsonl?$/
 const ID_IN_NAME = /(?:\/|-(?=\w{8}\.))(?!session-)(\w[\w-]*)\.jsonl$/
 /** Sessions lie in `<project>/chats/`, and subagents in `<project>/chats/<parent>/`. */
 const CHATS_DEPTH = 2
+const TRANSCRIPT = /^[^/]+\/chats\/(?:session-[^/]+|[^/]+\/[^/]+)\.jsonl?$/
+/** Saved and checkpointed chats hold conversations too, but are no sessions. */
+const HOUSEKEEPING = /^(?:bin|[^/]+\/(?:checkpoint[^/]*|logs(?:\.json)?|memory|tool-outputs))$/
 
 export const transcripts: Transcripts = {
   list: (env) => reportingClosed((lister) => sourcesAmong(filesUnder(projectsFolder(env), 0, lister))),
@@ -41,6 +45,8 @@ export const transcripts: Transcripts = {
   },
 
   pull,
+  strays: (env, search) =>
+    strayFiles(projectsFolder(env), (path) => TRANSCRIPT.test(path) || HOUSEKEEPING.test(path), search),
 }
 
 /** As much of a session's id as its file name holds. */

@@ -1,7 +1,7 @@
 import type { Agent } from '../agent.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
-import { at, find, folders, list } from './locate.ts'
+import { at, find, folders, list, runsHooks, strays } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { writer } from './write.ts'
@@ -11,13 +11,15 @@ export const hermes: Agent = {
   aliases: ['hermes-agent'],
   label: 'Hermes',
   executable: 'hermes',
+  testedVersions: [],
   variables: ['HERMES_HOME'],
   // Hermes runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
-  transcripts: { list, find, at, folders, pull },
+  transcripts: { list, find, at, folders, pull, strays },
   readerVersion: 1,
   reader,
   hint,
   writer,
   installer,
+  runsHooks,
 }

@@ -1,10 +1,11 @@
 import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
-import type { Source } from '../agent.ts'
+import type { Source, Stray, StraySearch } from '../agent.ts'
 import { despiteFailures } from '../despite-failures.ts'
 import { firstOfEach } from '../first-of-each.ts'
 import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { changedDatabase } from '../sqlite-file.ts'
+import { databasesIn, strayRows } from '../stray-rows.ts'
 import { selectSources, withDatabase } from './database.ts'
 
 const PAGE = 100
@@ -60,4 +61,16 @@ export function at(env: Environment, path: string): Source[] {
 
 export function folders(env: Environment): string[] {
   return databases(env).map((path) => dirname(path))
+}
+
+export function strays(env: Environment, search: StraySearch): Iterable<Stray> {
+  return strayRows(
+    folders(env).flatMap((folder) => databasesIn(folder, /^(state|sessions)/)),
+    search,
+  )
+}
+
+/** Each profile has settings of its own. */
+export function runsHooks({ path }: Source, env: Environment): boolean {
+  return dirname(path) === hermesHome(env)
 }

@@ -5,6 +5,7 @@ import { at, createList, find, folders } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { withServers } from './servers.ts'
+import { strays } from './strays.ts'
 import { writer } from './write.ts'
 
 export const opencode: Agent = {
@@ -12,6 +13,7 @@ export const opencode: Agent = {
   aliases: [],
   label: 'OpenCode',
   executable: 'opencode',
+  testedVersions: ['1.19.5', '2.2.5'],
   variables: [
     'XDG_DATA_HOME',
     'XDG_CONFIG_HOME',
@@ -24,7 +26,7 @@ export const opencode: Agent = {
   ],
   // OpenCode runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
-  transcripts: { list: createList(), find, at, folders, pull },
+  transcripts: { list: createList(), find, at, folders, pull, strays },
   readerVersion: 1,
   reader,
   hint,

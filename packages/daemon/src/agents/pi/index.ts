@@ -10,6 +10,7 @@ export const pi: Agent = {
   aliases: [],
   label: 'Pi',
   executable: 'pi',
+  testedVersions: ['0.73.1'],
   variables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
   // Pi runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,

@@ -5,6 +5,7 @@ import { despiteFailures } from '../despite-failures.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
 import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { parseRecords } from '../records.ts'
+import { strayFiles } from '../stray-files.ts'
 import { Header } from './schema.ts'
 import { agentFolder, settingsOf } from './settings.ts'
 
@@ -40,6 +41,9 @@ export const transcripts: Transcripts = {
   at: (_, path) => (path.endsWith('.jsonl') ? [path] : [...filesUnder(path, 1)]).flatMap(sourcesAt),
   folders: (env, recent) => [...new Set([...roots(env), ...recent.map(({ path }) => dirname(path))])],
   pull: (source, cursor) => pullLines(source.path, cursor),
+  // A folder that the user chose may hold anything.
+  strays: (env, search) =>
+    strayFiles(defaultRoot(env), (path) => path.split('/').length <= 2 && idInName(path) !== undefined, search),
 }
 
 function defaultRoot(env: Environment): string {

@@ -12,6 +12,7 @@ import { imports } from './011-imports.ts'
 import { agentIndex } from './012-agent-index.ts'
 import { chunkImages } from './013-chunk-images.ts'
 import { lostRaw } from './014-lost-raw.ts'
+import { signs } from './015-signs.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -29,4 +30,5 @@ export const migrations: readonly string[] = [
   agentIndex,
   chunkImages,
   lostRaw,
+  signs,
 ]

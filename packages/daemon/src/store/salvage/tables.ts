@@ -22,9 +22,11 @@ interface Column {
   isRowid: number
 }
 
+/** Signs of a stall come again by themselves, and an older database that has no such table has lost nothing. */
 export function tablesOf(db: Database): Table[] {
   return db
     .all<{ name: string; wr: number }>(`SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND strict`)
+    .filter(({ name }) => name !== 'signs')
     .map(({ name, wr }) => tableNamed(db, name, wr === 0))
 }
 

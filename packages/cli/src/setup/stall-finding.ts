@@ -1,0 +1,42 @@
+import { execFile } from 'node:child_process'
+import type { Environment } from '@handshake/core/environment'
+import type { StallCause } from '@handshake/daemon/model/stall'
+import { broken, type Finding, type Saving } from './findings.ts'
+
+const VERSION_TIMEOUT = 20_000
+const VERSION = /\d+\.\d+(?:\.\d+)?(?:-[\w.]+)?/
+
+const SYMPTOMS: Record<StallCause, string> = {
+  failing: 'is in use but not being saved: its latest session keeps failing',
+  records: 'is in use but not being saved: its new records are not understood',
+  store: 'is in use but not being saved: it writes conversations where Handshake does not read',
+  turns: 'is in use but not being saved: its hooks announce turns that never appear in its store',
+  hooks: 'is in use but its hooks have stopped reporting, so it is only saved while the daemon runs',
+}
+
+/** What an agent's program says of itself, or nothing if it is missing or does not say. */
+export function installedVersion(executable: string | undefined, env: Environment): Promise<string | null> {
+  return new Promise((resolve) => {
+    if (!executable) return resolve(null)
+    const child = execFile(executable, ['--version'], { env, timeout: VERSION_TIMEOUT }, (error, stdout, stderr) =>
+      resolve(error ? null : (VERSION.exec(stdout + stderr)?.[0] ?? null)),
+    )
+    child.stdin?.end()
+  })
+}
+
+export function stallFindings({ label, stall, testedVersions }: Saving, installed: string | null): Finding[] {
+  if (!stall) return []
+  const place = stall.place ? `, such as ${stall.place}` : ''
+  const versions = `Installed: ${installed ?? 'unknown'}. Tested: ${testedVersions.join(' and ') || 'none'}.`
+  const tested = installed !== null && testedVersions.includes(installed) ? undefined : testedVersions.at(-1)
+  const update = tested ? `update Handshake, or go back to ${label} ${tested}` : 'update Handshake'
+  const remedies: Record<StallCause, string> = {
+    failing: 'Mend the cause below, then run `handshake sync`.',
+    records: `To mend it, ${update}. The raw records are saved, and a newer Handshake reads them again.`,
+    store: `To mend it, ${update}. A newer Handshake saves what ${label} still has by then.`,
+    turns: `If you moved its folder, run \`handshake setup\` in the shell that you start it from. Otherwise ${update}.`,
+    hooks: `Run \`handshake setup\` and restart ${label}. If this comes back, ${update}.`,
+  }
+  return [broken(`${label} ${SYMPTOMS[stall.cause]}${place}. ${versions}`, remedies[stall.cause])]
+}
