@@ -40,6 +40,8 @@ export function clockedSandbox(agents = AGENTS) {
     start: () => ownDaemon(box, 'shifted-clock.cjs'),
     /** A turn in each session, with its hooks, that leaves a file of this name. */
     async turn(daemon: OwnDaemon, name: string) {
+      // A prompt has a checkpoint only if it is seen within seconds, so the daemon must be up by then.
+      await daemon.call('status')
       for (const { prompt } of crowd) prompt(`ask ${name}`)
       await tell(daemon, 'prompt', 'running')
       put(join(box.project, name), 'work')
