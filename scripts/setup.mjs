@@ -1,5 +1,5 @@
 // Installs the workspace's dependencies when the lockfile has changed, then builds.
-// With --quick, which is for the tests, SQLite is optimised less where it has to be compiled, in a third of the time.
+// With --quick, which is for the tests, SQLite is optimised less where it has to be compiled, in half the time.
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
@@ -10,16 +10,19 @@ const root = new URL('..', import.meta.url)
 const installedLockfile = new URL('node_modules/.pnpm/lock.yaml', root)
 const quickMark = new URL('node_modules/.quick-setup', root)
 
-function pnpm(args, variables) {
+function install(flags = [], variables = {}) {
   // During a global, dry-run or silent run, npm hands its own mode down to child processes through the environment.
   const inheritedMode = /^npm_config_(global|prefix|location|dry_run|install_links|omit|include|loglevel)$/i
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inheritedMode.test(name)))
   const options = { cwd: fileURLToPath(root), env: { ...inherited, ...variables }, stdio: ['ignore', 2, 2] }
-  const { status } = spawnSync('npx', ['-y', PNPM, ...args], options)
+  const { status } = spawnSync('npx', ['-y', PNPM, ...INSTALL, ...flags], options)
   if (status !== 0) process.exit(status ?? 1)
 }
 
 const quick = process.argv.includes('--quick')
+// Everything but the tests gets the SQLite that an installed command has.
+if (!quick && existsSync(quickMark)) rmSync(new URL('node_modules', root), { recursive: true })
+
 const installed =
   existsSync(installedLockfile) && readFileSync(installedLockfile).equals(readFileSync(new URL('pnpm-lock.yaml', root)))
 
@@ -27,15 +30,9 @@ if (!installed) {
   console.error('Installing dependencies. This takes a few minutes where SQLite has to be compiled.')
   if (quick) {
     // pnpm would otherwise hand this build to every later install on the machine.
-    pnpm([...INSTALL, '--config.side-effects-cache=false'], { CFLAGS: '-Og', CXXFLAGS: '-Og' })
+    install(['--config.side-effects-cache=false'], { CFLAGS: '-Og', CXXFLAGS: '-Og' })
     writeFileSync(quickMark, '')
-  } else pnpm(INSTALL)
-}
-
-if (!quick && existsSync(quickMark)) {
-  console.error('Replacing the SQLite that was built for the tests with a fully optimised one.')
-  pnpm(['rebuild', 'better-sqlite3'])
-  rmSync(quickMark)
+  } else install()
 }
 
 await import('./build.mjs')
