@@ -19,7 +19,8 @@ export interface Stage {
   bin: string
   /** Only `history.small` and `history.large` may be written to: the rest are links to the cache. */
   pathOf(file: SessionFile): string
-  /** Both give stdout, and fail unless the program succeeds. */
+  /** These give stdout, and fail unless the program succeeds. */
+  run(program: string, args: string[], input?: string): Promise<string>
   node(args: string[], input?: string): Promise<string>
   handshake(args: string[], input?: string): Promise<string>
   daemon(): { pid: number; api: Client }
@@ -46,9 +47,9 @@ export function createStage(history: History): Stage {
     } else linkSync(cached, path)
   }
 
-  function node(args: string[], input = ''): Promise<string> {
+  function run(program: string, args: string[], input = ''): Promise<string> {
     return new Promise((resolve, reject) => {
-      const child = spawn(process.execPath, args, { cwd: root, env })
+      const child = spawn(program, args, { cwd: root, env })
       const output = { stdout: '', stderr: '' }
       for (const name of ['stdout', 'stderr'] as const) {
         child[name].setEncoding('utf8').on('data', (text) => {
@@ -57,11 +58,12 @@ export function createStage(history: History): Stage {
       }
       child.on('error', reject).on('close', (code) => {
         if (code === 0) resolve(output.stdout)
-        else reject(new Error(`node ${args.join(' ')} failed:\n${output.stderr}`))
+        else reject(new Error(`${program} ${args.join(' ')} failed:\n${output.stderr}`))
       })
       child.stdin.on('error', reject).end(input || undefined)
     })
   }
+  const node = (args: string[], input?: string): Promise<string> => run(process.execPath, args, input)
   const handshake = (args: string[], input?: string): Promise<string> => node([HANDSHAKE, ...args], input)
 
   async function reset(): Promise<void> {
@@ -74,6 +76,7 @@ export function createStage(history: History): Stage {
     home,
     bin,
     pathOf,
+    run,
     node,
     handshake,
     reset,

@@ -7,7 +7,7 @@ import type { Scenario } from './scenario.ts'
 
 const ROUNDS = 11
 
-/** Codex is a stand-in that exits at once: a restore writes the session itself, and does not wait for Codex. */
+/** Codex is a stand-in that exits at once, so this leaves out the time that it takes to confirm the session. */
 export const restore: Scenario = async (stage) => {
   const { large } = stage.history
   chmodSync(put(join(stage.bin, 'codex'), '#!/bin/sh\n'), 0o755)
