@@ -35,9 +35,9 @@ export function opencode2Database(home = scratchFolder()) {
     const place = { project_id: 'global', slug: 'slug', directory: '/home/dev/app', version: '2.2.5' }
     write('session_v2', { id, ...place, time_created: ++clock, time_updated: clock, ...columns })
 
-    function add(type: string, first: Json) {
+    function add(type: string, first: Json, messageId?: string) {
       const created = ++clock
-      const row = { id: `msg_${created}`, session_id: id, type, seq: created, time_created: created }
+      const row = { id: messageId ?? `msg_${created}`, session_id: id, type, seq: created, time_created: created }
       const update = (more: Json, completed?: number) => {
         const data = JSON.stringify({ time: { created, completed }, ...first, ...more })
         write('session_message', { ...row, time_updated: clock, data })

@@ -33,7 +33,7 @@ export interface Agent {
   installer: Installer
   memory?: Memory
   /** The option without which a run is served by a shared process, which has another environment. */
-  standaloneOption?: string
+  standaloneOption?(printedVersion: () => Promise<string>): Promise<string | undefined>
   /** The option with which a run keeps no transcript, for an agent whose hooks do not give that away. */
   oneOffOption?: string
   /** Whether the hooks that `setup` installs apply to a session. Absent where they apply to all. */
@@ -148,6 +148,8 @@ export interface Writer {
   write(draft: Draft, host: Host): Promise<string>
   /** Why the installed program cannot take a new session, if so. A restore then starts from the brief. Writes nothing. */
   obstacle?(host: Host): Promise<string | undefined>
+  /** Why the installed program can neither resume this session nor take it back, if so. It is then written anew. */
+  refusesOriginal?(copy: RawCopy, host: Host): Promise<string | undefined>
   /**
    * Puts a deleted session and its subagents (which follow it) back under their own ids. Overwrites nothing.
    * Without it, a deleted session is written anew like another agent's.

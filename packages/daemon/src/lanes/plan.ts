@@ -5,6 +5,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { App } from '../app.ts'
 import { projectOf } from '../git/project.ts'
 import { type Launch, resolveLaunch } from '../launch/resolve.ts'
+import { standingAlone } from '../launch/standalone.ts'
 import { oneLine } from '../model/text.ts'
 import { laneNamed } from '../store/lanes.ts'
 import { type Checkout, planCheckout } from './worktree.ts'
@@ -40,7 +41,8 @@ export async function planLane(app: App, request: LaneRequest): Promise<LanePlan
   const name = request.name ?? (request.worktree ? nameAfter(request.worktree) : generatedName())
   requireFreeName(app, name)
 
-  const launch = resolveLaunch(app, { project, name, mode, template, tool, prompt, env })
+  const resolved = resolveLaunch(app, { project, name, mode, template, tool, prompt, env })
+  const launch = await standingAlone(resolved, { ...app.env, ...env })
   const isolated = request.branch || launch.branchPrefix !== null
   const branch = request.worktree ?? (isolated ? `${launch.branchPrefix ?? ''}${name}` : undefined)
   const isNew = request.branch || request.worktree === undefined

@@ -114,12 +114,6 @@ describe('templates', () => {
     expect(launch({ template: 'good' }).tool).toBe('pi')
   })
 
-  it("keeps Codex off its shared server, which would not have the template's variables", () => {
-    const { template, launch } = machine()
-    template('t', 'env = { A = "1" }')
-    expect(launch({ template: 't', tool: 'codex' }).command.slice(1)).toEqual(['--no-daemon'])
-  })
-
   it('does not choose between two files of one name', () => {
     const { template, launch } = machine()
     for (const file of ['one', 'two']) template(file, 'name = "same"')
@@ -171,7 +165,7 @@ describe('tools', () => {
 
   it.each([
     ['claude', ['--', '$(go)']],
-    ['codex', ['--no-daemon', '--', '$(go)']],
+    ['codex', ['--', '$(go)']],
     ['opencode', ['--prompt=$(go)']],
     ['hermes', ['chat', '-q', '$(go)']],
     ['gemini', ['--prompt-interactive=$(go)']],

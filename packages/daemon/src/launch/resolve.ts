@@ -28,6 +28,8 @@ export interface Launch {
   mode: string | null
   branchPrefix: string | null
   tags: string[]
+  /** How `command` starts: the program and the tool's own arguments. */
+  program: string[]
   /** The argv, whose program is an absolute path. */
   command: string[]
   /** To be set on top of the caller's environment. */
@@ -61,8 +63,6 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
 
   const { file, content, ...servers } = serverAdditions(app, tool, template?.mcp ?? [], env)
   const program = locateCommand(tool, env)
-  const standalone = tool.agent?.standaloneOption
-  if (standalone && !program.includes(standalone)) program.push(standalone)
   const input = request.prompt ? tool.input(request.prompt) : undefined
   return {
     tool: tool.name,
@@ -70,6 +70,7 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
     mode: mode?.name ?? null,
     branchPrefix: mode?.branchPrefix ?? null,
     tags: [...new Set([...(template?.tags ?? []), ...(mode?.tags ?? [])])],
+    program,
     command: [...program, ...(servers.arguments ?? []), ...(input?.arguments ?? [])],
     env: { ...variables, ...servers.env },
     keys: input?.keys,

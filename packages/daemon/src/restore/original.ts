@@ -5,7 +5,7 @@ import { rawLines } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { subagentsOf } from '../store/sessions.ts'
 import { sideFilesOf } from '../store/side-files.ts'
-import { progressOf } from '../store/sources.ts'
+import { type Progress, progressOf } from '../store/sources.ts'
 import { writtenSource } from './confirm.ts'
 import { driftNote } from './drift-note.ts'
 import { type Move, type Plan, resuming } from './plan.ts'
@@ -14,7 +14,7 @@ import { type Move, type Plan, resuming } from './plan.ts'
  * The very session that was saved, if it lacks nothing or can be put back whole. One that was cut or emptied is neither:
  * it is not ours to overwrite, so the session is written anew beside it.
  */
-export function theOriginal({ db, notes }: App, move: Move): Plan | undefined {
+export async function theOriginal({ db, notes }: App, move: Move): Promise<Plan | undefined> {
   const { session, agent, host, budget } = move
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
@@ -23,6 +23,11 @@ export function theOriginal({ db, notes }: App, move: Move): Plan | undefined {
   const source = agent.transcripts.find(host.env, session.nativeId)
   if (!source && !agent.writer.putBack) {
     move.destination.warnings.push(`${agent.label} no longer has this session and cannot take it back exactly.`)
+    return undefined
+  }
+  const refusal = await agent.writer.refusesOriginal?.(rawCopy(db, session, progress), host)
+  if (refusal) {
+    move.destination.warnings.push(`${refusal} It is written anew.`)
     return undefined
   }
   const launch = resuming(move, session.nativeId)
@@ -44,10 +49,9 @@ function rawCopies(db: Database, session: Session, seen: Set<string>): RawCopy[]
   const progress = progressOf(db, session.agent, session.nativeId)
   if (!progress || seen.has(session.id)) return []
   seen.add(session.id)
-  const copy: RawCopy = {
-    source: progress.source,
-    batches: () => rawLines(db, session.id, progress.generation),
-    files: () => sideFilesOf(db, session.id),
-  }
-  return [copy, ...subagentsOf(db, session).flatMap((subagent) => rawCopies(db, subagent, seen))]
+  return [rawCopy(db, session, progress), ...subagentsOf(db, session).flatMap((each) => rawCopies(db, each, seen))]
+}
+
+function rawCopy(db: Database, { id }: Session, { source, generation }: Progress): RawCopy {
+  return { source, batches: () => rawLines(db, id, generation), files: () => sideFilesOf(db, id) }
 }

@@ -78,7 +78,7 @@ export async function restoreSession(
   const unchanged = !at && !options.worktree && !options.budget && stays
   const plan = brief
     ? await fromBrief(app, move)
-    : ((unchanged ? theOriginal(app, move) : undefined) ?? (await newSession(app, move)))
+    : ((unchanged ? await theOriginal(app, move) : undefined) ?? (await newSession(app, move)))
   const { drift } = await tree
   const launch = dryRun ? plan.launch : await destination.within(() => offeringBrief(plan, move, options))
   const command = launch ? [agent.executable, ...launch.arguments] : []

@@ -22,6 +22,6 @@ export const codex: Agent = {
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),
   writer,
   installer,
-  standaloneOption: '--no-daemon',
+  standaloneOption: async () => '--no-daemon',
   withServers,
 }

@@ -2,7 +2,7 @@ import type { Host } from '../agent.ts'
 import { withTemporaryFolder } from '../temporary-folder.ts'
 
 /**
- * Runs an OpenCode command. Every command also starts an npm install under a lock in the state folder,
+ * Runs an OpenCode command. Every command of 1.x also starts an npm install under a lock in the state folder,
  * and a short one exits still holding it, which stalls OpenCode's next start for a minute. So the lock goes to a
  * throwaway folder, and the install is kept from fetching anything.
  */

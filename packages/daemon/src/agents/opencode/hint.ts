@@ -1,54 +1,47 @@
 import { z } from 'zod'
-import { mentionsLimit, USAGE_LIMIT } from '../../model/status.ts'
-import type { Hint } from '../agent.ts'
-import { lenient } from '../lenient.ts'
-import { Failure } from './v1/schema.ts'
-import { failureStatus, isAbort } from './v1/status.ts'
+import type { CallerClues, Hint } from '../agent.ts'
+import { Json } from './json.ts'
+import * as v1 from './v1/hint.ts'
+import * as v2 from './v2/hint.ts'
 
 const Payload = z.object({
   type: z.string(),
   sessionID: z.string().min(1),
   directory: z.string().optional(),
-  properties: z
-    .object({
-      status: lenient(z.object({ type: z.string(), message: z.string().optional() })),
-      error: lenient(Failure),
-    })
-    .catch({}),
+  properties: Json.catch({}),
 })
 
 export function hint(payload: unknown): Hint | undefined {
   const event = Payload.safeParse(payload).data
-  return event && { nativeId: event.sessionID, cwd: event.directory, ...newsIn(event) }
+  if (!event) return undefined
+  const { type, sessionID, directory, properties } = event
+  const news = commonNews(type) ?? v1.newsIn(type, properties) ?? v2.newsIn(type, properties)
+  return { nativeId: sessionID, cwd: directory, event: 'activity', ...news }
 }
 
-function newsIn({ type, properties: { status, error } }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function commonNews(type: string): Partial<Hint> | undefined {
   switch (type) {
-    // It follows errors too, so how the turn ended is left to the transcript.
-    case 'session.idle':
-      return { event: 'response' }
     case 'session.started':
     case 'session.resumed':
       return { event: 'start', tell: (text) => text, isNew: type === 'session.started' }
     case 'session.closed':
       return { event: 'end', status: 'stopped' }
     case 'permission.asked':
-      return { event: 'activity', status: 'waiting', reason: 'permission' }
+      return { status: 'waiting', reason: 'permission' }
     case 'question.asked':
-      return { event: 'activity', status: 'waiting', reason: 'question' }
+    case 'form.created':
+      return { status: 'waiting', reason: 'question' }
     case 'permission.replied':
     case 'question.replied':
-      return { event: 'activity', status: 'running' }
-    // Retries can last until a limit resets, and leave no trace in the database meanwhile.
-    case 'session.status':
-      if (status?.type !== 'retry') return { event: 'activity' }
-      if (mentionsLimit(status.message ?? '')) return { event: 'activity', status: 'error', reason: USAGE_LIMIT }
-      return { event: 'activity', status: 'waiting', reason: 'retry' }
-    // OpenCode answers an overflow by compacting and going on.
-    case 'session.error':
-      if (!error || isAbort(error) || error.name === 'ContextOverflowError') return { event: 'activity' }
-      return { event: 'activity', ...failureStatus(error) }
+    case 'form.replied':
+    case 'form.cancelled':
+      return { status: 'running' }
     default:
-      return { event: 'activity' }
+      return undefined
   }
+}
+
+/** Only 2.x names the session. For 1.x, the plugin adds it to the call's input. */
+export function callerId({ meta }: CallerClues): string | undefined {
+  return z.string().safeParse(meta['ai.opencode/sessionID']).data
 }

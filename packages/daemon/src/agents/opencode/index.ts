@@ -1,11 +1,12 @@
 import type { Agent } from '../agent.ts'
-import { hint } from './hint.ts'
+import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, createList, find, folders } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { withServers } from './servers.ts'
 import { strays } from './strays.ts'
+import { standaloneOption } from './version.ts'
 import { writer } from './write.ts'
 
 export const opencode: Agent = {
@@ -30,7 +31,9 @@ export const opencode: Agent = {
   readerVersion: 1,
   reader,
   hint,
+  callerId,
   writer,
   installer,
+  standaloneOption,
   withServers,
 }

@@ -37,7 +37,7 @@ export const installer: Installer = ({ env, hook, server }) => {
       commands: inEach('command', 'commands'),
     },
     notes: [
-      'Once it has a plugin, OpenCode waits at start until it has fetched its own plugin package from npm. ' +
+      'Once it has a plugin, OpenCode 1.x waits at start until it has fetched its own plugin package from npm. ' +
         'Offline that can take over a minute, which npm_config_offline=true avoids.',
     ],
   }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { pluginSource } from './plugin.ts'
 
@@ -28,6 +28,13 @@ test("the hook's answer stays with a new session, lasts a turn in a resumed one,
   for (const id of ['new', 'old']) await plugin.idle(id)
   expect(await plugin.systemOf('new')).toEqual(hinted)
   for (const id of ['old', 'child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
+})
+
+test('under 1.x every export is the one function, since early releases call them all', async () => {
+  vi.stubEnv('OPENCODE_PID', String(process.pid))
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const plugin = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(['/bin/cat'])))
+  expect(new Set(Object.values(plugin))).toEqual(new Set([plugin.Handshake]))
 })
 
 test.for([[['/gone/node']], [['/bin/sh', '-c', 'sleep 4; echo late']]])(

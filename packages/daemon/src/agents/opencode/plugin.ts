@@ -1,9 +1,10 @@
 import { OWN_FILE_NOTICE } from '@handshake/hooks/install/installation'
-import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
+import { V1_PLUGIN } from './v1/plugin.ts'
+import { V2_PLUGIN } from './v2/plugin.ts'
 
 /**
- * The plugin that OpenCode loads. It passes events to the hook client, which finds the daemon or spools them, gives the
- * model the daemon's answer to a session's start, and tells the MCP server which session calls it.
+ * The plugin that OpenCode loads, be it 1.x or 2.x. It passes events to the hook client, which finds the daemon or
+ * spools them, and gives the model the daemon's answer to a session's start.
  */
 export function pluginSource(hook: readonly string[]): string {
   return `// ${OWN_FILE_NOTICE}
@@ -11,10 +12,6 @@ import { spawn } from 'node:child_process'
 import { existsSync } from 'node:fs'
 
 const [program, ...args] = ${JSON.stringify(hook)}
-const EVENTS = new Set([
-  'session.idle', 'session.status', 'session.error', 'session.compacted',
-  'permission.asked', 'permission.replied', 'question.asked', 'question.replied',
-])
 const EXIT_WAIT_MS = 2000
 const HINT_WAIT_MS = 1500
 
@@ -36,10 +33,8 @@ const within = (ms, promise) =>
     promise.then(resolve, () => resolve()).then(() => clearTimeout(timer))
   })
 
-export const Handshake = async ({ directory }) => {
+const createReporter = (directory) => {
   const lastSent = new Map()
-  const newSessions = new Set()
-  const hints = new Map()
   let queue = Promise.resolve()
   // One at a time, so that events arrive in order. No failure of Handshake's may reach OpenCode.
   const send = (type, sessionID, properties) => {
@@ -47,42 +42,30 @@ export const Handshake = async ({ directory }) => {
   }
 
   return {
-    event: async ({ event: { type, properties } }) => {
-      if (type === 'session.created' && properties?.info) {
-        const { id, parentID } = properties.info
-        if (parentID) hints.set(id, undefined)
-        else newSessions.add(id)
-      }
-      const sessionID = properties?.sessionID
-      if (!EVENTS.has(type) || !sessionID) return
-      // What a resumed session was told is news for one turn.
-      if (type === 'session.idle' && !newSessions.has(sessionID)) hints.set(sessionID, undefined)
-      // OpenCode repeats "busy" at every step of a turn.
+    report(type, sessionID, properties) {
+      // OpenCode repeats itself at every step of a turn, and at every retry.
       const news = JSON.stringify([type, properties])
       if (lastSent.get(sessionID) === news) return
       lastSent.set(sessionID, news)
       send(type, sessionID, properties)
     },
-    // What is added here is not stored, so every request of the session gets it again.
-    'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
-      if (sessionID && !hints.has(sessionID)) {
-        const type = newSessions.has(sessionID) ? 'session.started' : 'session.resumed'
-        hints.set(sessionID, within(HINT_WAIT_MS, runHook({ type, sessionID, directory })))
-      }
-      const hint = await hints.get(sessionID)
-      // Each entry becomes a system message, and some models take only one.
-      if (hint) system.push([...system.splice(-1), hint].join('\\n\\n'))
-    },
-    'tool.execute.before': async ({ tool, sessionID }, { args }) => {
-      if (tool === '${SERVER_NAME}_checkpoint_session' && args) args.session_id ||= sessionID
-    },
-    // OpenCode awaits this, but not the event handler.
-    dispose: async () => {
+    // Gives what the model is to be told.
+    start: (sessionID, isNew) =>
+      within(HINT_WAIT_MS, runHook({ type: isNew ? 'session.started' : 'session.resumed', sessionID, directory })),
+    async close() {
       for (const sessionID of lastSent.keys()) send('session.closed', sessionID, {})
       lastSent.clear()
       await within(EXIT_WAIT_MS, queue)
     },
   }
 }
+
+${V1_PLUGIN}
+
+${V2_PLUGIN}
+
+// 2.x needs an object here, which early releases of 1.x would try to call. Only 1.x sets this variable.
+const isV1 = process.env.OPENCODE_PID === String(process.pid)
+export default isV1 ? Handshake : { id: 'handshake', server: Handshake, setup }
 `
 }

@@ -1,42 +1,72 @@
-import type { RawCopy } from '../agent.ts'
+import type { RawCopy, Source } from '../agent.ts'
 import { parseRecords } from '../records.ts'
 import type { Json } from './json.ts'
-import { RawRecord } from './records.ts'
-import type { SessionFile } from './v1/compose.ts'
-import type { Whole } from './v1/rows.ts'
-import { MessageInfo, SessionInfo } from './v1/schema.ts'
+import { RawRecord, type Revert } from './records.ts'
+import { MessageInfo } from './v1/schema.ts'
 
-/** A session as it last stood, from its raw records. Damaged rows stay out, since one would fail the whole import. */
-export function reassemble(copy: RawCopy): SessionFile {
-  const { source } = copy
-  const messages = new Map<string, Whole>()
-  let session: Json = {}
-  let revert: Json | undefined
+const CONVERSATION: unknown[] = ['user', 'assistant', 'shell']
 
-  for (const batch of copy.batches()) {
+type SavedMessage = Extract<RawRecord, { type: 'message' | 'session_message' }>
+
+/** A session as it last stood. */
+export interface SavedSession {
+  source: Source
+  /** Its own row in each version that it has been in. */
+  info: { session?: Json; session_v2?: Json }
+  messages: Map<string, SavedMessage>
+  revert?: Revert
+}
+
+/** Plays a session's raw records. Damaged rows stay out, since one would fail the whole import. */
+export function reassemble({ source, batches }: Pick<RawCopy, 'source' | 'batches'>): SavedSession {
+  const session: SavedSession = { source, info: {}, messages: new Map() }
+  for (const record of recordsIn(batches())) play(record, session)
+  return session
+}
+
+/** Whether the conversation went on under 2.x. An upgrade alone adds only bookkeeping. */
+export function wentOnInV2(copy: RawCopy): boolean {
+  for (const record of recordsIn(copy.batches())) {
+    if (record.type === 'session_message' && CONVERSATION.includes(record.message.type)) return true
+  }
+  return false
+}
+
+function* recordsIn(batches: Iterable<Buffer>): Generator<RawRecord> {
+  for (const batch of batches) {
     for (const raw of parseRecords(batch)) {
       const record = RawRecord.safeParse(raw).data
-      if (record?.type === 'session') session = record.info
-      if (record?.type === 'undo') revert = record.revert
-      if (record?.type === 'redo' || record?.type === 'removal') revert = undefined
-      if (record?.type === 'removal') {
-        const ids = [...messages.keys()]
-        for (const id of ids.slice(ids.indexOf(record.after ?? '') + 1)) messages.delete(id)
-      }
-      if (record?.type === 'message') {
-        const id = MessageInfo.safeParse(record.info).data?.id
-        if (id) messages.set(id, { info: record.info, parts: record.parts.filter((part) => !('damaged' in part)) })
-      }
+      if (record) yield record
     }
   }
+}
 
-  // It is not archived again, so that OpenCode lists it.
-  const time = {
-    created: SessionInfo.safeParse(session).data?.time.created ?? source.updatedAt,
-    updated: source.updatedAt,
-  }
-  return {
-    info: { slug: source.nativeId, ...session, id: source.nativeId, revert, time },
-    messages: [...messages.values()],
+function play(record: RawRecord, session: SavedSession): void {
+  const { messages } = session
+  switch (record.type) {
+    case 'session':
+    case 'session_v2':
+      session.info[record.type] = record.info
+      break
+    case 'message': {
+      const id = MessageInfo.safeParse(record.info).data?.id
+      if (id) messages.set(id, { ...record, parts: record.parts.filter((part) => !('damaged' in part)) })
+      break
+    }
+    case 'session_message':
+      if (!('damaged' in record.message)) messages.set(String(record.message.id), record)
+      break
+    case 'undo':
+      session.revert = record.revert
+      break
+    case 'redo':
+      session.revert = undefined
+      break
+    case 'removal': {
+      session.revert = undefined
+      const ids = [...messages.keys()]
+      if (record.after && !messages.has(record.after)) break
+      for (const id of ids.slice(ids.indexOf(record.after ?? '') + 1)) messages.delete(id)
+    }
   }
 }

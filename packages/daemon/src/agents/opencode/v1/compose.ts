@@ -4,20 +4,15 @@ import type { Image } from '../../../model/message.ts'
 import type { Draft } from '../../agent.ts'
 import { CARRIED } from '../entries.ts'
 import type { Json } from '../json.ts'
+import type { SessionFile } from '../session-file.ts'
 import { nativeCall } from './native-call.ts'
 import type { Preferences } from './preferences.ts'
 import type { Whole } from './rows.ts'
 
-/** What `opencode import` takes. */
-export interface SessionFile {
-  info: Json & { id: string }
-  messages: Whole[]
-}
-
 /** The release whose format this is. */
 const VERSION = '1.19.5'
 const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz'
-const NO_TOKENS = { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } }
+export const NO_TOKENS = { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } }
 
 /** OpenCode's own kind of id: 48 bits of time and counter, inverted for sessions, then 14 random characters. */
 function nativeId(prefix: 'ses' | 'msg' | 'prt', time: number, counter: number): string {
@@ -33,7 +28,7 @@ export function compose(
   { model, agent }: Preferences,
   cwd: string,
   now: number,
-): SessionFile {
+): SessionFile<Whole> {
   const start = now - history.length - 1
   const sessionID = nativeId('ses', start, 1)
   let parentID: string | undefined

@@ -5,7 +5,11 @@ import { INTERRUPTED, imageAt, type Slots } from '../entries.ts'
 import { type Failure, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
 import { isAbort } from './status.ts'
 
-export function toMessages(info: MessageInfo, parts: readonly NativePart[], calls: readonly ToolPart[]): Slots {
+export function toMessages(
+  info: MessageInfo,
+  parts: readonly NativePart[],
+  calls: readonly ToolPart[],
+): Required<Slots> {
   const { created, completed = created } = info.time
   const said: Slots['said'] =
     info.summary === true

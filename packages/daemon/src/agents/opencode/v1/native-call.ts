@@ -73,9 +73,12 @@ function patchedFile({ type, path, movedTo, hunks }: FilePatch, cwd: string): Js
     relativePath: relative(cwd, resolve(cwd, movedTo ?? path)),
     movePath: movedTo && resolve(cwd, movedTo),
     patch,
-    additions: patch.match(/^\+(?!\+\+ )/gm)?.length ?? 0,
-    deletions: patch.match(/^-(?!-- )/gm)?.length ?? 0,
+    ...countsOf(patch),
   }
+}
+
+export function countsOf(diff: string): { additions: number; deletions: number } {
+  return { additions: diff.match(/^\+(?!\+\+ )/gm)?.length ?? 0, deletions: diff.match(/^-(?!-- )/gm)?.length ?? 0 }
 }
 
 /** Only the changed passage is known, so its lines are numbered from 1. */

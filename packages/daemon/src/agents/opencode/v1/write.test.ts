@@ -1,16 +1,16 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
-import { opencodeDatabase } from '../../../../../tests/support/opencode-database.ts'
-import { put } from '../../../../../tests/support/scratch.ts'
-import type { AnsweredCall, History } from '../../model/history.ts'
-import { type Action, type Image, partsOf } from '../../model/message.ts'
-import type { Host, RawCopy, Source } from '../agent.ts'
-import { find } from './locate.ts'
-import { pull } from './pull.ts'
-import { reader } from './read.ts'
-import type { SessionFile } from './v1/compose.ts'
-import { writer } from './write.ts'
+import { opencodeDatabase } from '../../../../../../tests/support/opencode-database.ts'
+import { put } from '../../../../../../tests/support/scratch.ts'
+import type { AnsweredCall, History } from '../../../model/history.ts'
+import { type Action, type Image, partsOf } from '../../../model/message.ts'
+import type { Host, RawCopy, Source } from '../../agent.ts'
+import { find } from '../locate.ts'
+import { pull } from '../pull.ts'
+import { reader } from '../read.ts'
+import type { SessionFile } from '../session-file.ts'
+import { writer } from '../write.ts'
 
 const image: Image = { type: 'image', mediaType: 'image/png', data: 'AAAA' }
 const patch = '*** Begin Patch\n*** Update File: b.ts\n*** Move to: c.ts\n@@\n same\n-old\n+new\n*** End Patch'
@@ -46,6 +46,7 @@ function machine({ config = { model: 'acme/team/large' } as object, models = '',
     warn: (message) => seen.warnings.push(message),
     async run(args) {
       seen.commands.push(args)
+      if (args[0] === '--version') return '1.19.5\n'
       if (args[0] !== 'import') return args[0] === 'debug' ? JSON.stringify(config) : models
       seen.file = args.at(-1) ?? ''
       expect(statSync(dirname(seen.file)).mode & 0o077).toBe(0)
@@ -90,7 +91,7 @@ describe('write', () => {
     )
   })
 
-  it('mints ids in order and times in the past, in two runs, and leaves no file behind', async () => {
+  it('mints ids in order and times in the past, in three runs, and leaves no file behind', async () => {
     const { write, seen } = machine()
     const messages = await write()
     for (const ids of [
@@ -101,7 +102,7 @@ describe('write', () => {
       expect(ids[0]).toMatch(/^(msg|prt)_[0-9a-f]{12}[0-9A-Za-z]{14}$/)
     }
     expect(messages.at(-1)?.info).toMatchObject({ time: { created: expect.toSatisfy((time) => time < Date.now()) } })
-    expect(seen.commands).toHaveLength(2)
+    expect(seen.commands).toHaveLength(3)
     expect(existsSync(dirname(seen.file))).toBe(false)
   })
 
@@ -175,7 +176,7 @@ describe('putBack', () => {
     const { host, seen, database } = machine()
     database.session('ses_1')
     await writer.putBack?.([(await deletedSession()).copy], host)
-    expect(seen.commands).toEqual([])
+    expect(seen.imports).toEqual([])
   })
 })
 

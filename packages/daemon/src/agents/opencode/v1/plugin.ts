@@ -1,0 +1,40 @@
+import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
+
+/** The plugin's half for 1.x, which also tells the MCP server which session calls it. */
+export const V1_PLUGIN = `const V1_EVENTS = new Set([
+  'session.idle', 'session.status', 'session.error', 'session.compacted',
+  'permission.asked', 'permission.replied', 'question.asked', 'question.replied',
+])
+
+export const Handshake = async ({ directory }) => {
+  const reporter = createReporter(directory)
+  const newSessions = new Set()
+  const hints = new Map()
+
+  return {
+    event: async ({ event: { type, properties } }) => {
+      if (type === 'session.created' && properties?.info) {
+        const { id, parentID } = properties.info
+        if (parentID) hints.set(id, undefined)
+        else newSessions.add(id)
+      }
+      const sessionID = properties?.sessionID
+      if (!V1_EVENTS.has(type) || !sessionID) return
+      // What a resumed session was told is news for one turn.
+      if (type === 'session.idle' && !newSessions.has(sessionID)) hints.set(sessionID, undefined)
+      reporter.report(type, sessionID, properties)
+    },
+    // What is added here is not stored, so every request of the session gets it again.
+    'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
+      if (sessionID && !hints.has(sessionID)) hints.set(sessionID, reporter.start(sessionID, newSessions.has(sessionID)))
+      const hint = await hints.get(sessionID)
+      // Each entry becomes a system message, and some models take only one.
+      if (hint) system.push([...system.splice(-1), hint].join('\\n\\n'))
+    },
+    'tool.execute.before': async ({ tool, sessionID }, { args }) => {
+      if (tool === '${SERVER_NAME}_checkpoint_session' && args) args.session_id ||= sessionID
+    },
+    // OpenCode awaits this, but not the event handler.
+    dispose: reporter.close,
+  }
+}`
