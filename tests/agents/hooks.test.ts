@@ -8,6 +8,7 @@ import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { drivers } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
+import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { trustCodexHooks } from './harness/trust.ts'
@@ -28,7 +29,7 @@ async function expectHooksToFire(desk: Desk, driver: Driver) {
   })
 }
 
-test.for([claudeCode, opencode, gemini, pi])(
+test.for([claudeCode, opencode, opencode2, gemini, pi])(
   "$name runs what setup installed, up to the session's end",
   async (driver) => {
     const desk = await deskForTest()

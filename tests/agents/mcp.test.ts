@@ -9,6 +9,7 @@ import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
+import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
@@ -22,6 +23,9 @@ const SKILL_TEXT = 'Hand work over, or take it up'
 
 function tool(driver: Driver, name: string, input: Record<string, unknown>): Call {
   if (driver === codex) return { namespace: 'mcp__handshake', name, input }
+  // It offers a server's tools only to scripts.
+  if (driver === opencode2)
+    return { name: 'execute', input: { code: `return tools.handshake.${name}(${JSON.stringify(input)})` } }
   if (driver === claudeCode) return { name: `mcp__handshake__${name}`, input }
   return { name: driver === gemini ? `mcp_handshake_${name}` : `handshake_${name}`, input }
 }
@@ -117,7 +121,7 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
     const next = await converse(desk, target, 'Good morning')
     const { id } = await desk.saved(nativeId, LIMIT.result)
     expect(next.all).toMatch(new RegExp(`usage limit.*${id}`))
-    if (target === opencode) expect(next.user).not.toContain(id)
+    if (target === opencode || target === opencode2) expect(next.user).not.toContain(id)
     await desk.saved(next.nativeId, 'All done.')
     expect(await desk.handshake('handoff', next.nativeId, '--json')).toContain('"goal": "Good morning"')
     if (target === gemini) expect((await desk.carryOn(target, next.nativeId)).user).toContain('Good morning')
@@ -128,15 +132,17 @@ test.for([
   { driver: claudeCode, typed: '/handoff' },
   { driver: codex, typed: '$handoff' },
   { driver: opencode, typed: '/handoff' },
+  { driver: opencode2, typed: '/handoff' },
   { driver: gemini, typed: '/handoff' },
   { driver: pi, typed: '/skill:handoff' },
 ])('typing $typed gives $driver.name the skill and the arguments', async ({ driver, typed }) => {
   const desk = await setUpDesk()
   if (driver === codex) await trustCodexHooks(desk)
   desk.model.script.on('resume billing-export', { say: 'Looking for it.' })
+  desk.use(driver)
   const terminal = openTerminal(desk, [driver.executable, ...driver.screen.flags])
   await terminal.shows(driver.screen.ready)
-  if (driver === opencode) {
+  if (driver === opencode || driver === opencode2) {
     // It takes input before it has loaded its commands, among which are the skills and the server's prompt.
     await terminal.press('/resume_')
     await terminal.shows('resume_session')

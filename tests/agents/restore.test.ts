@@ -5,7 +5,7 @@ import { eventually } from '../support/sandbox.ts'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
-import { filesUnder } from './drivers/driver.ts'
+import { agentOf, filesUnder } from './drivers/driver.ts'
 import { drivers, ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { type Desk, deskForTest, openDesk, type Received } from './harness/desk.ts'
@@ -26,7 +26,7 @@ describe.for(drivers)('a session in $name', (source) => {
   const targets = sliced({
     // The other tests go round the ring forwards.
     slice: ring.filter(({ target }) => target === source).map((pair) => pair.source),
-    full: drivers.filter((target) => target !== source),
+    full: drivers.filter((target) => agentOf(target) !== agentOf(source)),
   })
   let desk: Desk
   let id: string
@@ -45,7 +45,7 @@ describe.for(drivers)('a session in $name', (source) => {
     await eventually(async () =>
       expect(await desk.list()).toMatchObject([
         {
-          agent: source.name,
+          agent: agentOf(source),
           nativeId,
           cwd: desk.project,
           branch: 'main',
@@ -66,7 +66,7 @@ describe.for(drivers)('a session in $name', (source) => {
 
   test('is simply resumed in the same agent while it is intact', async () => {
     const restored = await desk.restore(id, source)
-    expect(restored).toMatchObject({ agent: source.name, nativeId, command: expect.arrayContaining([nativeId]) })
+    expect(restored).toMatchObject({ agent: agentOf(source), nativeId, command: expect.arrayContaining([nativeId]) })
     expect(source.sessions(desk.home)).toEqual([nativeId])
   })
 
@@ -79,7 +79,7 @@ describe.for(drivers)('a session in $name', (source) => {
 
     test.for(targets)('carries on in $name', async (target) => {
       const restored = await desk.restore(id, target)
-      expect(restored).toMatchObject({ agent: target.name, cwd: desk.project })
+      expect(restored).toMatchObject({ agent: agentOf(target), cwd: desk.project })
 
       const received = await desk.carryOn(target, restored.nativeId)
       expectWholeConversation(received)
@@ -108,7 +108,7 @@ test('a session handed through every agent and back keeps what each of them adde
 
   for (const target of [...drivers.filter((driver) => driver !== claudeCode), claudeCode]) {
     const { nativeId } = await desk.restore(session.id, target)
-    const prompt = `Take over in ${target.name}`
+    const prompt = `Take over in ${target.name}.`
     added.push(prompt)
     const received = await desk.carryOn(target, nativeId, prompt)
     expectWholeConversation(received)

@@ -4,8 +4,9 @@ import type { Call } from '../model/dialect.ts'
 
 /** How the tests install, configure and work one real agent. */
 export interface Driver {
-  /** Handshake's name for the agent. */
   name: string
+  /** Handshake's name for the agent, where that is not `name`: two releases of one agent have a driver each. */
+  agent?: string
   executable: string
   release: {
     package: string
@@ -54,6 +55,8 @@ export interface Place {
   project: string
   modelUrl: string
 }
+
+export const agentOf = ({ name, agent = name }: Driver): string => agent
 
 export const PLATFORM = `${process.platform}-${process.arch}`
 

@@ -2,9 +2,11 @@ import { claudeCode } from './claude-code.ts'
 import { codex } from './codex.ts'
 import { gemini } from './gemini.ts'
 import { opencode } from './opencode.ts'
+import { opencode2 } from './opencode2.ts'
 import { pi } from './pi.ts'
 
-export const drivers = [claudeCode, codex, opencode, gemini, pi]
+/** The two OpenCodes are no neighbours, and 1.x comes first: it refuses a database that 2.x made. */
+export const drivers = [claudeCode, codex, opencode, gemini, pi, opencode2]
 
 /** Each agent with the next, so that a test covers every source and every target without covering every pair. */
 export const ring = drivers.map((source, index) => ({ source, target: drivers[index + 1] ?? claudeCode }))

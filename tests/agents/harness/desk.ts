@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { recordedDaemon } from '../../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../../packages/core/src/home.ts'
 import { endProcess, eventually, HANDSHAKE, runProgram } from '../../support/sandbox.ts'
-import type { Driver } from '../drivers/driver.ts'
+import { agentOf, type Driver } from '../drivers/driver.ts'
 import type { Entry } from '../model/dialect.ts'
 import { openWorkbench, type Workbench } from './workbench.ts'
 
@@ -27,6 +27,10 @@ export async function openDesk(projectName?: string) {
   }
   const json = async <T>(shape: z.ZodType<T>, ...args: string[]) =>
     shape.parse(JSON.parse(await handshake(...args, '--json')))
+  function restore<T>(shape: z.ZodType<T>, id: string, target: Driver, ...flags: string[]): Promise<T> {
+    bench.use(target)
+    return json(shape, 'restore', id, '--agent', agentOf(target), ...flags)
+  }
   const list = () => json(z.array(listed), 'list')
 
   return {
@@ -34,10 +38,11 @@ export async function openDesk(projectName?: string) {
     handshake,
     list,
     setUp: () => handshake('setup', '--yes', '--no-service'),
-    restore: (id: string, target: Driver) => json(restored, 'restore', id, '--agent', target.name),
+    restore: (id: string, target: Driver) => restore(restored, id, target),
     briefCommand: async (id: string, target: Driver) =>
-      (await json(restored.pick({ command: true }), 'restore', id, '--agent', target.name, '--brief')).command,
-    doctor: async (driver: Driver) => (await json(diagnosis, 'doctor')).agents.find(({ name }) => name === driver.name),
+      (await restore(restored.pick({ command: true }), id, target, '--brief')).command,
+    doctor: async (driver: Driver) =>
+      (await json(diagnosis, 'doctor')).agents.find(({ name }) => name === agentOf(driver)),
     /** Waits until Handshake has, unasked, saved a session as far as these words. */
     saved: (nativeId: string, words: string) =>
       eventually(async () => {

@@ -8,7 +8,7 @@ import { drivers } from '../drivers/index.ts'
 
 const CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url))
 
-/** Installs the agents from npm, unless the cache has them, and gives the folder of their commands. */
+/** Installs the agents from npm, unless the cache has them, and gives a folder with each program under its driver's name. */
 export function installAgents(releases: 'pinned' | 'latest'): string {
   const folder = join(CACHE, `${releases}-${PLATFORM}`)
   const bin = join(folder, 'bin')
@@ -25,10 +25,10 @@ export function installAgents(releases: 'pinned' | 'latest'): string {
   execFileSync('npm', ['install', ...flags, ...wanted], { cwd: folder, stdio: 'inherit' })
 
   mkdirSync(bin)
-  for (const { executable, release } of drivers) {
+  for (const { name, release } of drivers) {
     const program = join('node_modules', release.program)
     if (!existsSync(join(folder, program))) throw new Error(`${release.package} did not install ${program}.`)
-    symlinkSync(join('..', program), join(bin, executable))
+    symlinkSync(join('..', program), join(bin, name))
   }
   put(receipt, wanted.join('\n'))
   return bin

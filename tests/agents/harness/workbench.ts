@@ -1,5 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { cleanEnvironment, put, scratchFolder } from '../../support/scratch.ts'
@@ -23,6 +24,8 @@ export interface Workbench {
   project: string
   env: Record<string, string>
   model: Model
+  /** Puts this driver's release on PATH, in place of any other of the same agent. Running it does that too. */
+  use(driver: Driver): void
   /** Runs an agent headless. Aborting kills it and its process group without warning. */
   run(driver: Driver, args: string[], signal?: AbortSignal): Promise<Outcome>
   /** Runs a first prompt, and gives the native id of the session that it made. */
@@ -33,10 +36,18 @@ export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
   const agents = sealedAgents()
   const home = scratchFolder()
   const project = join(home, projectName)
+  const bin = join(home, 'bin')
   const model = await startModel()
   const env = cleanEnvironment(home)
-  Object.assign(env, { PATH: `${agents}:${env.PATH}`, SHELL: '/bin/bash', TERM: 'xterm-256color', PWD: project })
+  Object.assign(env, { PATH: `${bin}:${env.PATH}`, SHELL: '/bin/bash', TERM: 'xterm-256color', PWD: project })
   for (const driver of drivers) Object.assign(env, driver.configure({ home, project, modelUrl: model.url }))
+
+  function use({ name, executable }: Driver): void {
+    rmSync(join(bin, executable), { force: true })
+    symlinkSync(join(agents, name), join(bin, executable))
+  }
+  mkdirSync(bin)
+  for (const driver of drivers.toReversed()) use(driver)
 
   const git = (...args: string[]) => execFileSync('git', args, { cwd: project, env })
   put(join(project, 'login.js'), "export const greeting = 'Helo'\n")
@@ -46,7 +57,8 @@ export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
   git('commit', '-q', '-m', 'Add the login page')
 
   const run: Workbench['run'] = async (driver, args, signal) => {
-    const child = spawn(join(agents, driver.executable), args, {
+    use(driver)
+    const child = spawn(join(bin, driver.executable), args, {
       cwd: project,
       env,
       detached: true,
@@ -69,6 +81,7 @@ export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
     project,
     env,
     model,
+    use,
     run,
     async start(driver, prompt, signal) {
       const before = driver.sessions(home)

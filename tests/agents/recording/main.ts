@@ -3,15 +3,18 @@ import { join, relative } from 'node:path'
 import { enableSqliteUris } from '../../../packages/daemon/src/agents/sqlite-guest.ts'
 import { DUMP, type Dump, FIXTURES, MANIFEST, RECORDED_AT, relocate, STORES } from '../../support/fixtures.ts'
 import { put } from '../../support/scratch.ts'
-import { type Driver, filesUnder } from '../drivers/driver.ts'
+import { agentOf, type Driver, filesUnder } from '../drivers/driver.ts'
 import { OPENCODE_DATABASE, withDatabase } from '../drivers/opencode.ts'
 import { openWorkbench, type Workbench } from '../harness/workbench.ts'
 import { type Scenario, scenarios } from './scenarios.ts'
 import { trimRecord } from './trim.ts'
 
 const SESSION_FILES =
-  /^(projects|sessions|tmp)\/.*\.(jsonl|meta\.json|txt|project_root)$|^tool-output\/|^(session_index\.jsonl|projects\.json)$/
-const SESSION_TABLES = ['session', 'message', 'part', 'todo', 'event_sequence']
+  /^(projects|sessions|tmp)\/.*\.(jsonl|meta\.json|txt|project_root)$|^(tool-output|shell)\/|^(session_index\.jsonl|projects\.json)$/
+const SESSION_TABLES = [
+  ...['session', 'message', 'part', 'todo', 'event_sequence'],
+  ...['session_v2', 'session_message', 'session_part', 'blob_ref', 'kv'],
+]
 
 enableSqliteUris()
 
@@ -21,7 +24,7 @@ async function record(driver: Driver, name: string, scenario: Scenario): Promise
     const nativeId = await scenario(bench, driver)
     if (bench.model.refusals.length > 0) throw new Error(`The model refused: ${bench.model.refusals.join('; ')}`)
 
-    const folder = join(FIXTURES, driver.name, name)
+    const folder = join(FIXTURES, agentOf(driver), name)
     const move = (text: string) => relocate(text, { home: bench.home, cwd: bench.project }, RECORDED_AT)
     rmSync(folder, { recursive: true, force: true })
     for (const [path, content] of storeFiles(bench, driver)) put(join(folder, move(path)), move(content))
@@ -34,7 +37,7 @@ async function record(driver: Driver, name: string, scenario: Scenario): Promise
 }
 
 function* storeFiles({ home }: Workbench, driver: Driver): Iterable<[string, string]> {
-  const store = join(home, STORES[driver.name] ?? '')
+  const store = join(home, STORES[agentOf(driver)] ?? '')
   for (const path of filesUnder(store)) {
     const name = relative(store, path)
     if (!SESSION_FILES.test(name)) continue
@@ -57,8 +60,12 @@ function dumpSessions(home: string): Dump {
     return SESSION_TABLES.map((table) => ({
       table,
       schema: schemaOf.all(table),
-      rows: database.prepare<[], Record<string, unknown>>(`SELECT * FROM ${table}`).all(),
     }))
+      .filter(({ schema }) => schema.length > 0)
+      .map((each) => ({
+        ...each,
+        rows: database.prepare<[], Record<string, unknown>>(`SELECT * FROM ${each.table}`).all(),
+      }))
   })
 }
 

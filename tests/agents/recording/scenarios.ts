@@ -3,6 +3,7 @@ import { codex } from '../drivers/codex.ts'
 import type { Driver } from '../drivers/driver.ts'
 import { gemini } from '../drivers/gemini.ts'
 import { opencode } from '../drivers/opencode.ts'
+import { opencode2 } from '../drivers/opencode2.ts'
 import { pi } from '../drivers/pi.ts'
 import { hitUsageLimit, TOOLS, workWithTools } from '../harness/scenes.ts'
 import type { Workbench } from '../harness/workbench.ts'
@@ -38,6 +39,7 @@ function compaction(replies: Reply[], command?: string): Scenario {
 
     script.aside(SUMMARY)
     script.on('create a detailed summary', { say: `<summary>${SUMMARY}</summary>` })
+    script.on('You MUST use this format', { say: `## Objective\n- ${SUMMARY}` })
     script.on(second, ...replies)
     await bench.run(driver, driver.resume(nativeId, second))
     if (command) await bench.run(driver, driver.resume(nativeId, command))
@@ -46,6 +48,14 @@ function compaction(replies: Reply[], command?: string): Scenario {
     await bench.run(driver, driver.resume(nativeId, third))
     return nativeId
   }
+}
+
+/** Three turns and a compaction under OpenCode 1.x, and one more turn under 2.x. */
+const upgrade: Scenario = async (bench, driver) => {
+  const nativeId = await compaction(FULL_WINDOW)(bench, opencode)
+  bench.model.script.on('Run the tests', { calls: [driver.tools.shell('echo passed')] }, { say: 'They pass.' })
+  await bench.run(driver, driver.resume(nativeId, 'Run the tests'))
+  return nativeId
 }
 
 /** Most of Codex's models call tools from JavaScript. */
@@ -98,6 +108,16 @@ export const scenarios = new Map<Driver, Record<string, Scenario>>([
       ...common,
       subagent: subagent([{ name: 'task', input: { ...delegated, subagent_type: 'general' } }]),
       compaction: compaction(FULL_WINDOW),
+    },
+  ],
+  [
+    opencode2,
+    {
+      'v2-tools': workWithTools,
+      'v2-usage-limit': hitUsageLimit,
+      'v2-subagent': subagent([{ name: 'subagent', input: { ...delegated, agent: 'general' } }]),
+      'v2-compaction': compaction(FULL_WINDOW),
+      'v2-upgrade': upgrade,
     },
   ],
   [
