@@ -1,9 +1,18 @@
 import type { Environment } from '@handshake/core/environment'
-import type { Stray, StraySearch } from '../agent.ts'
+import type { Source, Stray, StraySearch } from '../agent.ts'
 import { databasesIn, strayRows } from '../stray-rows.ts'
+import { withDatabase } from './database.ts'
 import { databases, dataFolder } from './locate.ts'
+import { sourceById } from './v1/database.ts'
 
-export function strays(env: Environment, search: StraySearch): Iterable<Stray> {
+export function strays(env: Environment, { after, find }: StraySearch): Iterable<Stray> {
   const paths = new Set([...databases(env), ...databasesIn(dataFolder(env), /^(opencode|sessions)/)])
-  return strayRows([...paths], search)
+  return strayRows([...paths], { after, find: (nativeId) => find(nativeId) ?? leftByV1(env, nativeId) })
+}
+
+/** A session that was deleted in 2.x keeps its rows in the tables of 1.x, where they are no strays. */
+function leftByV1(env: Environment, nativeId: string): Source | undefined {
+  return databases(env).flatMap(
+    (path) => withDatabase(path, (each) => (each.hasV1 ? sourceById(each, nativeId) : undefined)) ?? [],
+  )[0]
 }

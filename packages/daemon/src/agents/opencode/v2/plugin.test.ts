@@ -11,7 +11,12 @@ import { pluginSource } from '../plugin.ts'
 /** The plugin in /app, with a hook that keeps each payload and answers with it. */
 async function loaded() {
   const log = put(join(scratchFolder(), 'log'), '')
-  const source = pluginSource(['/bin/sh', '-c', 'read -r payload; printf "%s\\n" "$payload" >> "$0"; printf %s "$payload"', log])
+  const source = pluginSource([
+    '/bin/sh',
+    '-c',
+    'read -r payload; printf "%s\\n" "$payload" >> "$0"; printf %s "$payload"',
+    log,
+  ])
   const { default: plugin } = await import(put(join(scratchFolder(), 'plugin.mjs'), source))
   const server = new EventEmitter()
   async function* subscribe() {

@@ -219,7 +219,7 @@ describe('an upgrade in place', () => {
     const save = () => store.save(opencode, source())
     return {
       db,
-      store,
+      strays: () => [...opencode.transcripts.strays(env, { after: 0, find: source })],
       save,
       found: () => [[source() ?? []].flat(), [...opencode.transcripts.list(env)], opencode.transcripts.at(env, path)],
       async saveUnderV1() {
@@ -272,9 +272,12 @@ describe('an upgrade in place', () => {
     },
     { since: 'came before it', change: 'DELETE FROM session_v2; UPDATE kv SET time_updated = 1', count: 1 },
   ])('counts a session of 1.x or not, where 2.x $since', ({ change, count }) => {
-    const { db, found } = upgraded()
-    db.exec(`PRAGMA foreign_keys = OFF; ${change}`)
+    const { db, found, strays } = upgraded()
+    db.exec(
+      `PRAGMA foreign_keys = OFF; ${change}; DELETE FROM session_message WHERE session_id NOT IN (SELECT id FROM session_v2)`,
+    )
     expect(found().map(({ length }) => length)).toEqual([count, count, count])
+    expect(strays()).toEqual([])
   })
 })
 
