@@ -43,7 +43,10 @@ async function setUpDesk() {
 
 /** Runs a new session that makes these calls in turn, and gives what its model was sent last. */
 async function converse(desk: Desk, driver: Driver, prompt: string, ...calls: Call[]) {
-  desk.model.script.on(prompt, ...calls.map((call) => ({ calls: [call] })), { say: 'All done.' })
+  // OpenCode 2.x begins its turn at once, and tells the model of a server when that has started.
+  const waiting = { calls: [driver.tools.shell('sleep 1')], until: 'tools["handshake"]' }
+  const first = driver === opencode2 && calls.length > 0 ? [waiting] : []
+  desk.model.script.on(prompt, ...first, ...calls.map((call) => ({ calls: [call] })), { say: 'All done.' })
   const since = desk.model.prompts.length
   const nativeId = await desk.start(driver, prompt)
   expect(desk.model.refusals).toEqual([])
@@ -132,7 +135,7 @@ test.for([
   { driver: claudeCode, typed: '/handoff' },
   { driver: codex, typed: '$handoff' },
   { driver: opencode, typed: '/handoff' },
-  { driver: opencode2, typed: '/handoff' },
+  { driver: opencode2, typed: '@handoff' },
   { driver: gemini, typed: '/handoff' },
   { driver: pi, typed: '/skill:handoff' },
 ])('typing $typed gives $driver.name the skill and the arguments', async ({ driver, typed }) => {
@@ -142,14 +145,17 @@ test.for([
   desk.use(driver)
   const terminal = openTerminal(desk, [driver.executable, ...driver.screen.flags])
   await terminal.shows(driver.screen.ready)
-  if (driver === opencode || driver === opencode2) {
+  if (driver === opencode) {
     // It takes input before it has loaded its commands, among which are the skills and the server's prompt.
     await terminal.press('/resume_')
     await terminal.shows('resume_session')
     await terminal.press('C-u', typed)
+  } else if (driver === opencode2) {
+    await terminal.press(typed)
+    await terminal.shows(`${typed} Save`)
   } else await terminal.typeCommand(typed)
   // By itself, to close the menu. OpenCode empties its prompt if the words come with it.
-  await terminal.press('Space')
+  await terminal.press(driver === opencode2 ? 'Tab' : 'Space')
   await terminal.enter('resume billing-export')
   await terminal.shows('Looking for it.')
   expect(JSON.stringify(desk.model.prompts)).toContain(SKILL_TEXT)

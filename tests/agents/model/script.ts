@@ -1,7 +1,7 @@
 import type { Prompt, Reply } from './dialect.ts'
 
-/** A reply, or the provider's answer that the account's allowance is spent. */
-export type Step = Reply | 'usage-limit'
+/** A reply, or the provider's answer that the account's allowance is spent. `until` repeats a reply till the model is sent that text. */
+export type Step = (Reply & { until?: string }) | 'usage-limit'
 
 export interface Script {
   /** Answers with these steps, one a request, while `cue` is the latest cue among the user's words. */
@@ -31,7 +31,13 @@ export function createScript(): Script {
         .flatMap(({ text }) => [...scenes].filter(([cue]) => text.includes(cue)))
         .at(-1)?.[1]
       // Agents retry, and a limit outlasts their retries.
-      if (steps?.[0] === 'usage-limit') return 'usage-limit'
+      const [step] = steps ?? []
+      if (step === 'usage-limit') return step
+      if (step?.until) {
+        const { until } = step
+        if (!entries.some(({ text }) => text.includes(until))) return step
+        steps?.shift()
+      }
       return steps?.shift() ?? { say: 'Understood.' }
     },
   }
