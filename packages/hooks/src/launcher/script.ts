@@ -26,11 +26,11 @@ export function launcherScript(home: Home, { node, handshake }: Programs): strin
 node=${shellCommand([node])}
 handshake=${shellCommand([handshake])}
 export HANDSHAKE_HOME="\${0%/*}"
-# These are meant for the project that the agent works in.
-unset NODE_OPTIONS
 
 # Finds a Node and a Handshake that work together, and has them write this file anew.
 relink() {
+  # A project's options may be what keeps Node from starting.
+  unset NODE_OPTIONS
   for handshake in ${withOtherVersions(handshake)}; do
     [ -r "$handshake/dist/relink.cjs" ] || continue
     for node in ${withOtherVersions(node)} "$(command -v node)" ${USUAL_NODES}; do
