@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { PATIENT_HOOK } from '../../support/hook-timing.ts'
 import { cleanEnvironment, put, scratchFolder } from '../../support/scratch.ts'
 import type { Driver } from '../drivers/driver.ts'
 import { drivers } from '../drivers/index.ts'
@@ -38,7 +39,8 @@ export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
   const project = join(home, projectName)
   const bin = join(home, 'bin')
   const model = await startModel()
-  const env = cleanEnvironment(home)
+  // What a hook tells the model must not depend on how busy this machine is.
+  const env = { ...cleanEnvironment(home), ...PATIENT_HOOK }
   Object.assign(env, { PATH: `${bin}:${env.PATH}`, SHELL: '/bin/bash', TERM: 'xterm-256color', PWD: project })
   for (const driver of drivers) Object.assign(env, driver.configure({ home, project, modelUrl: model.url }))
 
