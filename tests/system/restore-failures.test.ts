@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
@@ -59,6 +59,22 @@ test.each([
   plantFixture(box.home, 'pi', 'tools', { cwd: box.project })
   box.program(agent, script)
   expect(await box.json(['restore', '--agent', agent])).toMatchObject({ mode: 'native' })
+})
+
+test.each([
+  ['project', '.pi/settings.json'],
+  ['home', '.pi/agent/settings.json'],
+])("a session in the folder that Pi's %s settings put in the project counts as written", async (owner, settings) => {
+  const box = sandbox()
+  claudeTranscript(box.home, box.project).turn('fix login', 'fixed')
+  box.program('pi')
+  put(join(box[owner], settings), '{"sessionDir": "chats"}')
+  const { mode, nativeId } = await box.json(['restore', '--agent', 'pi'])
+  expect(mode).toBe('native')
+
+  await box.json(['sync'])
+  rmSync(join(box.project, 'chats'), { recursive: true })
+  expect(await box.json(['restore', nativeId, '--agent', 'pi'])).toMatchObject({ mode: 'put-back', nativeId })
 })
 
 function atTerminal() {

@@ -155,6 +155,8 @@ export interface Writer {
    * Without it, a deleted session is written anew like another agent's.
    */
   putBack?(copies: readonly RawCopy[], host: Host): Promise<void>
+  /** Finds a session that was written or put back, for an agent that may keep it where `transcripts` does not look. */
+  findWritten?(nativeId: string, host: Host): Source | undefined
   /** Does what the agent needs before it can resume a session that is still in its store. */
   prepare?(source: Source, host: Host): Promise<void>
   /** The arguments that resume a session interactively, when run in `cwd`. */

@@ -6,7 +6,7 @@ import type { Image, Text } from '../../model/message.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { parseRecords, toLines } from '../records.ts'
-import { fileName, sessionFolder } from './locate.ts'
+import { fileName, sessionFolder, transcripts } from './locate.ts'
 import { RESTORED } from './schema.ts'
 import { settingsOf } from './settings.ts'
 import { nativeCalls } from './write-calls.ts'
@@ -18,6 +18,9 @@ const NO_USAGE = { ...ZEROS, totalTokens: 0, cost: { ...ZEROS, total: 0 } }
 export const writer: Writer = {
   write,
   putBack,
+  // The settings may name a folder inside the project.
+  findWritten: (nativeId, { env, cwd }) =>
+    transcripts.at(env, sessionFolder(env, cwd)).find((source) => source.nativeId === nativeId),
   resumeArguments: (nativeId) => ['--session', nativeId],
   // Pi has no `--`, and takes a leading dash for an option and a leading @ for a file.
   startArguments: (prompt) => [/^[-@]/.test(prompt) ? ` ${prompt}` : prompt],
