@@ -7,7 +7,7 @@ import { Revert } from '../records.ts'
 import { isFileSource } from '../v1/json-storage.ts'
 import { type Row, type Rows, rowsOf } from './database.ts'
 import { NativeMessage, Prompt, Reply, SessionInfo, startedCalls } from './schema.ts'
-import { lastCopy, savedId } from './upgrade.ts'
+import { lastCopy, lostCopies, savedId } from './upgrade.ts'
 
 const Seen = z.object({
   id: z.string(),
@@ -52,7 +52,8 @@ function nextPass(connection: Connection, sessionId: string, cursor: Cursor): Pa
   const seen = cursor.tail ?? placeOf(rows.byId(lastCopy(connection, sessionId) ?? ''))
   const kept = surviving(rows, seen)
   const last = kept.at(-1)
-  if (last?.id !== seen.at(-1)?.id) addRemoval(pass, last && savedId(connection, sessionId, last.id))
+  const wentBack = cursor.tail ? last?.id !== seen.at(-1)?.id : last && lostCopies(connection, sessionId)
+  if (wentBack) addRemoval(pass, last && savedId(connection, sessionId, last.id))
   addRedo(pass, revert)
   const revised = kept.map((each) => addRevision(pass, rows, each))
   pass.cursor.tail = [...revised, ...addNewMessages(pass, rows, revised.at(-1))].slice(-TAIL)

@@ -252,13 +252,28 @@ describe('an upgrade in place', () => {
     expect(prompts(await save())).toEqual(PROMPTS)
   })
 
-  it('follows an undo into the turns of 1.x, and keeps the summary before them', async () => {
+  const DROP_AFTER_SUMMARY = `DELETE FROM session_message WHERE seq > (SELECT seq FROM session_message WHERE type = 'compaction')`
+
+  it.for(['under 2.x', 'under 1.x', 'never'])(
+    'follows an undo into the turns of 1.x, and keeps the summary before them, when last saved %s',
+    async (when) => {
+      const { db, save, saveUnderV1 } = upgraded()
+      if (when === 'under 2.x') await save()
+      if (when === 'under 1.x') await saveUnderV1()
+      db.exec(DROP_AFTER_SUMMARY)
+      const saved = await save()
+      expect(prompts(saved)).toEqual(PROMPTS.slice(0, 2))
+      expect(saved.messages.at(-1).parts).toMatchObject([{ type: 'summary' }])
+    },
+  )
+
+  it.for([
+    { why: '1.x wrote it after the upgrade', change: 'UPDATE kv SET time_updated = 1' },
+    { why: 'the upgrade is under way', change: `UPDATE kv SET value = '{"phase":"sessions"}'` },
+  ])('keeps a turn that has no copy because $why', async ({ change }) => {
     const { db, save } = upgraded()
-    await save()
-    db.exec(`DELETE FROM session_message WHERE seq > (SELECT seq FROM session_message WHERE type = 'compaction')`)
-    const saved = await save()
-    expect(prompts(saved)).toEqual(PROMPTS.slice(0, 2))
-    expect(saved.messages.at(-1).parts).toMatchObject([{ type: 'summary' }])
+    db.exec(`${DROP_AFTER_SUMMARY}; ${change}`)
+    expect(prompts(await save())).toEqual(PROMPTS.slice(0, 3))
   })
 
   it.for([
