@@ -158,6 +158,29 @@ describe('every agent is reported, until a reply of its is saved again, when', (
     box.converse(1)
     expect(await box.stalls()).toEqual({})
   })
+
+  test('a hook ends a single turn of which nothing is understood', async () => {
+    const box = await afterHealthyUse()
+    let talkers: Talker[] = []
+    await box.whileDown(() => {
+      talkers = box.converse(1)
+      for (const talker of talkers) rename(box.home, talker, ['user', 'assistant'])
+    })
+    expect(await box.stalls(), 'while it may be bookkeeping before a first prompt').toEqual({})
+    for (const talker of talkers) await box.announce(talker, 1)
+    expect(await box.stalls()).toEqual(all('records'))
+    box.converse(1)
+    expect(await box.stalls()).toEqual({})
+  })
+})
+
+test('the first turn that goes to another file is reported by the next `list`', async () => {
+  const box = await afterHealthyUse(['claude-code'])
+  const moved = unwritten(box.healthy[0])
+  const path = join(dirname(box.healthy[0].path), `${moved.hooks.response.session_id}.log`)
+  box.touch(put(path, '{"role":"assistant"}\n'))
+  await box.announce(moved, 1)
+  await eventually(async () => expect((await box.run(['list'])).stderr).toContain('is in use but not being saved'))
 })
 
 test('every agent whose hooks have stopped reporting is reported until the next hook, and sync still succeeds', async () => {

@@ -82,7 +82,7 @@ export function startCapture(
     isImporting,
     checkpoint,
   })
-  const hook = receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint })
+  const hook = receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint, survey: survey.run })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
   const inbox = hookInbox(home.spool, hook, spoolFailed)
   const wanted = (): Watched => ({ files: [], folders: [home.spool] })

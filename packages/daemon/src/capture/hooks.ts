@@ -10,6 +10,7 @@ import { noteTurn } from '../store/signs.ts'
 import type { Admission } from './admission.ts'
 import { applyHint } from './liveness.ts'
 import { type AnnouncedResponses, isFresh } from './responses.ts'
+import { isInDoubt } from './stalls.ts'
 
 export type Hook = (agent: Agent, hint: Hint, time: number, process?: Process) => void
 
@@ -18,10 +19,13 @@ export interface HookOptions extends Pick<App, 'db' | 'exclusion' | 'log'> {
   responses: AnnouncedResponses
   refresh(session: SessionName, path?: string): Promise<void>
   checkpoint(session: Session | undefined, kind: 'prompt'): void
+  survey(): Promise<void>
 }
 
 /** A hook is a hint: it says what no transcript would, and that the transcript is worth a look. */
-export function receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint }: HookOptions): Hook {
+export function receiveHooks(options: HookOptions): Hook {
+  const { db, exclusion, log, admission, responses, refresh, checkpoint, survey } = options
+
   function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): Session | undefined {
     const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
     const excluded = cwd ? exclusion.covers(cwd) : !exclusion.isEmpty()
@@ -56,7 +60,9 @@ export function receiveHooks({ db, exclusion, log, admission, responses, refresh
         const session = sessionByNativeId(db, agent.name, hint.nativeId)
         if (session && hint.event === 'prompt') checkpoint(beforePrompt(db, session, time), 'prompt')
         // A request that failed may leave no record.
-        if (session && wanted && endsTurn && session.status !== 'error') noteTurn(db, session, time)
+        if (!session || !wanted || !endsTurn || session.status === 'error') return
+        noteTurn(db, session, time)
+        if (isInDoubt(db, agent.name)) void survey()
       })
       .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
   }

@@ -33,6 +33,12 @@ export function findStalls(db: Database, failures: Pick<Failures, 'lastLostWrite
   })
 }
 
+/** Whether a turn is missing, but too few to tell by. The agent's store may then show where it went. */
+export function isInDoubt(db: Database, agent: string): boolean {
+  const missing = missingTurns(db, agent, savedUpTo(db, agent), Date.now())
+  return missing > 0 && missing < MISSING_TURNS
+}
+
 function causeOf(db: Database, agent: string, lostWrite = 0): StallCause | undefined {
   const saved = savedUpTo(db, agent)
   if (lostWrite > saved) return 'failing'
@@ -43,7 +49,7 @@ function causeOf(db: Database, agent: string, lostWrite = 0): StallCause | undef
   return undefined
 }
 
-/** Unknown records are harmless while the conversation around them is read: not so a long run, or half of each turn. */
+/** Unknown records are harmless among messages that are read: not so a whole turn, a long run, or half of each turn. */
 function hidesConversation(ends: readonly UnreadEnd[]): boolean {
   // A failed request has no reply to read, and a long tool call may log its progress.
   const telling = ends.filter(({ status, awaitsTool }) => status !== 'error' && !awaitsTool)
@@ -51,6 +57,7 @@ function hidesConversation(ends: readonly UnreadEnd[]): boolean {
     Math.min(records, unasked + Math.max(0, unanswered - (status === 'running' ? 1 : 0))),
   )
   return (
+    telling.some(({ emptyTurnAt }) => emptyTurnAt !== null && emptyTurnAt <= Date.now() - TURN_GRACE) ||
     telling.some(({ records, lastRole }) => records >= UNREAD_RECORDS && lastRole !== 'user') ||
     halfTurns.reduce((sum, count) => sum + count, 0) >= MISSING_TURNS
   )

@@ -95,6 +95,8 @@ export interface UnreadEnd {
   unanswered: number
   /** Its replies, if it has no prompt at all. */
   unasked: number
+  /** When a hook first ended a turn of it, if it has no message at all. */
+  emptyTurnAt: number | null
 }
 
 export function unreadEnds(db: Database, agent: string, after: number): UnreadEnd[] {
@@ -106,7 +108,11 @@ export function unreadEnds(db: Database, agent: string, after: number): UnreadEn
             ) AS unanswered,
             (SELECT iif(max(role = 'user'), 0, count(*) FILTER (WHERE role = 'assistant')) FROM messages
              WHERE session = sessions.id
-            ) AS unasked
+            ) AS unasked,
+            (SELECT min(time) FROM signs
+             WHERE session = sessions.id AND cause = 'turns'
+               AND NOT EXISTS (SELECT 1 FROM messages WHERE session = sessions.id)
+            ) AS emptyTurnAt
      FROM (
        SELECT session, sum(signs.count) AS records
        FROM signs JOIN skipped USING (session, kind)
