@@ -3,7 +3,10 @@
 const [command, argument = ''] = process.argv.slice(2)
 // In a terminal `restore` may open the picker, which only the whole bundle has.
 const quick = command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status'].includes(command)
+// Wherever it stands, since `--` may come first.
+const needsAll = process.argv.some((word) => ['setup', 'uninstall', 'doctor', 'mcp'].includes(word))
 
 if (command === 'hook' && /^\w/.test(argument)) require('../dist/hook.cjs')
 else if (quick) require('../dist/quick.cjs')
+else if (needsAll) require('../dist/full.cjs')
 else require('../dist/cli.cjs')

@@ -25,16 +25,8 @@ const englishZod = {
 const asAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
-const { outputFiles, metafile } = await build({
+const common = {
   absWorkingDir: root,
-  entryPoints: {
-    hook: 'packages/hooks/src/client/main.ts',
-    quick: 'packages/cli/src/quick-main.ts',
-    cli: 'packages/cli/src/main.ts',
-    daemon: 'packages/daemon/src/main.ts',
-    relink: 'packages/daemon/src/relink-main.ts',
-    digest: 'packages/daemon/src/capture/digest-main.ts',
-  },
   outdir: dist,
   outExtension: { '.js': '.cjs' },
   bundle: true,
@@ -54,7 +46,28 @@ const { outputFiles, metafile } = await build({
   write: false,
   metafile: true,
   logLevel: 'warning',
-})
+}
+
+const builds = await Promise.all([
+  build({
+    ...common,
+    entryPoints: {
+      hook: 'packages/hooks/src/client/main.ts',
+      quick: 'packages/cli/src/quick-main.ts',
+      full: 'packages/cli/src/main.ts',
+      daemon: 'packages/daemon/src/main.ts',
+      relink: 'packages/daemon/src/relink-main.ts',
+      digest: 'packages/daemon/src/capture/digest-main.ts',
+    },
+  }),
+  // Four commands load nine tenths of the CLI's code, and bin/handshake.js gives those the full bundle.
+  build({
+    ...common,
+    entryPoints: { cli: 'packages/cli/src/main.ts' },
+    external: ['*/set-up.ts', '*/take-out.ts', '*/checkup.ts', '*/mcp-bridge.ts'],
+  }),
+])
+const outputFiles = builds.flatMap((each) => each.outputFiles)
 
 // A new build time restarts the running daemon, so an unchanged build keeps the old one.
 const hash = outputFiles.reduce((sum, file) => sum.update(file.contents), createHash('sha256')).digest('hex')
@@ -74,5 +87,5 @@ if (!current) {
 }
 
 const page = await buildWeb(root)
-const outputs = { ...metafile.outputs, ...page.outputs }
+const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs), page.outputs)
 writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), bundledLicences(root, { outputs }))

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
 import { isAlive, readToken, recordedDaemon } from '../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../packages/core/src/home.ts'
+import { ancestry } from '../../packages/core/src/processes.ts'
 import { cleanEnvironment, put, scratchFolder } from './scratch.ts'
 
 export const HANDSHAKE = fileURLToPath(new URL('../../bin/handshake.js', import.meta.url))
@@ -33,7 +34,7 @@ export function sandbox() {
     runProgram(process.execPath, [HANDSHAKE, ...args], { cwd: project, ...options, env: { ...env, ...options.env } })
 
   const daemon = () => recordedDaemon(locateHome(env))
-  onTestFinished(() => endProcess(daemon()?.pid))
+  onTestFinished(() => discardProcess(daemon()?.pid))
 
   return {
     home,
@@ -74,6 +75,13 @@ export function runProgram(program: string, args: string[], { cwd, env, input }:
     // A program may exit without reading its input.
     child.stdin.on('error', () => {}).end(input)
   })
+}
+
+/** Does not wait for the dead process to be reaped, which a container may do only every second or two. */
+async function discardProcess(pid: number | undefined) {
+  if (pid === undefined || !isAlive(pid)) return
+  process.kill(pid, 'SIGKILL')
+  await eventually(() => expect(ancestry(pid).next().done).toBe(true))
 }
 
 export async function endProcess(pid: number | undefined, signal: NodeJS.Signals = 'SIGKILL') {

@@ -26,7 +26,7 @@ import { newLane } from './commands/new.ts'
 import { pull } from './commands/pull.ts'
 import { push } from './commands/push.ts'
 import { remote } from './commands/remote.ts'
-import { restore } from './commands/restore.ts'
+import { type Interactive, restore } from './commands/restore.ts'
 import { rewind } from './commands/rewind.ts'
 import { search } from './commands/search.ts'
 import { serve } from './commands/serve.ts'
@@ -37,7 +37,9 @@ import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
 import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
-import { pick } from './picker/pick.ts'
+
+/** Loaded when it is needed, since measuring the width of text takes as long to load as the rest of a command. */
+const pick: Interactive['pick'] = async (...given) => (await import('./picker/pick.ts')).pick(...given)
 
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {

@@ -25,7 +25,7 @@ interface Options {
 const CANCELLED = 130
 
 /** What needs a terminal. It is passed in, so that the bundle for scripts can do without it. */
-interface Interactive {
+export interface Interactive {
   pick: typeof pick
   carryOn: typeof carryOn
 }

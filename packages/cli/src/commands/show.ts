@@ -4,7 +4,6 @@ import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { safeJson } from '../terminal/clean.ts'
-import { conversationRenderer, renderHeader } from '../terminal/conversation.ts'
 import { page } from '../terminal/pager.ts'
 
 interface Options {
@@ -43,6 +42,7 @@ export const show: Register = (program, { connect, cwd, env, terminal }) => {
       }
 
       async function* blocks(): AsyncGenerator<string> {
+        const { conversationRenderer, renderHeader } = await import('../terminal/conversation.ts')
         const render = conversationRenderer(terminal, details, { full })
         yield renderHeader(terminal, details)
         for await (const message of messagesOf(client, request)) yield* render(message)

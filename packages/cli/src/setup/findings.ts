@@ -69,7 +69,9 @@ export function conditionFindings(path: string, condition: Condition): Finding[]
     case 'current':
       return []
     case 'outdated':
-      return [warning(`${path} is as an earlier setup wrote it, and an upgrade may break it.`, RUN_SETUP)]
+      return [
+        warning(`${path} is as an earlier setup wrote it, and may not work with a newer Node or agent.`, RUN_SETUP),
+      ]
     case 'damaged':
       return [broken(`Handshake's part of ${path} was edited, or runs a Node or Handshake that has moved.`, RUN_SETUP)]
     case 'missing':

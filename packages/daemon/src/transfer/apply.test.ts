@@ -101,7 +101,7 @@ test.each<[string, string, () => unknown, object?]>([
   const home = machine()
   await expect(importing(home, await content(), { ...limits, ...bounds })).rejects.toThrow(cause)
   expect(home.rows().flat()).toEqual([])
-  expect(readdirSync(home.app.home.root)).toEqual(['logs'])
+  expect(readdirSync(home.app.home.root)).toEqual(['logs', 'spool'])
 })
 
 test('damage to any byte, or a cut anywhere, is refused and saves nothing', async () => {
