@@ -217,6 +217,25 @@ test('a session that goes on in lines that cannot be read is reported', async ()
   expect(await box.stalls()).toEqual(all('records', ['claude-code', 'codex', 'gemini', 'pi']))
 })
 
+test('a rising share of unknown records is reported while prompts and replies are read, until it is old news', async () => {
+  const box = await afterHealthyUse(['claude-code'])
+  function sessionWith(unknown: number) {
+    const [talker] = box.converse(1)
+    appendFileSync(talker.path, toLines(Array(unknown).fill({ type: 'tool-step' })))
+    box.talk(talker, 1)
+  }
+  sessionWith(29)
+  expect(await box.stalls()).toEqual({})
+  sessionWith(30)
+  expect(await box.stalls()).toEqual({ 'claude-code': 'share' })
+  expect((await box.run(['list'])).stderr).toContain('Most new records of Claude Code are not understood.')
+  expect(await box.run(['sync'])).toMatchObject({ code: 0 })
+
+  box.jump(8 * DAY)
+  sessionWith(30)
+  expect(await box.stalls()).toEqual({})
+})
+
 test('a database whose layout is no longer known is reported once it is used', async () => {
   const names = ['opencode', 'hermes']
   const box = await afterHealthyUse(names)
@@ -335,10 +354,8 @@ describe('no agent is reported for', () => {
       box.touch(path)
     }
     for (const talker of files) {
-      for (let turn = 0; turn < 4; turn++) {
-        note(talker, 'meter', 12)
-        box.talk(talker, 1)
-      }
+      note(talker, 'meter', 12)
+      box.talk(talker, 4)
       box.jump(MINUTE)
       note(talker, 'meter', 12)
       note(talker, 'farewell', 3)
@@ -365,6 +382,9 @@ describe('no agent is reported for', () => {
     box.jump(MINUTE)
     note(waiting, 'heartbeat', 40)
     expect(await box.stalls(), 'during a long call').toEqual({})
+    waiting.result('call_1', 'passed')
+    waiting.turn('Thanks', 'Welcome')
+    expect(await box.stalls(), 'in any amount beside tools that are read').toEqual({})
   })
 
   test('a first import of old history, whatever its format', async () => {

@@ -2,7 +2,15 @@ import { agents } from '../agents/index.ts'
 import type { Stall, StallCause } from '../model/stall.ts'
 import type { Database } from '../store/database.ts'
 import { lastHookTime } from '../store/health.ts'
-import { agentsWithSigns, lastSavedReply, missingTurns, signTime, type UnreadEnd, unreadEnds } from '../store/signs.ts'
+import {
+  agentsWithSigns,
+  lastSavedReply,
+  latestUnknownShare,
+  missingTurns,
+  signTime,
+  type UnreadEnd,
+  unreadEnds,
+} from '../store/signs.ts'
 import type { Failures } from './failures.ts'
 
 /** An agent that has shown no sign of use for this long is idle, whatever went wrong before. */
@@ -13,6 +21,8 @@ const TURN_GRACE = 5000
 const MISSING_TURNS = 3
 /** Fewer may be new bookkeeping at the end of a turn. */
 const UNREAD_RECORDS = 10
+/** Fewer say nothing of a share. */
+const UNKNOWN_RECORDS = 30
 
 export function idleBefore(): number {
   return Date.now() - IDLE_AFTER
@@ -39,12 +49,21 @@ export function isInDoubt(db: Database, agent: string): boolean {
   return missing > 0 && missing < MISSING_TURNS
 }
 
+/** When the agent last wrote mostly records of new, unknown kinds, as it does once its tool calls have changed shape. */
+export function mostlyUnknownAt(db: Database, agent: string): number | undefined {
+  const latest = latestUnknownShare(db, agent, idleBefore())
+  // Beside prompts, replies and tools that are all read, any amount is bookkeeping.
+  if (!latest || latest.hasTools) return undefined
+  return latest.unknown >= Math.max(UNKNOWN_RECORDS, latest.messages + 1) ? latest.updatedAt : undefined
+}
+
 function causeOf(db: Database, agent: string, lostWrite = 0): StallCause | undefined {
   const saved = savedUpTo(db, agent)
   if (lostWrite > saved) return 'failing'
   if (hidesConversation(unreadEnds(db, agent, saved))) return 'records'
   if ((signTime(db, agent, 'store') ?? 0) > saved) return 'store'
   if (missingTurns(db, agent, saved, Date.now() - TURN_GRACE) >= MISSING_TURNS) return 'turns'
+  if ((signTime(db, agent, 'share') ?? 0) > idleBefore()) return 'share'
   if ((signTime(db, agent, 'hooks') ?? 0) > Math.max(lastHookTime(db, agent) ?? 0, idleBefore())) return 'hooks'
   return undefined
 }

@@ -5,12 +5,15 @@ import type { Database } from '../store/database.ts'
 import { dropSignsUpTo, setSign } from '../store/signs.ts'
 import { progressOf } from '../store/sources.ts'
 import { unreportedAt } from './quiet-hooks.ts'
-import { savedUpTo } from './stalls.ts'
+import { mostlyUnknownAt, savedUpTo } from './stalls.ts'
 import type { AgentStore } from './stores.ts'
 
 const SURVEY_EVERY = 5 * 60_000
 
-/** Looks for the signs of a stall that no hook or save brings: conversations that are not read, and hooks that are quiet. */
+/**
+ * Looks for the signs of a stall that no hook or save brings: conversations that are not read, a rising share of unknown
+ * records, and hooks that are quiet.
+ */
 export interface Survey {
   /** Never rejects. */
   run(): Promise<void>
@@ -45,6 +48,7 @@ export function createSurvey({ db, home, log, stores }: SurveyOptions): Survey {
     const own = stores.filter((store) => store.agent === agent)
     const saved = savedUpTo(db, agent.name)
     dropSignsUpTo(db, agent.name, saved)
+    setSign(db, agent.name, 'share', mostlyUnknownAt(db, agent.name))
     setSign(db, agent.name, 'hooks', await unreportedAt(db, home, own))
     const [stray] = own.flatMap((store) => firstStray(store, saved))
     strays.set(agent.name, stray)

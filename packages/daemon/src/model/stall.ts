@@ -4,9 +4,10 @@
  * - `records`: its new records are not understood
  * - `store`: it writes conversations to files or tables that are not read
  * - `turns`: its hooks announce turns that never appear
+ * - `share`: its prompts and replies are saved, but most of its records are of new, unknown kinds
  * - `hooks`: its sessions are saved, but its hooks no longer report them
  */
-export type StallCause = 'failing' | 'records' | 'store' | 'turns' | 'hooks'
+export type StallCause = 'failing' | 'records' | 'store' | 'turns' | 'share' | 'hooks'
 
 export interface Stall {
   agent: string
@@ -14,17 +15,20 @@ export interface Stall {
   cause: StallCause
 }
 
-/** Without hooks an agent is still saved, as long as the daemon runs. */
+/** Without hooks an agent is still saved, as long as the daemon runs. Unknown records may be mere bookkeeping. */
 export function losesWork({ cause }: Pick<Stall, 'cause'>): boolean {
-  return cause !== 'hooks'
+  return cause !== 'hooks' && cause !== 'share'
 }
 
 /** One line of ASCII for all of them, or nothing when there are none. */
 export function stallWarning(stalls: readonly Stall[]): string | undefined {
-  const unsaved = stalls.filter(losesWork).map(({ label }) => label)
-  const quiet = stalls.filter((stall) => !losesWork(stall)).map(({ label }) => label)
+  const labelsOf = (wanted: (stall: Stall) => boolean): string[] => stalls.filter(wanted).map(({ label }) => label)
+  const unsaved = labelsOf(losesWork)
+  const unknown = labelsOf(({ cause }) => cause === 'share')
+  const quiet = labelsOf(({ cause }) => cause === 'hooks')
   const sentences = [
     unsaved.length > 0 && `${unsaved.join(', ')} ${unsaved.length > 1 ? 'are' : 'is'} in use but not being saved.`,
+    unknown.length > 0 && `Most new records of ${unknown.join(', ')} are not understood.`,
     quiet.length > 0 && `The hooks of ${quiet.join(', ')} have stopped reporting.`,
   ]
   return sentences.filter(Boolean).join(' ') || undefined

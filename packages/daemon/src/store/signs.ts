@@ -27,7 +27,7 @@ export function agentsWithSigns(db: Database): string[] {
 }
 
 export function dropSignsUpTo(db: Database, agent: string, time: number): void {
-  db.run(`DELETE FROM signs WHERE agent = ? AND cause <> 'hooks' AND time <= ?`, agent, time)
+  db.run(`DELETE FROM signs WHERE agent = ? AND cause NOT IN ('hooks', 'share') AND time <= ?`, agent, time)
 }
 
 /** Sets or, without a time, clears a sign that concerns the agent as a whole. */
@@ -141,4 +141,34 @@ export function conversationsAfter(db: Database, agent: string, time: number, li
       { agent, time, limit },
     )
     .flat()
+}
+
+export interface UnknownShare {
+  updatedAt: number
+  messages: number
+  /** A tool's result was understood, or is awaited. */
+  hasTools: 0 | 1
+  /** Its records of unknown kinds that no session from before the given time has. */
+  unknown: number
+}
+
+/** The agent's latest session, if it was in use after a time. Kinds in parentheses are Handshake's own words for damage. */
+export function latestUnknownShare(db: Database, agent: string, after: number): UnknownShare | undefined {
+  return db.get(
+    `SELECT updated_at AS updatedAt, message_count AS messages,
+            EXISTS (SELECT 1 FROM messages WHERE session = latest.id AND role = 'tool')
+              OR EXISTS (SELECT 1 FROM messages WHERE id = latest.head AND instr(parts, '"type":"tool_call"')) AS hasTools,
+            (SELECT total(count) FROM skipped AS own
+             WHERE own.session = latest.id AND own.kind NOT LIKE '(%' AND NOT EXISTS (
+               SELECT 1 FROM sessions AS earlier JOIN skipped ON skipped.session = earlier.id AND skipped.kind = own.kind
+               WHERE earlier.agent = :agent AND earlier.updated_at <= :after)
+            ) AS unknown
+     FROM (
+       SELECT id, head, updated_at, message_count FROM sessions JOIN sources ON sources.session = sessions.id
+       WHERE agent = :agent AND updated_at > :after AND parent_native_id IS NULL AND message_count > 0
+       ORDER BY updated_at DESC
+       LIMIT 1
+     ) AS latest`,
+    { agent, after },
+  )
 }
