@@ -104,13 +104,13 @@ test('a database cut to nothing does not bring a forgotten session back', async 
 })
 
 test('garbage in the middle is not looked for at the start, and the daemon that meets it recovers and goes on', async () => {
-  const { box, home, gone, expectRecovered } = await savedHistory()
-  garble(home.database, pagesOf(home.database, 'messages', 'leaf'))
+  const { box, home, expectRecovered } = await savedHistory()
+  garble(home.database, pagesOf(home.database, 'search_index_data', 'leaf'))
   const { pid } = await box.json(['daemon', 'start'])
   expect(await box.json(['list'])).toHaveLength(2)
   expect(existsSync(home.damaged)).toBe(false)
 
-  expect(await box.run(['show', gone.id])).toMatchObject({ code: 1, stderr: expect.stringContaining('is damaged') })
+  expect(await box.run(['search', 'answer'])).toMatchObject({ code: 1, stderr: expect.stringContaining('is damaged') })
   await expectRecovered()
   expect(box.daemon().pid).toBe(pid)
 })
@@ -125,7 +125,7 @@ test('damage that a save meets is recovered from with no command given', async (
   await expectRecovered()
 })
 
-test.each(['sessions', 'sessions_by_time', 'sessions_by_status', 'processes', 'sources', 'forgotten'])(
+test.each(['sessions', 'sessions_by_time', 'sessions_by_status', 'processes', 'sources', 'forgotten', 'messages'])(
   'damage to %s, which a start reads, does not keep the daemon from recovering',
   async (name) => {
     const { box, home, expectRecovered } = await savedHistory()

@@ -44,6 +44,8 @@ function countSteps() {
     }
   }
 
+  // This loads SQLite before the daemon can say that it wants URIs.
+  process.env.SQLITE_USE_URI = '1'
   const statement = Object.getPrototypeOf(new Sqlite(':memory:').prepare('SELECT 1'))
   count(statement, 'run', ({ source, database }) => source === 'COMMIT' || !database.inTransaction)
   count(Sqlite.prototype, 'exec')
