@@ -20,10 +20,10 @@ test.for([
     plantFixture(desk.home, 'pi', 'tools', { cwd: desk.project })
     const moved = join(desk.home, 'moved')
     mkdirSync(moved)
-    const program = shellCommand(['env', `${variable}=${moved}`, join(sealedAgents(), target.executable)])
-    chmodSync(put(join(desk.home, 'bin', target.executable), `#!/bin/sh\nexec ${program} "$@"\n`), 0o755)
+    const program = shellCommand(['env', `${variable}=${moved}`, join(sealedAgents(), target.name)])
+    chmodSync(put(join(desk.home, 'wrappers', target.executable), `#!/bin/sh\nexec ${program} "$@"\n`), 0o755)
 
-    const env = { ...desk.env, PATH: `${desk.home}/bin:${desk.env.PATH}` }
+    const env = { ...desk.env, PATH: `${desk.home}/wrappers:${desk.env.PATH}` }
     const restore = [HANDSHAKE, 'restore', '--agent', target.name]
     expect(await runProgram(process.execPath, restore, { cwd: desk.project, env })).toMatchObject({
       code: 1,
