@@ -77,6 +77,9 @@ describe.for(drivers)('a session in $name', (source) => {
       await desk.handshake('sync')
     })
 
+    // At its first start, OpenCode 2.x takes over the copy that was made for 1.x.
+    const copies: string[] = []
+
     test.for(targets)('carries on in $name', async (target) => {
       const restored = await desk.restore(id, target)
       expect(restored).toMatchObject({ agent: agentOf(target), cwd: desk.project })
@@ -85,7 +88,8 @@ describe.for(drivers)('a session in $name', (source) => {
       expectWholeConversation(received)
       expect(received.all).not.toContain(TOOLS.reasoning)
       expect(received.all).not.toContain(TOOLS.injected)
-      expect(target.sessions(desk.home)).toEqual([restored.nativeId])
+      expect(target.sessions(desk.home).filter((each) => !copies.includes(each))).toEqual([restored.nativeId])
+      copies.push(restored.nativeId)
     })
 
     test('is put back into the same agent, and survives resume, quit and resume', async () => {
