@@ -346,6 +346,17 @@ describe('no agent is reported for', () => {
     expect(await box.stalls()).toEqual({})
   })
 
+  test('hooks that end the same turn again and again', async () => {
+    const box = await afterHealthyUse()
+    for (const { agent, hooks } of box.healthy) {
+      for (let repeat = 0; repeat < 5; repeat++) {
+        box.jump(1000)
+        await box.hook(agent, hooks.response)
+      }
+    }
+    expect(await box.stalls()).toEqual({})
+  })
+
   test('its housekeeping, or new bookkeeping among messages that are read', async () => {
     const box = await afterHealthyUse()
     const files = box.healthy.filter(({ path }) => path)

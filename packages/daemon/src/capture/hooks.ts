@@ -40,6 +40,16 @@ export function receiveHooks(options: HookOptions): Hook {
     return session
   }
 
+  /** By agent, the session whose turn its latest hook ended. */
+  const justEnded = new Map<string, string | undefined>()
+
+  /** Whether a hook ends a saved session's turn again, with no hook in between that began another. */
+  function repeatsEnd({ name }: Agent, { event, nativeId }: Hint): boolean {
+    const repeats = justEnded.get(name) === nativeId
+    justEnded.set(name, event === 'response' ? nativeId : undefined)
+    return repeats && Boolean(sessionByNativeId(db, name, nativeId)?.messageCount)
+  }
+
   /** Whether a hook ends a turn that should be in the agent's store. Ask while the hook, and so its agent, still runs. */
   function promisesTurn({ name, oneOffOption }: Agent, hint: Hint, process: Process | undefined): boolean {
     if (hint.event !== 'response' || hint.isOneOff) return false
@@ -53,7 +63,7 @@ export function receiveHooks(options: HookOptions): Hook {
     // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
     const announced = atOnce ? announce(agent, hint, time, process) : undefined
-    const endsTurn = promisesTurn(agent, hint, process)
+    const endsTurn = !repeatsEnd(agent, hint) && promisesTurn(agent, hint, process)
     refresh({ agent: agent.name, nativeId: hint.nativeId }, hint.path)
       .then(() => {
         const wanted = atOnce ? announced : announce(agent, hint, time, process)
