@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
-import { createRecorder, defaultLimits } from '../../packages/daemon/src/checkpoints/recorder.ts'
+import { createRecorder } from '../../packages/daemon/src/checkpoints/recorder.ts'
 import { resolveCheckpoint } from '../../packages/daemon/src/checkpoints/resolve.ts'
+import { defaultLimits } from '../../packages/daemon/src/config/snapshot-limits.ts'
 import type { Checkpoint } from '../../packages/daemon/src/model/checkpoint.ts'
 import type { SnapshotLimits } from '../../packages/daemon/src/model/snapshot.ts'
 import { rewindTo } from '../../packages/daemon/src/rewind/rewind.ts'

@@ -1,5 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import type { Installer } from '@handshake/hooks/install/installation'
+import type { McpServer } from '../launch/settings.ts'
 import type { Change, ParentLink } from '../model/change.ts'
 import type { History } from '../model/history.ts'
 import type { StatusReport } from '../model/status.ts'
@@ -41,8 +42,6 @@ export interface Agent {
   /** Gives one run more MCP servers, leaving the agent's settings alone. Absent where the agent has no way to. */
   withServers?(servers: Readonly<Record<string, McpServer>>, run: { file: string; env: Environment }): RunAdditions
 }
-
-export type McpServer = { command: string; args: string[]; env: Record<string, string> } | { url: string }
 
 export interface RunAdditions {
   arguments?: string[]

@@ -1,4 +1,4 @@
-import type { App } from '../app.ts'
+import type { MarkNeeds } from '../checkpoints/mark.ts'
 import { markCheckpoint } from '../checkpoints/mark.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
@@ -9,8 +9,13 @@ import { reportStatus } from '../store/transitions.ts'
 import { appendJournal } from './journal.ts'
 
 /** Declares a session's work done and ready for review. The agent is not stopped, and may well go on. */
-export async function markComplete(app: App, session: Session, source: string, summary = ''): Promise<Checkpoint> {
-  const { db } = app
+export async function markComplete(
+  needs: MarkNeeds,
+  session: Session,
+  source: string,
+  summary = '',
+): Promise<Checkpoint> {
+  const { db } = needs
   appendJournal(db, session, source, summary.trim() ? `Complete: ${summary}` : 'Complete.')
   addTags(db, session.id, [REVIEW_READY])
   const current = sessionById(db, session.id)
@@ -18,5 +23,5 @@ export async function markComplete(app: App, session: Session, source: string, s
     reportStatus(db, current, { status: 'idle', time: Date.now() })
     updateSession(db, current)
   }
-  return markCheckpoint(app, session, { summary })
+  return markCheckpoint(needs, session, { summary })
 }

@@ -1,12 +1,13 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { uniqueBy } from '@handshake/core/unique'
 import { agents } from '../agents/index.ts'
-import type { App } from '../app.ts'
+import type { Config } from '../config/config.ts'
 import type { Lane } from '../model/lane.ts'
 import type { Session } from '../model/session.ts'
 import { isoTime } from '../model/time.ts'
 import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgencies } from '../model/urgency.ts'
 import { type SessionView, viewSession } from '../sessions/view.ts'
+import type { Database } from '../store/database.ts'
 import { laneOf, liveLanes, sessionsOfLane } from '../store/lanes.ts'
 import { liveSessions, wasRestored } from '../store/session-queries.ts'
 import { tagsOf } from '../store/tags.ts'
@@ -56,7 +57,7 @@ export function installedAgents(env: Environment): string[] {
 }
 
 export function surroundingsOf(
-  { db, config }: Pick<App, 'db' | 'config'>,
+  { db, config }: { db: Database; config(): Config },
   { id }: Session,
   installed: readonly string[],
 ): Surroundings {
@@ -64,14 +65,14 @@ export function surroundingsOf(
 }
 
 /** Live work, most urgent first and then longest waiting first. A lane is listed until it is killed, whatever its status. */
-export function liveWork(app: Pick<App, 'db' | 'config'>, env: Environment): (SessionView & Standing)[] {
-  const { db } = app
+export function liveWork(needs: { db: Database; config(): Config }, env: Environment): (SessionView & Standing)[] {
+  const { db } = needs
   const loose = liveSessions(db, Date.now() - ERROR_LIFE).filter(
     ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
   )
   const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
   const installed = installedAgents(env)
-  const config = app.config()
+  const config = needs.config()
   return uniqueBy('id', [...loose, ...inLanes])
     .map((session) => ({
       ...viewSession(session),

@@ -1,16 +1,17 @@
 import { closeSync, constants, fstatSync, openSync, readSync, realpathSync } from 'node:fs'
 import { relative, resolve, sep } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import { directoryHere } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
 import { gitIn } from '../git/run.ts'
 import type { Session } from '../model/session.ts'
+import type { Database } from '../store/database.ts'
 
 const MAX_BYTES_READ = 2 * 2 ** 20
 
 /** The worktree that a session works in, or else its directory. */
-export function rootOf({ db }: Pick<App, 'db'>, session: Session): string {
+export function rootOf({ db }: { db: Database }, session: Session): string {
   const cwd = directoryHere(db, session)
   const real = cwd ? unlessMissing(() => realpathSync(cwd)) : undefined
   if (real) return worktreeRoot(real) ?? real
@@ -22,7 +23,7 @@ export function rootOf({ db }: Pick<App, 'db'>, session: Session): string {
 }
 
 /** Tracked and untracked files that are not ignored, sorted. A pattern without a slash matches at any depth. */
-export async function listFiles({ env }: Pick<App, 'env'>, root: string, pattern = '**'): Promise<string[]> {
+export async function listFiles({ env }: { env: Environment }, root: string, pattern = '**'): Promise<string[]> {
   if (pattern.startsWith('/') || pattern.split('/').includes('..')) throw outside(pattern)
   const git = gitIn(root, { env })
   const pathspec = `:(glob)${pattern.includes('/') ? '' : '**/'}${pattern}`

@@ -3,8 +3,7 @@ import { projectOf } from '../git/project.ts'
 import type { Change, Facts, StatusChange } from '../model/change.ts'
 import { briefOrigin, endsCopy } from '../model/marks.ts'
 import { type Message, textOf } from '../model/message.ts'
-import { type Session, TITLE_LENGTH, type TitleSource, titleSources } from '../model/session.ts'
-import { oneLine } from '../model/text.ts'
+import { retitle, type Session } from '../model/session.ts'
 import { plausibleTime } from '../model/time.ts'
 import { checkpointById } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
@@ -132,10 +131,4 @@ export function applyFacts(session: Session, facts: Omit<Facts, 'type'>): void {
     session.parentNativeId = parent.nativeId
     session.parentCallId = parent.callId ?? session.parentCallId
   }
-}
-
-export function retitle(session: Session, text: string, source: TitleSource): void {
-  const title = oneLine(text, TITLE_LENGTH)
-  const outranked = session.titleSource && titleSources.indexOf(session.titleSource) > titleSources.indexOf(source)
-  if (title && !outranked) Object.assign(session, { title, titleSource: source })
 }

@@ -1,14 +1,19 @@
 import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
+import type { Environment } from '@handshake/core/environment'
+import type { Home } from '@handshake/core/home'
+import type { Logger } from 'pino'
 import type { Agent, Source } from '../agents/agent.ts'
-import type { App } from '../app.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
 import { rememberedEnvironment } from '../daemon/environment.ts'
 import type { Session, SessionName } from '../model/session.ts'
 import type { Stall } from '../model/stall.ts'
+import type { Database } from '../store/database.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { sessionById } from '../store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../store/sources.ts'
 import { createAdmission } from './admission.ts'
+import type { Exclusion } from './exclusion.ts'
 import { type Failure, trackFailures } from './failures.ts'
 import { receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
@@ -55,10 +60,20 @@ export interface Capture {
   close(): Promise<void>
 }
 
-export function startCapture(
-  { db, env, exclusion, home, log, recorder }: Pick<App, 'db' | 'env' | 'exclusion' | 'home' | 'log' | 'recorder'>,
-  onFailure?: (error: unknown) => void,
-): Capture {
+export interface CaptureOptions {
+  db: Database
+  env: Environment
+  exclusion: Exclusion
+  home: Home
+  log: Logger
+  recorder: Recorder
+  /** Called whenever a hook or a save shows a session. */
+  onSessionSeen?(session: Session): void
+  onFailure?(error: unknown): void
+}
+
+export function startCapture(options: CaptureOptions): Capture {
+  const { db, env, exclusion, home, log, recorder, onSessionSeen = () => {}, onFailure } = options
   const stores = agentStores(env, rememberedEnvironment(home))
   const stopping = new AbortController()
   const failures = trackFailures(log, onFailure)
@@ -81,8 +96,19 @@ export function startCapture(
     signal: stopping.signal,
     isImporting,
     checkpoint,
+    onSessionSeen,
   })
-  const hook = receiveHooks({ db, exclusion, log, admission, responses, refresh, checkpoint, survey: survey.run })
+  const hook = receiveHooks({
+    db,
+    exclusion,
+    log,
+    admission,
+    responses,
+    refresh,
+    checkpoint,
+    survey: survey.run,
+    onSessionSeen,
+  })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
   const inbox = hookInbox(home.spool, hook, spoolFailed)
   const wanted = (): Watched => ({ files: [], folders: [home.spool] })

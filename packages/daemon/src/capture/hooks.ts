@@ -1,30 +1,35 @@
 import { commandLineOf, type Process } from '@handshake/core/processes'
+import type { Logger } from 'pino'
 import type { Agent, Hint } from '../agents/agent.ts'
-import type { App } from '../app.ts'
 import { beforePrompt } from '../checkpoints/before-prompt.ts'
-import { tieByProcess, tieByWorktree } from '../lanes/tie.ts'
 import type { Session, SessionName } from '../model/session.ts'
+import type { Database } from '../store/database.ts'
 import { noteHook } from '../store/health.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
 import { noteTurn } from '../store/signs.ts'
 import type { Admission } from './admission.ts'
+import type { Exclusion } from './exclusion.ts'
 import { applyHint } from './liveness.ts'
 import { type AnnouncedResponses, isFresh } from './responses.ts'
 import { isInDoubt } from './stalls.ts'
 
 export type Hook = (agent: Agent, hint: Hint, time: number, process?: Process) => void
 
-export interface HookOptions extends Pick<App, 'db' | 'exclusion' | 'log'> {
+export interface HookOptions {
+  db: Database
+  exclusion: Exclusion
+  log: Logger
   admission: Admission
   responses: AnnouncedResponses
   refresh(session: SessionName, path?: string): Promise<void>
   checkpoint(session: Session | undefined, kind: 'prompt'): void
   survey(): Promise<void>
+  onSessionSeen(session: Session): void
 }
 
 /** A hook is a hint: it says what no transcript would, and that the transcript is worth a look. */
 export function receiveHooks(options: HookOptions): Hook {
-  const { db, exclusion, log, admission, responses, refresh, checkpoint, survey } = options
+  const { db, exclusion, log, admission, responses, refresh, checkpoint, survey, onSessionSeen } = options
 
   function announce({ name }: Agent, hint: Hint, time: number, process: Process | undefined): Session | undefined {
     const cwd = sessionByNativeId(db, name, hint.nativeId)?.cwd ?? hint.cwd
@@ -34,8 +39,7 @@ export function receiveHooks(options: HookOptions): Hook {
       return undefined
     }
     const session = applyHint(db, name, hint, time, process)
-    tieByProcess(db, session)
-    tieByWorktree(db, session)
+    onSessionSeen(session)
     if (hint.event === 'response' && isFresh(time)) responses.expect(session, time)
     return session
   }

@@ -1,8 +1,8 @@
 import { packageFile } from '@handshake/core/build'
-import type { App } from '../app.ts'
+import type { Logger } from 'pino'
 import { beforePrompt } from '../checkpoints/before-prompt.ts'
-import { tieByWorktree } from '../lanes/tie.ts'
 import type { Session } from '../model/session.ts'
+import type { Database } from '../store/database.ts'
 import { groupCommit } from '../store/group-commit.ts'
 import { sessionById } from '../store/sessions.ts'
 import type { Admission } from './admission.ts'
@@ -15,7 +15,9 @@ import { rebuildIfOutdated } from './rebuild.ts'
 import { type AnnouncedResponses, justResponded } from './responses.ts'
 import { type Saved, saveSource } from './save.ts'
 
-export interface SaverOptions extends Pick<App, 'db' | 'log'> {
+export interface SaverOptions {
+  db: Database
+  log: Logger
   admission: Admission
   failures: Failures
   responses: AnnouncedResponses
@@ -23,11 +25,12 @@ export interface SaverOptions extends Pick<App, 'db' | 'log'> {
   /** Whether there is enough to save to be worth a second thread. */
   isImporting(): boolean
   checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void
+  onSessionSeen(session: Session): void
 }
 
 /** Does one job of the queue: saves the source and acts on what it shows. A failure is noted, never thrown. */
 export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
-  const { db, log, admission, failures, responses, signal, isImporting, checkpoint } = options
+  const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
   const commit = groupCommit(db)
   const inThread = digestThread(packageFile('dist', 'digest.cjs'), (err) =>
     log.warn({ err }, 'the import goes on without its second thread'),
@@ -48,7 +51,7 @@ export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved 
 
   async function follow(saved: Saved): Promise<void> {
     const { session, response } = saved
-    tieByWorktree(db, session)
+    onSessionSeen(session)
     if (response && justResponded(saved)) {
       responses.cancel(session)
       checkpoint({ ...session, head: response.head }, 'response')

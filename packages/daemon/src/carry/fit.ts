@@ -1,7 +1,6 @@
 import { marked } from '../model/marks.ts'
-import type { Message } from '../model/message.ts'
+import type { Message, Unabridge } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
-import type { Unabridge } from '../sessions/whole-messages.ts'
 import { type Block, blocksOf } from './blocks.ts'
 import { createPurse, type Purse } from './purse.ts'
 import { BYTES_A_TOKEN } from './tokens.ts'

@@ -1,9 +1,10 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import type { Drift } from '../drift/compare.ts'
+import type { DriftNeeds } from '../drift/drift.ts'
 import { driftOf } from '../drift/drift.ts'
 import { seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
 import { locate, type Whereabouts } from '../elsewhere/locate.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import { lineageOf } from '../sessions/lineage.ts'
@@ -32,25 +33,25 @@ export function requireFiles(db: Database, session: Session): Checkpoint {
 
 /** A checkpoint against a worktree, which need not have the commits that came with it from another machine. */
 export async function driftIn(
-  app: App,
+  needs: DriftNeeds,
   checkpoint: Checkpoint,
   options: { dir: string; patch?: boolean },
 ): Promise<Drift> {
-  const snapshot = requireSnapshot(app.db, checkpoint)
-  const commits = await waitingCommits(app, checkpoint.session, snapshot, options.dir)
-  return seeingCommits(app, commits, (app) => driftOf(app, snapshot, options))
+  const snapshot = requireSnapshot(needs.db, checkpoint)
+  const commits = await waitingCommits(needs, checkpoint.session, snapshot, options.dir)
+  return seeingCommits(needs, commits, (needs) => driftOf(needs, snapshot, options))
 }
 
 /** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */
 export async function driftSince(
-  app: App,
+  needs: DriftNeeds & FinderNeeds,
   checkpoint: Checkpoint | undefined,
   whereabouts: Whereabouts,
 ): Promise<{ drift: Drift | null; problem?: string }> {
   if (!checkpoint?.snapshot) return { drift: null }
   try {
-    const dir = (await locate(app, checkpoint.session, whereabouts)) ?? requireSnapshot(app.db, checkpoint).root
-    return { drift: await driftIn(app, checkpoint, { dir }) }
+    const dir = (await locate(needs, checkpoint.session, whereabouts)) ?? requireSnapshot(needs.db, checkpoint).root
+    return { drift: await driftIn(needs, checkpoint, { dir }) }
   } catch (error) {
     if (error instanceof HandshakeError) return { drift: null, problem: error.message }
     throw error

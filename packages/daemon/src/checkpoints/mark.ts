@@ -1,10 +1,11 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
-import { retitle } from '../capture/apply.ts'
+import type { Exclusion } from '../capture/exclusion.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
-import { type Session, TITLE_LENGTH } from '../model/session.ts'
+import { retitle, type Session, TITLE_LENGTH } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
+import type { Database } from '../store/database.ts'
 import { sessionById, updateSession } from '../store/sessions.ts'
+import type { Recorder } from './recorder.ts'
 
 export interface Notes {
   title?: string
@@ -13,9 +14,15 @@ export interface Notes {
   decisions?: readonly string[]
 }
 
+export interface MarkNeeds {
+  db: Database
+  exclusion: Exclusion
+  recorder: Recorder
+}
+
 /** Makes a manual checkpoint. Its title becomes the session's, which nothing that an agent writes later replaces. */
 export async function markCheckpoint(
-  { db, exclusion, recorder }: App,
+  { db, exclusion, recorder }: MarkNeeds,
   session: Session,
   notes: Notes,
 ): Promise<Checkpoint> {

@@ -6,11 +6,12 @@ import { expect, test } from 'vitest'
 import { latestSnapshotOf } from '../../../../tests/support/saved.ts'
 import { scratchFolder } from '../../../../tests/support/scratch.ts'
 import { scratchRepository, script } from '../../../../tests/support/scratch-repository.ts'
+import { defaultLimits } from '../config/snapshot-limits.ts'
 import { readBlob } from '../store/blobs.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
 import { openDatabase } from '../store/database.ts'
 import { openSession } from '../store/sessions.ts'
-import { createRecorder, defaultLimits, type RecorderOptions } from './recorder.ts'
+import { createRecorder, type RecorderOptions } from './recorder.ts'
 
 function setUp(cwd: string | null, options: Partial<RecorderOptions> = {}) {
   const db = openDatabase(':memory:')

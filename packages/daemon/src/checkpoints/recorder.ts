@@ -3,7 +3,6 @@ import type { Environment } from '@handshake/core/environment'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
 import type { Exclusion } from '../capture/exclusion.ts'
-import type { Config } from '../config/config.ts'
 import { directoryHere } from '../elsewhere/locate.ts'
 import { createHashCache } from '../git/hash-cache.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
@@ -17,18 +16,6 @@ import { addCheckpoint, checkpointAt } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { sessionById, setBranch } from '../store/sessions.ts'
 import { putSnapshot } from '../store/snapshots.ts'
-
-const MEGABYTE = 1024 * 1024
-
-export const defaultLimits: SnapshotLimits = {
-  maxFileBytes: 10 * MEGABYTE,
-  maxFiles: 2000,
-  maxSnapshotBytes: 100 * MEGABYTE,
-}
-
-export function limitsOf({ snapshots }: Config): SnapshotLimits {
-  return { ...defaultLimits, maxFileBytes: snapshots.max_file_mb * MEGABYTE }
-}
 
 export interface RecorderOptions {
   db: Database

@@ -1,10 +1,10 @@
 import { codeOf, HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
 import { lineageOf } from '../sessions/lineage.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession, type SessionReference } from '../sessions/resolve.ts'
 import { checkpointById, checkpointsNamed, snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
@@ -37,18 +37,18 @@ export function resolveCheckpoint(db: Database, reference: string): Checkpoint {
 
 /** A SESSION argument with an optional `--at`, which by itself says enough. */
 export async function resolveMoment(
-  app: App,
+  needs: LookupNeeds,
   reference: SessionReference,
   at?: string,
 ): Promise<{ session: Session; checkpoint?: Checkpoint }> {
   if (at === undefined) {
-    const session = await resolveSession(app, reference).catch((error) => {
-      throw mistakenForSession(app.db, reference, error) ?? error
+    const session = await resolveSession(needs, reference).catch((error) => {
+      throw mistakenForSession(needs.db, reference, error) ?? error
     })
     return { session }
   }
-  const checkpoint = resolveCheckpoint(app.db, at)
-  const named = reference.session ? lineageOf(app.db, await resolveSession(app, reference)) : undefined
+  const checkpoint = resolveCheckpoint(needs.db, at)
+  const named = reference.session ? lineageOf(needs.db, await resolveSession(needs, reference)) : undefined
   if (named?.every(({ id }) => id !== checkpoint.session)) {
     const cause = `Checkpoint ${checkpoint.id} belongs to session ${checkpoint.session}.`
     throw new HandshakeError(
@@ -57,7 +57,7 @@ export async function resolveMoment(
       'Leave the session out, or choose from its own `handshake log`.',
     )
   }
-  return { session: await resolveSession(app, { session: checkpoint.session }), checkpoint }
+  return { session: await resolveSession(needs, { session: checkpoint.session }), checkpoint }
 }
 
 function mistakenForSession(db: Database, { session }: SessionReference, error: unknown): HandshakeError | undefined {

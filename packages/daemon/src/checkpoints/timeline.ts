@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import { NO_COMMITS } from '../drift/commits.ts'
 import { compareSnapshots, type Drift } from '../drift/compare.ts'
 import { gitOnDemand } from '../drift/drift.ts'
@@ -24,7 +24,10 @@ const MAX_COMPARED = 50
 const COMPARED_AT_ONCE = 5
 const PROMPT_LENGTH = 500
 
-type Context = Pick<App, 'db' | 'env'>
+export interface TimelineNeeds {
+  db: Database
+  env: Environment
+}
 
 /** What happened since the previous checkpoint that has a snapshot. */
 interface Step extends Omit<Drift, 'branch' | 'head' | 'changed' | 'patch'> {
@@ -48,7 +51,7 @@ const NO_STEP: Step = { branch: null, head: null, changed: null, ...NO_COMMITS, 
 
 /** A page of a session's checkpoints, newest first. */
 export async function timelineOf(
-  context: Context,
+  context: TimelineNeeds,
   sessionId: string,
   { offset = 0, limit }: { offset?: number; limit?: number } = {},
 ): Promise<TimelineEntry[]> {
@@ -75,7 +78,7 @@ export async function timelineOf(
 }
 
 /** A checkpoint against the previous one that has a snapshot, with the patch. Null for a session's first. */
-export async function changesAt(context: Context, checkpoint: Checkpoint): Promise<Drift | null> {
+export async function changesAt(context: TimelineNeeds, checkpoint: Checkpoint): Promise<Drift | null> {
   const { db } = context
   const snapshot = requireSnapshot(db, checkpoint)
   const checkpoints = checkpointsOf(db, checkpoint.session)
@@ -91,7 +94,7 @@ function hasSnapshot({ snapshot }: Checkpoint): boolean {
 type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
 
 /** Opens each repository once, however many snapshots are compared. */
-function comparer({ db, env }: Context, session: string): Compare {
+function comparer({ db, env }: TimelineNeeds, session: string): Compare {
   const kept = keptOrigin(db, session)
   const repositories = new Map<string, Git>()
   return (from, to, patch) => {

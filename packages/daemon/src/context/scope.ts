@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { basename, isAbsolute, resolve } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Config } from '../config/config.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import type { Scope } from '../model/context.ts'
 import { contextProjects, renameProject } from '../store/contexts.ts'
@@ -18,13 +19,19 @@ export interface ScopeRequest {
   cwd?: string
 }
 
-export function resolveScope(app: Pick<App, 'db' | 'env' | 'config'>, { project, role, cwd }: ScopeRequest): Scope {
+export interface ScopeNeeds {
+  db: Database
+  env: Environment
+  config(): Config
+}
+
+export function resolveScope(needs: ScopeNeeds, { project, role, cwd }: ScopeRequest): Scope {
   const text = project || '.'
   const isPath = /^(\/|(~|\.\.?)(\/|$))/.test(text) || (text.includes('/') && cwd && existsSync(resolve(cwd, text)))
-  const path = text.startsWith('~') ? expandPath(text, app.env) : text
+  const path = text.startsWith('~') ? expandPath(text, needs.env) : text
   return {
-    project: isPath ? projectAt(app.db, absolute(path, cwd)) : projectNamed(app.db, nameOf(text), cwd),
-    role: (role || app.config().context.default_role).toLowerCase(),
+    project: isPath ? projectAt(needs.db, absolute(path, cwd)) : projectNamed(needs.db, nameOf(text), cwd),
+    role: (role || needs.config().context.default_role).toLowerCase(),
   }
 }
 

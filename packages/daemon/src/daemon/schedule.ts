@@ -1,6 +1,8 @@
 import { createTask, type ScheduledTask } from 'node-cron'
-import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
 import { thinSnapshots } from '../checkpoints/thinning.ts'
+import type { PushNeeds } from '../remote/push.ts'
+import type { TurnNeeds } from '../remote/scheduled.ts'
 import { syncIfDue } from '../remote/scheduled.ts'
 import { onClockJump } from './clock.ts'
 import { memoryRelease } from './release-memory.ts'
@@ -11,8 +13,8 @@ const RELEASE_EVERY = 10_000
 type Job = () => void | Promise<void>
 
 /** Starts the periodic jobs, and gives the way to stop them. */
-export function schedule(app: App): () => Promise<void> {
-  const { capture, config, db, exclusion, log } = app
+export function schedule(needs: TurnNeeds & PushNeeds & { capture: Pick<Capture, 'tick'> }): () => Promise<void> {
+  const { capture, config, db, exclusion, log } = needs
 
   const guarded = (name: string, job: Job) => async (): Promise<void> => {
     try {
@@ -39,7 +41,7 @@ export function schedule(app: App): () => Promise<void> {
   const tasks = [
     // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
     task('thin snapshots', '*/10 * * * *', () => thinSnapshots(db, config().snapshots)),
-    task('sync with the remote', '* * * * *', () => syncIfDue(app)),
+    task('sync with the remote', '* * * * *', () => syncIfDue(needs)),
   ]
   for (const each of tasks) void each.start()
   // node-cron waits for a clock that was set back to come round again.

@@ -6,18 +6,19 @@ import type { Environment } from '@handshake/core/environment'
 import { writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
-import type { App } from '../app.ts'
 import { startCapture } from '../capture/capture.ts'
 import { createExclusion } from '../capture/exclusion.ts'
-import { createRecorder, limitsOf } from '../checkpoints/recorder.ts'
+import { createRecorder } from '../checkpoints/recorder.ts'
 import { liveConfig } from '../config/config.ts'
+import { limitsOf } from '../config/snapshot-limits.ts'
 import { finishForgetting } from '../forget/forget.ts'
 import { createRepositoryQueue } from '../git/queue.ts'
-import { createNotes } from '../handoff/notes.ts'
+import { createPendingHints } from '../handoff/notes.ts'
 import { listen, parseAddress } from '../http/listen.ts'
 import { LINK_LIFETIME } from '../http/page.ts'
 import { createPasses } from '../http/passes.ts'
 import { createServer } from '../http/server.ts'
+import { tieToLane } from '../lanes/tie.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
 import { createAlarm } from '../recovery/alarm.ts'
 import { openOrRecover } from '../recovery/open.ts'
@@ -49,19 +50,19 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect(db)
   }
-  const app: App = {
+  const everything = {
     ...parts,
-    capture: startCapture(parts, doubt),
+    capture: startCapture({ ...parts, onSessionSeen: (session) => tieToLane(db, session), onFailure: doubt }),
     links: createPasses(LINK_LIFETIME),
-    notes: createNotes(),
+    notes: createPendingHints(),
   }
 
-  const server = createServer(app, ensureToken(home))
+  const server = createServer(everything, ensureToken(home))
   server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))
   server.addHook('onError', async (_request, _reply, error) => doubt(error))
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
   writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
-  const unschedule = schedule(app)
+  const unschedule = schedule(everything)
   log.info({ url: record.url, version: build.version }, 'started')
 
   return {
@@ -75,7 +76,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
     async stop() {
       await unschedule()
       await server.close()
-      await app.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))
+      await everything.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))
       db.connection.close()
       rmSync(home.daemonFile, { force: true })
       log.info('stopped')

@@ -1,12 +1,15 @@
-import type { App } from '../app.ts'
-import { limitsOf } from '../checkpoints/recorder.ts'
+import type { Environment } from '@handshake/core/environment'
+import type { Config } from '../config/config.ts'
+import { limitsOf } from '../config/snapshot-limits.ts'
 import { createHashCache } from '../git/hash-cache.ts'
 import { openRepository } from '../git/repository.ts'
 import type { Git, GitOptions } from '../git/run.ts'
 import { takeSnapshot } from '../git/snapshot.ts'
 import { lookAt } from '../git/worktree-file.ts'
+import { hashOf } from '../model/hash.ts'
 import { blobsOf, type Snapshot } from '../model/snapshot.ts'
-import { hashOf, readBlob } from '../store/blobs.ts'
+import { readBlob } from '../store/blobs.ts'
+import type { Database } from '../store/database.ts'
 import { compareSnapshots, type Drift } from './compare.ts'
 
 export interface DriftOptions {
@@ -15,9 +18,15 @@ export interface DriftOptions {
   patch?: boolean
 }
 
+export interface DriftNeeds {
+  db: Database
+  env: Environment
+  config(): Config
+}
+
 /** A snapshot against the tree now. It writes nothing, to the repository or to the database. */
 export async function driftOf(
-  { db, env, config }: Pick<App, 'db' | 'env' | 'config'>,
+  { db, env, config }: DriftNeeds,
   snapshot: Snapshot,
   { dir = snapshot.root, patch }: DriftOptions = {},
 ): Promise<Drift> {

@@ -1,5 +1,6 @@
+import type { Environment } from '@handshake/core/environment'
 import { messageOf } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Logger } from 'pino'
 import { SHA1_LENGTH } from '../git/objects.ts'
 import { gitIn } from '../git/run.ts'
 import { ObjectId } from '../model/identity.ts'
@@ -20,7 +21,7 @@ export interface Bundle {
  * large or cannot be read, there is no bundle and `warn` is told why.
  */
 export async function bundleOf(
-  { env, log }: Pick<App, 'env'> & { log: Pick<App['log'], 'warn'> },
+  { env, log }: { env: Environment; log: Pick<Logger, 'warn'> },
   { root, head }: Pick<Snapshot, 'root' | 'head'>,
   warn: (message: string) => void = () => {},
 ): Promise<Buffer | undefined> {

@@ -4,13 +4,13 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { type HandshakeError, messageOf } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import { missingCommits } from '../git/objects.ts'
 import { borrowingObjects, type Git, gitIn } from '../git/run.ts'
 import { ObjectId } from '../model/identity.ts'
 import type { Snapshot } from '../model/snapshot.ts'
 import { refusal } from '../rewind/refusal.ts'
 import { readBlob } from '../store/blobs.ts'
+import type { Database } from '../store/database.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { type Bundle, parseBundle } from './bundle.ts'
 
@@ -30,7 +30,7 @@ export interface WaitingCommits {
 }
 
 export async function waitingCommits(
-  { db, env }: Pick<App, 'db' | 'env'>,
+  { db, env }: { db: Database; env: Environment },
   session: string,
   { head }: Snapshot,
   directory: string,
@@ -101,10 +101,10 @@ export function arrivalOf({ ref }: WaitingCommits, how: string): string {
 }
 
 /** Runs work that only reads, with the commits of a session's snapshot in sight. */
-export async function seeingCommits<Parts extends Pick<App, 'db' | 'env'>, T>(
-  app: Parts,
+export async function seeingCommits<Needs extends { env: Environment }, T>(
+  needs: Needs,
   commits: WaitingCommits | undefined,
-  work: (app: Parts) => Promise<T>,
+  work: (needs: Needs) => Promise<T>,
 ): Promise<T> {
-  return commits ? commits.borrow((env) => work({ ...app, env })) : work(app)
+  return commits ? commits.borrow((env) => work({ ...needs, env })) : work(needs)
 }

@@ -9,7 +9,7 @@ import { oneLine } from '../model/text.ts'
 import { isSafePath } from '../rewind/validate.ts'
 import type { Database } from '../store/database.ts'
 import { keptOrigin, placeSessions, unplacedOrigins } from '../store/origins.ts'
-import { clonesOf, type Finder, originOf } from './origin.ts'
+import { clonesOf, type FinderNeeds, originOf } from './origin.ts'
 
 export interface Whereabouts {
   /** The user's own choice. */
@@ -22,43 +22,47 @@ export interface Whereabouts {
  * The directory to use here for a session from another machine: the chosen one, or else the root of its project's clone.
  * For a session of this machine it is only ever the chosen one.
  */
-export async function locate(app: Finder, session: string, { dir, cwd }: Whereabouts): Promise<string | undefined> {
-  const kept = keptOrigin(app.db, session)
+export async function locate(
+  needs: FinderNeeds,
+  session: string,
+  { dir, cwd }: Whereabouts,
+): Promise<string | undefined> {
+  const kept = keptOrigin(needs.db, session)
   if (!kept) return dir
   const { origin, found } = kept
   if (dir !== undefined) {
-    const chosen = await originOf(app, dir)
-    if (chosen && likeness(chosen, origin) > 0) placeSessions(app.db, origin, chosen.root, session)
+    const chosen = await originOf(needs, dir)
+    if (chosen && likeness(chosen, origin) > 0) placeSessions(needs.db, origin, chosen.root, session)
     return dir
   }
   const hints = [cwd, found].filter((hint) => typeof hint === 'string')
-  const clones = await clonesOf(app, origin, hints)
+  const clones = await clonesOf(needs, origin, hints)
   const [root] = clones
   if (!root || clones.length > 1) throw notLocated(session, origin, clones)
-  placeSessions(app.db, origin, root, session)
+  placeSessions(needs.db, origin, root, session)
   return root
 }
 
 /** Like `locate`, except that an undo belongs to the very tree that was rewound, wherever the command is run. */
 export async function locateCheckpoint(
-  app: Finder,
+  needs: FinderNeeds,
   { session, kind }: Checkpoint,
   takenIn: string,
   whereabouts: Whereabouts,
 ): Promise<string | undefined> {
-  const origin = keptOrigin(app.db, session)?.origin
-  if (!origin || kind !== 'undo' || whereabouts.dir !== undefined) return locate(app, session, whereabouts)
-  const here = await originOf(app, takenIn)
+  const origin = keptOrigin(needs.db, session)?.origin
+  if (!origin || kind !== 'undo' || whereabouts.dir !== undefined) return locate(needs, session, whereabouts)
+  const here = await originOf(needs, takenIn)
   if (here?.root === takenIn && likeness(here, origin) > 0) return takenIn
   throw notLocated(session, origin, [])
 }
 
 /** Makes the sessions from other machines that have no project yet this directory's, if it is a clone of theirs. */
-export async function adoptSessions(app: Finder, directory: string): Promise<void> {
-  const origins = unplacedOrigins(app.db)
-  const here = origins.length > 0 ? await originOf(app, directory) : null
+export async function adoptSessions(needs: FinderNeeds, directory: string): Promise<void> {
+  const origins = unplacedOrigins(needs.db)
+  const here = origins.length > 0 ? await originOf(needs, directory) : null
   if (!here) return
-  for (const origin of origins) if (likeness(here, origin) > 0) placeSessions(app.db, origin, here.root)
+  for (const origin of origins) if (likeness(here, origin) > 0) placeSessions(needs.db, origin, here.root)
 }
 
 /** Where a session works on this machine, as far as is known without searching. */

@@ -5,33 +5,33 @@ import type { Snapshot } from '../model/snapshot.ts'
 import { readBlob } from '../store/blobs.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { bundleOf } from './bundle.ts'
-import { type Finder, originOf } from './origin.ts'
+import { type FinderNeeds, originOf } from './origin.ts'
 
 /**
  * What another machine needs of a session's repository. Its snapshot may have been taken `by` a session that it was
  * restored from. What came from elsewhere is passed on as it came, since its paths mean nothing here.
  */
 export async function luggageOf(
-  app: Finder,
+  needs: FinderNeeds,
   session: Session,
   taken: { by: string; snapshot: Snapshot } | undefined,
   warn: (message: string) => void,
 ): Promise<{ origin: Origin | null; bundle?: Buffer }> {
-  const origin = keptOrigin(app.db, session.id)?.origin ?? (await ownOrigin(app, session, taken?.snapshot))
+  const origin = keptOrigin(needs.db, session.id)?.origin ?? (await ownOrigin(needs, session, taken?.snapshot))
   if (!origin || !taken) return { origin }
-  const kept = keptOrigin(app.db, taken.by)
-  if (kept) return { origin, bundle: kept.bundle ? readBlob(app.db, kept.bundle) : undefined }
+  const kept = keptOrigin(needs.db, taken.by)
+  if (kept) return { origin, bundle: kept.bundle ? readBlob(needs.db, kept.bundle) : undefined }
   const { root, head } = taken.snapshot
   return {
     origin,
-    bundle: await bundleOf(app, { root: existsSync(root) ? root : (session.project ?? root), head }, warn),
+    bundle: await bundleOf(needs, { root: existsSync(root) ? root : (session.project ?? root), head }, warn),
   }
 }
 
 /** A worktree that has been removed is still known by its project. */
-async function ownOrigin(app: Finder, { cwd, project }: Session, snapshot?: Snapshot): Promise<Origin | null> {
+async function ownOrigin(needs: FinderNeeds, { cwd, project }: Session, snapshot?: Snapshot): Promise<Origin | null> {
   if (!cwd) return null
-  if (existsSync(cwd) || !project) return originOf(app, cwd)
-  const origin = await originOf(app, project)
+  if (existsSync(cwd) || !project) return originOf(needs, cwd)
+  const origin = await originOf(needs, project)
   return origin && { ...origin, root: snapshot?.root ?? cwd }
 }

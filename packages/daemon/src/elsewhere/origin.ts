@@ -1,9 +1,11 @@
 import { realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { messageOf, unlessMissing } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Logger } from 'pino'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import { type Git, gitIn } from '../git/run.ts'
+import { hashOf } from '../model/hash.ts'
 import {
   type Identity,
   likeness,
@@ -12,17 +14,21 @@ import {
   normaliseRemote,
   type Origin,
 } from '../model/identity.ts'
-import { hashOf } from '../store/blobs.ts'
+import type { Database } from '../store/database.ts'
 import { rememberedIdentity, rememberIdentity } from '../store/origins.ts'
 import { sessionProjects } from '../store/session-queries.ts'
 
-export type Finder = Pick<App, 'db' | 'env'> & { log: Pick<App['log'], 'warn'> }
+export interface FinderNeeds {
+  db: Database
+  env: Environment
+  log: Pick<Logger, 'warn'>
+}
 
 /**
  * The repository that holds a directory of this machine, or null if there is none that git can read. A session that
  * came from another machine has a `keptOrigin` instead.
  */
-export async function originOf({ db, env, log }: Finder, cwd: string): Promise<Origin | null> {
+export async function originOf({ db, env, log }: FinderNeeds, cwd: string): Promise<Origin | null> {
   try {
     const real = unlessMissing(() => realpathSync(cwd))
     const root = real && worktreeRoot(real)
@@ -62,14 +68,14 @@ async function identify(git: Git, root: string): Promise<Identity> {
 }
 
 /** The worktrees here that an origin could mean: the first hint that is a clone, or else the likeliest known projects. */
-export async function clonesOf(app: Finder, origin: Origin, hints: readonly string[] = []): Promise<string[]> {
+export async function clonesOf(needs: FinderNeeds, origin: Origin, hints: readonly string[] = []): Promise<string[]> {
   for (const hint of hints) {
-    const here = await originOf(app, hint)
+    const here = await originOf(needs, hint)
     if (here && likeness(here, origin) > 0) return [here.root]
   }
   const scores = new Map<string, number>()
-  for (const project of sessionProjects(app.db)) {
-    const here = await originOf(app, project)
+  for (const project of sessionProjects(needs.db)) {
+    const here = await originOf(needs, project)
     if (here) scores.set(here.root, likeness(here, origin))
   }
   const best = Math.max(1, ...scores.values())
@@ -77,7 +83,11 @@ export async function clonesOf(app: Finder, origin: Origin, hints: readonly stri
 }
 
 /** The root of the project's worktree on this machine. Undefined if there is none, or several. */
-export async function findProject(app: Finder, origin: Origin, hints?: readonly string[]): Promise<string | undefined> {
-  const [clone, ...others] = await clonesOf(app, origin, hints)
+export async function findProject(
+  needs: FinderNeeds,
+  origin: Origin,
+  hints?: readonly string[],
+): Promise<string | undefined> {
+  const [clone, ...others] = await clonesOf(needs, origin, hints)
   return others.length === 0 ? clone : undefined
 }

@@ -2,13 +2,14 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { namesIn } from '@handshake/core/files'
-import type { App } from '../app.ts'
+import type { Home } from '@handshake/core/home'
 import { journalFileName } from '../lanes/journal-archive.ts'
 import type { Session } from '../model/session.ts'
 import type { Topic } from '../model/topic.ts'
 import { recoveriesIn } from '../recovery/reports.ts'
 import { withDescendants } from '../sessions/lineage.ts'
 import { checkpointsOf } from '../store/checkpoints.ts'
+import type { Database } from '../store/database.ts'
 import { awaitsErasing, deleteSession, eraseDeleted } from '../store/forgotten.ts'
 import { laneOf } from '../store/lanes.ts'
 import { restoredCopiesOf } from '../store/session-queries.ts'
@@ -19,7 +20,10 @@ import { collectUnused } from '../store/unused.ts'
 import { deleteHandoffFile } from '../topics/memory-files.ts'
 import { keepSpareList } from './spare-list.ts'
 
-type Store = Pick<App, 'db' | 'home'>
+export interface ForgetNeeds {
+  db: Database
+  home: Home
+}
 
 /** What forgetting a session takes, and what it leaves. */
 export interface Extent {
@@ -37,7 +41,7 @@ export interface Extent {
   setAside: string[]
 }
 
-export function extentOf({ db, home }: Store, session: Session): Extent {
+export function extentOf({ db, home }: ForgetNeeds, session: Session): Extent {
   const family = withDescendants([session], (each) => subagentsOf(db, each))
   const saved = namesIn(home.handoffs)
   const lane = laneOf(db, session.id)
@@ -55,10 +59,10 @@ export function extentOf({ db, home }: Store, session: Session): Extent {
   }
 }
 
-export async function forgetSession(store: Store, session: Session): Promise<Extent> {
-  const { db } = store
+export async function forgetSession(needs: ForgetNeeds, session: Session): Promise<Extent> {
+  const { db } = needs
   const extent = await db.contents.removing(() => {
-    const extent = extentOf(store, session)
+    const extent = extentOf(needs, session)
     for (const path of extent.briefs) rmSync(path, { force: true })
     // A file that stayed would be read back as a handoff written by hand.
     for (const topic of extent.topics) if (topic.file) deleteHandoffFile(topic.file, topic)
@@ -67,12 +71,12 @@ export async function forgetSession(store: Store, session: Session): Promise<Ext
     })
     return extent
   })
-  await finishForgetting(store)
+  await finishForgetting(needs)
   return extent
 }
 
 /** Erases what forgotten sessions have left in the file. The daemon also does this as it starts, in case it was cut short. */
-export async function finishForgetting({ db, home }: Store): Promise<void> {
+export async function finishForgetting({ db, home }: ForgetNeeds): Promise<void> {
   keepSpareList(db, home)
   if (!awaitsErasing(db)) return
   let cause = 'another program is reading it'

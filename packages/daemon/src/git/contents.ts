@@ -1,5 +1,5 @@
+import { hashOf } from '../model/hash.ts'
 import type { Content, Omission } from '../model/snapshot.ts'
-import { hashOf } from '../store/blobs.ts'
 import type { HashCache, Hashed } from './hash-cache.ts'
 import { blobIdOf, blobSizes, lfsPointer, readBlobs, type SizedBlob } from './objects.ts'
 import type { Git } from './run.ts'

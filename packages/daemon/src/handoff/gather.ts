@@ -1,6 +1,7 @@
-import type { App } from '../app.ts'
+import type { Environment } from '@handshake/core/environment'
 import { journalOf } from '../attention/journal.ts'
 import { installedAgents, surroundingsOf } from '../attention/standing.ts'
+import type { Config } from '../config/config.ts'
 import { contextOf } from '../context/load.ts'
 import { directoryHere } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
@@ -13,13 +14,20 @@ import { checkpointsOf, snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { lastTransitions } from '../store/transitions.ts'
+import type { TopicNeeds } from '../topics/read-edits.ts'
 import { branchWorkIn } from './branch-work.ts'
 import { digest } from './digest.ts'
 import { gitStateNow, gitStateOf } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
-import { topicsAt } from './topics.ts'
+import { saveTopicEdits, topicsAt } from './topics.ts'
 
 const RECENT = 5
+
+export interface GatherNeeds {
+  db: Database
+  env: Environment
+  config(): Config
+}
 
 export interface Gathered {
   conversation: Conversation
@@ -34,9 +42,9 @@ export interface GatherOptions {
   git?: Promise<GitState | null>
 }
 
-/** Reads everything that a handoff is made from. */
-export async function gather(app: App, session: Session, options: GatherOptions = {}): Promise<Gathered> {
-  const { db, env } = app
+/** Reads everything that a handoff is made from, and writes nothing. */
+export async function gather(needs: GatherNeeds, session: Session, options: GatherOptions = {}): Promise<Gathered> {
+  const { db, env } = needs
   const { at } = options
   const cwd = directoryHere(db, session)
   // Only where the session's own tree is described, and begun first, so that git works while the conversation is read.
@@ -45,21 +53,29 @@ export async function gather(app: App, session: Session, options: GatherOptions 
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
   const git = await (options.git ?? lastSnapshot(db, checkpoints) ?? (cwd ? gitStateNow(cwd, env) : null))
   const packet = {
-    surroundings: surroundingsOf(app, session, installedAgents(env)),
+    surroundings: surroundingsOf(needs, session, installedAgents(env)),
     branchWork: await branchWork,
     transitions: lastTransitions(db, session.id, RECENT),
     journal: at ? [] : journalOf(db, session, RECENT),
     worktree: keptOrigin(db, session.id)?.origin.root ?? (cwd ? worktreeRoot(cwd) : undefined),
   }
-  const topics = topicsAt(app, checkpoints)
+  const topics = topicsAt(db, checkpoints)
   const { project } = session
   const context = project
-    ? (contextOf(db, project, app.config().context.default_role) ?? contextOf(db, project))
+    ? (contextOf(db, project, needs.config().context.default_role) ?? contextOf(db, project))
     : undefined
   return {
     conversation,
     handoff: digest({ session, messages: conversation.messages, checkpoints, git, context, topics, ...packet }),
   }
+}
+
+export type HandoffNeeds = GatherNeeds & TopicNeeds
+
+/** The handoff as it is now, with what people have edited by hand. */
+export function currentHandoff(needs: HandoffNeeds, session: Session, options?: GatherOptions): Promise<Gathered> {
+  saveTopicEdits(needs, session)
+  return gather(needs, session, options)
 }
 
 /** The handoff as it may leave Handshake. */

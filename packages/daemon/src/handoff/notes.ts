@@ -2,13 +2,13 @@ import { keyOf } from '../capture/queue.ts'
 import type { SessionName } from '../model/session.ts'
 
 /** Texts that wait, one for each session, until a hook can tell them to its model. They live in memory. */
-export interface Notes {
+export interface PendingHints {
   /** Replaces what was waiting, if only with nothing. */
   leave(session: SessionName, text: string | undefined): void
   take(session: SessionName): string | undefined
 }
 
-export function createNotes(): Notes {
+export function createPendingHints(): PendingHints {
   const waiting = new Map<string, string>()
   return {
     leave({ agent, nativeId }, text) {

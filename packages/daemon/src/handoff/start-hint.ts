@@ -1,4 +1,4 @@
-import type { App } from '../app.ts'
+import type { Config } from '../config/config.ts'
 import { contextOf } from '../context/load.ts'
 import { projectOf } from '../git/project.ts'
 import { MARK } from '../model/marks.ts'
@@ -6,6 +6,7 @@ import { USAGE_LIMIT } from '../model/status.ts'
 import { oneLine } from '../model/text.ts'
 import { redact } from '../redact/redact.ts'
 import { listSessions, wasRestored } from '../store/session-queries.ts'
+import type { TopicNeeds } from '../topics/read-edits.ts'
 import { activeTopics } from '../topics/topics.ts'
 
 const JUST_CUT_OFF = 12 * 3_600_000
@@ -15,8 +16,8 @@ const TOPICS_NAMED = 3
 const quoted = (text: string): string => JSON.stringify(oneLine(redact(text).value, 80))
 
 /** A few lines on the work that a new session in this directory could pick up. An agent is waiting, so it runs no git. */
-export function startHint(app: App, cwd: string): string | undefined {
-  const { db, config, exclusion } = app
+export function startHint(needs: TopicNeeds & { config(): Config }, cwd: string): string | undefined {
+  const { db, config, exclusion } = needs
   if (!config().hints.enabled || exclusion.covers(cwd)) return undefined
 
   const recent = listSessions(db, {
@@ -25,7 +26,7 @@ export function startHint(app: App, cwd: string): string | undefined {
     limit: SESSIONS_LOOKED_AT,
   })
   const cutOff = recent.find(({ id, statusReason }) => statusReason === USAGE_LIMIT && !wasRestored(db, id))
-  const topics = activeTopics(app, cwd).slice(0, TOPICS_NAMED)
+  const topics = activeTopics(needs, cwd).slice(0, TOPICS_NAMED)
   const lines = [
     cutOff &&
       `- The ${cutOff.agent} session ${quoted(cutOff.title ?? '')} hit a usage limit: restore_session with title "${cutOff.id}".`,

@@ -1,21 +1,25 @@
-import type { App } from '../app.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Session } from '../model/session.ts'
 import { isoTime } from '../model/time.ts'
 import { stillPending, type Topic } from '../model/topic.ts'
+import { lineageOf } from '../sessions/lineage.ts'
+import type { Database } from '../store/database.ts'
 import { topicsOfSession } from '../store/topics.ts'
+import type { TopicNeeds } from '../topics/read-edits.ts'
 import { readEdits } from '../topics/read-edits.ts'
 import type { TopicState } from './handoff.ts'
 
-/** The latest handoff of each topic that was saved at one of some checkpoints, unless it is archived. Newest first. */
-export function topicsAt(app: App, checkpoints: readonly Checkpoint[]): TopicState[] {
+/** The topic handoffs that were saved at one of some checkpoints. */
+function topicsSavedAt(db: Database, checkpoints: readonly Checkpoint[]): Topic[] {
   const manual = checkpoints.filter(({ kind }) => kind === 'manual')
-  const saved = (): Topic[] =>
-    [...new Set(manual.map(({ session }) => session))]
-      .flatMap((session) => topicsOfSession(app.db, session))
-      .filter(({ checkpoint }) => manual.some(({ id }) => id === checkpoint))
-  for (const project of new Set(saved().map(({ project }) => project))) readEdits(app, project)
+  return [...new Set(manual.map(({ session }) => session))]
+    .flatMap((session) => topicsOfSession(db, session))
+    .filter(({ checkpoint }) => manual.some(({ id }) => id === checkpoint))
+}
 
-  return saved()
+/** The latest handoff of each topic that was saved at one of some checkpoints, unless it is archived. Newest first. */
+export function topicsAt(db: Database, checkpoints: readonly Checkpoint[]): TopicState[] {
+  return topicsSavedAt(db, checkpoints)
     .sort((a, b) => b.savedAt - a.savedAt)
     .filter(
       ({ slug, status }, index, all) => status !== 'archived' && all.findIndex((each) => each.slug === slug) === index,
@@ -25,4 +29,10 @@ export function topicsAt(app: App, checkpoints: readonly Checkpoint[]): TopicSta
       const pending = stillPending(body)
       return { topic: name, savedAt: isoTime(savedAt), objective, state, pending, blockers, background, howToResume }
     })
+}
+
+/** Saves what people have written in the memory files of a conversation's topic handoffs. */
+export function saveTopicEdits(needs: TopicNeeds, session: Session): void {
+  const topics = lineageOf(needs.db, session).flatMap(({ id }) => topicsOfSession(needs.db, id))
+  for (const project of new Set(topics.map(({ project }) => project))) readEdits(needs, project)
 }

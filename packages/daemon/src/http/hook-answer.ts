@@ -1,13 +1,20 @@
 import type { Agent, Hint } from '../agents/agent.ts'
-import type { App } from '../app.ts'
+import type { Config } from '../config/config.ts'
+import type { PendingHints } from '../handoff/notes.ts'
 import { startHint } from '../handoff/start-hint.ts'
+import type { TopicNeeds } from '../topics/read-edits.ts'
+
+export interface HookAnswerNeeds extends TopicNeeds {
+  config(): Config
+  notes: PendingHints
+}
 
 /** What a hook is to print for the model: of earlier work in a new conversation, and of drift in a resumed one. */
-export function answerToHook(app: App, agent: Agent, hint: Hint): string | undefined {
+export function answerToHook(needs: HookAnswerNeeds, agent: Agent, hint: Hint): string | undefined {
   const { nativeId, cwd, event, isNew, tell } = hint
   const session = { agent: agent.name, nativeId }
-  if (isNew && cwd) app.notes.leave(session, startHint(app, cwd))
+  if (isNew && cwd) needs.notes.leave(session, startHint(needs, cwd))
   // A note lapses if the conversation moves on without it.
-  const note = tell || event === 'response' ? app.notes.take(session) : undefined
+  const note = tell || event === 'response' ? needs.notes.take(session) : undefined
   return note && tell?.(note)
 }

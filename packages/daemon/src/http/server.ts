@@ -3,12 +3,12 @@ import { errorStatuses, HandshakeError } from '@handshake/core/errors'
 import { agentProcess } from '@handshake/core/processes'
 import Fastify, { type FastifyInstance } from 'fastify'
 import { requireAgent } from '../agents/index.ts'
-import type { App } from '../app.ts'
 import type { Capture } from '../capture/capture.ts'
 import { ingest, Posted } from '../capture/ingest.ts'
 import { stallWarning } from '../model/stall.ts'
+import { callOperation } from '../operations/call.ts'
+import type { ApiNeeds } from '../operations/index.ts'
 import { operations } from '../operations/index.ts'
-import type { AnyOperation } from '../operations/operation.ts'
 import { viewSession } from '../sessions/view.ts'
 import { acceptJson } from './body.ts'
 import { MAX_BODY_MB, toFailure } from './failure.ts'
@@ -17,14 +17,15 @@ import { answerToHook } from './hook-answer.ts'
 import { serveMcp } from './mcp-route.ts'
 import { openApiDocument } from './openapi.ts'
 import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
+import type { Passes } from './passes.ts'
 
 /** Fewer sources than this are ordinary saving, not an import worth mentioning. */
 const IMPORT_THRESHOLD = 10
 
-export function createServer(app: App, token: string): FastifyInstance {
+export function createServer(needs: ApiNeeds & { links: Passes }, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
   server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
-  server.addHook('onRequest', guard(token, servePage(server, app.links)))
+  server.addHook('onRequest', guard(token, servePage(server, needs.links)))
   acceptJson(server)
 
   server.setNotFoundHandler(({ method }) => {
@@ -33,7 +34,7 @@ export function createServer(app: App, token: string): FastifyInstance {
   server.setErrorHandler((error, request, reply) => {
     const { code, message, remedy } = toFailure(error)
     if (code === 'UNAUTHORIZED' && request.routeOptions.url === '/') return signedOut(reply, 'You are not signed in.')
-    if (code === 'INTERNAL') app.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
+    if (code === 'INTERNAL') needs.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
     return reply.code(errorStatuses[code]).send({ error: { code, message, remedy } })
   })
 
@@ -47,29 +48,27 @@ export function createServer(app: App, token: string): FastifyInstance {
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
     const time = Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now()
-    const isWaiting = app.capture.hook(agent, hint, time, process)
-    const answer = answerToHook(app, agent, isWaiting ? hint : { ...hint, tell: undefined })
+    const isWaiting = needs.capture.hook(agent, hint, time, process)
+    const answer = answerToHook(needs, agent, isWaiting ? hint : { ...hint, tell: undefined })
     return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })
 
-  serveMcp(server, app)
+  serveMcp(server, needs)
 
   for (const url of ['/api/v1/openapi.json', '/openapi.json']) server.get(url, () => openApiDocument(operations))
 
-  server.post('/ingest', async ({ body }) => viewSession(await ingest(app.db, Posted.parse(body), app.exclusion)))
+  server.post('/ingest', async ({ body }) => viewSession(await ingest(needs.db, Posted.parse(body), needs.exclusion)))
 
-  for (const [name, { method, input, run }] of Object.entries<AnyOperation>(operations)) {
+  for (const [name, { method }] of Object.entries(operations)) {
     server.route({
       method,
       url: `/api/v1/${name}`,
       async handler({ query, body }, reply) {
-        // Saving goes on under the last valid config, so this is where a mistake in it shows.
-        app.config()
         try {
-          return await run(app, input.parse(method === 'GET' ? query : (body ?? {})))
+          return await callOperation(needs, name, method === 'GET' ? query : (body ?? {}))
         } finally {
           // Also with a failure: a session that was not found may be one that was not saved.
-          reply.headers(savingHeaders(app.capture))
+          reply.headers(savingHeaders(needs.capture))
         }
       },
     })

@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs'
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Home } from '@handshake/core/home'
 import { appendJournal, journalOf } from '../attention/journal.ts'
+import type { Capture } from '../capture/capture.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
 import { projectOf } from '../git/project.ts'
 import { renderBrief } from '../handoff/brief.ts'
-import { gather, redactedHandoff } from '../handoff/gather.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import { currentHandoff, redactedHandoff } from '../handoff/gather.ts'
 import { saveBrief } from '../handoff/saved-briefs.ts'
 import type { Lane } from '../model/lane.ts'
 import type { Session } from '../model/session.ts'
@@ -18,6 +21,12 @@ import { JOURNAL_SOURCE, requireLane } from './open.ts'
 import { stopAgent } from './stop.ts'
 import { removeWorktree, requireClean } from './worktree.ts'
 
+export interface KillNeeds extends HandoffNeeds {
+  home: Home
+  recorder: Recorder
+  capture: Pick<Capture, 'refresh'>
+}
+
 export interface Killed extends Pick<Lane, 'name' | 'branch' | 'worktree'> {
   sessionId: string
   /** Paths. */
@@ -30,27 +39,27 @@ export interface Killed extends Pick<Lane, 'name' | 'branch' | 'worktree'> {
 }
 
 /** Saves a lane's work and then ends it. An ended lane can be killed again, to remove its worktree. */
-export async function killLane(app: App, session: Session, alsoWorktree: boolean): Promise<Killed> {
-  const { db, home, recorder, capture } = app
+export async function killLane(needs: KillNeeds, session: Session, alsoWorktree: boolean): Promise<Killed> {
+  const { db, home, recorder, capture } = needs
   const { lane, own } = requireLane(db, session)
   const doomed = alsoWorktree && lane.worktree && existsSync(lane.worktree) ? lane.worktree : null
   if (doomed) {
     requireUnshared(db, lane, doomed)
-    await requireClean(app, doomed)
+    await requireClean(needs, doomed)
   }
 
   const notes = { title: `Before ending ${lane.name}` }
   const { id: checkpoint, problem } = await recorder.record({ ...session, cwd: own.cwd }, 'manual', notes)
-  const handoff = saveBrief(home, session.id, renderBrief(redactedHandoff(await gather(app, session)).value))
+  const handoff = saveBrief(home, session.id, renderBrief(redactedHandoff(await currentHandoff(needs, session)).value))
 
   if (lane.endedAt === null) {
-    await stopAgent(app, lane.id)
+    await stopAgent(needs, lane.id)
     for (const each of everySessionOfLane(db, lane.id)) await capture.refresh(each)
     close(db, lane)
     appendJournal(db, own, JOURNAL_SOURCE, `Killed. The handoff is in ${handoff}.`)
   }
   const journal = archiveJournal(home, lane, journalOf(db, session))
-  if (doomed) await removeWorktree(app, projectOf(doomed), doomed)
+  if (doomed) await removeWorktree(needs, projectOf(doomed), doomed)
 
   const { name, branch, worktree } = lane
   const worktreeRemoved = doomed !== null

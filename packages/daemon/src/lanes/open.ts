@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
 import { ancestry } from '@handshake/core/processes'
 import type { TmuxPlace } from '@handshake/core/tmux'
-import type { App } from '../app.ts'
 import { appendJournal } from '../attention/journal.ts'
-import { retitle } from '../capture/apply.ts'
 import type { Lane } from '../model/lane.ts'
 import type { Session } from '../model/session.ts'
+import { retitle } from '../model/session.ts'
 import type { Database } from '../store/database.ts'
 import { addLane, laneOf, setTmuxPlace } from '../store/lanes.ts'
 import { bindProcess } from '../store/processes.ts'
@@ -18,7 +17,7 @@ import { type LanePlan, requireFreeName } from './plan.ts'
 export const JOURNAL_SOURCE = 'handshake'
 
 /** Takes the name, and gives the lane's id. It comes before the agent starts, so that no session of it is missed. */
-export function openLane({ db }: App, { name, project, cwd, checkout, launch }: LanePlan): string {
+export function openLane({ db }: { db: Database }, { name, project, cwd, checkout, launch }: LanePlan): string {
   return db.transaction(() => {
     // Another request may have taken it while git was asked.
     requireFreeName({ db }, name)

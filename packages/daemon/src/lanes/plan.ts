@@ -2,11 +2,12 @@ import { randomBytes } from 'node:crypto'
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import { projectOf } from '../git/project.ts'
+import type { LaunchNeeds } from '../launch/resolve.ts'
 import { type Launch, resolveLaunch } from '../launch/resolve.ts'
 import { standingAlone } from '../launch/standalone.ts'
 import { oneLine } from '../model/text.ts'
+import type { Database } from '../store/database.ts'
 import { laneNamed } from '../store/lanes.ts'
 import { type Checkout, planCheckout } from './worktree.ts'
 
@@ -34,23 +35,23 @@ export interface LanePlan {
 }
 
 /** Works out and checks all that a new lane needs. It changes nothing. */
-export async function planLane(app: App, request: LaneRequest): Promise<LanePlan> {
+export async function planLane(needs: LaunchNeeds & { db: Database }, request: LaneRequest): Promise<LanePlan> {
   const { mode, template, tool, prompt, env } = request
   const dir = requireDirectory(request.dir)
   const project = projectOf(dir)
   const name = request.name ?? (request.worktree ? nameAfter(request.worktree) : generatedName())
-  requireFreeName(app, name)
+  requireFreeName(needs, name)
 
-  const resolved = resolveLaunch(app, { project, name, mode, template, tool, prompt, env })
-  const launch = await standingAlone(resolved, { ...app.env, ...env })
+  const resolved = resolveLaunch(needs, { project, name, mode, template, tool, prompt, env })
+  const launch = await standingAlone(resolved, { ...needs.env, ...env })
   const isolated = request.branch || launch.branchPrefix !== null
   const branch = request.worktree ?? (isolated ? `${launch.branchPrefix ?? ''}${name}` : undefined)
   const isNew = request.branch || request.worktree === undefined
-  const checkout = branch === undefined ? null : await planCheckout(app, dir, branch, isNew)
+  const checkout = branch === undefined ? null : await planCheckout(needs, dir, branch, isNew)
   return { name, project, cwd: checkout?.path ?? dir, checkout, launch }
 }
 
-export function requireFreeName({ db }: Pick<App, 'db'>, name: string): void {
+export function requireFreeName({ db }: { db: Database }, name: string): void {
   if (!NAME.test(name)) {
     throw new HandshakeError(
       'INVALID_REQUEST',

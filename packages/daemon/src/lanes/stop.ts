@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import type { Environment } from '@handshake/core/environment'
 import { findExecutable } from '@handshake/core/environment'
 import { codeOf } from '@handshake/core/errors'
 import { isRunning, type Process } from '@handshake/core/processes'
 import { closeSession, tmuxIn } from '@handshake/core/tmux'
-import type { App } from '../app.ts'
+import type { Database } from '../store/database.ts'
 import { tmuxPlaceOf } from '../store/lanes.ts'
 import { processOf } from '../store/processes.ts'
 
@@ -11,7 +12,7 @@ const GRACE = 3000
 const POLL_INTERVAL = 25
 
 /** Closes a lane's tmux session, which hangs up on the agent, and insists if the agent stays. */
-export async function stopAgent({ db, env }: App, lane: string): Promise<void> {
+export async function stopAgent({ db, env }: { db: Database; env: Environment }, lane: string): Promise<void> {
   const pane = processOf(db, lane)
   const place = tmuxPlaceOf(db, lane)
   // The daemon's PATH may lack the caller's tmux. The signals below then close the pane.

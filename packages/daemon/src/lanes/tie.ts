@@ -8,28 +8,26 @@ import { processOf } from '../store/processes.ts'
 /** Some agents write their times in whole seconds. */
 const ROUNDING = 1000
 
-/** Puts a session in the live lane in whose own worktree it began. */
-export function tieByWorktree(db: Database, { id, cwd, startedAt }: Session): void {
-  const lane = candidates(db, id).find(
-    ({ worktree, createdAt }) => worktree && `${cwd}/`.startsWith(`${worktree}/`) && startedAt >= createdAt - ROUNDING,
-  )
-  if (lane) addLaneSession(db, lane.id, id)
+/** Puts a session in the live lane that it belongs to, if there is one and it has none yet. */
+export function tieToLane(db: Database, session: Session): void {
+  const lanes = liveLanes(db)
+  if (lanes.length === 0 || laneOf(db, session.id)) return
+  const lane = underWhosePane(db, lanes, session) ?? inWhoseWorktree(lanes, session)
+  if (lane) addLaneSession(db, lane.id, session.id)
 }
 
-/** Puts a session in the live lane under whose pane it runs. In a shared directory, nothing else tells. */
-export function tieByProcess(db: Database, { id }: Session): void {
-  const lanes = candidates(db, id)
-  const agent = lanes.length > 0 ? processOf(db, id) : undefined
-  if (!agent) return
-  const above = [...ancestry(agent.pid)]
-  const lane = lanes.find((each) => {
-    const pane = processOf(db, each.id)
+/** In a shared directory, nothing else tells. */
+function underWhosePane(db: Database, lanes: readonly Lane[], { id }: Session): Lane | undefined {
+  const agent = processOf(db, id)
+  const above = agent ? [...ancestry(agent.pid)] : []
+  return lanes.find((lane) => {
+    const pane = processOf(db, lane.id)
     return above.some(({ pid, started }) => pid === pane?.pid && started === pane.started)
   })
-  if (lane) addLaneSession(db, lane.id, id)
 }
 
-function candidates(db: Database, session: string): Lane[] {
-  const lanes = liveLanes(db)
-  return lanes.length > 0 && laneOf(db, session) ? [] : lanes
+function inWhoseWorktree(lanes: readonly Lane[], { cwd, startedAt }: Session): Lane | undefined {
+  return lanes.find(
+    ({ worktree, createdAt }) => worktree && `${cwd}/`.startsWith(`${worktree}/`) && startedAt >= createdAt - ROUNDING,
+  )
 }

@@ -1,13 +1,14 @@
 import { existsSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { shellCommand } from '@handshake/core/shell'
 import { deleteIfEmpty } from '@handshake/core/user-file'
-import type { App } from '../app.ts'
 import { projectOf } from '../git/project.ts'
 import { openRepository } from '../git/repository.ts'
 import { type Git, gitIn } from '../git/run.ts'
 import { oneLine } from '../model/text.ts'
+import type { Database } from '../store/database.ts'
 import { liveLanes } from '../store/lanes.ts'
 
 const REMOVAL_TIMEOUT = 300_000
@@ -22,7 +23,12 @@ export interface Checkout {
 }
 
 /** Lanes' worktrees lie beside the repository, where its tools do not come across them. */
-export async function planCheckout({ db, env }: App, dir: string, branch: string, isNew: boolean): Promise<Checkout> {
+export async function planCheckout(
+  { db, env }: { db: Database; env: Environment },
+  dir: string,
+  branch: string,
+  isNew: boolean,
+): Promise<Checkout> {
   const { root: source, git } = await openRepository(dir, { env })
   await requireBranchName(git, branch)
   const path = join(`${projectOf(source)}.worktrees`, branch.replaceAll('/', '-'))
@@ -49,7 +55,7 @@ export async function planCheckout({ db, env }: App, dir: string, branch: string
 }
 
 /** Refuses a worktree that holds work which its removal would lose. Filters stay on, as they were for the checkout. */
-export async function requireClean({ env }: App, path: string): Promise<void> {
+export async function requireClean({ env }: { env: Environment }, path: string): Promise<void> {
   const git = gitIn(path, { env })
   const keep = 'or leave out --remove-worktree.'
   const changes = await git(['status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=none'])
@@ -60,7 +66,7 @@ export async function requireClean({ env }: App, path: string): Promise<void> {
     throw refusal(`${path} has commits that are on no branch.`, `Make a branch for them, ${keep}`)
 }
 
-export async function removeWorktree({ env }: App, project: string, path: string): Promise<void> {
+export async function removeWorktree({ env }: { env: Environment }, project: string, path: string): Promise<void> {
   await gitIn(project, { env, timeoutMs: REMOVAL_TIMEOUT })(['worktree', 'remove', '--', path])
   deleteIfEmpty(dirname(path))
 }

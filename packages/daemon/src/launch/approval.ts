@@ -7,14 +7,14 @@ import { shellCommand } from '@handshake/core/shell'
 import { projectOf } from '../git/project.ts'
 import type { TemplateFile } from './templates.ts'
 
-export function hashOf({ text }: TemplateFile): string {
+export function templateHash({ text }: TemplateFile): string {
   return createHash('sha256').update(text).digest('hex')
 }
 
 /** Those of a project's own files whose present content the user has not approved. */
 export function unapproved(home: Home, files: readonly TemplateFile[]): TemplateFile[] {
   const approvals = readStateFile(home.approvals) ?? {}
-  return files.filter((each) => each.source === 'project' && approvals[keyOf(each)] !== hashOf(each))
+  return files.filter((each) => each.source === 'project' && approvals[keyOf(each)] !== templateHash(each))
 }
 
 export function requireApproved(home: Home, name: string, chain: readonly TemplateFile[]): void {
@@ -34,7 +34,7 @@ export function approve(
   shown: readonly { file: string; hash: string }[],
 ): TemplateFile[] {
   const approved = shown.map(({ file, hash }) => {
-    const found = files.find((each) => each.source === 'project' && each.file === file && hashOf(each) === hash)
+    const found = files.find((each) => each.source === 'project' && each.file === file && templateHash(each) === hash)
     if (found) return found
     throw new HandshakeError(
       'TEMPLATE_UNAPPROVED',
@@ -42,7 +42,7 @@ export function approve(
       'Run `handshake template approve` again.',
     )
   })
-  const added = Object.fromEntries(approved.map((each) => [keyOf(each), hashOf(each)]))
+  const added = Object.fromEntries(approved.map((each) => [keyOf(each), templateHash(each)]))
   writeAtomically(home.approvals, JSON.stringify({ ...readStateFile(home.approvals), ...added }, null, 2))
   return approved
 }

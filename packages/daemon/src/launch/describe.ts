@@ -1,10 +1,8 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import { unapproved } from './approval.ts'
+import type { TemplateNeeds } from './servers.ts'
 import { unknownServers } from './servers.ts'
 import { chainOf, inherit, type Template, type TemplateFile } from './templates.ts'
-
-type Setting = Pick<App, 'home' | 'config'>
 
 export interface TemplateView extends Template {
   source: TemplateFile['source']
@@ -16,26 +14,30 @@ export interface TemplateView extends Template {
 }
 
 /** Throws when the template or a parent is broken. */
-export function describeTemplate(app: Setting, files: readonly TemplateFile[], start: TemplateFile): TemplateView {
+export function describeTemplate(
+  needs: TemplateNeeds,
+  files: readonly TemplateFile[],
+  start: TemplateFile,
+): TemplateView {
   const chain = chainOf(files, start)
   return {
     ...inherit(start.name, chain),
     source: start.source,
     file: start.file,
-    approved: unapproved(app.home, chain).length === 0,
-    problems: unknownServers(app, chain).map(({ message, remedy }) => `${message}. ${remedy}`),
+    approved: unapproved(needs.home, chain).length === 0,
+    problems: unknownServers(needs, chain).map(({ message, remedy }) => `${message}. ${remedy}`),
   }
 }
 
 /** Every template, a broken one with nothing but its problem. */
-export function describeTemplates(app: Setting, files: readonly TemplateFile[]): TemplateView[] {
+export function describeTemplates(needs: TemplateNeeds, files: readonly TemplateFile[]): TemplateView[] {
   return files.map((each) => {
     try {
-      return describeTemplate(app, files, each)
+      return describeTemplate(needs, files, each)
     } catch (error) {
       if (!(error instanceof HandshakeError) || error.code !== 'TEMPLATE_INVALID') throw error
       const { name, source, file } = each
-      const approved = unapproved(app.home, [each]).length === 0
+      const approved = unapproved(needs.home, [each]).length === 0
       return { ...inherit(name, []), source, file, approved, problems: [error.message] }
     }
   })

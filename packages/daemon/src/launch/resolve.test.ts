@@ -6,7 +6,7 @@ import { locateHome } from '@handshake/core/home'
 import { parse } from 'smol-toml'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { liveConfig } from '../config/config.ts'
-import { approve, hashOf } from './approval.ts'
+import { approve, templateHash } from './approval.ts'
 import { describeTemplates } from './describe.ts'
 import { type LaunchRequest, resolveLaunch } from './resolve.ts'
 import { splitCommand } from './split-command.ts'
@@ -34,7 +34,8 @@ function machine(config = '', programs = ['claude', 'codex', 'opencode', 'gemini
     projectTemplate: writer(join(project, '.handshake', 'templates'), 'template'),
     tool: writer(home.tools, 'tool'),
     list: () => describeTemplates(app, files()),
-    shown: () => files().flatMap((each) => (each.source === 'project' ? { file: each.file, hash: hashOf(each) } : [])),
+    shown: () =>
+      files().flatMap((each) => (each.source === 'project' ? { file: each.file, hash: templateHash(each) } : [])),
     launch: (request: Partial<LaunchRequest> = {}) => resolveLaunch(app, { project, name: 'lane', env, ...request }),
   }
 }

@@ -1,9 +1,9 @@
 import type { Environment } from '@handshake/core/environment'
 import { writeAtomically } from '@handshake/core/files'
 import type { Agent } from '../agents/agent.ts'
-import type { App } from '../app.ts'
 import { requireApproved } from './approval.ts'
 import { requireMode } from './modes.ts'
+import type { TemplateNeeds } from './servers.ts'
 import { serverAdditions, unknownServers } from './servers.ts'
 import { expandValues } from './settings.ts'
 import { chainOf, inherit, requireTemplateFile, type Template, templateFiles } from './templates.ts'
@@ -40,28 +40,30 @@ export interface Launch {
   prepare?(): void
 }
 
-type Setting = Pick<App, 'home' | 'env' | 'config'>
+export interface LaunchNeeds extends TemplateNeeds {
+  env: Environment
+}
 
-export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
-  const { modes } = app.config()
+export function resolveLaunch(needs: LaunchNeeds, request: LaunchRequest): Launch {
+  const { modes } = needs.config()
   const asked = request.mode === undefined ? undefined : requireMode(request.mode)
   const templateName = request.template ?? (asked && modes[asked.name]?.template)
-  const origin = request.template === undefined ? `modes.${asked?.name}.template in ${app.home.config}` : undefined
-  const template = templateName === undefined ? undefined : usableTemplate(app, request.project, templateName, origin)
+  const origin = request.template === undefined ? `modes.${asked?.name}.template in ${needs.home.config}` : undefined
+  const template = templateName === undefined ? undefined : usableTemplate(needs, request.project, templateName, origin)
   const mode = asked ?? (template?.mode ? requireMode(template.mode) : undefined)
 
-  const callers = { ...app.env, ...request.env }
+  const callers = { ...needs.env, ...request.env }
   const variables = expandValues(template?.env ?? {}, callers)
   const env = { ...callers, ...variables }
 
   const fromTemplate = { name: template?.tool, origin: `template.tool of "${templateName}"` }
-  const fromMode = { name: mode && modes[mode.name]?.tool, origin: `modes.${mode?.name}.tool in ${app.home.config}` }
+  const fromMode = { name: mode && modes[mode.name]?.tool, origin: `modes.${mode?.name}.tool in ${needs.home.config}` }
   // A template that was asked for outranks the mode's defaults. One that the mode brought along does not.
   const defaults = request.template === undefined ? [fromMode, fromTemplate] : [fromTemplate, fromMode]
   const chosen = request.tool === undefined ? defaults.find(({ name }) => name) : undefined
-  const tool = requireTool(app.home, request.tool ?? chosen?.name ?? firstInstalled(env).name, chosen?.origin)
+  const tool = requireTool(needs.home, request.tool ?? chosen?.name ?? firstInstalled(env).name, chosen?.origin)
 
-  const { file, content, ...servers } = serverAdditions(app, tool, template?.mcp ?? [], env)
+  const { file, content, ...servers } = serverAdditions(needs, tool, template?.mcp ?? [], env)
   const program = locateCommand(tool, env)
   const input = request.prompt ? tool.input(request.prompt) : undefined
   return {
@@ -78,11 +80,11 @@ export function resolveLaunch(app: Setting, request: LaunchRequest): Launch {
   }
 }
 
-function usableTemplate(app: Setting, project: string, name: string, origin?: string): Template {
-  const files = templateFiles(app.home, project)
+function usableTemplate(needs: LaunchNeeds, project: string, name: string, origin?: string): Template {
+  const files = templateFiles(needs.home, project)
   const chain = chainOf(files, requireTemplateFile(files, name, origin))
-  requireApproved(app.home, name, chain)
-  const [unknown] = unknownServers(app, chain)
+  requireApproved(needs.home, name, chain)
+  const [unknown] = unknownServers(needs, chain)
   if (unknown) throw unknown
   return inherit(name, chain)
 }

@@ -2,18 +2,23 @@ import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { type Environment, expandTilde } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
 import { readLedger } from '@handshake/hooks/install/ledger'
 import { SERVER_NAME, serverArgv } from '@handshake/hooks/install/server-entry'
-import type { McpServer, RunAdditions } from '../agents/agent.ts'
-import type { App } from '../app.ts'
+import type { RunAdditions } from '../agents/agent.ts'
+import type { Config } from '../config/config.ts'
+import type { McpServer } from './settings.ts'
 import { expandValues } from './settings.ts'
 import { invalidTemplate, type SoundFile } from './templates.ts'
 import type { Tool } from './tools.ts'
 
-type Setting = Pick<App, 'home' | 'config'>
+export interface TemplateNeeds {
+  home: Home
+  config(): Config
+}
 
 /** One error for each server that a template lists and config.toml does not define. */
-export function unknownServers({ home, config }: Setting, chain: readonly SoundFile[]): HandshakeError[] {
+export function unknownServers({ home, config }: TemplateNeeds, chain: readonly SoundFile[]): HandshakeError[] {
   return chain.flatMap(({ file, value }) =>
     value.mcp
       .filter((name) => name !== SERVER_NAME && !Object.hasOwn(config().mcp, name))
@@ -25,7 +30,7 @@ export function unknownServers({ home, config }: Setting, chain: readonly SoundF
 
 /** What a tool has to be started with to have these servers, all of which are known. */
 export function serverAdditions(
-  { home, config }: Setting,
+  { home, config }: TemplateNeeds,
   tool: Tool,
   names: readonly string[],
   env: Environment,

@@ -1,6 +1,5 @@
 import { type Environment, expandTilde } from '@handshake/core/environment'
 import { z } from 'zod'
-import type { McpServer } from '../agents/agent.ts'
 import { modeNames } from './modes.ts'
 
 export const Name = z.string().trim().min(1).max(100)
@@ -16,6 +15,8 @@ const serverName = namedLike(/^[\w-]+$/, 'expected a name of letters, digits, _ 
 /** People write `DEBUG = 1` as readily as `DEBUG = "1"`. */
 const Value = z.union([Argument, z.int(), z.boolean()], 'expected text in quotes').transform(String)
 export const Variables = z.record(variableName.key, Value, { error: variableName.error })
+
+export type McpServer = { command: string; args: string[]; env: Record<string, string> } | { url: string }
 
 const Server = z
   .strictObject({

@@ -1,26 +1,39 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { HandshakeError } from '@handshake/core/errors'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
+import type { CallerClues } from '../agents/agent.ts'
 import { agents, findAgent } from '../agents/index.ts'
-import type { App } from '../app.ts'
 import { projectOf } from '../git/project.ts'
 import { partsOf } from '../model/message.ts'
 import type { Session } from '../model/session.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import type { Database } from '../store/database.ts'
 import { lastMessages } from '../store/messages.ts'
 import { listSessions } from '../store/session-queries.ts'
 import { sessionByNativeId } from '../store/sessions.ts'
-import type { Caller } from './tool.ts'
 
 const CANDIDATES = 50
 const MESSAGES_SEARCHED = 30
 /** Agents write their transcripts a moment late, so a call can arrive before any trace of it. */
 const WRITE_DELAY = 400
 
+/** What `handshake mcp` knows of the agent that started it. */
+export interface Client {
+  agent?: string
+  cwd?: string
+  parentPid?: number
+}
+
+export type Clues = Client & CallerClues
+
 /** The session that a tool call comes from. Where two could be it, this refuses rather than guess. */
-export async function callingSession(app: App, caller: Caller, agentName: string | undefined): Promise<Session> {
-  const { db, env, capture } = app
+export async function callingSession(
+  needs: LookupNeeds,
+  caller: Clues,
+  agentName: string | undefined,
+): Promise<Session> {
+  const { db, env, capture } = needs
   const agent = findAgent(agentName ?? caller.agent ?? '')?.name ?? agentName?.toLowerCase()
   const [told] = agents.flatMap(({ name, callerId }) => {
     const nativeId = (agent ?? name) === name ? callerId?.(caller, env) : undefined
@@ -34,7 +47,7 @@ export async function callingSession(app: App, caller: Caller, agentName: string
 
   await delay(WRITE_DELAY)
   await capture.sync()
-  if (told) return topOf(db, await resolveSession(app, { session: told.nativeId }))
+  if (told) return topOf(db, await resolveSession(needs, { session: told.nativeId }))
   const recent = listSessions(db, { agent, project: caller.cwd && projectOf(caller.cwd), limit: CANDIDATES })
   const live = recent.filter(({ status }) => status !== 'stopped')
   // An agent that calls a tool is in the middle of a turn.
@@ -66,7 +79,7 @@ export async function callingSession(app: App, caller: Caller, agentName: string
 }
 
 /** Some agents put the id of the tool call in `_meta`, and the transcript has the same one. */
-function madeCall(db: Database, session: Session, { meta }: Caller): boolean {
+function madeCall(db: Database, session: Session, { meta }: Clues): boolean {
   const values = Object.values(meta)
   return (
     values.length > 0 &&

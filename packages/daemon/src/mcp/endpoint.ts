@@ -1,10 +1,10 @@
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import type { App } from '../app.ts'
+import type { ApiNeeds } from '../operations/index.ts'
+import type { Client } from './calling-session.ts'
 import { createMcpServer } from './server.ts'
-import type { Caller } from './tool.ts'
 
-/** What `handshake mcp` knows of the agent that started it, as a query string. */
+/** A `Client`, as a query string. */
 const CallerHeader = z.object({
   agent: z.string().optional(),
   cwd: z.string().startsWith('/').optional(),
@@ -13,14 +13,14 @@ const CallerHeader = z.object({
 
 export type Endpoint = (request: Request, body: unknown) => Promise<Response>
 
-export function createEndpoint(app: App): Endpoint {
-  const handler = createMcpHandler(({ requestInfo }) => createMcpServer(app, callerOf(requestInfo)), {
-    onerror: (err) => app.log.warn({ err }, 'an MCP request was refused'),
+export function createEndpoint(needs: ApiNeeds): Endpoint {
+  const handler = createMcpHandler(({ requestInfo }) => createMcpServer(needs, clientOf(requestInfo)), {
+    onerror: (err) => needs.log.warn({ err }, 'an MCP request was refused'),
   })
   return (request, parsedBody) => handler.fetch(request, { parsedBody })
 }
 
-function callerOf(request: Request | undefined): Omit<Caller, 'meta'> {
+function clientOf(request: Request | undefined): Client {
   const fields = Object.fromEntries(new URLSearchParams(request?.headers.get('x-handshake-caller') ?? ''))
   return CallerHeader.safeParse(fields).data ?? {}
 }

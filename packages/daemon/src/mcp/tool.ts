@@ -1,22 +1,16 @@
 import type { z } from 'zod'
-import type { CallerClues } from '../agents/agent.ts'
-import type { App } from '../app.ts'
+import type { ToolReply } from '../model/tool-reply.ts'
+import type { Call } from '../operations/call.ts'
 
 /** Who is calling, as far as the transport can tell. Over plain HTTP, that may be nothing. */
-export interface Caller extends CallerClues {
+export interface Caller {
   /** The agent that `setup` registered this server in. */
   agent?: string
   cwd?: string
-}
-
-/** Readable text, and the same as a value. Both are redacted on the way out. */
-export interface Reply {
-  text: string
-  data: Record<string, unknown>
-  /** The text holds stored material, and is handed over marked as a record rather than as instructions. */
-  record?: boolean
-  /** Handshake's own words on what to do next. They follow the record, outside its marks. */
-  advice?: string
+  /** The native id of the calling session, where its agent gives that away. */
+  nativeId(): string | undefined
+  /** The id of the calling session, which may be said to be of some agent. Refuses rather than guess. */
+  sessionId(agent?: string): Promise<string>
 }
 
 /** One MCP tool. The whole list is sent with every request to a model, so descriptions are brief. */
@@ -26,7 +20,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   input: Input
   readOnly: boolean
   /** A `HandshakeError` becomes an error result with its remedy. */
-  run(app: App, input: z.output<Input>, caller: Caller): Reply | Promise<Reply>
+  run(call: Call, input: z.output<Input>, caller: Caller): Promise<ToolReply>
 }
 
 export function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {

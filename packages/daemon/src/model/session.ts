@@ -1,5 +1,6 @@
 import type { Message } from './message.ts'
 import type { Status } from './status.ts'
+import { oneLine } from './text.ts'
 
 /** One conversation in one agent. Times are epoch milliseconds. */
 export interface Session {
@@ -51,4 +52,10 @@ export interface SavedMessage extends Message {
   carried: boolean
   /** Set when long content was cut from `parts`: the raw chunk and the entry that give it back. */
   origin?: { chunk: number; key: string }
+}
+
+export function retitle(session: Session, text: string, source: TitleSource): void {
+  const title = oneLine(text, TITLE_LENGTH)
+  const outranked = session.titleSource && titleSources.indexOf(session.titleSource) > titleSources.indexOf(source)
+  if (title && !outranked) Object.assign(session, { title, titleSource: source })
 }

@@ -120,3 +120,7 @@ export function pathBytes(path: string): Buffer {
   // Encoding as Latin-1 keeps the low byte of each unit.
   return Buffer.from(path, path.isWellFormed() ? 'utf8' : 'latin1')
 }
+
+export function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))
+}

@@ -1,26 +1,42 @@
+import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
+import { markComplete } from '../attention/complete.ts'
 import { appendJournal, journalOf } from '../attention/journal.ts'
 import { liveWork } from '../attention/standing.ts'
+import type { Capture } from '../capture/capture.ts'
 import { stopDeadSessions } from '../capture/liveness.ts'
+import type { MarkNeeds } from '../checkpoints/mark.ts'
+import type { Config } from '../config/config.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
+import type { Database } from '../store/database.ts'
 import { Count, operation, Reference } from './operation.ts'
+
+const Source = z
+  .string()
+  .regex(/^[\w.-]{1,40}$/)
+  .default('user')
 
 export const status = operation({
   method: 'GET',
   summary: 'List live work, most urgent first',
   input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
-  async run(app, { path }) {
-    await app.capture.current()
-    stopDeadSessions(app.db)
-    return liveWork(app, { PATH: path ?? app.env.PATH })
+  async run(needs: { db: Database; env: Environment; config(): Config; capture: Capture }, { path }) {
+    await needs.capture.current()
+    stopDeadSessions(needs.db)
+    return liveWork(needs, { PATH: path ?? needs.env.PATH })
   },
 })
 
 export const journal = operation({
   method: 'GET',
   summary: "Give the last entries of a session's journal, oldest first",
-  input: Reference.extend({ limit: Count.optional() }),
-  run: async (app, { limit, ...reference }) => journalOf(app.db, await resolveSession(app, reference), limit),
+  input: Reference.extend({
+    limit: Count.optional(),
+    offset: Count.optional().describe('The newest entries to skip.'),
+  }),
+  run: async (needs: LookupNeeds, { limit, offset, ...reference }) =>
+    journalOf(needs.db, await resolveSession(needs, reference), limit, offset),
 })
 
 export const addToJournal = operation({
@@ -28,11 +44,18 @@ export const addToJournal = operation({
   summary: "Add an entry to a session's journal",
   input: Reference.extend({
     text: z.string(),
-    source: z
-      .string()
-      .regex(/^[\w.-]{1,40}$/)
-      .default('user'),
+    source: Source,
   }),
-  run: async (app, { text, source, ...reference }) =>
-    appendJournal(app.db, await resolveSession(app, reference), source, text),
+  run: async (needs: LookupNeeds, { text, source, ...reference }) =>
+    appendJournal(needs.db, await resolveSession(needs, reference), source, text),
+})
+
+export const complete = operation({
+  method: 'POST',
+  summary: "Mark a session's work as done and ready for review",
+  input: Reference.extend({ summary: z.string().optional(), source: Source }),
+  async run(needs: LookupNeeds & MarkNeeds, { summary, source, ...reference }) {
+    const session = await resolveSession(needs, reference)
+    return { sessionId: session.id, checkpoint: (await markComplete(needs, session, source, summary)).id }
+  },
 })

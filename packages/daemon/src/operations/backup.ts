@@ -2,13 +2,15 @@ import { existsSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import Sqlite from 'better-sqlite3'
 import { z } from 'zod'
+import type { Capture } from '../capture/capture.ts'
+import type { Database } from '../store/database.ts'
 import { AbsolutePath, operation } from './operation.ts'
 
 export const backup = operation({
   method: 'POST',
   summary: 'Write a consistent copy of the database to a new file',
   input: z.object({ file: AbsolutePath }),
-  async run({ db, capture }, { file }) {
+  async run({ db, capture }: { db: Database; capture: Capture }, { file }) {
     if (existsSync(file))
       throw new HandshakeError('BACKUP_FAILED', `${file} already exists.`, 'Give a new name, or delete it first.')
     await capture.sync()

@@ -1,9 +1,13 @@
+import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
 import { agents } from '../agents/index.ts'
 import { installedAgents } from '../attention/standing.ts'
+import type { Capture } from '../capture/capture.ts'
 import { lineageOf, withDescendants } from '../sessions/lineage.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
+import type { Database } from '../store/database.ts'
 import { changeCount, countsBy, restoredCopiesOf } from '../store/session-queries.ts'
 import { operation, Reference } from './operation.ts'
 
@@ -11,14 +15,14 @@ export const revision = operation({
   method: 'GET',
   summary: 'Give a value that changes whenever anything is saved',
   input: z.object({}),
-  run: ({ db }) => ({ revision: `${process.pid}:${changeCount(db)}` }),
+  run: ({ db }: { db: Database }) => ({ revision: `${process.pid}:${changeCount(db)}` }),
 })
 
 export const overview = operation({
   method: 'GET',
   summary: 'Count sessions by project and by agent',
   input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
-  async run({ db, env, capture }, { path }) {
+  async run({ db, env, capture }: { db: Database; env: Environment; capture: Capture }, { path }) {
     await capture.current()
     const installed = installedAgents({ PATH: path ?? env.PATH })
     const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
@@ -44,12 +48,12 @@ export const lineage = operation({
   method: 'GET',
   summary: "Give a session's origins, itself and its copies, oldest first",
   input: Reference,
-  async run(app, reference) {
-    const session = await resolveSession(app, reference)
+  async run(needs: LookupNeeds, reference) {
+    const session = await resolveSession(needs, reference)
     const copies = withDescendants([session], (each) =>
-      restoredCopiesOf(app.db, each).filter(({ messageCount }) => messageCount > 0),
+      restoredCopiesOf(needs.db, each).filter(({ messageCount }) => messageCount > 0),
     )
-    return [...lineageOf(app.db, session).slice(0, -1), ...copies].map(viewSession)
+    return [...lineageOf(needs.db, session).slice(0, -1), ...copies].map(viewSession)
   },
 })
 
@@ -57,5 +61,5 @@ export const pageLink = operation({
   method: 'POST',
   summary: 'Make a link that signs one browser in to the page',
   input: z.object({}),
-  run: ({ links }) => ({ path: `/sign-in?code=${links.issue()}` }),
+  run: ({ links }: { links: { issue(): string } }) => ({ path: `/sign-in?code=${links.issue()}` }),
 })

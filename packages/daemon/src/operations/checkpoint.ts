@@ -1,12 +1,19 @@
 import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
+import type { MarkNeeds } from '../checkpoints/mark.ts'
 import { markCheckpoint } from '../checkpoints/mark.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
 import { omissionsOf } from '../model/snapshot.ts'
+import { oneLine } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { snapshotOf } from '../store/checkpoints.ts'
 import { TopicNotes, wantsTopic } from '../topics/notes.ts'
+import type { SavedTopic } from '../topics/save.ts'
 import { storeTopic } from '../topics/save.ts'
+import type { TopicView } from '../topics/topics.ts'
 import { viewTopic } from '../topics/topics.ts'
 import { operation, Reference } from './operation.ts'
 
@@ -19,9 +26,9 @@ export const checkpoint = operation({
     decisions: z.array(z.string().max(100_000)).max(200).optional(),
     ...TopicNotes.shape,
   }),
-  async run(app, { session: reference, cwd, ...notes }) {
-    const session = await resolveSession(app, { session: reference, cwd })
-    const saved = wantsTopic(notes) ? await storeTopic(app, session, notes) : undefined
+  async run(needs: LookupNeeds & HandoffNeeds & MarkNeeds & { home: Home }, { session: reference, cwd, ...notes }) {
+    const session = await resolveSession(needs, { session: reference, cwd })
+    const saved = wantsTopic(notes) ? await storeTopic(needs, session, notes) : undefined
     if (!saved && wantsTopic(notes)) {
       throw new HandshakeError(
         'SESSION_EMPTY',
@@ -29,9 +36,9 @@ export const checkpoint = operation({
         'Say where the work stands with `--summary`, or leave out `--topic`.',
       )
     }
-    const made = saved?.checkpoint ?? (await markCheckpoint(app, session, notes))
+    const made = saved?.checkpoint ?? (await markCheckpoint(needs, session, notes))
     const { id, title, summary, decisions, createdAt, problem } = made
-    const tree = snapshotOf(app.db, made)
+    const tree = snapshotOf(needs.db, made)
     return {
       id,
       sessionId: session.id,
@@ -43,7 +50,19 @@ export const checkpoint = operation({
       /** Uncommitted files, and those of them that are only named. */
       files: tree?.changes.length ?? null,
       notStored: tree ? omissionsOf(tree) : [],
-      handoff: saved ? { ...viewTopic(saved.topic), problems: saved.problems } : null,
+      handoff: saved ? viewSaved(saved, needs.home) : null,
     }
   },
 })
+
+export interface SavedTopicView extends TopicView {
+  problems: string[]
+  /** Its memory file, or else the database. */
+  location: string
+  firstStep: string
+}
+
+function viewSaved({ topic, problems }: SavedTopic, home: Home): SavedTopicView {
+  const firstStep = oneLine(topic.body.howToResume, 400)
+  return { ...viewTopic(topic), problems, location: topic.file ?? home.database, firstStep }
+}

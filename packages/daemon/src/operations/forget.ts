@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import type { ForgetNeeds } from '../forget/forget.ts'
 import { extentOf, forgetSession } from '../forget/forget.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
 import { viewTopic } from '../topics/topics.ts'
@@ -12,9 +14,11 @@ export const forget = operation({
     session: z.string().trim().min(1).describe('An id, a prefix, a native id or words of the title.'),
     dryRun: z.boolean().default(false).describe('Only say what would go.'),
   }),
-  async run(app, { session: reference, dryRun }) {
-    const session = await resolveSession(app, { session: reference })
-    const { subagents, copies, topics, ...rest } = dryRun ? extentOf(app, session) : await forgetSession(app, session)
+  async run(needs: LookupNeeds & ForgetNeeds, { session: reference, dryRun }) {
+    const session = await resolveSession(needs, { session: reference })
+    const { subagents, copies, topics, ...rest } = dryRun
+      ? extentOf(needs, session)
+      : await forgetSession(needs, session)
     return {
       forgotten: !dryRun,
       session: viewSession(session),

@@ -1,20 +1,25 @@
+import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
-import type { App } from '../app.ts'
 import { renderBrief } from '../handoff/brief.ts'
-import { gather, redactedHandoff } from '../handoff/gather.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import { currentHandoff, redactedHandoff } from '../handoff/gather.ts'
 import type { Handoff } from '../handoff/handoff.ts'
 import { saveBrief, savedBriefs } from '../handoff/saved-briefs.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
+import type { TopicNeeds } from '../topics/read-edits.ts'
+import type { ResumeNeeds } from '../topics/resume.ts'
+import { resume } from '../topics/resume.ts'
 import { archiveTopic, everyTopic, projectNamed, viewTopic } from '../topics/topics.ts'
 import { AbsolutePath, Flag, operation, Reference } from './operation.ts'
 
 const Request = Reference.extend({ redact: Flag.default(true) })
 
 async function describe(
-  app: App,
+  needs: LookupNeeds & HandoffNeeds,
   { redact, ...reference }: z.output<typeof Request>,
 ): Promise<{ handoff: Handoff; brief: string }> {
-  const gathered = await gather(app, await resolveSession(app, reference))
+  const gathered = await currentHandoff(needs, await resolveSession(needs, reference))
   const handoff = redact ? redactedHandoff(gathered).value : gathered.handoff
   return { handoff, brief: renderBrief(handoff) }
 }
@@ -30,9 +35,9 @@ export const saveHandoff = operation({
   method: 'POST',
   summary: "Write a session's brief into the home",
   input: Request,
-  async run(app, request) {
-    const { handoff, brief } = await describe(app, request)
-    return { handoff, brief, path: saveBrief(app.home, handoff.sessionId, brief) }
+  async run(needs: LookupNeeds & HandoffNeeds & { home: Home }, request) {
+    const { handoff, brief } = await describe(needs, request)
+    return { handoff, brief, path: saveBrief(needs.home, handoff.sessionId, brief) }
   },
 })
 
@@ -40,10 +45,10 @@ export const handoffs = operation({
   method: 'GET',
   summary: 'List saved briefs and topic handoffs, newest first',
   input: z.object({}),
-  run: (app) =>
+  run: (needs: TopicNeeds & { home: Home }) =>
     [
-      ...savedBriefs(app.home).map((brief) => ({ kind: 'brief' as const, ...brief })),
-      ...everyTopic(app).map((topic) => ({ kind: 'topic' as const, title: topic.name, ...viewTopic(topic) })),
+      ...savedBriefs(needs.home).map((brief) => ({ kind: 'brief' as const, ...brief })),
+      ...everyTopic(needs).map((topic) => ({ kind: 'topic' as const, title: topic.name, ...viewTopic(topic) })),
     ].sort((a, b) => b.savedAt.localeCompare(a.savedAt)),
 })
 
@@ -55,5 +60,22 @@ export const archiveHandoff = operation({
     project: z.string().optional().describe('A path or a name. Default: the project of `cwd`.'),
     cwd: AbsolutePath.optional(),
   }),
-  run: (app, { topic, project, cwd }) => archiveTopic(app, topic, projectNamed(app, project, cwd)),
+  run: (needs: TopicNeeds, { topic, project, cwd }) => archiveTopic(needs, topic, projectNamed(needs, project, cwd)),
+})
+
+export const resumeHandoff = operation({
+  method: 'GET',
+  summary: 'Find the topic handoff or session to pick up, and check it against the files',
+  input: z.object({
+    topic: z.string().trim().optional(),
+    project: z.string().optional().describe('A path or a name. Default: the project of `cwd`.'),
+    cwd: AbsolutePath.optional(),
+    caller: z.string().optional().describe('The native id of the session that asks, which is never the answer.'),
+  }),
+  run: (needs: ResumeNeeds, { topic, project, cwd, caller }) =>
+    resume(needs, {
+      topic,
+      project: projectNamed(needs, project, cwd),
+      isCaller: ({ nativeId }) => nativeId === caller,
+    }),
 })

@@ -1,11 +1,12 @@
 import type { z } from 'zod'
-import { addToJournal, journal, status } from './attention.ts'
+import { addToJournal, complete, journal, status } from './attention.ts'
 import { backup } from './backup.ts'
 import { lineage, overview, pageLink, revision } from './browsing.ts'
 import { checkpoint } from './checkpoint.ts'
-import { context, contextCheckout, contextHistory } from './context.ts'
+import { context, contextCheckout, contextHistory, contextProjectList, contextSave, ledgerAppend } from './context.ts'
+import { conversation } from './conversation.ts'
 import { forget } from './forget.ts'
-import { archiveHandoff, handoff, handoffs, saveHandoff } from './handoff.ts'
+import { archiveHandoff, handoff, handoffs, resumeHandoff, saveHandoff } from './handoff.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
 import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
 import type { AnyOperation } from './operation.ts'
@@ -15,8 +16,9 @@ import { rewind } from './rewind.ts'
 import { agentsHealth, importProgress, recoveries, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
-import { checkpointChanges, diff, log } from './timeline.ts'
+import { checkpointChanges, diff, drift, log } from './timeline.ts'
 import { exportSession, importSession } from './transfer.ts'
+import { worktreeFile, worktreeFiles } from './worktree.ts'
 
 export type { ImportProgress } from '../capture/queue.ts'
 
@@ -25,20 +27,26 @@ export const operations = {
   sessions,
   session,
   messages,
+  conversation,
   search,
   restore,
   handoff,
   'save-handoff': saveHandoff,
   handoffs,
   'archive-handoff': archiveHandoff,
+  'resume-handoff': resumeHandoff,
   checkpoint,
   log,
   diff,
+  drift,
   'checkpoint-changes': checkpointChanges,
   rewind,
   context,
   'context-history': contextHistory,
   'context-checkout': contextCheckout,
+  'context-projects': contextProjectList,
+  'save-context': contextSave,
+  'append-ledger': ledgerAppend,
   'new-lane': newLane,
   'place-lane': placeLaneInTmux,
   'discard-lane': discardLane,
@@ -53,6 +61,9 @@ export const operations = {
   status,
   journal,
   'append-journal': addToJournal,
+  complete,
+  'worktree-files': worktreeFiles,
+  'worktree-file': worktreeFile,
   overview,
   lineage,
   revision,
@@ -80,3 +91,8 @@ export type Api = {
     output: Awaited<ReturnType<Operations[Name]['run']>>
   }
 }
+
+/** What any of the operations needs. */
+export type ApiNeeds = Operations[keyof Operations]['run'] extends (needs: infer Needs, input: never) => unknown
+  ? Needs
+  : never

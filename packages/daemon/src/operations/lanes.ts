@@ -1,10 +1,15 @@
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
+import type { KillNeeds } from '../lanes/kill.ts'
 import { killLane } from '../lanes/kill.ts'
 import { openLane, placeLane, requireLane } from '../lanes/open.ts'
 import { planLane } from '../lanes/plan.ts'
 import { stopAgent } from '../lanes/stop.ts'
+import type { LaunchNeeds } from '../launch/resolve.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
+import type { Database } from '../store/database.ts'
 import { deleteLane, laneOf, tmuxPlaceOf } from '../store/lanes.ts'
 import { AbsolutePath, operation } from './operation.ts'
 
@@ -25,11 +30,11 @@ export const newLane = operation({
     env: z.record(z.string(), z.string()).default({}).describe("The caller's PATH and location variables."),
     dryRun: z.boolean().default(false),
   }),
-  async run(app, { dryRun, ...request }) {
-    const plan = await planLane(app, request)
+  async run(needs: LaunchNeeds & { db: Database }, { dryRun, ...request }) {
+    const plan = await planLane(needs, request)
     const { name, cwd, checkout } = plan
     const { tool, mode, tags, command, env, keys } = plan.launch
-    const id = dryRun ? null : openLane(app, plan)
+    const id = dryRun ? null : openLane(needs, plan)
     return { id, name, tool, mode, tags, cwd, checkout, command, env, keys }
   },
 })
@@ -38,7 +43,7 @@ export const placeLaneInTmux = operation({
   method: 'POST',
   summary: 'Say where a new lane runs',
   input: z.object({ id: z.string(), socket: AbsolutePath, session: z.string().regex(/^[\w-]+$/), pid: z.int().min(2) }),
-  run({ db }, { id, pid, ...place }) {
+  run({ db }: { db: Database }, { id, pid, ...place }) {
     if (laneOf(db, id)?.id !== id)
       throw new HandshakeError('LANE_NOT_FOUND', 'The lane is gone.', 'Run `handshake new` again.')
     placeLane(db, id, place, pid)
@@ -50,11 +55,11 @@ export const discardLane = operation({
   method: 'POST',
   summary: 'Take back a new lane that could not be started',
   input: z.object({ id: z.string() }),
-  async run(app, { id }) {
-    const discarded = laneOf(app.db, id)?.id === id
+  async run(needs: { db: Database; env: Environment }, { id }) {
+    const discarded = laneOf(needs.db, id)?.id === id
     if (discarded) {
-      await stopAgent(app, id)
-      deleteLane(app.db, id)
+      await stopAgent(needs, id)
+      deleteLane(needs.db, id)
     }
     return { discarded }
   },
@@ -64,12 +69,12 @@ export const lane = operation({
   method: 'GET',
   summary: 'Describe a lane, and say where it runs',
   input: z.object({ session: Session }),
-  async run(app, reference) {
+  async run(needs: LookupNeeds, reference) {
     const { id, name, tool, mode, branch, worktree, endedAt } = requireLane(
-      app.db,
-      await resolveSession(app, reference),
+      needs.db,
+      await resolveSession(needs, reference),
     ).lane
-    return { id, name, tool, mode, branch, worktree, tmux: (endedAt === null && tmuxPlaceOf(app.db, id)) || null }
+    return { id, name, tool, mode, branch, worktree, tmux: (endedAt === null && tmuxPlaceOf(needs.db, id)) || null }
   },
 })
 
@@ -77,6 +82,6 @@ export const kill = operation({
   method: 'POST',
   summary: "Save a lane's handoff and a snapshot, stop its agent and archive its journal",
   input: z.strictObject({ session: Session, removeWorktree: z.boolean().default(false) }),
-  run: async (app, { session, removeWorktree }) =>
-    killLane(app, await resolveSession(app, { session }), removeWorktree),
+  run: async (needs: LookupNeeds & KillNeeds, { session, removeWorktree }) =>
+    killLane(needs, await resolveSession(needs, { session }), removeWorktree),
 })

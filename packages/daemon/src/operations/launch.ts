@@ -1,7 +1,10 @@
+import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
-import { approve, hashOf, unapproved } from '../launch/approval.ts'
+import type { Config } from '../config/config.ts'
+import { approve, templateHash, unapproved } from '../launch/approval.ts'
 import { describeTemplate, describeTemplates } from '../launch/describe.ts'
 import { modes as allModes } from '../launch/modes.ts'
+import type { TemplateNeeds } from '../launch/servers.ts'
 import { chainOf, requireTemplateFile, templateFiles } from '../launch/templates.ts'
 import { AbsolutePath, operation } from './operation.ts'
 
@@ -11,9 +14,9 @@ export const modes = operation({
   method: 'GET',
   summary: 'The modes, with their default tools and templates',
   input: z.object({}),
-  run: (app) =>
+  run: (needs: { config(): Config }) =>
     allModes.map((mode) => {
-      const { tool = null, template = null } = app.config().modes[mode.name] ?? {}
+      const { tool = null, template = null } = needs.config().modes[mode.name] ?? {}
       return { ...mode, tool, template }
     }),
 })
@@ -22,16 +25,16 @@ export const templates = operation({
   method: 'GET',
   summary: "The user's templates and a project's",
   input: InProject,
-  run: (app, { cwd }) => describeTemplates(app, templateFiles(app.home, cwd)),
+  run: (needs: TemplateNeeds, { cwd }) => describeTemplates(needs, templateFiles(needs.home, cwd)),
 })
 
 export const template = operation({
   method: 'GET',
   summary: 'One template, with all that it inherits',
   input: InProject.extend({ name: z.string() }),
-  run(app, { cwd, name }) {
-    const files = templateFiles(app.home, cwd)
-    return describeTemplate(app, files, requireTemplateFile(files, name))
+  run(needs: TemplateNeeds, { cwd, name }) {
+    const files = templateFiles(needs.home, cwd)
+    return describeTemplate(needs, files, requireTemplateFile(files, name))
   },
 })
 
@@ -39,12 +42,12 @@ export const unapprovedTemplates = operation({
   method: 'GET',
   summary: "The text of a project's templates that await approval",
   input: InProject.extend({ name: z.string().optional().describe('Only this template and its parents.') }),
-  run({ home }, { cwd, name }) {
+  run({ home }: { home: Home }, { cwd, name }) {
     const files = templateFiles(home, cwd)
     const wanted = name === undefined ? files : chainOf(files, requireTemplateFile(files, name))
     return unapproved(home, wanted)
       .filter((each) => 'value' in each)
-      .map((each) => ({ name: each.name, file: each.file, text: each.text, hash: hashOf(each) }))
+      .map((each) => ({ name: each.name, file: each.file, text: each.text, hash: templateHash(each) }))
   },
 })
 
@@ -52,7 +55,7 @@ export const approveTemplates = operation({
   method: 'POST',
   summary: "Approve a project's templates as they were shown",
   input: InProject.required().extend({ files: z.array(z.object({ file: AbsolutePath, hash: z.string() })) }),
-  run: ({ home }, { cwd, files }) => ({
+  run: ({ home }: { home: Home }, { cwd, files }) => ({
     approved: approve(home, templateFiles(home, cwd), files).map(({ name, file }) => ({ name, file })),
   }),
 })

@@ -1,20 +1,19 @@
 import { z } from 'zod'
-import type { App } from '../app.ts'
 
 /** One thing that the daemon can do. Its schema validates the request and types both the handler and the CLI. */
-export interface Operation<Method extends 'GET' | 'POST', Input extends z.ZodObject, Output> {
-  /** GET only reads, and takes its input from the query string. */
+export interface Operation<Method extends 'GET' | 'POST', Needs, Input extends z.ZodObject, Output> {
+  /** GET only reads, and takes its input from the query string. A browser that has signed in may call it. */
   method: Method
   summary: string
   input: Input
-  run(app: App, input: z.output<Input>): Output | Promise<Output>
+  run(needs: Needs, input: z.output<Input>): Output | Promise<Output>
 }
 
-export type AnyOperation = Operation<'GET' | 'POST', z.ZodObject, unknown>
+export type AnyOperation<Needs = never> = Operation<'GET' | 'POST', Needs, z.ZodObject, unknown>
 
-export function operation<Method extends 'GET' | 'POST', Input extends z.ZodObject, Output>(
-  definition: Operation<Method, Input, Output>,
-): Operation<Method, Input, Output> {
+export function operation<Method extends 'GET' | 'POST', Needs, Input extends z.ZodObject, Output>(
+  definition: Operation<Method, Needs, Input, Output>,
+): Operation<Method, Needs, Input, Output> {
   return definition
 }
 

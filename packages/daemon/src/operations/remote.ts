@@ -1,10 +1,16 @@
+import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
-import type { App } from '../app.ts'
+import type { Config } from '../config/config.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
+import type { RemoteNeeds } from '../remote/link.ts'
 import { pull as pullNews } from '../remote/pull.ts'
+import type { PushNeeds } from '../remote/push.ts'
 import { push as pushNews } from '../remote/push.ts'
+import type { TurnNeeds } from '../remote/scheduled.ts'
 import { inTurn } from '../remote/scheduled.ts'
 import { removeRemote, setRemote } from '../remote/set.ts'
 import { withoutCredentials } from '../remote/url.ts'
+import type { Database } from '../store/database.ts'
 import { savedRemote } from '../store/remote.ts'
 import { AbsolutePath, operation } from './operation.ts'
 
@@ -12,15 +18,15 @@ const Caller = z.object({
   sshAgent: z.string().optional().describe("The caller's SSH_AUTH_SOCK, as the daemon's may be missing or stale."),
 })
 
-function asCaller(app: App, { sshAgent }: z.infer<typeof Caller>): App {
-  return sshAgent ? { ...app, env: { ...app.env, SSH_AUTH_SOCK: sshAgent } } : app
+function asCaller<Needs extends { env: Environment }>(needs: Needs, { sshAgent }: z.infer<typeof Caller>): Needs {
+  return sshAgent ? { ...needs, env: { ...needs.env, SSH_AUTH_SOCK: sshAgent } } : needs
 }
 
 export const remote = operation({
   method: 'GET',
   summary: "The remote that sessions are synced through, and this machine's branch there",
   input: z.object({}),
-  run({ db, config }) {
+  run({ db, config }: { db: Database; config(): Config }) {
     const saved = savedRemote(db)
     return {
       url: saved ? withoutCredentials(saved.url) : null,
@@ -39,8 +45,8 @@ export const remoteSet = operation({
     key: z.string().max(10_000).optional().describe("The remote's age key, from another machine."),
     force: z.boolean().default(false).describe('Accept a remote of the project in `cwd`.'),
   }),
-  async run(app, request) {
-    const { url, isNewKey } = await inTurn(app, () => setRemote(asCaller(app, request), request))
+  async run(needs: TurnNeeds & RemoteNeeds & FinderNeeds, request) {
+    const { url, isNewKey } = await inTurn(needs, () => setRemote(asCaller(needs, request), request))
     return { url: withoutCredentials(url), isNewKey }
   },
 })
@@ -49,8 +55,8 @@ export const remoteRemove = operation({
   method: 'POST',
   summary: 'Stop syncing. The key and the sessions stay',
   input: z.object({}),
-  async run(app) {
-    await inTurn(app, () => removeRemote(app))
+  async run(needs: TurnNeeds & RemoteNeeds) {
+    await inTurn(needs, () => removeRemote(needs))
     return { url: null }
   },
 })
@@ -59,12 +65,13 @@ export const push = operation({
   method: 'POST',
   summary: 'Send what changed on this machine to the remote, encrypted',
   input: Caller.extend({ fresh: z.boolean().default(false).describe("Replace this machine's branch.") }),
-  run: (app, request) => inTurn(app, () => pushNews(asCaller(app, request), request)),
+  run: (needs: TurnNeeds & PushNeeds, request) => inTurn(needs, () => pushNews(asCaller(needs, request), request)),
 })
 
 export const pull = operation({
   method: 'POST',
   summary: 'Bring in what the other machines pushed',
   input: Caller,
-  run: (app, request) => inTurn(app, () => pullNews(asCaller(app, request))),
+  run: (needs: TurnNeeds & RemoteNeeds & FinderNeeds, request) =>
+    inTurn(needs, () => pullNews(asCaller(needs, request))),
 })

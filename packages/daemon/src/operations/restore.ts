@@ -2,7 +2,9 @@ import { z } from 'zod'
 import { requireAgent } from '../agents/index.ts'
 import { MIN_BUDGET } from '../carry/carry.ts'
 import { resolveMoment } from '../checkpoints/resolve.ts'
+import type { RestoreNeeds } from '../restore/restore.ts'
 import { restoreSession } from '../restore/restore.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'
 
@@ -27,11 +29,11 @@ export const restore = operation({
       .optional()
       .describe("The caller's PATH and the variables that locate the agent's files."),
   }),
-  async run(app, { session: reference, cwd, agent: name, at: moment, ...options }) {
+  async run(needs: LookupNeeds & RestoreNeeds, { session: reference, cwd, agent: name, at: moment, ...options }) {
     const agent = requireAgent(name)
-    const { session, checkpoint: at } = await resolveMoment(app, { session: reference, cwd }, moment)
+    const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, cwd }, moment)
     return {
-      ...(await restoreSession(app, session, agent, { ...options, cwd, at })),
+      ...(await restoreSession(needs, session, agent, { ...options, cwd, at })),
       label: agent.label,
       source: viewSession(session),
     }

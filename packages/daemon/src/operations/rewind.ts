@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { resolveCheckpoint } from '../checkpoints/resolve.ts'
+import type { RewindNeeds } from '../rewind/rewind.ts'
 import { rewindTo } from '../rewind/rewind.ts'
 import { AbsolutePath, Flag, operation } from './operation.ts'
 
@@ -14,5 +15,6 @@ export const rewind = operation({
     ),
     dryRun: Flag.optional().describe('Only say what would change.'),
   }),
-  run: (app, { checkpoint, ...options }) => rewindTo(app, resolveCheckpoint(app.db, checkpoint), options),
+  run: (needs: RewindNeeds, { checkpoint, ...options }) =>
+    rewindTo(needs, resolveCheckpoint(needs.db, checkpoint), options),
 })

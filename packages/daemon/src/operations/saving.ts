@@ -1,7 +1,10 @@
+import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 import { agents } from '../agents/index.ts'
+import type { Capture } from '../capture/capture.ts'
 import { isoTime } from '../model/time.ts'
 import { recoveriesIn } from '../recovery/reports.ts'
+import type { Database } from '../store/database.ts'
 import { DAMAGED_KIND, GAP_KIND, OVERSIZED_KIND, savingRecord, TOO_DEEP_KIND } from '../store/health.ts'
 import { countSessions } from '../store/session-queries.ts'
 import { operation } from './operation.ts'
@@ -10,7 +13,7 @@ export const sync = operation({
   method: 'POST',
   summary: 'Save everything that is on disk, and answer when that is done',
   input: z.object({}),
-  async run({ db, capture }) {
+  async run({ db, capture }: { db: Database; capture: Capture }) {
     await capture.sync()
     const stalls = capture.stalls()
     return { sessions: countSessions(db), failures: capture.failures(), ...(stalls.length > 0 && { stalls }) }
@@ -21,21 +24,21 @@ export const importProgress = operation({
   method: 'GET',
   summary: 'Say how far saving has got',
   input: z.object({}),
-  run: ({ capture }) => capture.progress(),
+  run: ({ capture }: { capture: Capture }) => capture.progress(),
 })
 
 export const recoveries = operation({
   method: 'GET',
   summary: 'List the damaged databases that were set aside, and what was recovered from each',
   input: z.object({}),
-  run: ({ home }) => recoveriesIn(home),
+  run: ({ home }: { home: Home }) => recoveriesIn(home),
 })
 
 export const agentsHealth = operation({
   method: 'GET',
   summary: 'Say how saving goes for each agent',
   input: z.object({}),
-  async run({ db, capture }) {
+  async run({ db, capture }: { db: Database; capture: Capture }) {
     await capture.current()
     const stalls = capture.stalls()
     return agents.map(({ name, label, testedVersions }) => {

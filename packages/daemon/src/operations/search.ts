@@ -1,9 +1,11 @@
 import { z } from 'zod'
+import type { Capture } from '../capture/capture.ts'
 import { projectOf } from '../git/project.ts'
 import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
 import { searchMessages } from '../search/search.ts'
 import { conversationOf, lineageOf } from '../sessions/lineage.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { AbsolutePath, Count, Flag, operation } from './operation.ts'
 import { agentFilter } from './sessions.ts'
@@ -25,10 +27,10 @@ export const search = operation({
     limit: Count.min(1).default(20),
     offset: Count.optional(),
   }),
-  async run(app, { query, agent, project, session, redact: redacting, ...page }) {
-    await app.capture.current()
-    const { db } = app
-    const within = session === undefined ? undefined : await resolveSession(app, { session })
+  async run(needs: LookupNeeds & { capture: Capture }, { query, agent, project, session, redact: redacting, ...page }) {
+    await needs.capture.current()
+    const { db } = needs
+    const within = session === undefined ? undefined : await resolveSession(needs, { session })
     // Learning a conversation's secrets means reading it, which is affordable for one but not for every result's.
     const known = redacting && within ? knownSecrets(conversationOf(db, within)) : undefined
     return searchMessages(db, query, {

@@ -1,11 +1,14 @@
 import { z } from 'zod'
 import { findAgent, requireAgent } from '../agents/index.ts'
+import type { Capture } from '../capture/capture.ts'
 import { adoptSessions } from '../elsewhere/locate.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
 import { projectOf } from '../git/project.ts'
 import { isoTime } from '../model/time.ts'
 import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
 import { conversationOf } from '../sessions/lineage.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { type MessageView, viewMessage, viewSession } from '../sessions/view.ts'
 import { unabridger } from '../sessions/whole-messages.ts'
@@ -36,9 +39,9 @@ export const sessions = operation({
     limit: Count.optional(),
     offset: Count.optional(),
   }),
-  async run(app, { agent, project, since, limit, offset }) {
-    const { db, capture } = app
-    if (project) await adoptSessions(app, project)
+  async run(needs: FinderNeeds & { capture: Capture }, { agent, project, since, limit, offset }) {
+    const { db, capture } = needs
+    if (project) await adoptSessions(needs, project)
     await capture.current()
     return listSessions(db, {
       agent: agentFilter(db, agent),
@@ -54,14 +57,14 @@ export const session = operation({
   method: 'GET',
   summary: 'Describe one session, with its subagents and status transitions',
   input: Reference.extend({ redact: Flag.optional() }),
-  async run(app, { redact: redacting, ...reference }) {
-    const found = await resolveSession(app, reference)
-    const parent = found.parentNativeId && sessionByNativeId(app.db, found.agent, found.parentNativeId)
+  async run(needs: LookupNeeds, { redact: redacting, ...reference }) {
+    const found = await resolveSession(needs, reference)
+    const parent = found.parentNativeId && sessionByNativeId(needs.db, found.agent, found.parentNativeId)
     const details = {
       session: viewSession(found),
       parent: parent ? viewSession(parent) : null,
-      subagents: subagentsOf(app.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
-      transitions: lastTransitions(app.db, found.id, TRANSITIONS_SHOWN).map((each) => ({
+      subagents: subagentsOf(needs.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
+      transitions: lastTransitions(needs.db, found.id, TRANSITIONS_SHOWN).map((each) => ({
         ...each,
         time: isoTime(each.time),
       })),
@@ -81,14 +84,14 @@ export const messages = operation({
     all: Flag.optional().describe('Include rewound turns.'),
     redact: Flag.optional(),
   }),
-  async run(app, { after, before, last, limit, all, redact: redacting, ...reference }) {
-    const session = await resolveSession(app, reference)
+  async run(needs: LookupNeeds, { after, before, last, limit, all, redact: redacting, ...reference }) {
+    const session = await resolveSession(needs, reference)
     const { id } = session
     const backwards = last || before !== undefined
     const rows = backwards
-      ? lastMessages(app.db, id, limit, { before, all })
-      : messagesOf(app.db, id, { after, limit, all })
-    const unabridge = unabridger(app.db, id)
+      ? lastMessages(needs.db, id, limit, { before, all })
+      : messagesOf(needs.db, id, { after, limit, all })
+    const unabridge = unabridger(needs.db, id)
     const page: MessageView[] = []
     let characters = 0
     for (const row of rows) {
@@ -100,9 +103,9 @@ export const messages = operation({
     if (backwards) page.reverse()
     const [first, final] = [page[0]?.id, page.at(-1)?.id]
     return {
-      messages: redacting ? redact(page, knownSecrets(conversationOf(app.db, session))).value : page,
-      previous: first && lastMessages(app.db, id, 1, { before: first, all }).length > 0 ? first : null,
-      next: final && messagesOf(app.db, id, { after: final, limit: 1, all }).length > 0 ? final : null,
+      messages: redacting ? redact(page, knownSecrets(conversationOf(needs.db, session))).value : page,
+      previous: first && lastMessages(needs.db, id, 1, { before: first, all }).length > 0 ? first : null,
+      next: final && messagesOf(needs.db, id, { after: final, limit: 1, all }).length > 0 ? final : null,
     }
   },
 })

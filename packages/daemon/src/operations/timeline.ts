@@ -1,9 +1,12 @@
 import { z } from 'zod'
-import { driftIn, requireFiles } from '../checkpoints/latest.ts'
+import { driftIn, driftSince, latestWithFiles, requireFiles } from '../checkpoints/latest.ts'
 import { requireSnapshot, resolveCheckpoint, resolveMoment } from '../checkpoints/resolve.ts'
+import type { TimelineNeeds } from '../checkpoints/timeline.ts'
 import { changesAt, timelineOf } from '../checkpoints/timeline.ts'
+import type { DriftNeeds } from '../drift/drift.ts'
 import { locateCheckpoint } from '../elsewhere/locate.ts'
 import { worktreeRoot } from '../git/project.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { keptOrigin } from '../store/origins.ts'
 import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
@@ -14,9 +17,9 @@ export const log = operation({
   method: 'GET',
   summary: "List a session's checkpoints, newest first, with what changed before each",
   input: Reference.extend({ limit: Count.min(1).optional(), offset: Count.optional() }),
-  async run(app, { limit, offset, ...reference }) {
-    const { id } = await resolveSession(app, reference)
-    return timelineOf(app, id, { limit, offset })
+  async run(needs: LookupNeeds, { limit, offset, ...reference }) {
+    const { id } = await resolveSession(needs, reference)
+    return timelineOf(needs, id, { limit, offset })
   },
 })
 
@@ -28,13 +31,13 @@ export const diff = operation({
     dir: AbsolutePath.optional().describe('A directory of the worktree to look at. Default: where it was taken.'),
     patch: Flag.optional().describe('Include a patch from the checkpoint to now.'),
   }),
-  async run(app, { at, dir: chosen, patch, ...reference }) {
-    const { session, checkpoint = requireFiles(app.db, session) } = await resolveMoment(app, reference, at)
-    const { root } = requireSnapshot(app.db, checkpoint)
+  async run(needs: LookupNeeds & DriftNeeds, { at, dir: chosen, patch, ...reference }) {
+    const { session, checkpoint = requireFiles(needs.db, session) } = await resolveMoment(needs, reference, at)
+    const { root } = requireSnapshot(needs.db, checkpoint)
     // A copy that was made here of another machine's session says best where that work went on.
-    const cwd = (!keptOrigin(app.db, session.id) && session.cwd) || reference.cwd
-    const dir = (await locateCheckpoint(app, checkpoint, root, { dir: chosen, cwd })) ?? root
-    const drift = await driftIn(app, checkpoint, { dir, patch })
+    const cwd = (!keptOrigin(needs.db, session.id) && session.cwd) || reference.cwd
+    const dir = (await locateCheckpoint(needs, checkpoint, root, { dir: chosen, cwd })) ?? root
+    const drift = await driftIn(needs, checkpoint, { dir, patch })
     return { checkpoint: checkpoint.id, root: worktreeRoot(dir) ?? dir, ...drift }
   },
 })
@@ -43,8 +46,18 @@ export const checkpointChanges = operation({
   method: 'GET',
   summary: 'Compare a checkpoint with the one before it, patch included',
   input: z.object({ checkpoint: CheckpointReference }),
-  async run(app, input) {
-    const checkpoint = resolveCheckpoint(app.db, input.checkpoint)
-    return { checkpoint: checkpoint.id, changes: await changesAt(app, checkpoint) }
+  async run(needs: TimelineNeeds, input) {
+    const checkpoint = resolveCheckpoint(needs.db, input.checkpoint)
+    return { checkpoint: checkpoint.id, changes: await changesAt(needs, checkpoint) }
+  },
+})
+
+export const drift = operation({
+  method: 'GET',
+  summary: 'Say how the working tree differs from what a session last saw, or why that cannot be told',
+  input: Reference,
+  async run(needs: LookupNeeds & DriftNeeds, reference) {
+    const session = await resolveSession(needs, reference)
+    return driftSince(needs, latestWithFiles(needs.db, session), { cwd: reference.cwd })
   },
 })

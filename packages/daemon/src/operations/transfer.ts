@@ -1,6 +1,12 @@
+import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
+import type { Capture } from '../capture/capture.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import type { LookupNeeds } from '../sessions/resolve.ts'
 import { resolveSession } from '../sessions/resolve.ts'
 import { viewSession } from '../sessions/view.ts'
+import type { Database } from '../store/database.ts'
 import { applyParcel } from '../transfer/apply.ts'
 import { readExport, writeExport } from '../transfer/file.ts'
 import { parcelOf } from '../transfer/parcel.ts'
@@ -16,15 +22,15 @@ export const exportSession = operation({
     redact: Flag.default(true),
     format: z.enum(readableFormats).optional().describe('A readable copy, which cannot be imported.'),
   }),
-  async run(app, { file, redact, format, ...reference }) {
-    const session = await resolveSession(app, reference)
-    await app.recorder.settled()
+  async run(needs: LookupNeeds & HandoffNeeds & { recorder: Recorder }, { file, redact, format, ...reference }) {
+    const session = await resolveSession(needs, reference)
+    await needs.recorder.settled()
     const written = { sessionId: session.id, file }
     if (format) {
-      const bytes = await writeExport(file, await readableCopy(app, session, format, redact), { gzip: false })
+      const bytes = await writeExport(file, await readableCopy(needs, session, format, redact), { gzip: false })
       return { ...written, bytes, contents: null }
     }
-    const { lines, report } = await parcelOf(app, session, { redact })
+    const { lines, report } = await parcelOf(needs, session, { redact })
     const bytes = await writeExport(file, lines, { gzip: true })
     const { changed: _, ...contents } = report
     return { ...written, bytes, contents }
@@ -35,10 +41,10 @@ export const importSession = operation({
   method: 'POST',
   summary: 'Save the session in an exported file',
   input: z.object({ file: AbsolutePath }),
-  async run(app, { file }) {
+  async run(needs: { db: Database; home: Home; capture: Capture }, { file }) {
     // Whether this machine has the session from its own agent decides what becomes of it.
-    await app.capture.sync()
-    const { session, added, diverged } = await applyParcel(app, () => readExport(file))
+    await needs.capture.sync()
+    const { session, added, diverged } = await applyParcel(needs, () => readExport(file))
     return { session: viewSession(session), added, diverged }
   },
 })

@@ -19,7 +19,7 @@ import {
 } from '../store/salvage/mending.ts'
 import { indexSession, unindexSession } from '../store/search-index.ts'
 import { sessionById, updateSession } from '../store/sessions.ts'
-import type { Setting } from './open.ts'
+import type { RecoveryNeeds } from './needs.ts'
 import { keysInRaw, rawChanges } from './raw.ts'
 import { transcriptCovering } from './transcript.ts'
 
@@ -32,7 +32,7 @@ const CHUNK_INDEX = 'chunks_by_session'
 export async function mendSessions(
   db: Database,
   { renamed, lackingImages, ...salvaged }: Salvaged & { renamed: Set<string>; lackingImages: Set<string> },
-  setting: Setting,
+  needs: RecoveryNeeds,
 ): Promise<string[]> {
   const lostChunks = chunkLosses(db, salvaged)
   const incomplete: string[] = []
@@ -46,12 +46,12 @@ export async function mendSessions(
       !lackingImages.has(id) &&
       !hasLostRaw(db, id)
     try {
-      if (!(await mend(db, session, { rawIsWhole, isRenamed }, setting))) incomplete.push(id)
+      if (!(await mend(db, session, { rawIsWhole, isRenamed }, needs))) incomplete.push(id)
       indexSession(db, id)
     } catch (err) {
       if (codeOf(err) === 'DISK_FULL') throw err
       // A stray byte can leave a row that is well formed and makes no sense.
-      setting.log.warn({ err, session: id }, 'could not mend a session')
+      needs.log.warn({ err, session: id }, 'could not mend a session')
       keepMessages(db, session, false)
       incomplete.push(id)
     }
@@ -65,13 +65,13 @@ async function mend(
   db: Database,
   session: Session,
   { rawIsWhole, isRenamed }: { rawIsWhole: boolean; isRenamed: boolean },
-  setting: Setting,
+  needs: RecoveryNeeds,
 ): Promise<boolean> {
   if (rawIsWhole && !isRenamed && hasWholeTree(db, session)) return true
   const { id } = session
   const bookmarks = bookmarksIn(db, id)
   if (!rawIsWhole) distrustRaw(db, id)
-  const transcript = rawIsWhole ? undefined : await transcriptCovering(db, session, setting)
+  const transcript = rawIsWhole ? undefined : await transcriptCovering(db, session, needs)
   if (transcript) {
     deleteRaw(db, id)
     clear(db, session)

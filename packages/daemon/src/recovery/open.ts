@@ -1,14 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
 import { codeOf } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
-import type { App } from '../app.ts'
 import { type Database, openDatabase } from '../store/database.ts'
-
-export type Setting = Pick<App, 'home' | 'env' | 'log' | 'exclusion'>
+import type { RecoveryNeeds } from './needs.ts'
 
 /** Opens the database, or what can be recovered from it. A healthy one is not scanned. */
-export async function openOrRecover(setting: Setting, onDamage: () => void): Promise<Database> {
-  const { home } = setting
+export async function openOrRecover(needs: RecoveryNeeds, onDamage: () => void): Promise<Database> {
+  const { home } = needs
   if (!existsSync(home.recovering) && !wasEmptied(home)) {
     try {
       return openDatabase(home.database, onDamage)
@@ -17,7 +15,7 @@ export async function openOrRecover(setting: Setting, onDamage: () => void): Pro
     }
   }
   const { recover } = await import('./recover.ts')
-  await recover(setting)
+  await recover(needs)
   return openDatabase(home.database, onDamage)
 }
 

@@ -4,7 +4,7 @@ import { codeOf, HandshakeError, messageOf, unlessMissing } from '@handshake/cor
 import type { Home } from '@handshake/core/home'
 import { openDatabase, PAGE_SIZE, refuseIfNewer } from '../store/database.ts'
 import { openPages, type Pages, versionIn } from '../store/salvage/pages.ts'
-import type { Setting } from './open.ts'
+import type { RecoveryNeeds } from './needs.ts'
 import { writeReport } from './reports.ts'
 import { salvage } from './salvage.ts'
 
@@ -15,11 +15,11 @@ const SUFFIXES = ['-wal', '-shm', '-journal', '']
  * Sets the database aside and puts what can be read from it in its place. It may be killed anywhere: the folder
  * `home.recovering` exists from before the first step until after the last, and each step can be taken again.
  */
-export async function recover(setting: Setting): Promise<void> {
-  const { home } = setting
+export async function recover(needs: RecoveryNeeds): Promise<void> {
+  const { home } = needs
   const old = join(home.recovering, basename(home.database))
   if (!existsSync(old)) await setAside(home, old)
-  if (!existsSync(home.database) && existsSync(old)) await replace(setting, old)
+  if (!existsSync(home.database) && existsSync(old)) await replace(needs, old)
   renameSync(home.recovering, join(home.damaged, new Date().toISOString().replace(/[-:.]/g, '')))
 }
 
@@ -30,8 +30,8 @@ async function setAside(home: Home, old: string): Promise<void> {
   for (const suffix of SUFFIXES) unlessMissing(() => renameSync(home.database + suffix, old + suffix))
 }
 
-async function replace(setting: Setting, old: string): Promise<void> {
-  const { home, log } = setting
+async function replace(needs: RecoveryNeeds, old: string): Promise<void> {
+  const { home, log } = needs
   const draft = join(home.recovering, 'draft.db')
   const discardDraft = (): void => {
     for (const suffix of SUFFIXES) rmSync(draft + suffix, { force: true })
@@ -43,7 +43,7 @@ async function replace(setting: Setting, old: string): Promise<void> {
       const db = openDatabase(draft)
       // A draft that is cut short is thrown away, so it needs no log.
       db.connection.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF')
-      return salvage(pages, db, setting).finally(() => db.connection.close())
+      return salvage(pages, db, needs).finally(() => db.connection.close())
     })
     writeReport(home.recovering, report)
     flush(draft)

@@ -22,14 +22,14 @@ import { sessionByNativeId } from '../store/sessions.ts'
 import { PARCEL_FORMAT } from '../transfer/parcel-reader.ts'
 import { mendSessions } from './mend-sessions.ts'
 import { nameLostSessions } from './names.ts'
-import type { Setting } from './open.ts'
+import type { RecoveryNeeds } from './needs.ts'
 import type { Report } from './reports.ts'
 
 /** Fills an empty database with all that a damaged one still holds, and makes the pieces agree. */
-export async function salvage(pages: Pages, db: Database, setting: Setting): Promise<Report> {
+export async function salvage(pages: Pages, db: Database, needs: RecoveryNeeds): Promise<Report> {
   db.connection.pragma('foreign_keys = OFF')
   const salvaged = db.transaction(() => copyRows(pages, db))
-  for (const { agent, nativeId } of spareList(setting.home)) markForgotten(db, agent, nativeId)
+  for (const { agent, nativeId } of spareList(needs.home)) markForgotten(db, agent, nativeId)
   const renamed = nameLostSessions(db, salvaged)
   await mendSnapshots(db)
   const lackingImages = sessionsLackingImages(db, salvaged.damaged.has('chunk_images'))
@@ -37,7 +37,7 @@ export async function salvage(pages: Pages, db: Database, setting: Setting): Pro
   db.connection.pragma('foreign_keys = ON')
 
   deleteForgotten(db)
-  const incomplete = await mendSessions(db, { ...salvaged, renamed, lackingImages }, setting)
+  const incomplete = await mendSessions(db, { ...salvaged, renamed, lackingImages }, needs)
   retireUntrackedChunks(db)
   // Another machine's paths must never pass for directories of this one.
   for (const { id, cwd } of importsWithoutOrigin(db, PARCEL_FORMAT))

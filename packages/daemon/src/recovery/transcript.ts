@@ -6,14 +6,14 @@ import type { Session } from '../model/session.ts'
 import type { Database } from '../store/database.ts'
 import { countMessages, entryKeys } from '../store/salvage/mending.ts'
 import { progressOf } from '../store/sources.ts'
-import type { Setting } from './open.ts'
+import type { RecoveryNeeds } from './needs.ts'
 import { keysInRaw } from './raw.ts'
 
 /** The agent's own copy of a session, if it holds all that was salvaged. One that was cut or rewritten may not. */
 export async function transcriptCovering(
   db: Database,
   { id, agent: name, nativeId, cwd }: Session,
-  { home, env, log, exclusion }: Setting,
+  { home, env, log, exclusion }: RecoveryNeeds,
 ): Promise<Job | undefined> {
   const lastSeen = progressOf(db, name, nativeId)?.source.path
   for (const { agent, env: place } of agentStores(env, rememberedEnvironment(home))) {

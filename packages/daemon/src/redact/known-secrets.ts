@@ -1,5 +1,6 @@
+import type { Unabridge } from '../model/message.ts'
 import { partsOf } from '../model/message.ts'
-import type { Conversation } from '../sessions/lineage.ts'
+import type { SavedMessage } from '../model/session.ts'
 import { secretsIn } from './redact.ts'
 
 const MESSAGES_READ = 20
@@ -13,7 +14,10 @@ const SECRET_PLACE = /\.env\b|\b(printenv|env|credentials|secrets?)\b|\.(npmrc|n
 export function knownSecrets({
   messages,
   unabridge,
-}: Pick<Conversation, 'messages' | 'unabridge'>): ReturnType<typeof secretsIn> {
+}: {
+  messages: readonly SavedMessage[]
+  unabridge: Unabridge
+}): ReturnType<typeof secretsIn> {
   const suspectCalls = new Set(
     partsOf(messages, 'tool_call')
       .filter(

@@ -1,7 +1,9 @@
 import { json } from 'node:stream/consumers'
 import { z } from 'zod'
-import type { App } from '../app.ts'
+import type { Exclusion } from '../capture/exclusion.ts'
+import type { Config } from '../config/config.ts'
 import { applyContexts, contextsSince } from '../context/exchange.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
 import { findProject, originOf } from '../elsewhere/origin.ts'
 import { Origin } from '../model/identity.ts'
 import { redact } from '../redact/redact.ts'
@@ -16,15 +18,15 @@ const Contexts = z.object({
 
 /** The project contexts saved since a mark, with what another machine needs to find their projects. */
 export async function packContexts(
-  app: App,
+  needs: FinderNeeds & { config(): Config; exclusion: Exclusion },
   since: number | undefined,
 ): Promise<{ bytes: Buffer; count: number; mark: number }> {
-  const all = contextsSince(app.db, since)
-  const allowed = all.records.filter(({ project }) => !app.exclusion.covers(project))
-  const records = app.config().remote.redact ? redact(allowed).value : allowed
+  const all = contextsSince(needs.db, since)
+  const allowed = all.records.filter(({ project }) => !needs.exclusion.covers(project))
+  const records = needs.config().remote.redact ? redact(allowed).value : allowed
   const projects = []
   for (const path of new Set(records.map(({ project }) => project))) {
-    if (path.startsWith('/')) projects.push({ path, origin: await originOf(app, path) })
+    if (path.startsWith('/')) projects.push({ path, origin: await originOf(needs, path) })
   }
   return {
     bytes: Buffer.from(JSON.stringify({ version: 1, projects, records })),
@@ -33,10 +35,10 @@ export async function packContexts(
   }
 }
 
-export async function unpackContexts(app: App, bytes: AsyncIterable<Buffer>): Promise<number> {
+export async function unpackContexts(needs: FinderNeeds, bytes: AsyncIterable<Buffer>): Promise<number> {
   const { projects, records } = Contexts.parse(await json(bytes))
   const places = new Map<string, string | undefined>()
-  for (const { path, origin } of projects) if (origin) places.set(path, await findProject(app, origin))
-  applyContexts(app.db, records, (project) => places.get(project) ?? project)
+  for (const { path, origin } of projects) if (origin) places.set(path, await findProject(needs, origin))
+  applyContexts(needs.db, records, (project) => places.get(project) ?? project)
   return records.length
 }

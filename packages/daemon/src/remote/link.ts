@@ -1,6 +1,8 @@
 import { buffer } from 'node:stream/consumers'
+import type { Environment } from '@handshake/core/environment'
 import { codeOf, HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Home } from '@handshake/core/home'
+import type { Database } from '../store/database.ts'
 import { type Remote, savedRemote } from '../store/remote.ts'
 import type { Cipher } from './cipher.ts'
 import { type Clone, openClone } from './clone.ts'
@@ -9,6 +11,12 @@ import { type Transport, transportTo } from './transport.ts'
 
 /** The branch whose one file tells whether a key is the remote's. Whoever pushes it first decides the key. */
 const SEAL = 'seal'
+
+export interface RemoteNeeds {
+  db: Database
+  home: Home
+  env: Environment
+}
 
 /** A remote that has just been fetched from, and is known not to use another key. */
 export interface Link {
@@ -20,7 +28,7 @@ export interface Link {
   machines: Map<string, string>
 }
 
-export function configuredRemote({ db }: App): Remote {
+export function configuredRemote({ db }: { db: Database }): Remote {
   const remote = savedRemote(db)
   if (remote) return remote
   throw new HandshakeError(
@@ -30,15 +38,15 @@ export function configuredRemote({ db }: App): Remote {
   )
 }
 
-function requiredKey({ home }: App): string {
+function requiredKey({ home }: { home: Home }): string {
   const key = savedKey(home)
   if (key !== undefined) return key
   throw new HandshakeError('REMOTE_KEY_WRONG', `There is no key at ${home.remoteKey}.`, BRING_THE_KEY)
 }
 
 /** Fetches the seal, and the branches of the machines that match a glob. */
-export async function linkTo(app: App, url: string, glob?: string, key = requiredKey(app)): Promise<Link> {
-  const { home, env } = app
+export async function linkTo(needs: RemoteNeeds, url: string, glob?: string, key = requiredKey(needs)): Promise<Link> {
+  const { home, env } = needs
   const cipher = await checkedCipher(key, home.remoteKey)
   const clone = await openClone(home.remoteClone, env)
   const transport = await transportTo(url, home.remoteClone, env)

@@ -1,16 +1,26 @@
 import { messageOf } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
+import type { Exclusion } from '../capture/exclusion.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
 import type { Session } from '../model/session.ts'
+import type { Database } from '../store/database.ts'
 import { clearPushed, type Pushed, recordPush, restamp, type Unpushed, unpushedSessions } from '../store/remote.ts'
 import { sessionById, sessionByNativeId } from '../store/sessions.ts'
 import { Mark } from '../transfer/mark.ts'
 import { parcelOf } from '../transfer/parcel.ts'
 import type { StoredFile } from './clone.ts'
 import { CONTEXTS_FILE, packContexts } from './contexts.ts'
+import type { RemoteNeeds } from './link.ts'
 import { configuredRemote, ensureSealed, type Link, linkTo } from './link.ts'
 
 /** A long push goes as several commits, so that an interruption costs only the last. */
 const COMMIT_BYTES = 32 * 1024 * 1024
+
+export interface PushNeeds extends RemoteNeeds, HandoffNeeds {
+  capture: Pick<Capture, 'sync'>
+  recorder: Pick<Recorder, 'settled'>
+}
 
 interface Remark {
   session: string
@@ -36,13 +46,13 @@ interface Batch {
  * Sends what changed. Nothing counts as pushed until the remote has taken it, so a failure at any point leaves
  * nothing to repair. `fresh` replaces this machine's branch with what is saved now.
  */
-export async function push(app: App, { fresh = false } = {}): Promise<PushReport> {
-  const { db } = app
-  const { url, machine, head } = configuredRemote(app)
-  const link = await linkTo(app, url, `${machine}*`)
+export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<PushReport> {
+  const { db } = needs
+  const { url, machine, head } = configuredRemote(needs)
+  const link = await linkTo(needs, url, `${machine}*`)
   await ensureSealed(link)
-  await app.capture.sync()
-  await app.recorder.settled()
+  await needs.capture.sync()
+  await needs.recorder.settled()
 
   let tip = fresh ? undefined : link.machines.get(machine)
   const remoteHasIt = tip && head && (tip === head || (await link.clone.history(tip)).includes(head))
@@ -62,7 +72,7 @@ export async function push(app: App, { fresh = false } = {}): Promise<PushReport
   let batch: Batch = { files: [], sessions: [] }
   for (const change of unpushedSessions(db)) {
     try {
-      const warnings = await addSession(app, link, batch, change)
+      const warnings = await addSession(needs, link, batch, change)
       report.warnings.push(...warnings.map((message) => ({ session: change.session, message })))
     } catch (error) {
       report.failures.push({ session: change.session, message: messageOf(error) })
@@ -72,20 +82,25 @@ export async function push(app: App, { fresh = false } = {}): Promise<PushReport
     batch = { files: [], sessions: [] }
   }
 
-  const contexts = await packContexts(app, configuredRemote(app).contextMark ?? undefined)
+  const contexts = await packContexts(needs, configuredRemote(needs).contextMark ?? undefined)
   if (contexts.count > 0) batch.files.push(await link.clone.write(CONTEXTS_FILE, link.cipher.encrypt([contexts.bytes])))
   if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, contextMark: contexts.mark })
   return { ...report, contexts: contexts.count }
 }
 
 /** Gives the parcel's warnings. */
-async function addSession(app: App, { clone, cipher }: Link, batch: Batch, change: Unpushed): Promise<string[]> {
-  const session = sessionById(app.db, change.session)
-  if (!session || isExcluded(app, session)) return []
+async function addSession(
+  needs: HandoffNeeds,
+  { clone, cipher }: Link,
+  batch: Batch,
+  change: Unpushed,
+): Promise<string[]> {
+  const session = sessionById(needs.db, change.session)
+  if (!session || isExcluded(needs, session)) return []
   const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
-  const parcel = await parcelOf(app, session, { redact: app.config().remote.redact, since })
+  const parcel = await parcelOf(needs, session, { redact: needs.config().remote.redact, since })
   if (!parcel.report.changed) {
-    restamp(app.db, change)
+    restamp(needs.db, change)
     return []
   }
   batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(parcel.lines)))
@@ -93,7 +108,10 @@ async function addSession(app: App, { clone, cipher }: Link, batch: Batch, chang
   return parcel.report.warnings
 }
 
-function isExcluded({ db, exclusion }: App, { agent, cwd, project, parentNativeId }: Session): boolean {
+function isExcluded(
+  { db, exclusion }: { db: Database; exclusion: Exclusion },
+  { agent, cwd, project, parentNativeId }: Session,
+): boolean {
   const parent = parentNativeId ? sessionByNativeId(db, agent, parentNativeId) : undefined
   return exclusion.covers(cwd, project, parent?.cwd)
 }

@@ -2,10 +2,13 @@ import { randomBytes } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { HandshakeError } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
-import type { App } from '../app.ts'
+import type { Home } from '@handshake/core/home'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
+import type { Database } from '../store/database.ts'
 import { replaceRemote, savedRemote } from '../store/remote.ts'
 import { generateKey } from './cipher.ts'
 import { checkedCipher, keyIn, savedKey } from './key.ts'
+import type { RemoteNeeds } from './link.ts'
 import { ensureSealed, linkTo } from './link.ts'
 import { checkedUrl, isRemoteOfProject } from './url.ts'
 
@@ -17,10 +20,13 @@ interface Request {
 }
 
 /** Keeps neither the URL nor a key until the remote has answered, and uses no other key. */
-export async function setRemote(app: App, request: Request): Promise<{ url: string; isNewKey: boolean }> {
-  const { db, env, home } = app
+export async function setRemote(
+  needs: RemoteNeeds & FinderNeeds,
+  request: Request,
+): Promise<{ url: string; isNewKey: boolean }> {
+  const { db, env, home } = needs
   const url = checkedUrl(request.url, request.cwd, env)
-  if (!request.force && (await isRemoteOfProject(app, url, request.cwd))) {
+  if (!request.force && (await isRemoteOfProject(needs, url, request.cwd))) {
     throw new HandshakeError(
       'REMOTE_REFUSED',
       "That is this project's own remote, and it would get the sessions of all your projects.",
@@ -40,14 +46,14 @@ export async function setRemote(app: App, request: Request): Promise<{ url: stri
   }
 
   const key = given ?? saved ?? (await generateKey())
-  const link = await linkTo(app, url, undefined, key)
+  const link = await linkTo(needs, url, undefined, key)
   if (saved === undefined) writeAtomically(home.remoteKey, `${key}\n`)
   await ensureSealed(link)
   if (savedRemote(db)?.url !== url) replaceRemote(db, { url, machine: randomBytes(8).toString('hex') })
   return { url, isNewKey: given === undefined && !link.isSealed }
 }
 
-export function removeRemote({ db, home }: App): void {
+export function removeRemote({ db, home }: { db: Database; home: Home }): void {
   replaceRemote(db)
   rmSync(home.remoteClone, { recursive: true, force: true })
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import { type Finder, originOf } from '../elsewhere/origin.ts'
+import { type FinderNeeds, originOf } from '../elsewhere/origin.ts'
 import { normaliseRemote } from '../model/identity.ts'
 
 export const PROTOCOLS = ['ssh', 'https', 'http', 'git', 'file']
@@ -27,7 +27,7 @@ export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/g, '$1')
 }
 
-export async function isRemoteOfProject(app: Finder, url: string, cwd: string): Promise<boolean> {
-  const [origin, place] = [await originOf(app, cwd), normaliseRemote(url, cwd)]
+export async function isRemoteOfProject(needs: FinderNeeds, url: string, cwd: string): Promise<boolean> {
+  const [origin, place] = [await originOf(needs, cwd), normaliseRemote(url, cwd)]
   return origin?.remotes.some((own) => own === place) ?? false
 }

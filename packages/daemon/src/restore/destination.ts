@@ -1,14 +1,16 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import type { Relocation } from '../carry/relocate.ts'
 import { driftSince } from '../checkpoints/latest.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
 import type { Drift } from '../drift/compare.ts'
 import { describeDrift } from '../drift/describe.ts'
+import type { DriftNeeds } from '../drift/drift.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
 import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../elsewhere/locate.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
 import { worktreeRoot } from '../git/project.ts'
 import { gitStateNow, gitStateOf } from '../handoff/git-state.ts'
 import type { GitState } from '../handoff/handoff.ts'
@@ -20,6 +22,10 @@ import { lineageOf } from '../sessions/lineage.ts'
 import { snapshotOf } from '../store/checkpoints.ts'
 import type { Database } from '../store/database.ts'
 import { keptOrigin } from '../store/origins.ts'
+
+export interface DestinationNeeds extends DriftNeeds, FinderNeeds {
+  recorder: Recorder
+}
 
 /** Where a restored session will work. */
 export interface Destination {
@@ -38,16 +44,16 @@ export interface Place extends Whereabouts {
 
 /** `checkpoint` is the one whose files the conversation knew. */
 export async function destinationOf(
-  app: App,
+  needs: DestinationNeeds,
   session: Session,
   checkpoint: Checkpoint | undefined,
   { worktree, ...whereabouts }: Place,
 ): Promise<Destination> {
-  const origin = keptOrigin(app.db, session.id)?.origin
-  const directory = existingDirectory((await locate(app, session.id, whereabouts)) ?? session.cwd)
+  const origin = keptOrigin(needs.db, session.id)?.origin
+  const directory = existingDirectory((await locate(needs, session.id, whereabouts)) ?? session.cwd)
   const cwd = origin ? withSubdirectory(directory, subdirectoryOf(origin, session.cwd)) : directory
-  if (worktree === undefined) return inPlace(app, session, checkpoint, cwd)
-  if (checkpoint) return inNewWorktree(app, session, checkpoint, { repository: cwd, path: worktree })
+  if (worktree === undefined) return inPlace(needs, session, checkpoint, cwd)
+  if (checkpoint) return inNewWorktree(needs, session, checkpoint, { repository: cwd, path: worktree })
   throw new HandshakeError(
     'NO_SNAPSHOT',
     `No files have been saved with session ${session.id}.`,
@@ -55,10 +61,15 @@ export async function destinationOf(
   )
 }
 
-function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined, cwd: string): Destination {
+function inPlace(
+  needs: DestinationNeeds,
+  session: Session,
+  checkpoint: Checkpoint | undefined,
+  cwd: string,
+): Destination {
   const warnings: string[] = []
-  const kept = keptOrigin(app.db, session.id)
-  const drifting = driftSince(app, checkpoint, { dir: cwd }).then(({ drift, problem }) => {
+  const kept = keptOrigin(needs.db, session.id)
+  const drifting = driftSince(needs, checkpoint, { dir: cwd }).then(({ drift, problem }) => {
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
     if (kept && checkpoint && (problem || drift?.changed.length)) {
       warnings.push(
@@ -67,13 +78,13 @@ function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined,
     }
     return drift
   })
-  const snapshot = snapshotOf(app.db, checkpoint)
+  const snapshot = snapshotOf(needs.db, checkpoint)
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {
     cwd,
-    relocation: relocationOf(app.db, session, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
-    tree: Promise.all([gitStateNow(cwd, app.env), drifting]).then(([git, drift]) => ({
+    relocation: relocationOf(needs.db, session, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
+    tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => ({
       git: git && { ...git, drift: drift ? describeDrift(drift) : [] },
       drift,
     })),
@@ -83,30 +94,30 @@ function inPlace(app: App, session: Session, checkpoint: Checkpoint | undefined,
 }
 
 async function inNewWorktree(
-  app: App,
+  needs: DestinationNeeds,
   session: Session,
   checkpoint: Checkpoint,
   place: { repository: string; path: string },
 ): Promise<Destination> {
-  const snapshot = requireSnapshot(app.db, checkpoint)
-  const commits = await waitingCommits(app, checkpoint.session, snapshot, place.repository)
-  const planned = await seeingCommits(app, commits, (app) => planWorktree(app, snapshot, place))
+  const snapshot = requireSnapshot(needs.db, checkpoint)
+  const commits = await waitingCommits(needs, checkpoint.session, snapshot, place.repository)
+  const planned = await seeingCommits(needs, commits, (needs) => planWorktree(needs, snapshot, place))
   const how = 'The new worktree is on them, and `git switch -c NAME` there makes a branch.'
   const root = futureRealPath(place.path)
-  const origin = keptOrigin(app.db, session.id)?.origin
+  const origin = keptOrigin(needs.db, session.id)?.origin
   const inside = origin
     ? subdirectoryOf(origin, session.cwd)
     : relative(snapshot.root, futureRealPath(session.cwd ?? snapshot.root))
   const cwd = inside.startsWith('..') ? root : join(root, inside)
   return {
     cwd,
-    relocation: relocationOf(app.db, session, [snapshot.root], root),
+    relocation: relocationOf(needs.db, session, [snapshot.root], root),
     tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
     warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,
     async within(work) {
       await commits?.bring()
       // The first plan saw the commits in a place that has gone.
-      const worktree = commits ? await planWorktree(app, snapshot, place) : planned
+      const worktree = commits ? await planWorktree(needs, snapshot, place) : planned
       await worktree.build()
       try {
         if (futureRealPath(cwd) !== cwd)

@@ -1,15 +1,19 @@
-import type { App } from '../app.ts'
+import type { Home } from '@handshake/core/home'
 import { relocate } from '../carry/relocate.ts'
 import { BYTES_A_TOKEN, textTokens } from '../carry/tokens.ts'
 import { MAX_BRIEF_BYTES, renderBrief } from '../handoff/brief.ts'
+import type { GatherNeeds } from '../handoff/gather.ts'
 import { gather, redactedHandoff } from '../handoff/gather.ts'
 import { saveBrief } from '../handoff/saved-briefs.ts'
 import { briefPrompt } from '../model/marks.ts'
 import type { Move, Plan } from './plan.ts'
 
 /** A new session that starts from the brief alone. It needs nothing of the agent's formats. */
-export async function fromBrief(app: App, { session, at, agent, destination, budget, redact }: Move): Promise<Plan> {
-  const gathered = await gather(app, session, { at, git: destination.tree.then(({ git }) => git) })
+export async function fromBrief(
+  needs: GatherNeeds & { home: Home },
+  { session, at, agent, destination, budget, redact }: Move,
+): Promise<Plan> {
+  const gathered = await gather(needs, session, { at, git: destination.tree.then(({ git }) => git) })
   const { relocation } = destination
   const { value: handoff, found } = redact ? redactedHandoff(gathered) : { value: gathered.handoff, found: {} }
   // A little under the budget, for what quoting adds.
@@ -23,7 +27,7 @@ export async function fromBrief(app: App, { session, at, agent, destination, bud
     mode: 'brief',
     receipt: { whole: 0, shortened: 0, leftOut, tokens: textTokens(brief), budget, redacted: found },
     async carryOut() {
-      const path = saveBrief(app.home, session.id, brief)
+      const path = saveBrief(needs.home, session.id, brief)
       return { nativeId: null, arguments: agent.writer.startArguments(briefPrompt(session.id, path, at?.id), path) }
     },
   }

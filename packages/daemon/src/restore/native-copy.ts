@@ -1,5 +1,6 @@
-import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
 import { carry } from '../carry/carry.ts'
+import type { GatherNeeds } from '../handoff/gather.ts'
 import { gather } from '../handoff/gather.ts'
 import { redact } from '../redact/redact.ts'
 import { markCarried } from '../store/messages.ts'
@@ -8,10 +9,13 @@ import { writtenSource } from './confirm.ts'
 import { type Move, type Plan, resuming } from './plan.ts'
 
 /** A new session in the agent's own format. */
-export async function nativeCopy(app: App, move: Move): Promise<Plan> {
-  const { db, capture } = app
+export async function nativeCopy(
+  needs: GatherNeeds & { capture: Pick<Capture, 'refresh'> },
+  move: Move,
+): Promise<Plan> {
+  const { db, capture } = needs
   const { session, at, agent, host, destination, budget, redact: redacting } = move
-  const { conversation, handoff } = await gather(app, session, { at, git: destination.tree.then(({ git }) => git) })
+  const { conversation, handoff } = await gather(needs, session, { at, git: destination.tree.then(({ git }) => git) })
   const { history, receipt } = carry({
     ...conversation,
     handoff,

@@ -1,5 +1,5 @@
 import type { RawCopy } from '../agents/agent.ts'
-import type { App } from '../app.ts'
+import type { PendingHints } from '../handoff/notes.ts'
 import type { Session } from '../model/session.ts'
 import { rawLines } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
@@ -14,7 +14,10 @@ import { type Move, type Plan, resuming } from './plan.ts'
  * The very session that was saved, if it lacks nothing or can be put back whole. One that was cut or emptied is neither:
  * it is not ours to overwrite, so the session is written anew beside it.
  */
-export async function theOriginal({ db, notes }: App, move: Move): Promise<Plan | undefined> {
+export async function theOriginal(
+  { db, notes }: { db: Database; notes: PendingHints },
+  move: Move,
+): Promise<Plan | undefined> {
   const { session, agent, host, budget } = move
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined

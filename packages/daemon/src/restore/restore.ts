@@ -1,11 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
 import type { Agent } from '../agents/agent.ts'
-import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
 import type { Receipt } from '../carry/carry.ts'
 import { latestWithFiles } from '../checkpoints/latest.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
 import type { Drift } from '../drift/compare.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import type { PendingHints } from '../handoff/notes.ts'
+import { saveTopicEdits } from '../handoff/topics.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Session } from '../model/session.ts'
 import { keptOrigin } from '../store/origins.ts'
@@ -16,6 +21,13 @@ import { nativeCopy } from './native-copy.ts'
 import { offeringBrief } from './offer-brief.ts'
 import { theOriginal } from './original.ts'
 import type { Mode, Move, Plan } from './plan.ts'
+
+export interface RestoreNeeds extends HandoffNeeds {
+  home: Home
+  recorder: Recorder
+  capture: Pick<Capture, 'refresh'>
+  notes: PendingHints
+}
 
 export interface RestoreOptions extends Place {
   /** Carry the conversation only up to here. */
@@ -51,7 +63,7 @@ const SNAPSHOT_WAIT = 2000
 
 /** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
 export async function restoreSession(
-  app: App,
+  needs: RestoreNeeds,
   session: Session,
   agent: Agent,
   options: RestoreOptions,
@@ -65,20 +77,21 @@ export async function restoreSession(
     )
   }
   // The last response may still be having its snapshot taken.
-  await Promise.race([app.recorder.settled(), delay(SNAPSHOT_WAIT)])
-  const destination = await destinationOf(app, session, at ?? latestWithFiles(app.db, session), options)
+  await Promise.race([needs.recorder.settled(), delay(SNAPSHOT_WAIT)])
+  saveTopicEdits(needs, session)
+  const destination = await destinationOf(needs, session, at ?? latestWithFiles(needs.db, session), options)
   const { cwd, tree, warnings } = destination
-  const warn = (message: string): void => app.log.warn({ agent: agent.name }, message)
-  const env = callerEnvironment(app.env, agent, options.env)
+  const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
+  const env = callerEnvironment(needs.env, agent, options.env)
   const host = { ...createHost(agent, env, cwd, warn), confirms: !options.launches }
   const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
   const move: Move = { session, at, agent, host, destination, budget, redact }
 
-  const stays = !keptOrigin(app.db, session.id) && (options.dir === undefined || cwd === session.cwd)
+  const stays = !keptOrigin(needs.db, session.id) && (options.dir === undefined || cwd === session.cwd)
   const unchanged = !at && !options.worktree && !options.budget && stays
   const plan = brief
-    ? await fromBrief(app, move)
-    : ((unchanged ? await theOriginal(app, move) : undefined) ?? (await newSession(app, move)))
+    ? await fromBrief(needs, move)
+    : ((unchanged ? await theOriginal(needs, move) : undefined) ?? (await newSession(needs, move)))
   const { drift } = await tree
   const launch = dryRun ? plan.launch : await destination.within(() => offeringBrief(plan, move, options))
   const command = launch ? [agent.executable, ...launch.arguments] : []
@@ -86,9 +99,9 @@ export async function restoreSession(
   return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }
 }
 
-async function newSession(app: App, move: Move): Promise<Plan> {
+async function newSession(needs: RestoreNeeds, move: Move): Promise<Plan> {
   const obstacle = await move.agent.writer.obstacle?.(move.host)
-  if (!obstacle) return nativeCopy(app, move)
+  if (!obstacle) return nativeCopy(needs, move)
   move.destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
-  return fromBrief(app, move)
+  return fromBrief(needs, move)
 }

@@ -12,7 +12,8 @@ import {
 import { setImmediate } from 'node:timers/promises'
 import { codeOf } from '@handshake/core/errors'
 import { locationOf } from '../git/worktree-file.ts'
-import { foldersAbove, makeWayTo, stampOf, statsOf, walk } from './disk.ts'
+import { foldersAbove } from '../model/snapshot.ts'
+import { makeWayTo, stampOf, statsOf, walk } from './disk.ts'
 import type { FileStep } from './file-plan.ts'
 import { isIgnoreFile } from './uncharted.ts'
 

@@ -1,7 +1,7 @@
 import { type BigIntStats, lstatSync, mkdirSync, readdirSync } from 'node:fs'
 import { type FoundFile, hashFound, locationOf, readFound } from '../git/worktree-file.ts'
-import { pathFromBytes } from '../model/snapshot.ts'
-import { hashOf } from '../store/blobs.ts'
+import { hashOf } from '../model/hash.ts'
+import { foldersAbove, pathFromBytes } from '../model/snapshot.ts'
 
 /** All that makes two files the same. */
 export interface Likeness {
@@ -20,9 +20,6 @@ export function isAlike(a: Likeness, b: Likeness): boolean {
 }
 
 /** Outermost first. */
-export function foldersAbove(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index))
-}
 
 function statsAt(root: string, path: string): BigIntStats | undefined {
   return lstatSync(locationOf(root, path), { bigint: true, throwIfNoEntry: false })

@@ -2,7 +2,7 @@ import { fromRecords } from '../git/records.ts'
 import type { Git } from '../git/run.ts'
 import type { IndexObject } from '../git/status.ts'
 import type { ChangedPath, Snapshot } from '../model/snapshot.ts'
-import { foldersAbove } from './disk.ts'
+import { foldersAbove } from '../model/snapshot.ts'
 
 const MAX_LISTING_BYTES = 512 * 1024 * 1024
 

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Exclusion } from '../capture/exclusion.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../elsewhere/commits.ts'
 import { locateCheckpoint, type Whereabouts } from '../elsewhere/locate.ts'
-import type { Finder } from '../elsewhere/origin.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
 import { projectOf, worktreeRoot } from '../git/project.ts'
 import type { Repository } from '../git/repository.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
@@ -23,7 +24,10 @@ import { limitsOnUndo, undoSnapshot } from './undo.ts'
 import { validateSnapshot } from './validate.ts'
 import { inWorkshop } from './workshop.ts'
 
-export type Rewinder = Finder & Pick<App, 'recorder'> & { exclusion: Pick<App['exclusion'], 'covers'> }
+export interface RewindNeeds extends FinderNeeds {
+  recorder: Recorder
+  exclusion: Pick<Exclusion, 'covers'>
+}
 
 export interface Rewinding {
   checkpoint: string
@@ -38,33 +42,35 @@ export interface Rewinding {
 
 /** Puts a worktree's files and index back as they were at a checkpoint, after saving them as they are. */
 export async function rewindTo(
-  app: Rewinder,
+  needs: RewindNeeds,
   checkpoint: Checkpoint,
   { dryRun = false, ...whereabouts }: Whereabouts & { dryRun?: boolean } = {},
 ): Promise<Rewinding> {
-  const snapshot = requireSnapshot(app.db, checkpoint)
-  const dir = await locateCheckpoint(app, checkpoint, snapshot.root, whereabouts)
-  const commits = dir ? await waitingCommits(app, checkpoint.session, snapshot, dir) : undefined
-  if (!commits) return rewindTree(app, checkpoint, snapshot, { dir, dryRun })
+  const snapshot = requireSnapshot(needs.db, checkpoint)
+  const dir = await locateCheckpoint(needs, checkpoint, snapshot.root, whereabouts)
+  const commits = dir ? await waitingCommits(needs, checkpoint.session, snapshot, dir) : undefined
+  if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
 
   // A rehearsal comes first, so that a refusal leaves the commits out as well.
-  let outcome = await seeingCommits(app, commits, (app) => rewindTree(app, checkpoint, snapshot, { dir, dryRun: true }))
+  let outcome = await seeingCommits(needs, commits, (needs) =>
+    rewindTree(needs, checkpoint, snapshot, { dir, dryRun: true }),
+  )
   if (!dryRun) {
     await commits.bring()
-    outcome = await rewindTree(app, checkpoint, snapshot, { dir, dryRun })
+    outcome = await rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
   }
   const how = `To get onto them afterwards: \`git switch -c NAME && git reset --soft ${commits.base}\`.`
   return { ...outcome, warnings: [...outcome.warnings, arrivalOf(commits, how)] }
 }
 
 async function rewindTree(
-  app: Rewinder,
+  needs: RewindNeeds,
   checkpoint: Checkpoint,
   snapshot: Snapshot,
   { dir, dryRun }: { dir?: string; dryRun: boolean },
 ): Promise<Rewinding> {
-  const { db, env, recorder } = app
-  const repository = await treeToRewind(app, snapshot, dir)
+  const { db, env, recorder } = needs
+  const repository = await treeToRewind(needs, snapshot, dir)
   const { root, git, gitFolder } = repository
   await validateSnapshot(git, snapshot)
   // It is there from before the first write until after the last.
@@ -101,7 +107,7 @@ async function rewindTree(
   )
 }
 
-async function treeToRewind({ env, exclusion }: Rewinder, { root }: Snapshot, dir?: string): Promise<Repository> {
+async function treeToRewind({ env, exclusion }: RewindNeeds, { root }: Snapshot, dir?: string): Promise<Repository> {
   const repository = dir || existsSync(join(root, '.git')) ? await openForWriting(dir ?? root, env) : undefined
   if (!repository || (!dir && repository.root !== root)) {
     throw refusal(

@@ -7,7 +7,8 @@ import { rewinding, stateOf } from '../../../../tests/support/rewinding.ts'
 import { scratchFolder } from '../../../../tests/support/scratch.ts'
 import { scratchRepository } from '../../../../tests/support/scratch-repository.ts'
 import { requireSnapshot } from '../checkpoints/resolve.ts'
-import { foldersAbove, makeWayTo, statsOf } from './disk.ts'
+import { foldersAbove } from '../model/snapshot.ts'
+import { makeWayTo, statsOf } from './disk.ts'
 import { planWorktree } from './worktree.ts'
 
 const path = fc.constantFrom('a', 'a/b', 'd', 'd/e', 'd/e/f', '-sp ace', 'new\nline', ':(é)*"\\')

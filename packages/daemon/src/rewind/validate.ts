@@ -2,8 +2,7 @@ import { EXECUTABLE_MODE, FILE_MODE, LINK_MODE, SUBMODULE_MODE } from '../git/mo
 import { missingCommits } from '../git/objects.ts'
 import type { Git } from '../git/run.ts'
 import { ObjectId } from '../model/identity.ts'
-import { type ChangedPath, pathBytes, pathFromBytes, type Snapshot } from '../model/snapshot.ts'
-import { foldersAbove } from './disk.ts'
+import { type ChangedPath, foldersAbove, pathBytes, pathFromBytes, type Snapshot } from '../model/snapshot.ts'
 import { type Obstacle, refusal, refuseIfAny } from './refusal.ts'
 
 const INDEX_MODES = [FILE_MODE, EXECUTABLE_MODE, LINK_MODE, SUBMODULE_MODE]

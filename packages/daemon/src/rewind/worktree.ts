@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { unlessMissing } from '@handshake/core/errors'
 import { missingFolders } from '@handshake/core/user-file'
-import type { App } from '../app.ts'
+import type { Recorder } from '../checkpoints/recorder.ts'
 import { SUBMODULE_MODE } from '../git/modes.ts'
 import { omissionsOf, type Snapshot } from '../model/snapshot.ts'
+import type { Database } from '../store/database.ts'
 import { filteredFiles, replicate } from './checkout.ts'
 import { hiddenPaths, type Moment, momentOf } from './moment.ts'
 import { openForWriting, planReturn } from './plan.ts'
@@ -24,7 +26,7 @@ export interface PlannedWorktree {
 
 /** Checks that a snapshot's files and index can be built in a new, detached worktree of a repository. */
 export async function planWorktree(
-  { db, env, recorder }: Pick<App, 'db' | 'env' | 'recorder'>,
+  { db, env, recorder }: { db: Database; env: Environment; recorder: Recorder },
   snapshot: Snapshot,
   place: { repository: string; path: string },
 ): Promise<PlannedWorktree> {

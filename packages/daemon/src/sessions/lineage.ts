@@ -1,9 +1,10 @@
 import { withoutMarks } from '../model/marks.ts'
+import type { Unabridge } from '../model/message.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
 import type { Database } from '../store/database.ts'
 import { lastCarried, messagesOf } from '../store/messages.ts'
 import { sessionById } from '../store/sessions.ts'
-import { type Unabridge, unabridger } from './whole-messages.ts'
+import { unabridger } from './whole-messages.ts'
 
 /** One session's share of a conversation that has moved between agents. */
 export interface Leg {

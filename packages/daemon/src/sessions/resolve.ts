@@ -1,7 +1,8 @@
 import { HandshakeError } from '@handshake/core/errors'
 import { uniqueBy } from '@handshake/core/unique'
-import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
 import { adoptSessions } from '../elsewhere/locate.ts'
+import type { FinderNeeds } from '../elsewhere/origin.ts'
 import { projectOf } from '../git/project.ts'
 import type { Session } from '../model/session.ts'
 import { fold, oneLine } from '../model/text.ts'
@@ -13,6 +14,10 @@ import { sessionById } from '../store/sessions.ts'
 const CANDIDATES_SHOWN = 10
 const MIN_NATIVE_PREFIX = 8
 
+export interface LookupNeeds extends FinderNeeds {
+  capture: Pick<Capture, 'savedSince' | 'sync' | 'refresh'>
+}
+
 /** A SESSION argument, and the directory that it was given in. */
 export interface SessionReference {
   session?: string
@@ -20,9 +25,9 @@ export interface SessionReference {
 }
 
 /** The one session that a reference means, with everything that its agent has written so far saved. */
-export async function resolveSession(app: App, reference: SessionReference): Promise<Session> {
-  const { db, capture } = app
-  if (reference.cwd) await adoptSessions(app, reference.cwd)
+export async function resolveSession(needs: LookupNeeds, reference: SessionReference): Promise<Session> {
+  const { db, capture } = needs
+  if (reference.cwd) await adoptSessions(needs, reference.cwd)
   const exact = reference.session ? sessionById(db, reference.session.trim().toLowerCase()) : undefined
   // An import that is under way may still bring a newer session, or the only match.
   if (!exact) await capture.savedSince(reference.session ? 0 : (candidatesFor(db, reference)[0]?.updatedAt ?? 0))

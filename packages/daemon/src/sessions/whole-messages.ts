@@ -2,8 +2,7 @@ import type { Reader } from '../agents/agent.ts'
 import { requireAgent } from '../agents/index.ts'
 import { INGEST_FORMAT, ingestReader } from '../capture/ingest-format.ts'
 import { fromJson, readLines } from '../capture/read-lines.ts'
-import type { Part } from '../model/message.ts'
-import type { SavedMessage } from '../model/session.ts'
+import type { Part, Unabridge } from '../model/message.ts'
 import { readChunk } from '../store/chunks.ts'
 import type { Database } from '../store/database.ts'
 import { readSideFile } from '../store/side-files.ts'
@@ -12,8 +11,6 @@ import { PARCEL_FORMAT, parcelReader } from '../transfer/parcel-reader.ts'
 const CHUNKS_KEPT = 4
 /** A chunk larger than this is one huge line, and is kept only until another is read. */
 const MAX_KEPT_BYTES = 8 * 1024 * 1024
-
-export type Unabridge = (message: SavedMessage) => SavedMessage
 
 /** Gives a session's abridged messages their whole content back, by reading the raw chunk that each came from again. */
 export function unabridger(db: Database, session: string): Unabridge {

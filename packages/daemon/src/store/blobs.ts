@@ -1,10 +1,6 @@
-import { createHash } from 'node:crypto'
+import { hashOf } from '../model/hash.ts'
 import { compress, decompress } from './compression.ts'
 import type { Database } from './database.ts'
-
-export function hashOf(content: Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex')
-}
 
 export function hasBlob(db: Database, hash: string): boolean {
   return db.get('SELECT 1 FROM blobs WHERE hash = ?', hash) !== undefined

@@ -1,5 +1,5 @@
+import { hashOf } from '../model/hash.ts'
 import { blobsOf, type Snapshot } from '../model/snapshot.ts'
-import { hashOf } from './blobs.ts'
 import { compress, decompress } from './compression.ts'
 import type { Database } from './database.ts'
 

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs'
 import { isAbsolute, relative, resolve } from 'node:path'
 import { type Environment, expandTilde } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
 import { describeDrift } from '../drift/describe.ts'
+import type { DriftNeeds } from '../drift/drift.ts'
 import { driftOf } from '../drift/drift.ts'
 import { gitIn } from '../git/run.ts'
 import { gitStateNow } from '../handoff/git-state.ts'
@@ -45,7 +45,7 @@ export function absentFrom(root: string, paths: readonly string[], env: Environm
 
 /** The newest commits that some arguments of `rev-list` select, or nothing where git cannot say. */
 export async function commitsIn(
-  { env }: Pick<App, 'env'>,
+  { env }: { env: Environment },
   root: string,
   ...selection: string[]
 ): Promise<string[] | undefined> {
@@ -63,13 +63,13 @@ export async function commitsIn(
   }
 }
 
-export async function checkTopic(app: App, topic: Topic): Promise<Check> {
+export async function checkTopic(needs: DriftNeeds, topic: Topic): Promise<Check> {
   const root = rootOf(topic)
   if (!root) return { verdict: 'unknown', missing: [], findings: [`Its directory, ${topic.root}, was not found.`] }
-  const missing = absentFrom(root, namedPaths(topic.body), app.env).filter((path) => !topic.absent.includes(path))
+  const missing = absentFrom(root, namedPaths(topic.body), needs.env).filter((path) => !topic.absent.includes(path))
   const more = missing.length > FILES_NAMED ? ` and ${missing.length - FILES_NAMED} more` : ''
   const shown = missing.slice(0, FILES_NAMED).map((path) => oneLine(path, 200))
-  const moves = await gitSince(app, topic, root)
+  const moves = await gitSince(needs, topic, root)
   const findings = [...(shown.length > 0 ? [`No longer there: ${shown.join(', ')}${more}`] : []), ...(moves ?? [])]
   if (findings.length > 0) return { verdict: 'diverged', missing: shown, findings }
   if (moves) return { verdict: 'matches', missing: [], findings }
@@ -77,17 +77,17 @@ export async function checkTopic(app: App, topic: Topic): Promise<Check> {
 }
 
 /** Whether a handoff is over two weeks old, with its files committed since and not changed again. */
-export async function looksFinished(app: App, topic: Topic): Promise<boolean> {
+export async function looksFinished(needs: DriftNeeds, topic: Topic): Promise<boolean> {
   const root = rootOf(topic)
   if (!root || Date.now() - topic.savedAt < STALE_MS) return false
   const paths = namedPaths(topic.body)
-    .map((path) => relative(root, resolve(root, expandTilde(path, app.env))))
+    .map((path) => relative(root, resolve(root, expandTilde(path, needs.env))))
     .filter((path) => path && !path.startsWith('../'))
-  const now = await gitStateNow(root, app.env)
+  const now = await gitStateNow(root, needs.env)
   if (!now || now.changes.some(({ path }) => paths.length === 0 || paths.includes(path))) return false
   const { uncommitted } = topic.body
   if (uncommitted.length === 0 && stillPending(topic.body).length === 0) return true
-  const commits = await commitsIn(app, root, since(topic), 'HEAD', '--', ...paths.map((path) => `:(literal)${path}`))
+  const commits = await commitsIn(needs, root, since(topic), 'HEAD', '--', ...paths.map((path) => `:(literal)${path}`))
   return !!commits?.length || (topic.checkpoint !== null && uncommitted.length === 0 && paths.length > 0)
 }
 
@@ -101,10 +101,13 @@ function since({ savedAt }: Topic): string {
 }
 
 /** What git shows to have happened since: exactly with a snapshot, and otherwise by date. */
-async function gitSince(app: App, topic: Topic, dir: string): Promise<string[] | undefined> {
-  const snapshot = topic.checkpoint && snapshotOf(app.db, checkpointById(app.db, topic.checkpoint))
-  if (snapshot) return driftLines(app, snapshot, dir)
-  const [commits, now] = await Promise.all([commitsIn(app, dir, since(topic), 'HEAD', '--'), gitStateNow(dir, app.env)])
+async function gitSince(needs: DriftNeeds, topic: Topic, dir: string): Promise<string[] | undefined> {
+  const snapshot = topic.checkpoint && snapshotOf(needs.db, checkpointById(needs.db, topic.checkpoint))
+  if (snapshot) return driftLines(needs, snapshot, dir)
+  const [commits, now] = await Promise.all([
+    commitsIn(needs, dir, since(topic), 'HEAD', '--'),
+    gitStateNow(dir, needs.env),
+  ])
   if (!commits || !now) return undefined
   const named = [...topic.body.uncommitted, ...topic.body.files].join('\n')
   const unnamed = now.changes.map(({ path }) => path).filter((path) => !named.includes(path))
@@ -115,9 +118,9 @@ async function gitSince(app: App, topic: Topic, dir: string): Promise<string[] |
 }
 
 /** How a tree differs from a snapshot, or nothing where git cannot say. */
-async function driftLines(app: App, snapshot: Snapshot, dir: string): Promise<string[] | undefined> {
+async function driftLines(needs: DriftNeeds, snapshot: Snapshot, dir: string): Promise<string[] | undefined> {
   try {
-    return describeDrift(await driftOf(app, snapshot, { dir }))
+    return describeDrift(await driftOf(needs, snapshot, { dir }))
   } catch (error) {
     if (error instanceof HandshakeError) return undefined
     throw error

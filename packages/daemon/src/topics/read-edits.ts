@@ -1,13 +1,16 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
 import { expandPath } from '@handshake/core/environment'
 import { messageOf } from '@handshake/core/errors'
+import type { Logger } from 'pino'
 import { agents } from '../agents/index.ts'
 import { entriesOf } from '../agents/native-files.ts'
-import type { App } from '../app.ts'
+import type { Exclusion } from '../capture/exclusion.ts'
 import { decodeText } from '../config/decode.ts'
 import { oneLine } from '../model/text.ts'
 import { slugOf, type Topic } from '../model/topic.ts'
+import type { Database } from '../store/database.ts'
 import { deleteTopic, knownProjects, putTopic, topicsFiledIn } from '../store/topics.ts'
 import { dateIn, localTime } from './dates.ts'
 import { parseTopic } from './document.ts'
@@ -16,27 +19,32 @@ import { handoffsFolder, stampOf } from './memory-files.ts'
 export const NAME_LENGTH = 80
 const MAX_FILE_BYTES = 1_000_000
 
-export type TopicStore = Pick<App, 'db' | 'env' | 'log' | 'exclusion'>
+export interface TopicNeeds {
+  db: Database
+  env: Environment
+  log: Logger
+  exclusion: Exclusion
+}
 
 /** The memory folder of the first agent that keeps one, and is present. */
-export function memoryOf({ env }: TopicStore, project: string): string | undefined {
+export function memoryOf({ env }: TopicNeeds, project: string): string | undefined {
   return agents.flatMap(({ memory }) => memory?.folderOf(env, project) ?? [])[0]
 }
 
 /** Brings what people wrote in a project's memory folder into the database. Only changed files are opened. */
-export function readEdits(store: TopicStore, project: string): void {
-  const memory = memoryOf(store, project)
-  if (memory) readFolder(store, memory, project)
+export function readEdits(needs: TopicNeeds, project: string): void {
+  const memory = memoryOf(needs, project)
+  if (memory) readFolder(needs, memory, project)
 }
 
-export function readAllEdits(store: TopicStore): void {
-  const projects = new Map(knownProjects(store.db).map((project) => [memoryOf(store, project), project]))
-  for (const folder of agents.flatMap(({ memory }) => memory?.folders(store.env) ?? []))
-    readFolder(store, folder, projects.get(folder))
+export function readAllEdits(needs: TopicNeeds): void {
+  const projects = new Map(knownProjects(needs.db).map((project) => [memoryOf(needs, project), project]))
+  for (const folder of agents.flatMap(({ memory }) => memory?.folders(needs.env) ?? []))
+    readFolder(needs, folder, projects.get(folder))
 }
 
-function readFolder(store: TopicStore, memory: string, project: string | undefined): void {
-  const { db, log, exclusion } = store
+function readFolder(needs: TopicNeeds, memory: string, project: string | undefined): void {
+  const { db, log, exclusion } = needs
   if (exclusion.covers(project)) return
   const folder = handoffsFolder(memory)
   const unseen = new Map(topicsFiledIn(db, folder).map((topic) => [topic.file, topic]))
@@ -47,7 +55,7 @@ function readFolder(store: TopicStore, memory: string, project: string | undefin
     unseen.delete(file)
     try {
       const isPlaced = known && (project === undefined || isAbsolute(known.project))
-      if (!isPlaced || known.stamp !== stampOf(file)) readFile(store, file, known, project)
+      if (!isPlaced || known.stamp !== stampOf(file)) readFile(needs, file, known, project)
     } catch (error) {
       log.warn({ file, problem: messageOf(error) }, 'could not read a handoff')
     }
@@ -58,7 +66,7 @@ function readFolder(store: TopicStore, memory: string, project: string | undefin
   }
 }
 
-function readFile(store: TopicStore, file: string, known: Topic | undefined, project: string | undefined): void {
+function readFile(needs: TopicNeeds, file: string, known: Topic | undefined, project: string | undefined): void {
   const stats = statSync(file)
   if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('it is not a file of at most 1 MB')
   const stamp = stampOf(file)
@@ -72,11 +80,11 @@ function readFile(store: TopicStore, file: string, known: Topic | undefined, pro
   // A date has no time of day, so a more exact time that agrees with it is preferred.
   const exact = known?.savedAt ?? Math.floor(stats.mtimeMs)
   const savedAt = dated === undefined || localTime(dated).day === localTime(exact).day ? exact : dated
-  if (known?.checkpoint) return void putTopic(store.db, { ...known, ...written, savedAt })
+  if (known?.checkpoint) return void putTopic(needs.db, { ...known, ...written, savedAt })
 
-  const root = ownerOf(store, dirname(dirname(file)), front.project, project)
-  if (store.exclusion.covers(root)) return
-  putTopic(store.db, {
+  const root = ownerOf(needs, dirname(dirname(file)), front.project, project)
+  if (needs.exclusion.covers(root)) return
+  putTopic(needs.db, {
     id: known?.id,
     ...written,
     savedAt,
@@ -89,8 +97,8 @@ function readFile(store: TopicStore, file: string, known: Topic | undefined, pro
 }
 
 /** A folder's name cannot be turned back into a path, so a project that is otherwise unknown may only have a name. */
-function ownerOf(store: TopicStore, memory: string, stated: string | undefined, asking: string | undefined): string {
-  const path = stated && /^[/~]/.test(stated) ? expandPath(stated, store.env) : undefined
-  if (path && memoryOf(store, path) === memory) return path
+function ownerOf(needs: TopicNeeds, memory: string, stated: string | undefined, asking: string | undefined): string {
+  const path = stated && /^[/~]/.test(stated) ? expandPath(stated, needs.env) : undefined
+  if (path && memoryOf(needs, path) === memory) return path
   return asking ?? basename(stated ?? dirname(memory))
 }

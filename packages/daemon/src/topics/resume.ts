@@ -1,13 +1,15 @@
-import type { App } from '../app.ts'
+import type { Capture } from '../capture/capture.ts'
 import { driftSince, latestWithFiles } from '../checkpoints/latest.ts'
 import { describeDrift } from '../drift/describe.ts'
+import type { DriftNeeds } from '../drift/drift.ts'
 import { renderBrief } from '../handoff/brief.ts'
-import { gather, redactedHandoff } from '../handoff/gather.ts'
-import type { Reply } from '../mcp/tool.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import { currentHandoff, gather, redactedHandoff } from '../handoff/gather.ts'
 import { bullets, clip, paragraphs } from '../model/markdown.ts'
 import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
+import type { ToolReply } from '../model/tool-reply.ts'
 import { stillPending, type Topic, type TopicBody } from '../model/topic.ts'
 import { redact } from '../redact/redact.ts'
 import { listSessions } from '../store/session-queries.ts'
@@ -29,6 +31,10 @@ const VERDICTS: Record<Check['verdict'], string> = {
   unknown: 'The handoff could not be fully checked:',
 }
 
+export interface ResumeNeeds extends HandoffNeeds {
+  capture: Pick<Capture, 'sync'>
+}
+
 export interface ResumeRequest {
   project?: string
   topic?: string
@@ -37,20 +43,20 @@ export interface ResumeRequest {
 }
 
 /** What there is to pick up: a project's handoffs, or else its latest session and other projects' handoffs. */
-export async function resume(app: App, { project, topic, isCaller }: ResumeRequest): Promise<Reply> {
-  const here = project ? activeTopics(app, project) : []
+export async function resume(needs: ResumeNeeds, { project, topic, isCaller }: ResumeRequest): Promise<ToolReply> {
+  const here = project ? activeTopics(needs, project) : []
   const wanted = topic ? matching(here, topic) : here
-  if (wanted.length > 0) return presentOrOffer(app, wanted)
+  if (wanted.length > 0) return presentOrOffer(needs, wanted)
 
-  const elsewhere = everyTopic(app).filter((each) => isActive(each) && each.project !== project)
+  const elsewhere = everyTopic(needs).filter((each) => isActive(each) && each.project !== project)
   const named = topic ? matching(elsewhere, topic) : project ? [] : elsewhere
-  if (named.length > 0) return presentOrOffer(app, named)
+  if (named.length > 0) return presentOrOffer(needs, named)
 
   const opening = `There is no active handoff${topic ? ` called "${oneLine(topic, 100)}"` : ''}${project ? ` in ${project}` : ''}.`
-  if (here.length > 0) return offer(app, `${opening} These are active:`, here)
-  const session = project ? await latestSession(app, project, isCaller) : undefined
-  const brief = session && (await describeSession(app, session))
-  const others = elsewhere.length > 0 ? await offer(app, 'Other projects have these:', elsewhere) : undefined
+  if (here.length > 0) return offer(needs, `${opening} These are active:`, here)
+  const session = project ? await latestSession(needs, project, isCaller) : undefined
+  const brief = session && (await describeSession(needs, session))
+  const others = elsewhere.length > 0 ? await offer(needs, 'Other projects have these:', elsewhere) : undefined
   return {
     text: paragraphs(opening, brief, others?.text),
     data: {
@@ -64,14 +70,14 @@ export async function resume(app: App, { project, topic, isCaller }: ResumeReque
   }
 }
 
-function presentOrOffer(app: App, topics: readonly Topic[]): Promise<Reply> {
+function presentOrOffer(needs: DriftNeeds, topics: readonly Topic[]): Promise<ToolReply> {
   const [only] = topics
-  if (only && topics.length === 1) return present(app, only)
-  return offer(app, `${topics.length} handoffs are active, newest first:`, topics)
+  if (only && topics.length === 1) return present(needs, only)
+  return offer(needs, `${topics.length} handoffs are active, newest first:`, topics)
 }
 
-async function present(app: App, topic: Topic): Promise<Reply> {
-  const [check, suggestArchive] = await Promise.all([checkTopic(app, topic), looksFinished(app, topic)])
+async function present(needs: DriftNeeds, topic: Topic): Promise<ToolReply> {
+  const [check, suggestArchive] = await Promise.all([checkTopic(needs, topic), looksFinished(needs, topic)])
   const { day, clock } = localTime(topic.savedAt)
   const origin = topic.session ? ` by session ${topic.session}` : ''
   return {
@@ -88,11 +94,11 @@ async function present(app: App, topic: Topic): Promise<Reply> {
   }
 }
 
-async function offer(app: App, opening: string, topics: readonly Topic[]): Promise<Reply> {
+async function offer(needs: DriftNeeds, opening: string, topics: readonly Topic[]): Promise<ToolReply> {
   const handoffs = await Promise.all(
     topics
       .slice(0, OFFERED)
-      .map(async (each) => ({ ...viewTopic(each), suggestArchive: await looksFinished(app, each) })),
+      .map(async (each) => ({ ...viewTopic(each), suggestArchive: await looksFinished(needs, each) })),
   )
   const lines = handoffs.map(
     ({ topic, project, savedAt, pending, objective, suggestArchive }) =>
@@ -108,22 +114,22 @@ async function offer(app: App, opening: string, topics: readonly Topic[]): Promi
 
 /** Where the caller is not known, it is told by having a single prompt that is still being answered. */
 async function latestSession(
-  app: App,
+  needs: ResumeNeeds,
   project: string,
   isCaller: ResumeRequest['isCaller'],
 ): Promise<Session | undefined> {
-  await app.capture.sync()
-  for (const session of listSessions(app.db, { project, limit: OFFERED })) {
+  await needs.capture.sync()
+  for (const session of listSessions(needs.db, { project, limit: OFFERED })) {
     if (isCaller?.(session)) continue
     if (session.status !== 'running') return session
-    const { instructions, files } = (await gather(app, session)).handoff
+    const { instructions, files } = (await gather(needs, session)).handoff
     if (instructions.length + files.length > 0) return session
   }
   return undefined
 }
 
-async function describeSession(app: App, session: Session): Promise<string> {
-  const found = await driftSince(app, latestWithFiles(app.db, session), { cwd: session.project ?? undefined })
+async function describeSession(needs: HandoffNeeds, session: Session): Promise<string> {
+  const found = await driftSince(needs, latestWithFiles(needs.db, session), { cwd: session.project ?? undefined })
   const drift = found.drift ? describeDrift(found.drift) : undefined
   return paragraphs(
     `The latest saved session here is ${session.id} (${session.agent}, ${isoTime(session.updatedAt)}).`,
@@ -131,7 +137,7 @@ async function describeSession(app: App, session: Session): Promise<string> {
       (drift.length > 0
         ? `The working tree has diverged from it:\n${bullets(drift, 10, 1)}`
         : 'The working tree matches it.'),
-    renderBrief(redactedHandoff(await gather(app, session)).value, BRIEF_BYTES),
+    renderBrief(redactedHandoff(await currentHandoff(needs, session)).value, BRIEF_BYTES),
   )
 }
 

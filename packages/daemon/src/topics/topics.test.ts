@@ -9,14 +9,15 @@ import { cleanEnvironment, put, scratchFolder } from '../../../../tests/support/
 import { scratchRepository } from '../../../../tests/support/scratch-repository.ts'
 import { claudeCode } from '../agents/claude-code/index.ts'
 import { createExclusion } from '../capture/exclusion.ts'
-import { createRecorder, defaultLimits } from '../checkpoints/recorder.ts'
+import { createRecorder } from '../checkpoints/recorder.ts'
 import { liveConfig } from '../config/config.ts'
+import { defaultLimits } from '../config/snapshot-limits.ts'
 import { forgetSession } from '../forget/forget.ts'
 import { renderBrief, renderNote } from '../handoff/brief.ts'
-import { gather } from '../handoff/gather.ts'
-import { TopicNotes } from './notes.ts'
+import { currentHandoff } from '../handoff/gather.ts'
+import { checkpointSession } from '../mcp/tools/checkpoint.ts'
+import { callOperation } from '../operations/call.ts'
 import { resume } from './resume.ts'
-import { saveTopic } from './save.ts'
 import { activeTopics, archiveTopic, everyTopic } from './topics.ts'
 
 const NOTES = {
@@ -38,7 +39,7 @@ async function start(prompt = 'refactor auth') {
     ...{ db, env, log, home: locateHome(env), config: liveConfig(join(HOME, 'config.toml')).current },
     exclusion: createExclusion(() => [], env),
     recorder: createRecorder({ db, env, log, limits: () => defaultLimits }),
-    capture: { sync: async () => {} },
+    capture: { sync: async () => {}, refresh: async () => {} },
   }
   const repo = scratchRepository({ 'src/auth.ts': 'old' })
   const transcript = claudeTranscript(HOME, repo.root)
@@ -47,7 +48,10 @@ async function start(prompt = 'refactor auth') {
   const memory = claudeCode.memory.folderOf(env, repo.root)
   return {
     ...{ app, repo, session, memory, index: join(memory, 'MEMORY.md') },
-    save: async (notes = NOTES) => (await saveTopic(app, session, TopicNotes.parse(notes))).data,
+    async save(notes = NOTES) {
+      const input = checkpointSession.input.parse({ ...notes, session_id: session.id })
+      return (await checkpointSession.run((name, values) => callOperation(app, name, values), input, {})).data
+    },
     resume: (request) => resume(app, { project: repo.root, ...request }),
     statuses: () => everyTopic(app).map(({ status }) => status),
   }
@@ -112,7 +116,7 @@ test('edits by hand count, also in what a restore carries', async () => {
   const t = await start()
   const { path } = await t.save()
   put(path, read(path).replace('[ ] rotate keys', '[x] rotate the keys'))
-  const { handoff } = await gather(t.app, t.session)
+  const { handoff } = await currentHandoff(t.app, t.session)
   expect(handoff).toMatchObject({ pending: ['write docs'], blockers: ['Which issuer?'] })
   for (const text of [renderBrief(handoff), renderNote(handoff, { bytes: 4000, complete: true })])
     expect(text).toMatch(/Login passes.*write docs.*Which issuer/s)

@@ -7,7 +7,7 @@ import { isoTime } from '../model/time.ts'
 import { slugOf, stillPending, type Topic, type TopicStatus } from '../model/topic.ts'
 import { activeTopicsIn, allTopics, knownProjects, putTopic } from '../store/topics.ts'
 import { removeFromIndex, stampOf, writeStatus } from './memory-files.ts'
-import { readAllEdits, readEdits, type TopicStore } from './read-edits.ts'
+import { readAllEdits, readEdits, type TopicNeeds } from './read-edits.ts'
 
 const NAMED = 10
 
@@ -38,16 +38,16 @@ export function viewTopic({ name, project, status, body, savedAt, session, file,
 }
 
 /** The active handoffs of the project that holds a directory, newest first. It runs no git. */
-export function activeTopics(store: TopicStore, directory: string): Topic[] {
+export function activeTopics(needs: TopicNeeds, directory: string): Topic[] {
   const project = isAbsolute(directory) ? projectOf(directory) : directory
-  readEdits(store, project)
-  return oneEach(activeTopicsIn(store.db, project)).filter(isActive)
+  readEdits(needs, project)
+  return oneEach(activeTopicsIn(needs.db, project)).filter(isActive)
 }
 
 /** Every handoff of every project, newest first. */
-export function everyTopic(store: TopicStore): Topic[] {
-  readAllEdits(store)
-  return oneEach(allTopics(store.db))
+export function everyTopic(needs: TopicNeeds): Topic[] {
+  readAllEdits(needs)
+  return oneEach(allTopics(needs.db))
 }
 
 export function isActive({ status }: Topic): boolean {
@@ -67,12 +67,12 @@ function oneEach(topics: readonly Topic[]): Topic[] {
 }
 
 /** The project that a path or a folder's name means. By default it is the one that holds `cwd`. */
-export function projectNamed(store: TopicStore, text: string | undefined, cwd: string | undefined): string | undefined {
+export function projectNamed(needs: TopicNeeds, text: string | undefined, cwd: string | undefined): string | undefined {
   if (!text) return cwd && projectOf(cwd)
-  if (/^[/~]/.test(text)) return projectOf(expandPath(text, store.env))
+  if (/^[/~]/.test(text)) return projectOf(expandPath(text, needs.env))
   if (cwd && /^\.\.?(\/|$)/.test(text)) return projectOf(resolve(cwd, text))
-  readAllEdits(store)
-  const named = knownProjects(store.db).filter((project) => basename(project).toLowerCase() === text.toLowerCase())
+  readAllEdits(needs)
+  const named = knownProjects(needs.db).filter((project) => basename(project).toLowerCase() === text.toLowerCase())
   if (named.length === 1) return named[0]
   if (cwd && named.includes(projectOf(cwd))) return projectOf(cwd)
   const problem = named.length > 1 ? `Several projects are called that: ${named.slice(0, NAMED).join(', ')}.` : ''
@@ -92,11 +92,11 @@ export function matching(topics: readonly Topic[], text: string): Topic[] {
 
 /** Archives a topic of a project, or of whichever project has it. */
 export function archiveTopic(
-  store: TopicStore,
+  needs: TopicNeeds,
   text: string,
   project: string | undefined,
 ): TopicView & { problems: string[] } {
-  const active = project ? activeTopics(store, project) : everyTopic(store).filter(isActive)
+  const active = project ? activeTopics(needs, project) : everyTopic(needs).filter(isActive)
   const [topic, ...others] = matching(active, text)
   if (!topic || others.length > 0) {
     const choices = (topic ? [topic, ...others] : active).slice(0, NAMED)
@@ -107,12 +107,12 @@ export function archiveTopic(
       names ? `Name one of: ${names}.` : '`handshake handoff-ls` lists those of every project.',
     )
   }
-  const problems = retire(store, topic, 'archived')
+  const problems = retire(needs, topic, 'archived')
   return { ...viewTopic({ ...topic, status: 'archived' }), problems }
 }
 
 /** Gives a topic's active handoffs another status, and says what could not be done to their files. */
-export function retire({ db }: TopicStore, { project, slug }: Topic, status: TopicStatus, spared?: Topic): string[] {
+export function retire({ db }: TopicNeeds, { project, slug }: Topic, status: TopicStatus, spared?: Topic): string[] {
   const retired = activeTopicsIn(db, project).filter((topic) => topic.slug === slug && topic.id !== spared?.id)
   return retired.flatMap((topic) => {
     const { file, stamp } = putTopic(db, { ...topic, status })

@@ -1,5 +1,5 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { App } from '../app.ts'
+import type { Home } from '@handshake/core/home'
 import type { Session } from '../model/session.ts'
 import { blobsOf, withContents } from '../model/snapshot.ts'
 import { hasBlob, putBlob } from '../store/blobs.ts'
@@ -34,13 +34,13 @@ export interface Applied {
  * that was made `since` another is refused with IMPORT_INCOMPLETE until that one has been applied.
  */
 export async function applyParcel(
-  app: Pick<App, 'db' | 'home'>,
+  needs: { db: Database; home: Home },
   open: () => AsyncIterable<Buffer>,
   limits = defaultLimits,
 ): Promise<Applied> {
-  const stage = openStage(app.home.root)
+  const stage = openStage(needs.home.root)
   try {
-    return await settle(app.db, stage, await unpack(open(), stage, limits))
+    return await settle(needs.db, stage, await unpack(open(), stage, limits))
   } finally {
     stage.close()
   }

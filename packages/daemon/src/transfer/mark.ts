@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { hashOf } from '../store/blobs.ts'
+import { hashOf } from '../model/hash.ts'
 import type { Keyed } from './keys.ts'
 
 /** What a parcel held, in a few hundred bytes. */

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
-import type { App } from '../app.ts'
 import { luggageOf } from '../elsewhere/luggage.ts'
-import { checkpointsAlong, gather } from '../handoff/gather.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import { checkpointsAlong, currentHandoff } from '../handoff/gather.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
+import { hashOf } from '../model/hash.ts'
 import type { Session } from '../model/session.ts'
 import { blobsOf, type Snapshot } from '../model/snapshot.ts'
 import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
 import { conversationOf } from '../sessions/lineage.ts'
-import { hashOf, readBlob } from '../store/blobs.ts'
+import { readBlob } from '../store/blobs.ts'
 import type { Database } from '../store/database.ts'
 import { importOf } from '../store/imports.ts'
 import { readSnapshot } from '../store/snapshots.ts'
@@ -52,9 +53,9 @@ export interface ParcelOptions {
 }
 
 /** A session as it travels: all that another home needs to carry it on. */
-export async function parcelOf(app: App, saved: Session, options: ParcelOptions): Promise<Parcel> {
+export async function parcelOf(needs: HandoffNeeds, saved: Session, options: ParcelOptions): Promise<Parcel> {
   const session = options.redact ? withoutCutWord(saved) : saved
-  const { db } = app
+  const { db } = needs
   const { since } = options
   const conversation = conversationOf(db, session)
   const keyed = withKeys(conversation)
@@ -102,7 +103,7 @@ export async function parcelOf(app: App, saved: Session, options: ParcelOptions)
       report.messages++
       yield messageRecord(key, index < inherited, clean(conversation.unabridge(message)))
     }
-    if (!since) yield { type: 'handoff', handoff: clean((await gather(app, session)).handoff) }
+    if (!since) yield { type: 'handoff', handoff: clean((await currentHandoff(needs, session)).handoff) }
 
     const unsent = checkpoints.slice(checkpoints.findIndex(({ id }) => id === since?.checkpoint) + 1)
     for (const record of checkpointRecords(db, session, keyed, unsent, latest)) {
@@ -130,7 +131,7 @@ export async function parcelOf(app: App, saved: Session, options: ParcelOptions)
 
   async function* commits(): AsyncGenerator<ParcelRecord> {
     const taken = latest && snapshot && { by: latest.session, snapshot }
-    const { origin, bundle } = await luggageOf(app, session, taken, (warning) => report.warnings.push(warning))
+    const { origin, bundle } = await luggageOf(needs, session, taken, (warning) => report.warnings.push(warning))
     if (!origin) return
     if (bundle) yield* blobRecords(hashOf(bundle), bundle)
     report.bundleBytes = bundle?.length ?? 0

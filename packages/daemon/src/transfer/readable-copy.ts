@@ -1,5 +1,5 @@
-import type { App } from '../app.ts'
-import { gather } from '../handoff/gather.ts'
+import type { HandoffNeeds } from '../handoff/gather.ts'
+import { currentHandoff } from '../handoff/gather.ts'
 import type { Session } from '../model/session.ts'
 import { knownSecrets } from '../redact/known-secrets.ts'
 import { redact } from '../redact/redact.ts'
@@ -8,12 +8,12 @@ import { type readableFormats, render } from './readable.ts'
 
 /** The text of a readable copy of a session, a piece at a time. */
 export async function readableCopy(
-  app: App,
+  needs: HandoffNeeds,
   session: Session,
   format: (typeof readableFormats)[number],
   redacting: boolean,
 ): Promise<Iterable<string>> {
-  const { conversation, handoff } = await gather(app, session)
+  const { conversation, handoff } = await currentHandoff(needs, session)
   const known = redacting ? knownSecrets(conversation) : undefined
   const clean = <T>(value: T): T => (redacting ? redact(value, known).value : value)
   function* messages(): Generator<MessageView> {

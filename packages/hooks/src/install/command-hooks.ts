@@ -1,7 +1,6 @@
 import type { Node } from 'jsonc-parser'
-import type { Editor } from './editor.ts'
 import { hookCommand, isHookCommand } from './hook-command.ts'
-import type { CommandHooks } from './installation.ts'
+import type { CommandHooks, Editor } from './installation.ts'
 import { append, hasComments, type JsonPath, keyOf, nodeAt, parseJson, remove, replace } from './json-text.ts'
 
 type Handler = Record<string, unknown>

@@ -102,3 +102,20 @@ export interface Approval {
   /** Asks the agent. Rejects when the agent does not say. */
   isGranted(executable: string): Promise<boolean>
 }
+
+/**
+ * Makes one addition to the text of a file, and takes it out again. Pure. `undefined` is a file that does not exist,
+ * and a SyntaxError refuses the file.
+ */
+export interface Editor {
+  /** The addition in a few words, for the user. */
+  summary: string
+  /** Brings an earlier addition up to date. Gives the same text when there is nothing to do. */
+  add(text: string | undefined): string
+  /** Also takes out what only held the addition, unless the `original` file had that too. */
+  remove(text: string, original: string | undefined): string | undefined
+  /** What of the user's in this file makes the agent ignore the addition. */
+  obstacle?(text: string): string | undefined
+  /** What of the user's stands where the addition would go, once `add` has left it alone. */
+  rival?(text: string): string | undefined
+}

@@ -1,6 +1,6 @@
 import { getNodeValue, type Node } from 'jsonc-parser'
+import type { Entries } from './entries.ts'
 import { append, hasComments, nodeAt, parseJson, remove, replace } from './json-text.ts'
-import type { Entries } from './server-entry.ts'
 
 /** `lenient` allows comments and trailing commas. */
 export function jsonEntries(syntax: 'strict' | 'lenient'): Entries {

@@ -1,4 +1,4 @@
-import type { Editor } from './editor.ts'
+import type { Editor } from './installation.ts'
 import { OWN_FILE_MARK, type OwnFile } from './installation.ts'
 
 export function ownFileEditor({ purpose, content }: OwnFile): Editor {

@@ -2,22 +2,13 @@ import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { launcherCommand } from '../launcher/launcher.ts'
-import type { Editor } from './editor.ts'
-import type { Fields, ServerEntry } from './installation.ts'
+import type { Entries } from './entries.ts'
+import type { Editor, Fields, ServerEntry } from './installation.ts'
 import { jsonEntries } from './json-entries.ts'
 import { tomlEntries } from './toml-entries.ts'
 import { yamlEntries } from './yaml-entries.ts'
 
 export const SERVER_NAME = 'handshake'
-
-/** Edits the object at a key path in one file format, and no other byte. A SyntaxError refuses the file. */
-export interface Entries {
-  get(text: string, key: readonly string[]): unknown
-  /** Creates the object if need be. Its other fields stay. */
-  set(text: string, key: readonly string[], fields: Fields): string
-  /** Like `Editor.remove`. */
-  remove(text: string, key: readonly string[], original: string | undefined): string | undefined
-}
 
 const FORMATS: Record<ServerEntry['format'], Entries> = {
   json: jsonEntries('strict'),

@@ -1,9 +1,10 @@
 // Edits TOML a whole statement at a time, since the parser keeps neither comments nor positions.
+
 import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '@handshake/core/files'
 import { parse, stringify, TomlError } from 'smol-toml'
+import type { Entries } from './entries.ts'
 import type { Fields } from './installation.ts'
-import type { Entries } from './server-entry.ts'
 
 /** A table header or a pair, with the full key that it defines, or else a comment or blank line. */
 interface Statement {

@@ -1,4 +1,4 @@
-import type { Entries } from './server-entry.ts'
+import type { Entries } from './entries.ts'
 import { put, remove, valueAt } from './yaml-text.ts'
 
 export const yamlEntries: Entries = {

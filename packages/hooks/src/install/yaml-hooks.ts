@@ -1,8 +1,7 @@
 import { isObject } from '@handshake/core/files'
 import { shellCommand } from '@handshake/core/shell'
-import type { Editor } from './editor.ts'
 import { isHookCommand } from './hook-command.ts'
-import type { YamlHooks } from './installation.ts'
+import type { Editor, YamlHooks } from './installation.ts'
 import { put, remove, valueAt } from './yaml-text.ts'
 
 /** One of Handshake's handlers in a file. */

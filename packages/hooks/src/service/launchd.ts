@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { type Environment, userHome } from '@handshake/core/environment'
 import { OWN_FILE_NOTICE } from '../install/installation.ts'
-import type { Launch, Service } from './service.ts'
+import type { Launch, Service } from './definition.ts'
 
 const LABEL = 'dev.handshake.daemon'
 

@@ -1,30 +1,9 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { type Environment, findExecutable } from '@handshake/core/environment'
-import type { OwnFile } from '../install/installation.ts'
+import type { Launch, Service } from './definition.ts'
 import { launchd } from './launchd.ts'
 import { systemd } from './systemd.ts'
-
-/** How one service manager runs the daemon at login. Each action is a list of argument lists for its `program`. */
-export interface Service {
-  name: string
-  program: string
-  file: OwnFile
-  /** Succeeds when the manager serves this user. */
-  probe: string[]
-  /** Succeeds when the daemon will start at login. */
-  isEnabled: string[]
-  enable: string[][]
-  start: string[][]
-  disable: string[][]
-  /** Run once the file is gone. */
-  forget: string[][]
-}
-
-export interface Launch {
-  argv: readonly string[]
-  variables: Record<string, string>
-}
 
 export function knownServices(env: Environment, launch: Launch): Service[] {
   return [systemd(env, launch), launchd(env, launch)]

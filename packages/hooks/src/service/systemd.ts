@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { ALREADY_RUNNING } from '@handshake/core/daemon-process'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { OWN_FILE_NOTICE } from '../install/installation.ts'
-import type { Launch, Service } from './service.ts'
+import type { Launch, Service } from './definition.ts'
 
 const UNIT = 'handshake.service'
 

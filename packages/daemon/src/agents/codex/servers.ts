@@ -1,4 +1,5 @@
-import type { Agent, McpServer } from '../agent.ts'
+import type { McpServer } from '../../launch/settings.ts'
+import type { Agent } from '../agent.ts'
 
 type Setting = [key: string, value: boolean | string | string[]]
 

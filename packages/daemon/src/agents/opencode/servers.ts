@@ -1,6 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
-import type { Agent, McpServer } from '../agent.ts'
+import type { McpServer } from '../../launch/settings.ts'
+import type { Agent } from '../agent.ts'
 
 const Content = z.looseObject({ mcp: z.record(z.string(), z.unknown()).optional() })
 

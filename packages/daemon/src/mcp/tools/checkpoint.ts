@@ -1,9 +1,9 @@
+import { codeOf } from '@handshake/core/errors'
 import { z } from 'zod'
-import { markCheckpoint } from '../../checkpoints/mark.ts'
-import { resolveSession } from '../../sessions/resolve.ts'
-import { TopicNotes, wantsTopic } from '../../topics/notes.ts'
-import { saveTopic } from '../../topics/save.ts'
-import { callingSession } from '../calling-session.ts'
+import type { ToolReply } from '../../model/tool-reply.ts'
+import type { SavedTopicView } from '../../operations/checkpoint.ts'
+import type { Api } from '../../operations/index.ts'
+import { TopicNotes } from '../../topics/notes.ts'
 import { tool } from '../tool.ts'
 
 export const checkpointSession = tool({
@@ -19,19 +19,38 @@ export const checkpointSession = tool({
     ...TopicNotes.shape,
   }),
   readOnly: false,
-  async run(app, { session_id, agent, decisions = [], ...rest }, caller) {
-    const session = session_id
-      ? await resolveSession(app, { session: session_id })
-      : await callingSession(app, caller, agent || undefined)
-    const notes = { ...rest, decisions: [decisions].flat() }
-    if (wantsTopic(notes)) return saveTopic(app, session, notes)
-
-    const { id, title, decisions: saved, problem } = await markCheckpoint(app, session, notes)
-    const lines = [
-      `Saved checkpoint ${id} of session ${session.id}${title ? ` as ${JSON.stringify(title)}` : ''}; decisions noted: ${saved?.length ?? 0}.`,
-      ...(problem ? [`It holds no files: ${problem}`] : []),
-      `To resume: restore_session with title "${session.id}", or \`handshake restore ${session.id} --agent AGENT\`.`,
-    ]
-    return { text: lines.join('\n'), data: { id, sessionId: session.id, title, decisions: saved ?? [], problem } }
+  async run(call, { session_id, agent, decisions = [], ...notes }, caller) {
+    const session = session_id || (await caller.sessionId(agent || undefined))
+    try {
+      const made = await call('checkpoint', { ...notes, session, decisions: [decisions].flat() })
+      return made.handoff ? handoffReply(made, made.handoff) : checkpointReply(made)
+    } catch (error) {
+      if (codeOf(error) !== 'SESSION_EMPTY') throw error
+      return { text: 'This session has no work to hand off, so no handoff was saved.', data: { saved: false } }
+    }
   },
 })
+
+type Made = Api['checkpoint']['output']
+
+function checkpointReply({ id, sessionId, title, decisions, problem }: Made): ToolReply {
+  const lines = [
+    `Saved checkpoint ${id} of session ${sessionId}${title ? ` as ${JSON.stringify(title)}` : ''}; decisions noted: ${decisions.length}.`,
+    ...(problem ? [`It holds no files: ${problem}`] : []),
+    `To resume: restore_session with title "${sessionId}", or \`handshake restore ${sessionId} --agent AGENT\`.`,
+  ]
+  return { text: lines.join('\n'), data: { id, sessionId, title, decisions, problem } }
+}
+
+function handoffReply({ id, sessionId }: Made, { firstStep, ...saved }: SavedTopicView): ToolReply {
+  const resume = `Say "pick up where I left off" or "/handoff resume" in any agent.${firstStep && ` Then: ${firstStep}`}`
+  const lines = [
+    `Saved the handoff "${saved.topic}", with checkpoint ${id} of session ${sessionId}.`,
+    `Location: ${saved.location}`,
+    `Objective: ${saved.objective}`,
+    `Pending items: ${saved.pending}`,
+    `To resume: ${resume}`,
+    ...saved.problems,
+  ]
+  return { text: lines.join('\n'), data: { saved: true, ...saved, id, resume } }
+}

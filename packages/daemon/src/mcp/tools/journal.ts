@@ -1,7 +1,4 @@
 import { z } from 'zod'
-import { markComplete } from '../../attention/complete.ts'
-import { appendJournal, journalOf } from '../../attention/journal.ts'
-import { resolveSession } from '../../sessions/resolve.ts'
 import { Limit, Offset, Target } from '../fields.ts'
 import { fitting, nextPage } from '../paging.ts'
 import { type Tool, tool } from '../tool.ts'
@@ -11,13 +8,9 @@ const markCompleteTool = tool({
   description: "Mark a session's work as done and ready for review.",
   input: Target.extend({ summary: z.string().optional() }),
   readOnly: false,
-  async run(app, { session: reference, summary }, { agent }) {
-    const session = await resolveSession(app, { session: reference })
-    const { id } = await markComplete(app, session, agent ?? 'mcp', summary)
-    return {
-      text: `Session ${session.id} is ready for review, at checkpoint ${id}.`,
-      data: { sessionId: session.id, checkpoint: id },
-    }
+  async run(call, input, { agent = 'mcp' }) {
+    const done = await call('complete', { ...input, source: agent })
+    return { text: `Session ${done.sessionId} is ready for review, at checkpoint ${done.checkpoint}.`, data: done }
   },
 })
 
@@ -26,8 +19,8 @@ const readJournal = tool({
   description: "The latest entries of a session's journal.",
   input: Target.extend({ limit: Limit, offset: Offset }),
   readOnly: true,
-  async run(app, { session, limit = 20, offset = 0 }) {
-    const newest = journalOf(app.db, await resolveSession(app, { session }), limit + 1, offset).reverse()
+  async run(call, { session, limit = 20, offset = 0 }) {
+    const newest = (await call('journal', { session, limit: limit + 1, offset })).reverse()
     const { items, next, more } = nextPage(
       newest,
       Math.min(
@@ -51,9 +44,9 @@ const appendJournalTool = tool({
   description: "Add an entry to a session's journal.",
   input: Target.extend({ entry: z.string() }),
   readOnly: false,
-  async run(app, { session: reference, entry }, { agent }) {
-    const session = await resolveSession(app, { session: reference })
-    const { time } = appendJournal(app.db, session, agent ?? 'mcp', entry)
+  async run(call, { session: reference, entry }, { agent = 'mcp' }) {
+    const { session } = await call('session', { session: reference })
+    const { time } = await call('append-journal', { session: session.id, text: entry, source: agent })
     return { text: `Added to the journal of session ${session.id}.`, data: { sessionId: session.id, time } }
   },
 })

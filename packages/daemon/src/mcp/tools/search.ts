@@ -1,20 +1,19 @@
 import { z } from 'zod'
-import type { App } from '../../app.ts'
-import { search } from '../../operations/search.ts'
-import { resolveSession } from '../../sessions/resolve.ts'
+import type { ToolReply } from '../../model/tool-reply.ts'
+import type { Call } from '../../operations/call.ts'
 import { Limit, Offset, SessionName } from '../fields.ts'
 import { nextPage } from '../paging.ts'
-import { type Reply, type Tool, tool } from '../tool.ts'
+import { type Tool, tool } from '../tool.ts'
 
 const Query = z.object({ query: z.string(), limit: Limit, offset: Offset })
 
 async function find(
-  app: App,
+  call: Call,
   { query, limit = 10, offset = 0 }: z.output<typeof Query>,
   scope: { session?: string; agent?: string },
-): Promise<Reply> {
+): Promise<ToolReply> {
   const { items, next, more } = nextPage(
-    await search.run(app, { query, ...scope, limit: limit + 1, offset, redact: true }),
+    await call('search', { query, ...scope, limit: limit + 1, offset, redact: true }),
     limit,
     offset,
   )
@@ -34,8 +33,8 @@ const searchSession = tool({
   description: 'Search one session: what was said, commands, paths and errors.',
   input: Query.extend({ title: SessionName }),
   readOnly: true,
-  run: async (app, query, { cwd }) =>
-    find(app, query, { session: (await resolveSession(app, { session: query.title, cwd })).id }),
+  run: async (call, query, { cwd }) =>
+    find(call, query, { session: (await call('session', { session: query.title, cwd })).session.id }),
 })
 
 const searchAllSessions = tool({
@@ -43,7 +42,7 @@ const searchAllSessions = tool({
   description: 'Search every saved session.',
   input: Query.extend({ agent: z.string().optional() }),
   readOnly: true,
-  run: (app, query) => find(app, query, { agent: query.agent || undefined }),
+  run: (call, query) => find(call, query, { agent: query.agent || undefined }),
 })
 
 export const searchTools: Tool[] = [searchSession, searchAllSessions]

@@ -1,24 +1,19 @@
 import { z } from 'zod'
-import type { App } from '../../app.ts'
-import { driftSince, latestWithFiles } from '../../checkpoints/latest.ts'
 import { describeDrift } from '../../drift/describe.ts'
-import { renderBrief } from '../../handoff/brief.ts'
-import { gather, redactedHandoff } from '../../handoff/gather.ts'
-import type { Session } from '../../model/session.ts'
-import { sessions } from '../../operations/sessions.ts'
-import { resolveSession } from '../../sessions/resolve.ts'
+import type { ToolReply } from '../../model/tool-reply.ts'
+import type { Api } from '../../operations/index.ts'
 import { Limit, Offset, SessionName } from '../fields.ts'
 import { nextPage } from '../paging.ts'
-import { type Reply, type Tool, tool } from '../tool.ts'
+import { type Tool, tool } from '../tool.ts'
 
 const listSessions = tool({
   name: 'list_sessions',
   description: 'List saved sessions of all agents, newest first.',
   input: z.object({ agent: z.string().optional(), limit: Limit, offset: Offset }),
   readOnly: true,
-  async run(app, { agent, limit = 20, offset = 0 }) {
+  async run(call, { agent, limit = 20, offset = 0 }) {
     const { items, next, more } = nextPage(
-      await sessions.run(app, { agent: agent || undefined, limit: limit + 1, offset }),
+      await call('sessions', { agent: agent || undefined, limit: limit + 1, offset }),
       limit,
       offset,
     )
@@ -34,10 +29,9 @@ const listSessions = tool({
   },
 })
 
-async function briefOf(app: App, session: Session): Promise<Reply> {
-  const handoff = redactedHandoff(await gather(app, session)).value
+function briefReply({ handoff, brief }: Api['handoff']['output']): ToolReply {
   const { sessionId, title, agent, status, pending } = handoff
-  return { text: renderBrief(handoff), data: { sessionId, title, agent, status, pending }, record: true }
+  return { text: brief, data: { sessionId, title, agent, status, pending }, record: true }
 }
 
 const generateBrief = tool({
@@ -45,7 +39,7 @@ const generateBrief = tool({
   description: "A session's brief: goal, state, decisions, to-dos and git state.",
   input: z.object({ title: SessionName }),
   readOnly: true,
-  run: async (app, { title }, { cwd }) => briefOf(app, await resolveSession(app, { session: title, cwd })),
+  run: async (call, { title }, { cwd }) => briefReply(await call('handoff', { session: title, cwd })),
 })
 
 const restoreSession = tool({
@@ -53,12 +47,10 @@ const restoreSession = tool({
   description: 'Pick up a session here: its brief, and how the files have changed since. Changes nothing.',
   input: z.object({ title: SessionName }),
   readOnly: true,
-  async run(app, { title }, { cwd }) {
-    const session = await resolveSession(app, { session: title, cwd })
-    const [brief, { drift, problem }] = await Promise.all([
-      briefOf(app, session),
-      driftSince(app, latestWithFiles(app.db, session), { cwd }),
-    ])
+  async run(call, { title }, { cwd }) {
+    const described = await call('handoff', { session: title, cwd })
+    const brief = briefReply(described)
+    const { drift, problem } = await call('drift', { session: described.handoff.sessionId, cwd })
     const lines = drift
       ? describeDrift(drift)
       : [`The files could not be compared: ${problem ?? 'no snapshot was saved.'}`]

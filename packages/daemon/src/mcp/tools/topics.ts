@@ -1,7 +1,4 @@
 import { z } from 'zod'
-import { findAgent } from '../../agents/index.ts'
-import { resume } from '../../topics/resume.ts'
-import { archiveTopic, projectNamed } from '../../topics/topics.ts'
 import { type Tool, tool } from '../tool.ts'
 
 const project = z.string().optional().describe('Path or name. Default: the current one')
@@ -12,14 +9,7 @@ const resumeHandoff = tool({
     'For "pick up where I left off", "check handoffs" or "what was I working on": finds the active handoff and checks it against the files and git. Confirm with the user before going on.',
   input: z.object({ topic: z.string().optional(), project }),
   readOnly: true,
-  run(app, input, caller) {
-    const callerId = findAgent(caller.agent ?? '')?.callerId?.(caller, app.env)
-    return resume(app, {
-      topic: input.topic?.trim(),
-      project: projectNamed(app, input.project, caller.cwd),
-      isCaller: ({ nativeId }) => nativeId === callerId,
-    })
-  },
+  run: (call, input, { cwd, nativeId }) => call('resume-handoff', { ...input, cwd, caller: nativeId() }),
 })
 
 const archiveHandoff = tool({
@@ -27,8 +17,8 @@ const archiveHandoff = tool({
   description: 'Archive a finished handoff, once the user agrees.',
   input: z.object({ topic: z.string().trim().min(1), project }),
   readOnly: false,
-  run(app, input, { cwd }) {
-    const archived = archiveTopic(app, input.topic, projectNamed(app, input.project, cwd))
+  async run(call, input, { cwd }) {
+    const archived = await call('archive-handoff', { ...input, cwd })
     return {
       text: [`Archived the handoff "${archived.topic}".`, ...archived.problems].join('\n'),
       data: { ...archived },

@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import { listFiles, readText, rootOf } from '../../attention/worktree-files.ts'
 import { head } from '../../model/text.ts'
-import { redact } from '../../redact/redact.ts'
-import { resolveSession } from '../../sessions/resolve.ts'
 import { Offset, Target } from '../fields.ts'
 import { fitting, nextPage, PAGE_LENGTH } from '../paging.ts'
 import { type Tool, tool } from '../tool.ts'
@@ -14,9 +11,8 @@ const listWorktreeFiles = tool({
   description: "List the files in a session's worktree, without ignored ones.",
   input: Target.extend({ glob_pattern: z.string().optional(), offset: Offset }),
   readOnly: true,
-  async run(app, { session, glob_pattern, offset = 0 }) {
-    const root = rootOf(app, await resolveSession(app, { session }))
-    const all = await listFiles(app, root, glob_pattern || undefined)
+  async run(call, { session, glob_pattern, offset = 0 }) {
+    const { root, files: all } = await call('worktree-files', { session, glob: glob_pattern })
     const rest = all.slice(offset)
     const {
       items: files,
@@ -40,10 +36,10 @@ const readWorktreeFile = tool({
   description: "Read a text file in a session's worktree.",
   input: Target.extend({ path: z.string(), max_lines: z.number().min(1).optional(), offset: Offset }),
   readOnly: true,
-  async run(app, { session, path, max_lines = DEFAULT_LINES, offset = 0 }) {
-    const { text, whole } = readText(rootOf(app, await resolveSession(app, { session })), path)
-    // Before it is cut into pages, since half a private key is harder to recognise.
-    const rest = redact(text).value.replace(/\n$/, '').split('\n').slice(offset)
+  async run(call, { session, path, max_lines = DEFAULT_LINES, offset = 0 }) {
+    // It is redacted whole, since half a private key is harder to recognise.
+    const { text, whole } = await call('worktree-file', { session, path })
+    const rest = text.replace(/\n$/, '').split('\n').slice(offset)
     const { items, next, more } = nextPage(
       rest,
       Math.min(

@@ -1,5 +1,5 @@
 import { codeOf } from '@handshake/core/errors'
-import { hashOf } from '../blobs.ts'
+import { hashOf } from '../../model/hash.ts'
 import { decompress, GarbledValue } from '../compression.ts'
 import type { Database } from '../database.ts'
 import { JSON_COLUMNS } from '../soundness.ts'
