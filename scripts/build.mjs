@@ -55,9 +55,9 @@ const builds = await Promise.all([
       hook: 'packages/hooks/src/client/main.ts',
       quick: 'packages/cli/src/quick-main.ts',
       full: 'packages/cli/src/main.ts',
-      daemon: 'packages/daemon/src/main.ts',
-      relink: 'packages/daemon/src/relink-main.ts',
-      digest: 'packages/daemon/src/capture/digest-main.ts',
+      daemon: 'packages/daemon/src/process/main.ts',
+      relink: 'packages/daemon/src/process/relink-main.ts',
+      digest: 'packages/daemon/src/process/parse-main.ts',
     },
   }),
   // Four commands load nine tenths of the CLI's code, and bin/handshake.js gives those the full bundle.

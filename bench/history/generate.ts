@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
-import { toLines } from '../../packages/daemon/src/agents/records.ts'
+import { toLines } from '../../packages/daemon/src/system/agents/records.ts'
 import { put } from '../../tests/support/scratch.ts'
 import { claudeCodeTranscript } from './claude-code.ts'
 import { codexTranscript } from './codex.ts'

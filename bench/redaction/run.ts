@@ -1,7 +1,7 @@
 // Prints the figures in docs/redaction.md. With --show, also each miss and alarm.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { redact } from '../../packages/daemon/src/redact/redact.ts'
+import { redact } from '../../packages/daemon/src/system/redact/redact.ts'
 import { harderSamples } from './harder-samples.ts'
 import { heldOutSamples } from './held-out.ts'
 import { type Sample, seeded, tuningSamples } from './samples.ts'

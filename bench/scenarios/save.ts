@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
-import { toLines } from '../../packages/daemon/src/agents/records.ts'
+import { toLines } from '../../packages/daemon/src/system/agents/records.ts'
 import { claudeCodeTranscript } from '../history/claude-code.ts'
 import type { SessionFile } from '../history/generate.ts'
 import { seeded } from '../history/random.ts'

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, statSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { codex } from '../../packages/daemon/src/agents/codex/index.ts'
+import { codex } from '../../packages/daemon/src/system/agents/codex/index.ts'
 import { cappedSandbox, checksumOf, MB } from '../support/capped.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { sliced } from '../support/slice.ts'

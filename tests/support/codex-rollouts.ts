@@ -1,8 +1,8 @@
 // Small Codex rollouts for hazards that the recorded fixtures do not hold.
 import { join } from 'node:path'
-import { codex } from '../../packages/daemon/src/agents/codex/index.ts'
-import { toLines } from '../../packages/daemon/src/agents/records.ts'
 import { type Message, textOf } from '../../packages/daemon/src/model/message.ts'
+import { codex } from '../../packages/daemon/src/system/agents/codex/index.ts'
+import { toLines } from '../../packages/daemon/src/system/agents/records.ts'
 import { memoryStore } from './saved.ts'
 import { put, scratchFolder } from './scratch.ts'
 

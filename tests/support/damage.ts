@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { closeSync, openSync, writeSync } from 'node:fs'
 import Sqlite from 'better-sqlite3'
-import { PAGE_SIZE } from '../../packages/daemon/src/store/database.ts'
+import { PAGE_SIZE } from '../../packages/daemon/src/system/store/database.ts'
 
 /** The same bytes for the same seed. */
 export function noise(seed: string | number, length: number): Buffer {

@@ -4,7 +4,7 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
 import { findExecutable } from '../../packages/core/src/environment.ts'
-import { enableSqliteUris } from '../../packages/daemon/src/agents/sqlite-guest.ts'
+import { enableSqliteUris } from '../../packages/daemon/src/system/agents/sqlite-guest.ts'
 import { cleanEnvironment, scratchFolder } from './scratch.ts'
 
 const ALLOWED_PROGRAMS = `sh bash zsh fish env git git-lfs git-upload-pack git-receive-pack tmux chromium less ps rg

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import Database from 'better-sqlite3'
 import { onTestFinished } from 'vitest'
-import { opencode } from '../../packages/daemon/src/agents/opencode/index.ts'
+import { opencode } from '../../packages/daemon/src/system/agents/opencode/index.ts'
 import { memoryStore } from './saved.ts'
 import { scratchFolder } from './scratch.ts'
 

@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3'
 import { onTestFinished } from 'vitest'
-import { opencode } from '../../packages/daemon/src/agents/opencode/index.ts'
+import { opencode } from '../../packages/daemon/src/system/agents/opencode/index.ts'
 import { plantFixture } from './fixtures.ts'
 import { memoryStore } from './saved.ts'
 import { scratchFolder } from './scratch.ts'

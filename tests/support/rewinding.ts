@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process'
-import { createRecorder } from '../../packages/daemon/src/checkpoints/recorder.ts'
-import { resolveCheckpoint } from '../../packages/daemon/src/checkpoints/resolve.ts'
-import { defaultLimits } from '../../packages/daemon/src/config/snapshot-limits.ts'
+import { rewindTo } from '../../packages/daemon/src/features/rewind/rewind.ts'
+import { createRecorder } from '../../packages/daemon/src/history/checkpoints/recorder.ts'
+import { resolveCheckpoint } from '../../packages/daemon/src/history/checkpoints/resolve.ts'
 import type { Checkpoint } from '../../packages/daemon/src/model/checkpoint.ts'
+import { defaultLimits } from '../../packages/daemon/src/model/config/snapshot-limits.ts'
 import type { SnapshotLimits } from '../../packages/daemon/src/model/snapshot.ts'
-import { rewindTo } from '../../packages/daemon/src/rewind/rewind.ts'
-import { openDatabase } from '../../packages/daemon/src/store/database.ts'
-import { openSession } from '../../packages/daemon/src/store/sessions.ts'
+import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
+import { openSession } from '../../packages/daemon/src/system/store/sessions.ts'
 import { listing } from './scratch-repository.ts'
 
 /** A session in a repository, with the real recorder and the store in memory. */

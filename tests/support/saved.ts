@@ -1,11 +1,11 @@
-import type { Agent, Source } from '../../packages/daemon/src/agents/agent.ts'
-import { saveSource } from '../../packages/daemon/src/capture/save.ts'
-import { unabridger } from '../../packages/daemon/src/sessions/whole-messages.ts'
-import { lastWithSnapshot, snapshotOf } from '../../packages/daemon/src/store/checkpoints.ts'
-import { type Database, openDatabase } from '../../packages/daemon/src/store/database.ts'
-import { savingRecord } from '../../packages/daemon/src/store/health.ts'
-import { messagesOf } from '../../packages/daemon/src/store/messages.ts'
-import { sessionByNativeId } from '../../packages/daemon/src/store/sessions.ts'
+import { saveSource } from '../../packages/daemon/src/history/capture/save.ts'
+import type { Agent, Source } from '../../packages/daemon/src/system/agents/agent.ts'
+import { lastWithSnapshot, snapshotOf } from '../../packages/daemon/src/system/store/checkpoints.ts'
+import { type Database, openDatabase } from '../../packages/daemon/src/system/store/database.ts'
+import { savingRecord } from '../../packages/daemon/src/system/store/health.ts'
+import { messagesOf } from '../../packages/daemon/src/system/store/messages.ts'
+import { sessionByNativeId } from '../../packages/daemon/src/system/store/sessions.ts'
+import { unabridger } from '../../packages/daemon/src/system/store/whole-messages.ts'
 
 /** The real store, in memory. Call `save` again after a source has changed to test an incremental save. */
 export function memoryStore() {

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import type { Agent } from '../../packages/daemon/src/agents/agent.ts'
-import { carry } from '../../packages/daemon/src/carry/carry.ts'
+import { parcelOf } from '../../packages/daemon/src/features/transfer/session-export.ts'
+import { carry } from '../../packages/daemon/src/handoff/carry/carry.ts'
 import { gather } from '../../packages/daemon/src/handoff/gather.ts'
+import { viewMessage, viewSession } from '../../packages/daemon/src/history/sessions/view.ts'
 import type { Session } from '../../packages/daemon/src/model/session.ts'
-import { viewMessage, viewSession } from '../../packages/daemon/src/sessions/view.ts'
-import { parcelOf } from '../../packages/daemon/src/transfer/parcel.ts'
+import type { Agent } from '../../packages/daemon/src/system/agents/agent.ts'
 import { refusalsOf } from '../agents/model/requests.ts'
-import { bytesOf, machine } from './parcels.ts'
+import { bytesOf, machine } from './session-exports.ts'
 
 /** Answers as OpenCode and Hermes do when they import a session. */
 async function run([command, , file]: string[]) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openDatabase } from '../../packages/daemon/src/store/database.ts'
+import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'

@@ -8,11 +8,11 @@ import { z } from 'zod'
 import { commands } from '../../packages/cli/src/program.ts'
 import { createProgram } from '../../packages/cli/src/run.ts'
 import { errorStatuses } from '../../packages/core/src/errors.ts'
-import { Posted } from '../../packages/daemon/src/capture/ingest.ts'
-import { Config } from '../../packages/daemon/src/config/config.ts'
-import { createServer } from '../../packages/daemon/src/http/server.ts'
-import { tools } from '../../packages/daemon/src/mcp/tools/index.ts'
-import { operations } from '../../packages/daemon/src/operations/index.ts'
+import { createServer } from '../../packages/daemon/src/api/http/server.ts'
+import { tools } from '../../packages/daemon/src/api/mcp/tools/index.ts'
+import { operations } from '../../packages/daemon/src/api/operations/index.ts'
+import { Posted } from '../../packages/daemon/src/history/capture/ingest.ts'
+import { Config } from '../../packages/daemon/src/model/config/config.ts'
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 const DOCS = readdirSync(join(ROOT, 'docs'))

@@ -1,5 +1,5 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from './cli.ts'
 import type { Client } from './client.ts'
 import { handOver } from './hand-over.ts'

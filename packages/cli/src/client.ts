@@ -1,7 +1,7 @@
 import { request } from 'node:http'
 import { codeOf, HandshakeError, isErrorCode } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
-import type { Api, ImportProgress } from '@handshake/daemon/operations/index'
+import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
 
 type Named<Method> = { [Name in keyof Api]: Api[Name]['method'] extends Method ? Name : never }[keyof Api]
 type Call<Method> = <Name extends Named<Method>>(name: Name, input: Api[Name]['input']) => Promise<Api[Name]['output']>

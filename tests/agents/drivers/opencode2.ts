@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type Database from 'better-sqlite3'
-import { withSnapshot } from '../../../packages/daemon/src/agents/sqlite-file.ts'
+import { withSnapshot } from '../../../packages/daemon/src/system/agents/sqlite-file.ts'
 import { type Driver, PLATFORM } from './driver.ts'
 import { OPENCODE_DATABASE, opencode, withDatabase } from './opencode.ts'
 

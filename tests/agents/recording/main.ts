@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { enableSqliteUris } from '../../../packages/daemon/src/agents/sqlite-guest.ts'
+import { enableSqliteUris } from '../../../packages/daemon/src/system/agents/sqlite-guest.ts'
 import { DUMP, type Dump, FIXTURES, MANIFEST, RECORDED_AT, relocate, STORES } from '../../support/fixtures.ts'
 import { put } from '../../support/scratch.ts'
 import { agentOf, type Driver, filesUnder } from '../drivers/driver.ts'

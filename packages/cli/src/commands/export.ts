@@ -1,5 +1,5 @@
 import { expandPath } from '@handshake/core/environment'
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import { Option } from 'commander'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'

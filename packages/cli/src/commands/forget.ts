@@ -1,4 +1,4 @@
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import { SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'

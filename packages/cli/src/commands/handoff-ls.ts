@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Register } from '../cli.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import { age } from '../terminal/words.ts'

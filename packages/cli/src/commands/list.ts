@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { SessionView } from '@handshake/daemon/sessions/view'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { pastTime, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { noteImport } from '../terminal/progress.ts'

@@ -1,4 +1,4 @@
-import type { TimelineEntry } from '@handshake/daemon/checkpoints/timeline'
+import type { TimelineEntry } from '@handshake/daemon/history/checkpoints/timeline'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { renderEntry } from '../terminal/timeline.ts'

@@ -1,5 +1,5 @@
+import type { Hit } from '@handshake/daemon/history/search/search'
 import { head } from '@handshake/daemon/model/text'
-import type { Hit } from '@handshake/daemon/search/search'
 import { wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'

@@ -1,5 +1,5 @@
-import type { Api } from '@handshake/daemon/operations/index'
-import type { MessageView } from '@handshake/daemon/sessions/view'
+import type { Api } from '@handshake/daemon/api/operations/index'
+import type { MessageView } from '@handshake/daemon/history/sessions/view'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import type { Client } from '../client.ts'

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Urgency } from '@handshake/daemon/model/urgency'
-import type { Api } from '@handshake/daemon/operations/index'
 import type { Register } from '../cli.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import type { Style } from '../terminal/terminal.ts'

@@ -1,4 +1,4 @@
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Register } from '../cli.ts'
 import { clean, cleanLine } from '../terminal/clean.ts'
 import { confirm } from '../terminal/confirm.ts'

@@ -4,7 +4,7 @@ import { dirname } from 'node:path'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { deleteIfEmpty } from '@handshake/core/user-file'
-import type { Checkout } from '@handshake/daemon/lanes/worktree'
+import type { Checkout } from '@handshake/daemon/features/lanes/worktree'
 
 export type Undo = () => Promise<unknown>
 

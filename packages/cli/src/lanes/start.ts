@@ -1,6 +1,6 @@
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { TmuxPlace } from '@handshake/core/tmux'
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { clean } from '../terminal/clean.ts'

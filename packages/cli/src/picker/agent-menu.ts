@@ -1,6 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { Api } from '@handshake/daemon/operations/index'
-import type { SessionView } from '@handshake/daemon/sessions/view'
+import type { Api } from '@handshake/daemon/api/operations/index'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { count, hitLimit } from '../terminal/words.ts'
 import { wordsOf } from './catalogue.ts'
 import { cell, type Menu, type Span } from './layout.ts'

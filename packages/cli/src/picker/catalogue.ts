@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { fold } from '@handshake/daemon/model/text'
-import type { SessionView } from '@handshake/daemon/sessions/view'
 import type { Client } from '../client.ts'
 
 const FIRST_PAGE = 100

@@ -1,5 +1,5 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { SessionView } from '@handshake/daemon/sessions/view'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { syncWithProgress } from '../terminal/progress.ts'

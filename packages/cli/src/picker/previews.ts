@@ -1,5 +1,5 @@
 import { messageOf } from '@handshake/core/errors'
-import type { SessionView } from '@handshake/daemon/sessions/view'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import type { Client } from '../client.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { wrap } from '../terminal/width.ts'

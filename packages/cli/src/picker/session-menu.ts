@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { SessionView } from '@handshake/daemon/sessions/view'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import type { Style } from '../terminal/terminal.ts'
 import { age, count, grouped, statusLabel, statusStyles } from '../terminal/words.ts'
 import type { Catalogue } from './catalogue.ts'

@@ -1,5 +1,5 @@
 import { HandshakeError } from '@handshake/core/errors'
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Condition } from '@handshake/hooks/install/inspect'
 import { type Edit, obstaclesTo, rivalsOf } from '@handshake/hooks/install/plan'
 import { count } from '../terminal/words.ts'

@@ -1,4 +1,4 @@
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { count } from '../terminal/words.ts'

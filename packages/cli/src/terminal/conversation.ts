@@ -1,6 +1,6 @@
+import type { Api } from '@handshake/daemon/api/operations/index'
+import type { MessageView } from '@handshake/daemon/history/sessions/view'
 import type { Part, ToolCall } from '@handshake/daemon/model/message'
-import type { Api } from '@handshake/daemon/operations/index'
-import type { MessageView } from '@handshake/daemon/sessions/view'
 import { clean, cleanLine } from './clean.ts'
 import { renderProse } from './prose.ts'
 import type { Terminal } from './terminal.ts'

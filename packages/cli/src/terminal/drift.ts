@@ -1,5 +1,5 @@
-import type { Drift, FileChange } from '@handshake/daemon/drift/compare'
-import { describeMoves } from '@handshake/daemon/drift/describe'
+import type { Drift, FileChange } from '@handshake/daemon/history/drift/compare'
+import { describeMoves } from '@handshake/daemon/history/drift/describe'
 import { clean, cleanLine } from './clean.ts'
 import type { Paint, Style, Terminal } from './terminal.ts'
 import { count, grouped } from './words.ts'

@@ -1,4 +1,4 @@
-import type { Api, ImportProgress } from '@handshake/daemon/operations/index'
+import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
 import type { Client } from '../client.ts'
 import type { Terminal } from './terminal.ts'
 

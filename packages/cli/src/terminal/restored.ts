@@ -1,6 +1,6 @@
 import { shellCommand } from '@handshake/core/shell'
-import { hasDrifted } from '@handshake/daemon/drift/describe'
-import type { Api } from '@handshake/daemon/operations/index'
+import type { Api } from '@handshake/daemon/api/operations/index'
+import { hasDrifted } from '@handshake/daemon/history/drift/describe'
 import { cleanLine } from './clean.ts'
 import { renderDrift } from './drift.ts'
 import type { Terminal } from './terminal.ts'

@@ -1,4 +1,4 @@
-import type { TimelineEntry } from '@handshake/daemon/checkpoints/timeline'
+import type { TimelineEntry } from '@handshake/daemon/history/checkpoints/timeline'
 import { oneLine } from '@handshake/daemon/model/text'
 import { cleanLine } from './clean.ts'
 import { commitLine, fileLine, firstOf, unknownLine } from './drift.ts'

@@ -1,6 +1,6 @@
 import { span } from '@handshake/core/span'
+import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import type { Status } from '@handshake/daemon/model/status'
-import type { SessionView } from '@handshake/daemon/sessions/view'
 import type { Style } from './terminal.ts'
 
 const CAUSES_SHOWN = 5

@@ -1,8 +1,8 @@
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import { type Commit, commitsBetween } from '../drift/commits.ts'
-import { openRepository } from '../git/repository.ts'
-import type { Git } from '../git/run.ts'
+import { type Commit, commitsBetween } from '../history/drift/commits.ts'
+import { openRepository } from '../system/git/repository.ts'
+import type { Git } from '../system/git/run.ts'
 
 const TIMEOUT_MS = 5000
 const FILES_IN_STAT = 40

@@ -1,9 +1,9 @@
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import { openRepository, operationOf } from '../git/repository.ts'
-import { readStatus } from '../git/status.ts'
 import type { IndexState, Snapshot } from '../model/snapshot.ts'
 import { isoTime } from '../model/time.ts'
+import { openRepository, operationOf } from '../system/git/repository.ts'
+import { readStatus } from '../system/git/status.ts'
 import type { GitState } from './handoff.ts'
 
 const CHANGES_NAMED = 100

@@ -1,9 +1,9 @@
-import type { JournalEntry } from '../attention/journal.ts'
-import type { Standing } from '../attention/standing.ts'
 import type { Context } from '../model/context.ts'
 import type { Todo } from '../model/message.ts'
 import type { Status } from '../model/status.ts'
 import type { TopicBody } from '../model/topic.ts'
+import type { JournalEntry } from './attention/journal.ts'
+import type { Standing } from './attention/standing.ts'
 import type { BranchWork } from './branch-work.ts'
 
 /** The state of a session's work. Everything in it is quoted or counted; nothing is paraphrased. Times are ISO 8601. */

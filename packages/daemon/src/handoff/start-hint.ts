@@ -1,13 +1,13 @@
-import type { Config } from '../config/config.ts'
-import { contextOf } from '../context/load.ts'
-import { projectOf } from '../git/project.ts'
+import type { Config } from '../model/config/config.ts'
 import { MARK } from '../model/marks.ts'
 import { USAGE_LIMIT } from '../model/status.ts'
 import { oneLine } from '../model/text.ts'
-import { redact } from '../redact/redact.ts'
-import { listSessions, wasRestored } from '../store/session-queries.ts'
-import type { TopicNeeds } from '../topics/read-edits.ts'
-import { activeTopics } from '../topics/topics.ts'
+import { projectOf } from '../system/git/project.ts'
+import { redact } from '../system/redact/redact.ts'
+import { listSessions, wasRestored } from '../system/store/session-queries.ts'
+import { contextOf } from './context/load.ts'
+import type { TopicNeeds } from './topics/read-edits.ts'
+import { activeTopics } from './topics/topics.ts'
 
 const JUST_CUT_OFF = 12 * 3_600_000
 const SESSIONS_LOOKED_AT = 5

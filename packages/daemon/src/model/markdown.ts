@@ -1,4 +1,4 @@
-import { withPlainLineEnds } from '../config/decode.ts'
+import { withPlainLineEnds } from './decode-text.ts'
 import { shorten } from './text.ts'
 
 /** How much of its usual room each piece of a document gets, from 1 down. */

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact'
 import { useMemo, useRef } from 'preact/hooks'
-import type { SessionView } from '../../src/sessions/view.ts'
+import type { SessionView } from '../../src/history/sessions/view.ts'
 import type { Output } from '../data/api.ts'
 import { type Place, sessionLink } from '../shell/route.ts'
 import { Agent } from '../ui/agent.tsx'

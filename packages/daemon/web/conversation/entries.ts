@@ -1,5 +1,5 @@
+import type { MessageView } from '../../src/history/sessions/view.ts'
 import type { ToolCall, ToolResult } from '../../src/model/message.ts'
-import type { MessageView } from '../../src/sessions/view.ts'
 
 export interface Entry {
   message: MessageView

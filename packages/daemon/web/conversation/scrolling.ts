@@ -1,6 +1,6 @@
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
-import type { MessageView } from '../../src/sessions/view.ts'
+import type { MessageView } from '../../src/history/sessions/view.ts'
 import type { Place } from '../shell/route.ts'
 
 const NEAR_END_PX = 80

@@ -1,4 +1,4 @@
-import type { MessageView } from '../../src/sessions/view.ts'
+import type { MessageView } from '../../src/history/sessions/view.ts'
 import { get, type Input, type Output } from '../data/api.ts'
 import { type Resource, useResource } from '../data/resource.ts'
 import type { Place } from '../shell/route.ts'

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact'
-import type { SessionView } from '../../src/sessions/view.ts'
+import type { SessionView } from '../../src/history/sessions/view.ts'
 import { sessionLink } from '../shell/route.ts'
 import { counted, titleOf } from '../text/format.ts'
 import { Icon } from '../ui/icon.tsx'

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact'
+import type { SessionView } from '../../src/history/sessions/view.ts'
 import type { Action, ToolCall, ToolResult } from '../../src/model/message.ts'
-import type { SessionView } from '../../src/sessions/view.ts'
 import { Code } from '../text/code.tsx'
 import { Diff } from '../text/diff.tsx'
 import { languageOf } from '../text/highlight.tsx'

@@ -1,4 +1,4 @@
-import type { Api } from '../../src/operations/index.ts'
+import type { Api } from '../../src/api/operations/index.ts'
 
 /** The page's sign-in is good for reading only. */
 export type Readable = { [Name in keyof Api]: Api[Name]['method'] extends 'GET' ? Name : never }[keyof Api]

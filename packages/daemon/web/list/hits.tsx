@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact'
-import type { Hit } from '../../src/search/search.ts'
+import type { Hit } from '../../src/history/search/search.ts'
 import { get } from '../data/api.ts'
 import { usePages } from '../data/pages.ts'
 import { type Filter, listLink, sessionLink } from '../shell/route.ts'

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact'
-import type { SessionView } from '../../src/sessions/view.ts'
+import type { SessionView } from '../../src/history/sessions/view.ts'
 import { get } from '../data/api.ts'
 import { usePages } from '../data/pages.ts'
 import { type Filter, listLink, sessionLink } from '../shell/route.ts'

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact'
 import { useMemo } from 'preact/hooks'
-import type { Drift, FileChange } from '../../src/drift/compare.ts'
+import type { Drift, FileChange } from '../../src/history/drift/compare.ts'
 import { useQuery } from '../data/resource.ts'
 import { Diff } from '../text/diff.tsx'
 import { languageOf } from '../text/highlight.tsx'

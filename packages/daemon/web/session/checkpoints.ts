@@ -1,4 +1,4 @@
-import type { TimelineEntry } from '../../src/checkpoints/timeline.ts'
+import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import type { CheckpointKind } from '../../src/model/checkpoint.ts'
 import { get } from '../data/api.ts'
 import { type PagedList, usePages } from '../data/pages.ts'

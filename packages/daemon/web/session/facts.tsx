@@ -1,5 +1,5 @@
 import type { JSX } from 'preact'
-import type { SessionView } from '../../src/sessions/view.ts'
+import type { SessionView } from '../../src/history/sessions/view.ts'
 import { listLink } from '../shell/route.ts'
 import { baseName, counted } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'

@@ -1,7 +1,7 @@
 import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import { useContext, useState } from 'preact/hooks'
-import type { SessionView } from '../../src/sessions/view.ts'
+import type { SessionView } from '../../src/history/sessions/view.ts'
 import { Overview } from '../data/overview.ts'
 import { moment } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'

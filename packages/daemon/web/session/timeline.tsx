@@ -1,6 +1,6 @@
 import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
-import type { TimelineEntry } from '../../src/checkpoints/timeline.ts'
+import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import { sessionLink } from '../shell/route.ts'
 import { counted } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { formatPatch } from '../../src/drift/patch.ts'
+import { formatPatch } from '../../src/history/drift/patch.ts'
 import { filesOf, linesOfEdit } from './patch.ts'
 
 const side = (text) => ({ mode: 0o100644, bytes: Buffer.from(text) })

@@ -1,0 +1,87 @@
+import { build } from '@handshake/core/build'
+import { errorStatuses, HandshakeError } from '@handshake/core/errors'
+import { agentProcess } from '@handshake/core/processes'
+import Fastify, { type FastifyInstance } from 'fastify'
+import type { Capture } from '../../history/capture/capture.ts'
+import { ingest, Posted } from '../../history/capture/ingest.ts'
+import { viewSession } from '../../history/sessions/view.ts'
+import { stallWarning } from '../../model/stall.ts'
+import { requireAgent } from '../../system/agents/index.ts'
+import { callOperation } from '../operations/call.ts'
+import { MAX_BODY_MB, toFailure } from '../operations/failure.ts'
+import type { ApiNeeds } from '../operations/index.ts'
+import { operations } from '../operations/index.ts'
+import { acceptJson } from './body.ts'
+import type { Passes } from './expiring-tokens.ts'
+import { guard } from './guard.ts'
+import { answerToHook } from './hook-answer.ts'
+import { serveMcp } from './mcp-route.ts'
+import { openApiDocument } from './openapi.ts'
+import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
+
+/** Fewer sources than this are ordinary saving, not an import worth mentioning. */
+const IMPORT_THRESHOLD = 10
+
+export function createServer(needs: ApiNeeds & { links: Passes }, token: string): FastifyInstance {
+  const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
+  server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
+  server.addHook('onRequest', guard(token, servePage(server, needs.links)))
+  acceptJson(server)
+
+  server.setNotFoundHandler(({ method }) => {
+    throw new HandshakeError('NOT_FOUND', `There is no such ${method} route.`, 'See docs/http-api.md.')
+  })
+  server.setErrorHandler((error, request, reply) => {
+    const { code, message, remedy } = toFailure(error)
+    if (code === 'UNAUTHORIZED' && request.routeOptions.url === '/') return signedOut(reply, 'You are not signed in.')
+    if (code === 'INTERNAL') needs.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
+    return reply.code(errorStatuses[code]).send({ error: { code, message, remedy } })
+  })
+
+  server.get('/health', () => ({ status: 'ok', pid: process.pid, version: build.version }))
+
+  server.post<{ Params: { agent: string } }>('/hooks/:agent', ({ params, body, headers }, reply) => {
+    const firedAt = Number(headers['x-handshake-time'])
+    const agent = requireAgent(params.agent)
+    const hint = agent.hint(body)
+    if (!hint) return reply.code(204).send()
+    const hookParent = Number(headers['x-handshake-parent'])
+    const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
+    const time = Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now()
+    const isWaiting = needs.capture.hook(agent, hint, time, process)
+    const answer = answerToHook(needs, agent, isWaiting ? hint : { ...hint, tell: undefined })
+    return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
+  })
+
+  serveMcp(server, needs)
+
+  for (const url of ['/api/v1/openapi.json', '/openapi.json']) server.get(url, () => openApiDocument(operations))
+
+  server.post('/ingest', async ({ body }) => viewSession(await ingest(needs.db, Posted.parse(body), needs.exclusion)))
+
+  for (const [name, { method }] of Object.entries(operations)) {
+    server.route({
+      method,
+      url: `/api/v1/${name}`,
+      async handler({ query, body }, reply) {
+        try {
+          return await callOperation(needs, name, method === 'GET' ? query : (body ?? {}))
+        } finally {
+          // Also with a failure: a session that was not found may be one that was not saved.
+          reply.headers(savingHeaders(needs.capture))
+        }
+      },
+    })
+  }
+  return server
+}
+
+/** What an answer may lack, so that a command can say so without asking again. */
+function savingHeaders(capture: Pick<Capture, 'progress' | 'stalls'>): Record<string, string> {
+  const { done, total } = capture.progress()
+  const warning = stallWarning(capture.stalls())
+  return {
+    ...(total > IMPORT_THRESHOLD && { 'x-handshake-import': `${done}/${total}` }),
+    ...(warning && { 'x-handshake-warning': warning }),
+  }
+}

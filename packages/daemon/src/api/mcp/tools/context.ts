@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { LedgerInput, LevelInput, SaveInput, ScopeInput } from '../../../handoff/context/input.ts'
+import { nameOf } from '../../../handoff/context/render.ts'
+import { paragraphs } from '../../../model/markdown.ts'
+import type { ToolReply } from '../../../model/tool-reply.ts'
+import type { Call } from '../../operations/call.ts'
+import type { Api } from '../../operations/index.ts'
+import { type Tool, tool } from '../tool.ts'
+
+const saveHandoff = tool({
+  name: 'session_save_handoff',
+  description:
+    "Save the project's live context, shared by all agents. An omitted field keeps its value; an empty one clears it. Pass the version you loaded as expected_version, so that others' saves since are merged rather than overwritten.",
+  input: SaveInput,
+  readOnly: false,
+  async run(call, input, { cwd }) {
+    const { context, merge, text } = await call('save-context', { ...input, cwd })
+    const merged = merge !== null
+    return { text, data: { ...context, merged, merge }, record: merged }
+  },
+})
+
+const load = tool({
+  name: 'session_load_context',
+  description:
+    "Load the project's live context, its version and recent ledger entries (quick: none, standard: 5, deep: 50).",
+  input: ScopeInput.extend({
+    level: LevelInput,
+    offset: z.int().min(0).optional().describe('Ledger entries to skip'),
+  }),
+  readOnly: true,
+  run: (call, input, { cwd }) => contextReply(call, { ...input, cwd }),
+})
+
+const saveLedger = tool({
+  name: 'session_save_ledger',
+  description: "Append an entry on what this conversation did to the project's ledger.",
+  input: LedgerInput,
+  readOnly: false,
+  async run(call, input, { cwd }) {
+    const added = await call('append-ledger', { ...input, cwd })
+    return { text: `Added entry ${added.ledger_total} to the ledger of ${nameOf(added)}.`, data: added }
+  },
+})
+
+export const contextTools: Tool[] = [saveHandoff, load, saveLedger]
+
+export async function contextReply(call: Call, request: Api['context']['input']): Promise<ToolReply> {
+  const { context, text } = await call('context', request)
+  const more = context.next_offset !== null && `Older entries: session_load_context with offset ${context.next_offset}.`
+  return { text: paragraphs(text, more), data: context, record: true }
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import type { ToolReply } from '../../../model/tool-reply.ts'
+import type { Call } from '../../operations/call.ts'
+import { Limit, Offset, SessionName } from '../fields.ts'
+import { nextPage } from '../paging.ts'
+import { type Tool, tool } from '../tool.ts'
+
+const Query = z.object({ query: z.string(), limit: Limit, offset: Offset })
+
+async function find(
+  call: Call,
+  { query, limit = 10, offset = 0 }: z.output<typeof Query>,
+  scope: { session?: string; agent?: string },
+): Promise<ToolReply> {
+  const { items, next, more } = nextPage(
+    await call('search', { query, ...scope, limit: limit + 1, offset, redact: true }),
+    limit,
+    offset,
+  )
+  const lines = items.map(
+    ({ sessionId, title, agent, role, messageId, snippet }) =>
+      `- ${sessionId} ${JSON.stringify(title ?? '')} (${agent}), ${role}, message ${messageId}: ${snippet}`,
+  )
+  return {
+    text: [...lines, ...more].join('\n') || 'Nothing matches.',
+    data: { hits: items, next },
+    record: items.length > 0,
+  }
+}
+
+const searchSession = tool({
+  name: 'search_session',
+  description: 'Search one session: what was said, commands, paths and errors.',
+  input: Query.extend({ title: SessionName }),
+  readOnly: true,
+  run: async (call, query, { cwd }) =>
+    find(call, query, { session: (await call('session', { session: query.title, cwd })).session.id }),
+})
+
+const searchAllSessions = tool({
+  name: 'search_all_sessions',
+  description: 'Search every saved session.',
+  input: Query.extend({ agent: z.string().optional() }),
+  readOnly: true,
+  run: (call, query) => find(call, query, { agent: query.agent || undefined }),
+})
+
+export const searchTools: Tool[] = [searchSession, searchAllSessions]

@@ -1,0 +1,61 @@
+import type { Environment } from '@handshake/core/environment'
+import { z } from 'zod'
+import { markComplete } from '../../handoff/attention/complete.ts'
+import { appendJournal, journalOf } from '../../handoff/attention/journal.ts'
+import { liveWork } from '../../handoff/attention/standing.ts'
+import type { Capture } from '../../history/capture/capture.ts'
+import { stopDeadSessions } from '../../history/capture/liveness.ts'
+import type { MarkNeeds } from '../../history/checkpoints/mark.ts'
+import type { LookupNeeds } from '../../history/sessions/resolve.ts'
+import { resolveSession } from '../../history/sessions/resolve.ts'
+import type { Config } from '../../model/config/config.ts'
+import type { Database } from '../../system/store/database.ts'
+import { Count, operation, Reference } from './operation.ts'
+
+const Source = z
+  .string()
+  .regex(/^[\w.-]{1,40}$/)
+  .default('user')
+
+export const status = operation({
+  method: 'GET',
+  summary: 'List live work, most urgent first',
+  input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
+  async run(needs: { db: Database; env: Environment; config(): Config; capture: Capture }, { path }) {
+    await needs.capture.current()
+    stopDeadSessions(needs.db)
+    return liveWork(needs, { PATH: path ?? needs.env.PATH })
+  },
+})
+
+export const journal = operation({
+  method: 'GET',
+  summary: "Give the last entries of a session's journal, oldest first",
+  input: Reference.extend({
+    limit: Count.optional(),
+    offset: Count.optional().describe('The newest entries to skip.'),
+  }),
+  run: async (needs: LookupNeeds, { limit, offset, ...reference }) =>
+    journalOf(needs.db, await resolveSession(needs, reference), limit, offset),
+})
+
+export const addToJournal = operation({
+  method: 'POST',
+  summary: "Add an entry to a session's journal",
+  input: Reference.extend({
+    text: z.string(),
+    source: Source,
+  }),
+  run: async (needs: LookupNeeds, { text, source, ...reference }) =>
+    appendJournal(needs.db, await resolveSession(needs, reference), source, text),
+})
+
+export const complete = operation({
+  method: 'POST',
+  summary: "Mark a session's work as done and ready for review",
+  input: Reference.extend({ summary: z.string().optional(), source: Source }),
+  async run(needs: LookupNeeds & MarkNeeds, { summary, source, ...reference }) {
+    const session = await resolveSession(needs, reference)
+    return { sessionId: session.id, checkpoint: (await markComplete(needs, session, source, summary)).id }
+  },
+})

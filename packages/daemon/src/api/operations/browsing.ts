@@ -1,0 +1,65 @@
+import type { Environment } from '@handshake/core/environment'
+import { z } from 'zod'
+import { installedAgents } from '../../handoff/attention/standing.ts'
+import type { Capture } from '../../history/capture/capture.ts'
+import { lineageOf, withDescendants } from '../../history/sessions/lineage.ts'
+import type { LookupNeeds } from '../../history/sessions/resolve.ts'
+import { resolveSession } from '../../history/sessions/resolve.ts'
+import { viewSession } from '../../history/sessions/view.ts'
+import { agents } from '../../system/agents/index.ts'
+import type { Database } from '../../system/store/database.ts'
+import { changeCount, countsBy, restoredCopiesOf } from '../../system/store/session-queries.ts'
+import { operation, Reference } from './operation.ts'
+
+export const revision = operation({
+  method: 'GET',
+  summary: 'Give a value that changes whenever anything is saved',
+  input: z.object({}),
+  run: ({ db }: { db: Database }) => ({ revision: `${process.pid}:${changeCount(db)}` }),
+})
+
+export const overview = operation({
+  method: 'GET',
+  summary: 'Count sessions by project and by agent',
+  input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
+  async run({ db, env, capture }: { db: Database; env: Environment; capture: Capture }, { path }) {
+    await capture.current()
+    const installed = installedAgents({ PATH: path ?? env.PATH })
+    const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
+    const names = new Set([...agents.map(({ name }) => name), ...counts.keys()])
+    return {
+      projects: countsBy(db, 'project').map(({ value, count }) => ({ project: value, count })),
+      agents: [...names].map((name) => {
+        const label = agents.find((agent) => agent.name === name)?.label
+        return {
+          name,
+          label: label ?? name,
+          count: counts.get(name) ?? 0,
+          installed: installed.includes(name),
+          restorable: label !== undefined,
+        }
+      }),
+      stalls: capture.stalls(),
+    }
+  },
+})
+
+export const lineage = operation({
+  method: 'GET',
+  summary: "Give a session's origins, itself and its copies, oldest first",
+  input: Reference,
+  async run(needs: LookupNeeds, reference) {
+    const session = await resolveSession(needs, reference)
+    const copies = withDescendants([session], (each) =>
+      restoredCopiesOf(needs.db, each).filter(({ messageCount }) => messageCount > 0),
+    )
+    return [...lineageOf(needs.db, session).slice(0, -1), ...copies].map(viewSession)
+  },
+})
+
+export const pageLink = operation({
+  method: 'POST',
+  summary: 'Make a link that signs one browser in to the page',
+  input: z.object({}),
+  run: ({ links }: { links: { issue(): string } }) => ({ path: `/sign-in?code=${links.issue()}` }),
+})

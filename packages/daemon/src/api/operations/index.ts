@@ -1,0 +1,98 @@
+import type { z } from 'zod'
+import { addToJournal, complete, journal, status } from './attention.ts'
+import { backup } from './backup.ts'
+import { lineage, overview, pageLink, revision } from './browsing.ts'
+import { checkpoint } from './checkpoint.ts'
+import { context, contextCheckout, contextHistory, contextProjectList, contextSave, ledgerAppend } from './context.ts'
+import { conversation } from './conversation.ts'
+import { forget } from './forget.ts'
+import { archiveHandoff, handoff, handoffs, resumeHandoff, saveHandoff } from './handoff.ts'
+import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
+import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
+import type { AnyOperation } from './operation.ts'
+import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
+import { restore } from './restore.ts'
+import { rewind } from './rewind.ts'
+import { agentsHealth, importProgress, recoveries, sync } from './saving.ts'
+import { search } from './search.ts'
+import { messages, session, sessions } from './sessions.ts'
+import { checkpointChanges, diff, drift, log } from './timeline.ts'
+import { exportSession, importSession } from './transfer.ts'
+import { worktreeFile, worktreeFiles } from './worktree.ts'
+
+export type { ImportProgress } from '../../history/capture/queue.ts'
+
+/** Each is served at /api/v1/<name>. */
+export const operations = {
+  sessions,
+  session,
+  messages,
+  conversation,
+  search,
+  restore,
+  handoff,
+  'save-handoff': saveHandoff,
+  handoffs,
+  'archive-handoff': archiveHandoff,
+  'resume-handoff': resumeHandoff,
+  checkpoint,
+  log,
+  diff,
+  drift,
+  'checkpoint-changes': checkpointChanges,
+  rewind,
+  context,
+  'context-history': contextHistory,
+  'context-checkout': contextCheckout,
+  'context-projects': contextProjectList,
+  'save-context': contextSave,
+  'append-ledger': ledgerAppend,
+  'new-lane': newLane,
+  'place-lane': placeLaneInTmux,
+  'discard-lane': discardLane,
+  lane,
+  kill,
+  modes,
+  templates,
+  template,
+  'unapproved-templates': unapprovedTemplates,
+  'approve-templates': approveTemplates,
+  forget,
+  status,
+  journal,
+  'append-journal': addToJournal,
+  complete,
+  'worktree-files': worktreeFiles,
+  'worktree-file': worktreeFile,
+  overview,
+  lineage,
+  revision,
+  'page-link': pageLink,
+  remote,
+  'set-remote': remoteSet,
+  'remove-remote': remoteRemove,
+  push,
+  pull,
+  'export-session': exportSession,
+  'import-session': importSession,
+  backup,
+  sync,
+  import: importProgress,
+  agents: agentsHealth,
+  recoveries,
+} satisfies Record<string, AnyOperation>
+
+type Operations = typeof operations
+
+export type Api = {
+  [Name in keyof Operations]: {
+    method: Operations[Name]['method']
+    input: z.input<Operations[Name]['input']>
+    output: Awaited<ReturnType<Operations[Name]['run']>>
+  }
+}
+
+/** What any of the operations needs. */
+export type ApiNeeds = Operations[keyof Operations]['run'] extends (needs: infer Needs, input: never) => unknown
+  ? Needs
+  : never

@@ -1,0 +1,87 @@
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import { z } from 'zod'
+import type { KillNeeds } from '../../features/lanes/kill.ts'
+import { killLane } from '../../features/lanes/kill.ts'
+import { openLane, placeLane, requireLane } from '../../features/lanes/open.ts'
+import { planLane } from '../../features/lanes/plan.ts'
+import { stopAgent } from '../../features/lanes/stop.ts'
+import type { LaunchNeeds } from '../../features/launch/resolve.ts'
+import type { LookupNeeds } from '../../history/sessions/resolve.ts'
+import { resolveSession } from '../../history/sessions/resolve.ts'
+import type { Database } from '../../system/store/database.ts'
+import { deleteLane, laneOf, tmuxPlaceOf } from '../../system/store/lanes.ts'
+import { AbsolutePath, operation } from './operation.ts'
+
+const Session = z.string().trim().min(1).describe("A lane's name, or any of its sessions.")
+
+export const newLane = operation({
+  method: 'POST',
+  summary: 'Record a new lane, and give the checkout and the command that the caller starts it with',
+  input: z.object({
+    dir: AbsolutePath,
+    name: z.string().optional(),
+    mode: z.string().optional(),
+    template: z.string().optional(),
+    tool: z.string().optional(),
+    worktree: z.string().optional().describe("The worktree's branch."),
+    branch: z.boolean().default(false).describe('Make that branch.'),
+    prompt: z.string().optional(),
+    env: z.record(z.string(), z.string()).default({}).describe("The caller's PATH and location variables."),
+    dryRun: z.boolean().default(false),
+  }),
+  async run(needs: LaunchNeeds & { db: Database }, { dryRun, ...request }) {
+    const plan = await planLane(needs, request)
+    const { name, cwd, checkout } = plan
+    const { tool, mode, tags, command, env, keys } = plan.launch
+    const id = dryRun ? null : openLane(needs, plan)
+    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys }
+  },
+})
+
+export const placeLaneInTmux = operation({
+  method: 'POST',
+  summary: 'Say where a new lane runs',
+  input: z.object({ id: z.string(), socket: AbsolutePath, session: z.string().regex(/^[\w-]+$/), pid: z.int().min(2) }),
+  run({ db }: { db: Database }, { id, pid, ...place }) {
+    if (laneOf(db, id)?.id !== id)
+      throw new HandshakeError('LANE_NOT_FOUND', 'The lane is gone.', 'Run `handshake new` again.')
+    placeLane(db, id, place, pid)
+    return place
+  },
+})
+
+export const discardLane = operation({
+  method: 'POST',
+  summary: 'Take back a new lane that could not be started',
+  input: z.object({ id: z.string() }),
+  async run(needs: { db: Database; env: Environment }, { id }) {
+    const discarded = laneOf(needs.db, id)?.id === id
+    if (discarded) {
+      await stopAgent(needs, id)
+      deleteLane(needs.db, id)
+    }
+    return { discarded }
+  },
+})
+
+export const lane = operation({
+  method: 'GET',
+  summary: 'Describe a lane, and say where it runs',
+  input: z.object({ session: Session }),
+  async run(needs: LookupNeeds, reference) {
+    const { id, name, tool, mode, branch, worktree, endedAt } = requireLane(
+      needs.db,
+      await resolveSession(needs, reference),
+    ).lane
+    return { id, name, tool, mode, branch, worktree, tmux: (endedAt === null && tmuxPlaceOf(needs.db, id)) || null }
+  },
+})
+
+export const kill = operation({
+  method: 'POST',
+  summary: "Save a lane's handoff and a snapshot, stop its agent and archive its journal",
+  input: z.strictObject({ session: Session, removeWorktree: z.boolean().default(false) }),
+  run: async (needs: LookupNeeds & KillNeeds, { session, removeWorktree }) =>
+    killLane(needs, await resolveSession(needs, { session }), removeWorktree),
+})

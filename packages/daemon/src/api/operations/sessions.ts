@@ -1,0 +1,111 @@
+import { z } from 'zod'
+import type { Capture } from '../../history/capture/capture.ts'
+import { adoptSessions } from '../../history/imported-projects/locate.ts'
+import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import { conversationOf } from '../../history/sessions/lineage.ts'
+import type { LookupNeeds } from '../../history/sessions/resolve.ts'
+import { resolveSession } from '../../history/sessions/resolve.ts'
+import { type MessageView, viewMessage, viewSession } from '../../history/sessions/view.ts'
+import { isoTime } from '../../model/time.ts'
+import { findAgent, requireAgent } from '../../system/agents/index.ts'
+import { projectOf } from '../../system/git/project.ts'
+import { knownSecrets } from '../../system/redact/known-secrets.ts'
+import { redact } from '../../system/redact/redact.ts'
+import type { Database } from '../../system/store/database.ts'
+import { lastMessages, messagesOf } from '../../system/store/messages.ts'
+import { listSessions } from '../../system/store/session-queries.ts'
+import { sessionByNativeId, subagentsOf } from '../../system/store/sessions.ts'
+import { lastTransitions } from '../../system/store/transitions.ts'
+import { unabridger } from '../../system/store/whole-messages.ts'
+import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
+
+const TRANSITIONS_SHOWN = 50
+const PAGE_CHARACTERS = 4_000_000
+
+/** The agent that a filter names: one of ours by any of its names, or a tool that has posted sessions. */
+export function agentFilter(db: Database, name: string | undefined): string | undefined {
+  if (name === undefined) return undefined
+  const posted = !findAgent(name) && listSessions(db, { agent: name.toLowerCase(), limit: 1 }).length > 0
+  return posted ? name.toLowerCase() : requireAgent(name).name
+}
+
+export const sessions = operation({
+  method: 'GET',
+  summary: 'List sessions, newest first',
+  input: z.object({
+    agent: z.string().optional(),
+    project: AbsolutePath.optional().describe('Any directory of the project.'),
+    since: z.iso.datetime({ offset: true }).optional(),
+    limit: Count.optional(),
+    offset: Count.optional(),
+  }),
+  async run(needs: FinderNeeds & { capture: Capture }, { agent, project, since, limit, offset }) {
+    const { db, capture } = needs
+    if (project) await adoptSessions(needs, project)
+    await capture.current()
+    return listSessions(db, {
+      agent: agentFilter(db, agent),
+      project: project && projectOf(project),
+      since: since ? Date.parse(since) : undefined,
+      limit,
+      offset,
+    }).map(viewSession)
+  },
+})
+
+export const session = operation({
+  method: 'GET',
+  summary: 'Describe one session, with its subagents and status transitions',
+  input: Reference.extend({ redact: Flag.optional() }),
+  async run(needs: LookupNeeds, { redact: redacting, ...reference }) {
+    const found = await resolveSession(needs, reference)
+    const parent = found.parentNativeId && sessionByNativeId(needs.db, found.agent, found.parentNativeId)
+    const details = {
+      session: viewSession(found),
+      parent: parent ? viewSession(parent) : null,
+      subagents: subagentsOf(needs.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
+      transitions: lastTransitions(needs.db, found.id, TRANSITIONS_SHOWN).map((each) => ({
+        ...each,
+        time: isoTime(each.time),
+      })),
+    }
+    return redacting ? redact(details).value : details
+  },
+})
+
+export const messages = operation({
+  method: 'GET',
+  summary: "Read a page of a session's messages, whole",
+  input: Reference.extend({
+    after: Count.optional().describe('The `next` of the page before.'),
+    before: Count.optional().describe('The `previous` of the page after.'),
+    last: Flag.optional().describe('Give the final page.'),
+    limit: Count.min(1).max(1000).default(500),
+    all: Flag.optional().describe('Include rewound turns.'),
+    redact: Flag.optional(),
+  }),
+  async run(needs: LookupNeeds, { after, before, last, limit, all, redact: redacting, ...reference }) {
+    const session = await resolveSession(needs, reference)
+    const { id } = session
+    const backwards = last || before !== undefined
+    const rows = backwards
+      ? lastMessages(needs.db, id, limit, { before, all })
+      : messagesOf(needs.db, id, { after, limit, all })
+    const unabridge = unabridger(needs.db, id)
+    const page: MessageView[] = []
+    let characters = 0
+    for (const row of rows) {
+      const message = viewMessage(unabridge(row))
+      page.push(message)
+      characters += JSON.stringify(message.parts).length
+      if (characters > PAGE_CHARACTERS) break
+    }
+    if (backwards) page.reverse()
+    const [first, final] = [page[0]?.id, page.at(-1)?.id]
+    return {
+      messages: redacting ? redact(page, knownSecrets(conversationOf(needs.db, session))).value : page,
+      previous: first && lastMessages(needs.db, id, 1, { before: first, all }).length > 0 ? first : null,
+      next: final && messagesOf(needs.db, id, { after: final, limit: 1, all }).length > 0 ? final : null,
+    }
+  },
+})

@@ -1,0 +1,94 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
+import { namesIn } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
+import { deleteHandoffFile } from '../../handoff/topics/memory-files.ts'
+import { withDescendants } from '../../history/sessions/lineage.ts'
+import type { Session } from '../../model/session.ts'
+import type { Topic } from '../../model/topic.ts'
+import { checkpointsOf } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
+import { awaitsErasing, deleteSession, eraseDeleted } from '../../system/store/forgotten.ts'
+import { laneOf } from '../../system/store/lanes.ts'
+import { recoveriesIn } from '../../system/store/recovery-reports.ts'
+import { restoredCopiesOf } from '../../system/store/session-queries.ts'
+import { subagentsOf } from '../../system/store/sessions.ts'
+import { progressOf } from '../../system/store/sources.ts'
+import { topicsOfSession } from '../../system/store/topics.ts'
+import { collectUnused } from '../../system/store/unused.ts'
+import { journalFileName } from '../lanes/journal-archive.ts'
+import { keepSpareList } from './spare-list.ts'
+
+export interface ForgetNeeds {
+  db: Database
+  home: Home
+}
+
+/** What forgetting a session takes, and what it leaves. */
+export interface Extent {
+  subagents: Session[]
+  checkpoints: number
+  /** Paths. */
+  briefs: string[]
+  /** Its topic handoffs. Their memory files go with them. */
+  topics: Topic[]
+  /** Where the agent keeps its own record, which stays. */
+  transcript: string | null
+  /** Sessions that were restored from it, directly or not, and keep what they were given. */
+  copies: Session[]
+  /** The folders of damaged databases that were set aside while it existed, which may still hold its text. */
+  setAside: string[]
+}
+
+export function extentOf({ db, home }: ForgetNeeds, session: Session): Extent {
+  const family = withDescendants([session], (each) => subagentsOf(db, each))
+  const saved = namesIn(home.handoffs)
+  const lane = laneOf(db, session.id)
+  const isOwn = (name: string): boolean => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`))
+  return {
+    subagents: family.slice(1),
+    checkpoints: family.reduce((sum, { id }) => sum + checkpointsOf(db, id).length, 0),
+    briefs: saved
+      .filter((name) => isOwn(name) || (lane && name === journalFileName(lane)))
+      .map((name) => join(home.handoffs, name)),
+    topics: family.flatMap(({ id }) => topicsOfSession(db, id)),
+    transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
+    copies: withDescendants(family, (each) => restoredCopiesOf(db, each)).slice(family.length),
+    setAside: recoveriesIn(home).flatMap(({ folder, time }) => (Date.parse(time) >= session.startedAt ? folder : [])),
+  }
+}
+
+export async function forgetSession(needs: ForgetNeeds, session: Session): Promise<Extent> {
+  const { db } = needs
+  const extent = await db.contents.removing(() => {
+    const extent = extentOf(needs, session)
+    for (const path of extent.briefs) rmSync(path, { force: true })
+    // A file that stayed would be read back as a handoff written by hand.
+    for (const topic of extent.topics) if (topic.file) deleteHandoffFile(topic.file, topic)
+    db.transaction(() => {
+      for (const each of [session, ...extent.subagents]) deleteSession(db, each)
+    })
+    return extent
+  })
+  await finishForgetting(needs)
+  return extent
+}
+
+/** Erases what forgotten sessions have left in the file. The daemon also does this as it starts, in case it was cut short. */
+export async function finishForgetting({ db, home }: ForgetNeeds): Promise<void> {
+  keepSpareList(db, home)
+  if (!awaitsErasing(db)) return
+  let cause = 'another program is reading it'
+  try {
+    await collectUnused(db)
+    if (eraseDeleted(db)) return
+  } catch (error) {
+    cause = messageOf(error)
+  }
+  throw new HandshakeError(
+    'ERASE_FAILED',
+    `The session is forgotten, but traces of it remain in the database file: ${cause}.`,
+    'Mend that, then run `handshake daemon stop` and `handshake daemon start` to erase them.',
+  )
+}

@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
+import { appendJournal, journalOf } from '../../handoff/attention/journal.ts'
+import { renderBrief } from '../../handoff/brief.ts'
+import type { HandoffNeeds } from '../../handoff/gather.ts'
+import { currentHandoff, redactedHandoff } from '../../handoff/gather.ts'
+import { saveBrief } from '../../handoff/saved-briefs.ts'
+import type { Capture } from '../../history/capture/capture.ts'
+import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import type { Lane } from '../../model/lane.ts'
+import type { Session } from '../../model/session.ts'
+import { projectOf } from '../../system/git/project.ts'
+import type { Database } from '../../system/store/database.ts'
+import { endLane, everySessionOfLane, liveLanes } from '../../system/store/lanes.ts'
+import { unbindProcess } from '../../system/store/processes.ts'
+import { updateSession } from '../../system/store/sessions.ts'
+import { reportStatus } from '../../system/store/transitions.ts'
+import { archiveJournal } from './journal-archive.ts'
+import { JOURNAL_SOURCE, requireLane } from './open.ts'
+import { stopAgent } from './stop.ts'
+import { removeWorktree, requireClean } from './worktree.ts'
+
+export interface KillNeeds extends HandoffNeeds {
+  home: Home
+  recorder: Recorder
+  capture: Pick<Capture, 'refresh'>
+}
+
+export interface Killed extends Pick<Lane, 'name' | 'branch' | 'worktree'> {
+  sessionId: string
+  /** Paths. */
+  handoff: string
+  journal: string
+  checkpoint: string
+  /** Why the checkpoint has no snapshot. */
+  problem: string | null
+  worktreeRemoved: boolean
+}
+
+/** Saves a lane's work and then ends it. An ended lane can be killed again, to remove its worktree. */
+export async function killLane(needs: KillNeeds, session: Session, alsoWorktree: boolean): Promise<Killed> {
+  const { db, home, recorder, capture } = needs
+  const { lane, own } = requireLane(db, session)
+  const doomed = alsoWorktree && lane.worktree && existsSync(lane.worktree) ? lane.worktree : null
+  if (doomed) {
+    requireUnshared(db, lane, doomed)
+    await requireClean(needs, doomed)
+  }
+
+  const notes = { title: `Before ending ${lane.name}` }
+  const { id: checkpoint, problem } = await recorder.record({ ...session, cwd: own.cwd }, 'manual', notes)
+  const handoff = saveBrief(home, session.id, renderBrief(redactedHandoff(await currentHandoff(needs, session)).value))
+
+  if (lane.endedAt === null) {
+    await stopAgent(needs, lane.id)
+    for (const each of everySessionOfLane(db, lane.id)) await capture.refresh(each)
+    close(db, lane)
+    appendJournal(db, own, JOURNAL_SOURCE, `Killed. The handoff is in ${handoff}.`)
+  }
+  const journal = archiveJournal(home, lane, journalOf(db, session))
+  if (doomed) await removeWorktree(needs, projectOf(doomed), doomed)
+
+  const { name, branch, worktree } = lane
+  const worktreeRemoved = doomed !== null
+  return { name, sessionId: session.id, branch, worktree, worktreeRemoved, handoff, journal, checkpoint, problem }
+}
+
+function requireUnshared(db: Database, lane: Lane, path: string): void {
+  const other = liveLanes(db).find(({ id, worktree }) => id !== lane.id && worktree === path)
+  if (other)
+    throw new HandshakeError('LANE_REFUSED', `The lane ${other.name} works in ${path}.`, 'Kill that one instead.')
+}
+
+function close(db: Database, { id }: Lane): void {
+  const time = Date.now()
+  db.transaction(() => {
+    for (const session of everySessionOfLane(db, id)) {
+      reportStatus(db, session, { status: 'stopped', time })
+      updateSession(db, session)
+      unbindProcess(db, session.id)
+    }
+    endLane(db, id, time)
+  })
+}

@@ -1,0 +1,55 @@
+import { randomUUID } from 'node:crypto'
+import { HandshakeError } from '@handshake/core/errors'
+import { ancestry } from '@handshake/core/processes'
+import type { TmuxPlace } from '@handshake/core/tmux'
+import { appendJournal } from '../../handoff/attention/journal.ts'
+import type { Lane } from '../../model/lane.ts'
+import type { Session } from '../../model/session.ts'
+import { retitle } from '../../model/session.ts'
+import type { Database } from '../../system/store/database.ts'
+import { addLane, laneOf, setTmuxPlace } from '../../system/store/lanes.ts'
+import { bindProcess } from '../../system/store/processes.ts'
+import { openSession, sessionById, updateSession } from '../../system/store/sessions.ts'
+import { addTags } from '../../system/store/tags.ts'
+import { reportStatus } from '../../system/store/transitions.ts'
+import { type LanePlan, requireFreeName } from './plan.ts'
+
+export const JOURNAL_SOURCE = 'handshake'
+
+/** Takes the name, and gives the lane's id. It comes before the agent starts, so that no session of it is missed. */
+export function openLane({ db }: { db: Database }, { name, project, cwd, checkout, launch }: LanePlan): string {
+  return db.transaction(() => {
+    // Another request may have taken it while git was asked.
+    requireFreeName({ db }, name)
+    const { tool, agent, mode, tags } = launch
+    const [branch, worktree] = [checkout?.branch ?? null, checkout?.path ?? null]
+    const time = Date.now()
+    const session = { ...openSession(db, agent?.name ?? tool, `lane:${randomUUID()}`, time), cwd, project, branch }
+    retitle(session, name, 'user')
+    reportStatus(db, session, { status: 'idle', time })
+    updateSession(db, session)
+    addTags(db, session.id, tags)
+    addLane(db, { id: session.id, name, tool, mode, branch, worktree, createdAt: time, endedAt: null })
+    appendJournal(db, session, JOURNAL_SOURCE, `Started ${tool} in ${cwd}${branch ? ` on ${branch}` : ''}.`)
+    launch.prepare?.()
+    return session.id
+  })
+}
+
+export function placeLane(db: Database, id: string, place: TmuxPlace, panePid: number): void {
+  const [pane] = ancestry(panePid)
+  setTmuxPlace(db, id, place)
+  if (pane) bindProcess(db, id, { pid: pane.pid, started: pane.started })
+}
+
+/** The lane that a session belongs to, with the lane's own session. */
+export function requireLane(db: Database, session: Session): { lane: Lane; own: Session } {
+  const lane = laneOf(db, session.id)
+  const own = lane && sessionById(db, lane.id)
+  if (lane && own) return { lane, own }
+  throw new HandshakeError(
+    'LANE_NOT_FOUND',
+    `Session ${session.id} is not in a lane: \`handshake new\` did not start it.`,
+    'Go to the terminal that it runs in, or give the name of a lane from `handshake status`.',
+  )
+}

@@ -1,0 +1,21 @@
+import { join } from 'node:path'
+import { writeAtomically } from '@handshake/core/files'
+import { expect, it } from 'vitest'
+import { scratchFolder } from '../../../../../tests/support/scratch.ts'
+import { findAgent } from '../../system/agents/index.ts'
+import { standingAlone } from './standalone.ts'
+
+it.for([
+  { agent: 'codex', script: 'exit 1', own: [], added: ['--no-daemon'] },
+  { agent: 'codex', script: 'exit 1', own: ['--no-daemon'], added: [] },
+  { agent: 'opencode', script: 'echo opencode v2.2.5', own: ['--auto'], added: ['--standalone'] },
+  { agent: 'opencode', script: 'echo 1.19.5', own: [], added: [] },
+  { agent: 'opencode', script: 'exit 1', own: [], added: [] },
+  { agent: 'pi', script: 'echo 2.0.0', own: [], added: [] },
+])('adds $added for $agent $own, which answers with $script', async ({ agent, script, own, added }) => {
+  const file = join(scratchFolder(), agent)
+  writeAtomically(file, `#!/bin/sh\n${script}\n`, 0o755)
+  const program = [file, ...own]
+  const launch = { agent: findAgent(agent), program, command: [...program, '--', 'Go'], env: {} }
+  expect((await standingAlone(launch, {})).command).toEqual([...program, ...added, '--', 'Go'])
+})

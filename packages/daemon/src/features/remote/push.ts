@@ -1,0 +1,128 @@
+import { messageOf } from '@handshake/core/errors'
+import type { HandoffNeeds } from '../../handoff/gather.ts'
+import type { Capture } from '../../history/capture/capture.ts'
+import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import type { Session } from '../../model/session.ts'
+import type { Exclusion } from '../../system/exclusion.ts'
+import type { Database } from '../../system/store/database.ts'
+import {
+  clearPushed,
+  type Pushed,
+  recordPush,
+  restamp,
+  type Unpushed,
+  unpushedSessions,
+} from '../../system/store/remote.ts'
+import { sessionById, sessionByNativeId } from '../../system/store/sessions.ts'
+import { Mark } from '../transfer/mark.ts'
+import { parcelOf } from '../transfer/session-export.ts'
+import type { StoredFile } from './clone.ts'
+import { CONTEXTS_FILE, packContexts } from './contexts.ts'
+import type { RemoteNeeds } from './link.ts'
+import { configuredRemote, ensureSealed, type Link, linkTo } from './link.ts'
+
+/** A long push goes as several commits, so that an interruption costs only the last. */
+const COMMIT_BYTES = 32 * 1024 * 1024
+
+export interface PushNeeds extends RemoteNeeds, HandoffNeeds {
+  capture: Pick<Capture, 'sync'>
+  recorder: Pick<Recorder, 'settled'>
+}
+
+interface Remark {
+  session: string
+  message: string
+}
+
+export interface PushReport {
+  sessions: number
+  contexts: number
+  bytes: number
+  /** What a pushed session went without. */
+  warnings: Remark[]
+  failures: Remark[]
+}
+
+interface Batch {
+  files: (StoredFile & { bytes: number })[]
+  sessions: Pushed[]
+  contextMark?: number
+}
+
+/**
+ * Sends what changed. Nothing counts as pushed until the remote has taken it, so a failure at any point leaves
+ * nothing to repair. `fresh` replaces this machine's branch with what is saved now.
+ */
+export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<PushReport> {
+  const { db } = needs
+  const { url, machine, head } = configuredRemote(needs)
+  const link = await linkTo(needs, url, `${machine}*`)
+  await ensureSealed(link)
+  await needs.capture.sync()
+  await needs.recorder.settled()
+
+  let tip = fresh ? undefined : link.machines.get(machine)
+  const remoteHasIt = tip && head && (tip === head || (await link.clone.history(tip)).includes(head))
+  if (!remoteHasIt) clearPushed(db)
+
+  const report: PushReport = { sessions: 0, contexts: 0, bytes: 0, warnings: [], failures: [] }
+  async function send({ files, sessions, contextMark }: Batch): Promise<void> {
+    const commit = await link.clone.commit(files, tip)
+    await link.transport.push(commit, machine, { replace: fresh && !tip })
+    recordPush(db, commit, sessions, contextMark)
+    await link.clone.setBranch(machine, commit)
+    tip = commit
+    report.sessions += sessions.length
+    report.bytes += sizeOf(files)
+  }
+
+  let batch: Batch = { files: [], sessions: [] }
+  for (const change of unpushedSessions(db)) {
+    try {
+      const warnings = await addSession(needs, link, batch, change)
+      report.warnings.push(...warnings.map((message) => ({ session: change.session, message })))
+    } catch (error) {
+      report.failures.push({ session: change.session, message: messageOf(error) })
+    }
+    if (sizeOf(batch.files) < COMMIT_BYTES) continue
+    await send(batch)
+    batch = { files: [], sessions: [] }
+  }
+
+  const contexts = await packContexts(needs, configuredRemote(needs).contextMark ?? undefined)
+  if (contexts.count > 0) batch.files.push(await link.clone.write(CONTEXTS_FILE, link.cipher.encrypt([contexts.bytes])))
+  if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, contextMark: contexts.mark })
+  return { ...report, contexts: contexts.count }
+}
+
+/** Gives the parcel's warnings. */
+async function addSession(
+  needs: HandoffNeeds,
+  { clone, cipher }: Link,
+  batch: Batch,
+  change: Unpushed,
+): Promise<string[]> {
+  const session = sessionById(needs.db, change.session)
+  if (!session || isExcluded(needs, session)) return []
+  const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
+  const parcel = await parcelOf(needs, session, { redact: needs.config().remote.redact, since })
+  if (!parcel.report.changed) {
+    restamp(needs.db, change)
+    return []
+  }
+  batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(parcel.lines)))
+  batch.sessions.push({ ...change, mark: JSON.stringify(parcel.mark()) })
+  return parcel.report.warnings
+}
+
+function isExcluded(
+  { db, exclusion }: { db: Database; exclusion: Exclusion },
+  { agent, cwd, project, parentNativeId }: Session,
+): boolean {
+  const parent = parentNativeId ? sessionByNativeId(db, agent, parentNativeId) : undefined
+  return exclusion.covers(cwd, project, parent?.cwd)
+}
+
+function sizeOf(files: Batch['files']): number {
+  return files.reduce((sum, { bytes }) => sum + bytes, 0)
+}

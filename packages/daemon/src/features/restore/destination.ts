@@ -1,0 +1,156 @@
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
+import { HandshakeError, unlessMissing } from '@handshake/core/errors'
+import type { Relocation } from '../../handoff/carry/relocate.ts'
+import { gitStateNow, gitStateOf } from '../../handoff/git-state.ts'
+import type { GitState } from '../../handoff/handoff.ts'
+import { driftSince } from '../../history/checkpoints/latest.ts'
+import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
+import type { Drift } from '../../history/drift/compare.ts'
+import { describeDrift } from '../../history/drift/describe.ts'
+import type { DriftNeeds } from '../../history/drift/drift.ts'
+import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
+import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../../history/imported-projects/locate.ts'
+import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import { lineageOf } from '../../history/sessions/lineage.ts'
+import type { Checkpoint } from '../../model/checkpoint.ts'
+import type { Session } from '../../model/session.ts'
+import { worktreeRoot } from '../../system/git/project.ts'
+import { refusal } from '../../system/git/refusal.ts'
+import { snapshotOf } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
+import { keptOrigin } from '../../system/store/origins.ts'
+import { planWorktree } from '../rewind/worktree.ts'
+
+export interface DestinationNeeds extends DriftNeeds, FinderNeeds {
+  recorder: Recorder
+}
+
+/** Where a restored session will work. */
+export interface Destination {
+  cwd: string
+  relocation?: Relocation
+  /** The tree that the next agent will find, and how it differs from the checkpoint's. */
+  tree: Promise<{ git: GitState | null; drift: Drift | null }>
+  warnings: string[]
+  /** Runs some work once the directory exists. If that fails, whatever was made for it goes again. */
+  within<T>(work: () => Promise<T>): Promise<T>
+}
+
+export interface Place extends Whereabouts {
+  worktree?: string
+}
+
+/** `checkpoint` is the one whose files the conversation knew. */
+export async function destinationOf(
+  needs: DestinationNeeds,
+  session: Session,
+  checkpoint: Checkpoint | undefined,
+  { worktree, ...whereabouts }: Place,
+): Promise<Destination> {
+  const origin = keptOrigin(needs.db, session.id)?.origin
+  const directory = existingDirectory((await locate(needs, session.id, whereabouts)) ?? session.cwd)
+  const cwd = origin ? withSubdirectory(directory, subdirectoryOf(origin, session.cwd)) : directory
+  if (worktree === undefined) return inPlace(needs, session, checkpoint, cwd)
+  if (checkpoint) return inNewWorktree(needs, session, checkpoint, { repository: cwd, path: worktree })
+  throw new HandshakeError(
+    'NO_SNAPSHOT',
+    `No files have been saved with session ${session.id}.`,
+    'Run `handshake checkpoint` first, or leave out --worktree.',
+  )
+}
+
+function inPlace(
+  needs: DestinationNeeds,
+  session: Session,
+  checkpoint: Checkpoint | undefined,
+  cwd: string,
+): Destination {
+  const warnings: string[] = []
+  const kept = keptOrigin(needs.db, session.id)
+  const drifting = driftSince(needs, checkpoint, { dir: cwd }).then(({ drift, problem }) => {
+    if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
+    if (kept && checkpoint && (problem || drift?.changed.length)) {
+      warnings.push(
+        `The other machine's commits and files are waiting. To get them, add --worktree PATH, or run \`handshake rewind ${checkpoint.id}\`.`,
+      )
+    }
+    return drift
+  })
+  const snapshot = snapshotOf(needs.db, checkpoint)
+  const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
+  const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
+  return {
+    cwd,
+    relocation: relocationOf(needs.db, session, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
+    tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => ({
+      git: git && { ...git, drift: drift ? describeDrift(drift) : [] },
+      drift,
+    })),
+    warnings,
+    within: (work) => work(),
+  }
+}
+
+async function inNewWorktree(
+  needs: DestinationNeeds,
+  session: Session,
+  checkpoint: Checkpoint,
+  place: { repository: string; path: string },
+): Promise<Destination> {
+  const snapshot = requireSnapshot(needs.db, checkpoint)
+  const commits = await waitingCommits(needs, checkpoint.session, snapshot, place.repository)
+  const planned = await seeingCommits(needs, commits, (needs) => planWorktree(needs, snapshot, place))
+  const how = 'The new worktree is on them, and `git switch -c NAME` there makes a branch.'
+  const root = futureRealPath(place.path)
+  const origin = keptOrigin(needs.db, session.id)?.origin
+  const inside = origin
+    ? subdirectoryOf(origin, session.cwd)
+    : relative(snapshot.root, futureRealPath(session.cwd ?? snapshot.root))
+  const cwd = inside.startsWith('..') ? root : join(root, inside)
+  return {
+    cwd,
+    relocation: relocationOf(needs.db, session, [snapshot.root], root),
+    tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
+    warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,
+    async within(work) {
+      await commits?.bring()
+      // The first plan saw the commits in a place that has gone.
+      const worktree = commits ? await planWorktree(needs, snapshot, place) : planned
+      await worktree.build()
+      try {
+        if (futureRealPath(cwd) !== cwd)
+          throw refusal(`${cwd} would be reached through a link.`, 'Leave out --worktree.')
+        mkdirSync(cwd, { recursive: true })
+        return await work()
+      } catch (error) {
+        await worktree.remove()
+        throw error
+      }
+    },
+  }
+}
+
+/** A conversation that has been restored before still speaks of each place where it was. */
+function relocationOf(db: Database, session: Session, last: readonly string[], to: string): Relocation | undefined {
+  const earlier = lineageOf(db, session).flatMap(
+    ({ id, cwd }) => keptOrigin(db, id)?.origin.root ?? ((id !== session.id && cwd && worktreeRoot(cwd)) || []),
+  )
+  const from = [...new Set([...earlier, ...last])].filter((root) => root.length > 1 && root !== to)
+  return from.length > 0 ? { from, to } : undefined
+}
+
+function futureRealPath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(futureRealPath(dirname(path)), basename(path))
+}
+
+function existingDirectory(path: string | null): string {
+  const real = path ? unlessMissing(() => realpathSync(path)) : undefined
+  if (real && statSync(real).isDirectory()) return real
+  throw new HandshakeError(
+    'DIRECTORY_NOT_FOUND',
+    path ? `The directory ${path} does not exist.` : 'The session does not say which directory it worked in.',
+    'Pass --dir with the directory to carry on in.',
+  )
+}

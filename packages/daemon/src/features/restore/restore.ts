@@ -1,0 +1,107 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
+import type { Receipt } from '../../handoff/carry/carry.ts'
+import type { HandoffNeeds } from '../../handoff/gather.ts'
+import type { PendingHints } from '../../handoff/pending-hints.ts'
+import { saveTopicEdits } from '../../handoff/topic-states.ts'
+import type { Capture } from '../../history/capture/capture.ts'
+import { latestWithFiles } from '../../history/checkpoints/latest.ts'
+import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import type { Drift } from '../../history/drift/compare.ts'
+import type { Checkpoint } from '../../model/checkpoint.ts'
+import type { Session } from '../../model/session.ts'
+import type { Agent } from '../../system/agents/agent.ts'
+import { keptOrigin } from '../../system/store/origins.ts'
+import { destinationOf, type Place } from './destination.ts'
+import { fromBrief } from './from-brief.ts'
+import { callerEnvironment, createHost } from './host.ts'
+import { nativeCopy } from './native-copy.ts'
+import { offeringBrief } from './offer-brief.ts'
+import { theOriginal } from './original.ts'
+import type { Mode, Move, Plan } from './plan.ts'
+
+export interface RestoreNeeds extends HandoffNeeds {
+  home: Home
+  recorder: Recorder
+  capture: Pick<Capture, 'refresh'>
+  notes: PendingHints
+}
+
+export interface RestoreOptions extends Place {
+  /** Carry the conversation only up to here. */
+  at?: Checkpoint
+  env?: Environment
+  budget?: number
+  brief?: boolean
+  redact: boolean
+  dryRun?: boolean
+  /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
+  launches?: boolean
+}
+
+export interface Restored {
+  agent: string
+  /** Null where the agent will only choose it at launch, and in a dry run that would make a new session. */
+  nativeId: string | null
+  cwd: string
+  /** Empty in a dry run that would make a new session. */
+  command: string[]
+  mode: Mode
+  receipt: Receipt
+  /** How the tree differs from the checkpoint's. Null without a snapshot, and in a new worktree. */
+  drift: Drift | null
+  warnings: string[]
+  dryRun: boolean
+}
+
+/** What an agent's own prompt and tools take of its window. */
+const AGENT_OVERHEAD = 0.15
+
+const SNAPSHOT_WAIT = 2000
+
+/** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
+export async function restoreSession(
+  needs: RestoreNeeds,
+  session: Session,
+  agent: Agent,
+  options: RestoreOptions,
+): Promise<Restored> {
+  const { at, brief, redact, dryRun = false } = options
+  if (session.messageCount === 0) {
+    throw new HandshakeError(
+      'SESSION_EMPTY',
+      `Session ${session.id} has no messages yet.`,
+      'Choose another from `handshake list`.',
+    )
+  }
+  // The last response may still be having its snapshot taken.
+  await Promise.race([needs.recorder.settled(), delay(SNAPSHOT_WAIT)])
+  saveTopicEdits(needs, session)
+  const destination = await destinationOf(needs, session, at ?? latestWithFiles(needs.db, session), options)
+  const { cwd, tree, warnings } = destination
+  const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
+  const env = callerEnvironment(needs.env, agent, options.env)
+  const host = { ...createHost(agent, env, cwd, warn), confirms: !options.launches }
+  const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
+  const move: Move = { session, at, agent, host, destination, budget, redact }
+
+  const stays = !keptOrigin(needs.db, session.id) && (options.dir === undefined || cwd === session.cwd)
+  const unchanged = !at && !options.worktree && !options.budget && stays
+  const plan = brief
+    ? await fromBrief(needs, move)
+    : ((unchanged ? await theOriginal(needs, move) : undefined) ?? (await newSession(needs, move)))
+  const { drift } = await tree
+  const launch = dryRun ? plan.launch : await destination.within(() => offeringBrief(plan, move, options))
+  const command = launch ? [agent.executable, ...launch.arguments] : []
+  const { mode, receipt } = plan
+  return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }
+}
+
+async function newSession(needs: RestoreNeeds, move: Move): Promise<Plan> {
+  const obstacle = await move.agent.writer.obstacle?.(move.host)
+  if (!obstacle) return nativeCopy(needs, move)
+  move.destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
+  return fromBrief(needs, move)
+}

@@ -1,0 +1,164 @@
+import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
+import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
+import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
+import { locateCheckpoint, type Whereabouts } from '../../history/imported-projects/locate.ts'
+import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import type { Checkpoint } from '../../model/checkpoint.ts'
+import type { Snapshot } from '../../model/snapshot.ts'
+import type { Exclusion } from '../../system/exclusion.ts'
+import { projectOf, worktreeRoot } from '../../system/git/project.ts'
+import { refusal } from '../../system/git/refusal.ts'
+import type { Repository } from '../../system/git/repository.ts'
+import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
+import { addCheckpoint } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
+import { listSessions } from '../../system/store/session-queries.ts'
+import { sessionById } from '../../system/store/sessions.ts'
+import { putSnapshot } from '../../system/store/snapshots.ts'
+import type { LeftAlone } from './file-plan.ts'
+import { momentOf } from './moment.ts'
+import { openForWriting, type Plan, planReturn } from './plan.ts'
+import { inWorkshop } from './staging-folder.ts'
+import { limitsOnUndo, undoSnapshot } from './undo.ts'
+
+export interface RewindNeeds extends FinderNeeds {
+  recorder: Recorder
+  exclusion: Pick<Exclusion, 'covers'>
+}
+
+export interface Rewinding {
+  checkpoint: string
+  root: string
+  /** Null in a dry run. */
+  undoCheckpoint: string | null
+  /** `index` is a change to what is staged, and not to the file. */
+  changes: { path: string; action: 'create' | 'overwrite' | 'delete' | 'index' }[]
+  leftAlone: LeftAlone[]
+  warnings: string[]
+}
+
+/** Puts a worktree's files and index back as they were at a checkpoint, after saving them as they are. */
+export async function rewindTo(
+  needs: RewindNeeds,
+  checkpoint: Checkpoint,
+  { dryRun = false, ...whereabouts }: Whereabouts & { dryRun?: boolean } = {},
+): Promise<Rewinding> {
+  const snapshot = requireSnapshot(needs.db, checkpoint)
+  const dir = await locateCheckpoint(needs, checkpoint, snapshot.root, whereabouts)
+  const commits = dir ? await waitingCommits(needs, checkpoint.session, snapshot, dir) : undefined
+  if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
+
+  // A rehearsal comes first, so that a refusal leaves the commits out as well.
+  let outcome = await seeingCommits(needs, commits, (needs) =>
+    rewindTree(needs, checkpoint, snapshot, { dir, dryRun: true }),
+  )
+  if (!dryRun) {
+    await commits.bring()
+    outcome = await rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
+  }
+  const how = `To get onto them afterwards: \`git switch -c NAME && git reset --soft ${commits.base}\`.`
+  return { ...outcome, warnings: [...outcome.warnings, arrivalOf(commits, how)] }
+}
+
+async function rewindTree(
+  needs: RewindNeeds,
+  checkpoint: Checkpoint,
+  snapshot: Snapshot,
+  { dir, dryRun }: { dir?: string; dryRun: boolean },
+): Promise<Rewinding> {
+  const { db, env, recorder } = needs
+  const repository = await treeToRewind(needs, snapshot, dir)
+  const { root, git, gitFolder } = repository
+  await validateSnapshot(git, snapshot)
+  // It is there from before the first write until after the last.
+  const journal = join(gitFolder, 'handshake-unfinished-rewind')
+
+  return recorder.exclusively(root, (limits) =>
+    inWorkshop(repository, async (workshop) => {
+      const plan = await planReturn({ db, env, limits }, workshop, await momentOf(git, snapshot))
+      const present = await undoSnapshot({ db, env, limits }, workshop, plan)
+      const unfinished = unlessMissing(() => readFileSync(journal, 'utf8'))
+      const warnings = [
+        ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),
+        ...agentsAtWork(db, root),
+        ...notPutBack(present, snapshot),
+        ...limitsOnUndo(plan, snapshot, limits),
+      ]
+      const outcome = { checkpoint: checkpoint.id, root, changes: changesOf(plan), leftAlone: plan.leftAlone, warnings }
+      if (dryRun) return { ...outcome, undoCheckpoint: null }
+
+      const apply = await plan.prepare()
+      const undo = await saveUndo(db, checkpoint, present)
+      const command = (id: string): string => `\`handshake rewind ${id}${dir ? ' --dir DIR' : ''}\``
+      // A second attempt starts from a half-changed tree, so only the first one's checkpoint undoes it all.
+      const ways = unfinished?.startsWith(command(checkpoint.id))
+        ? unfinished
+        : `${command(checkpoint.id)} finishes it, and \`handshake rewind ${undo.id}\` undoes it.`
+      writeFileSync(journal, ways)
+      await apply().catch((error) => {
+        throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)
+      })
+      rmSync(journal)
+      return { ...outcome, undoCheckpoint: undo.id }
+    }),
+  )
+}
+
+async function treeToRewind({ env, exclusion }: RewindNeeds, { root }: Snapshot, dir?: string): Promise<Repository> {
+  const repository = dir || existsSync(join(root, '.git')) ? await openForWriting(dir ?? root, env) : undefined
+  if (!repository || (!dir && repository.root !== root)) {
+    throw refusal(
+      `the checkpoint was taken in ${root}, which is not a worktree now.`,
+      'Pass --dir with the one to rewind.',
+    )
+  }
+  if (!exclusion.covers(repository.root)) return repository
+  throw refusal(
+    `${repository.root} is excluded from capture, so its files cannot be saved first.`,
+    'Take it out of `capture.exclude` in config.toml.',
+  )
+}
+
+async function saveUndo(db: Database, { id, session }: Checkpoint, present: Snapshot): Promise<Checkpoint> {
+  const snapshot = await putSnapshot(db, present)
+  const head = sessionById(db, session)?.head ?? null
+  const notes = { title: `Before rewinding to ${id}`, summary: null, decisions: null }
+  // Other commits may be lost with the power. This one waits for the disk, and takes those before it along.
+  const usual = db.connection.pragma('synchronous', { simple: true })
+  db.connection.pragma('synchronous = FULL')
+  try {
+    return addCheckpoint(db, { session, kind: 'undo', head, createdAt: Date.now(), snapshot, problem: null, ...notes })
+  } finally {
+    db.connection.pragma(`synchronous = ${usual}`)
+  }
+}
+
+function changesOf({ files, restaged }: Plan): Rewinding['changes'] {
+  const actions = new Map<string, Rewinding['changes'][number]['action']>(restaged.map((path) => [path, 'index']))
+  for (const { path, before, after } of files.steps)
+    actions.set(path, after ? (before ? 'overwrite' : 'create') : 'delete')
+  return Array.from(actions, ([path, action]) => ({ path, action })).sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+function agentsAtWork(db: Database, root: string): string[] {
+  return listSessions(db, { project: projectOf(root) })
+    .filter(({ status }) => status === 'running' || status === 'waiting')
+    .filter(({ cwd }) => cwd && worktreeRoot(unlessMissing(() => realpathSync(cwd)) ?? cwd) === root)
+    .map(({ id, agent, status }) => `Session ${id} (${agent}) is ${status} in this tree, and may change files again.`)
+}
+
+function notPutBack(present: Snapshot, target: Snapshot): string[] {
+  const unlisted = new Set([...present.unlisted, ...target.unlisted].map(({ folder }) => folder || './'))
+  return [
+    present.head !== target.head &&
+      'HEAD has moved since the checkpoint and stays where it is. The files come back as uncommitted changes.',
+    present.operation && `A git ${present.operation} is in progress, and stays so.`,
+    target.operation &&
+      target.operation !== present.operation &&
+      `The git ${target.operation} that was in progress is not resumed: only its files and index come back.`,
+    ...Array.from(unlisted, (folder) => `Untracked files in ${folder} that were too many to name are left alone.`),
+  ].filter((warning) => typeof warning === 'string')
+}

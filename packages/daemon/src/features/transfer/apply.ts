@@ -1,0 +1,163 @@
+import { HandshakeError } from '@handshake/core/errors'
+import type { Home } from '@handshake/core/home'
+import { limits as defaultLimits, type Identity, type SessionRecord } from '../../model/export/format.ts'
+import type { Session } from '../../model/session.ts'
+import { blobsOf, withContents } from '../../model/snapshot.ts'
+import { hasBlob, putBlob } from '../../system/store/blobs.ts'
+import type { Database } from '../../system/store/database.ts'
+import { isForgotten } from '../../system/store/forgotten.ts'
+import { awaitingOrigin, importOf, saveImport } from '../../system/store/imports.ts'
+import { keepOrigin, keptOrigin } from '../../system/store/origins.ts'
+import { openSession, sessionByNativeId, updateSession } from '../../system/store/sessions.ts'
+import { putSnapshot } from '../../system/store/snapshots.ts'
+import { moveHead, placeOfEntry } from '../../system/store/tree.ts'
+import { collectUnused } from '../../system/store/unused.ts'
+import { pathTo } from './keys.ts'
+import { lastShared, linkToOrigin } from './link.ts'
+import { adoptFacts, mergeCheckpoints, mergeMessages } from './merge.ts'
+import { messageRecord } from './records.ts'
+import { batcher, openStage, type Stage } from './stage.ts'
+import { type Unpacked, unpack } from './unpack.ts'
+
+/** Ends the native id of a session that went another way elsewhere than it did here. */
+const DIVERGED = '~elsewhere'
+
+export interface Applied {
+  session: Session
+  added: { messages: number; checkpoints: number }
+  /** The id of this machine's own session, if the parcel went another way and was saved beside it. */
+  diverged: string | null
+}
+
+/**
+ * Saves a parcel's session, or refuses it and changes nothing. `open` gives its bytes, in pieces of any size. A parcel
+ * that was made `since` another is refused with IMPORT_INCOMPLETE until that one has been applied.
+ */
+export async function applyParcel(
+  needs: { db: Database; home: Home },
+  open: () => AsyncIterable<Buffer>,
+  limits = defaultLimits,
+): Promise<Applied> {
+  const stage = openStage(needs.home.root)
+  try {
+    return await settle(needs.db, stage, await unpack(open(), stage, limits))
+  } finally {
+    stage.close()
+  }
+}
+
+async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<Applied> {
+  const own = ownSession(db, unpacked.session)
+  if (own && (unpacked.head === null || pathTo(db, own, unpacked.head)))
+    return { session: own, added: { messages: 0, checkpoints: 0 }, diverged: null }
+  const parcel = own ? await beside(db, stage, own, unpacked) : unpacked
+  admit(db, parcel.session)
+  const withFiles = !isOutdated(db, parcel.session)
+  try {
+    return await db.contents.adding(async () => {
+      const snapshot = withFiles ? await storeContents(db, stage, parcel) : undefined
+      return db.transaction(() => save(db, stage, parcel, snapshot, own))
+    })
+  } catch (error) {
+    await collectUnused(db)
+    throw error
+  }
+}
+
+/** A session that was saved on this machine. No parcel ever changes one. */
+function ownSession(db: Database, { agent, nativeId }: Identity): Session | undefined {
+  const session = sessionByNativeId(db, agent, nativeId)
+  return session && !importOf(db, session.id) ? session : undefined
+}
+
+/** The parcel as a second session. What it takes as already sent is copied from the first. */
+async function beside(db: Database, stage: Stage, own: Session, parcel: Unpacked): Promise<Unpacked> {
+  const session = { ...parcel.session, nativeId: own.nativeId + DIVERGED }
+  const shared = session.after && !holds(db, session, session.after) && pathTo(db, own, session.after)
+  if (!shared) return { ...parcel, session }
+  const copies = batcher(stage)
+  for (const { key, message } of shared.path)
+    await copies.add(messageRecord(key, true, shared.conversation.unabridge(message)))
+  return { ...parcel, session: { ...session, after: null }, batches: [...(await copies.finish()), ...parcel.batches] }
+}
+
+function holds(db: Database, { agent, nativeId }: Identity, key: string): boolean {
+  const session = sessionByNativeId(db, agent, nativeId)
+  return session !== undefined && placeOfEntry(db, session.id, key) !== undefined
+}
+
+function admit(db: Database, record: SessionRecord): void {
+  const { agent, nativeId, after } = record
+  if (isForgotten(db, agent, nativeId) || isForgotten(db, agent, nativeId.replace(DIVERGED, ''))) {
+    throw new HandshakeError(
+      'SESSION_REFUSED',
+      'That session has been forgotten on this machine.',
+      'A forgotten session is never saved again. Nothing was imported.',
+    )
+  }
+  if (ownSession(db, record))
+    throw new HandshakeError('IMPORT_REFUSED', 'That session has just been saved here.', 'Import it again.')
+  if (after && !holds(db, record, after)) {
+    throw new HandshakeError(
+      'IMPORT_INCOMPLETE',
+      'This holds only the later part of a session whose earlier part is not here.',
+      'Import a whole export of the session first.',
+    )
+  }
+}
+
+/** Whether a later state of the session is here already. */
+function isOutdated(db: Database, { agent, nativeId, updatedAt, asOf }: SessionRecord): boolean {
+  const here = importOf(db, sessionByNativeId(db, agent, nativeId)?.id ?? '')
+  return here !== undefined && (updatedAt - here.updatedAt || asOf - here.asOf) < 0
+}
+
+/** Gives the snapshot's id. Only a partial parcel may lean on files that are here already. */
+async function storeContents(db: Database, stage: Stage, parcel: Unpacked): Promise<string | undefined> {
+  const { files, origin, blobs, session } = parcel
+  const snapshot =
+    files &&
+    withContents(files.snapshot, (content) =>
+      'omitted' in content || blobs.has(content.hash) || (session.partial && hasBlob(db, content.hash))
+        ? content
+        : { size: content.size, omitted: 'unreadable' },
+    )
+  const named = snapshot && blobsOf(snapshot)
+  for (const [hash, extent] of blobs)
+    if (named?.has(hash) || hash === origin?.bundle) await putBlob(db, stage.get(extent))
+  return snapshot && putSnapshot(db, snapshot)
+}
+
+function save(db: Database, stage: Stage, parcel: Unpacked, snapshot: string | undefined, own?: Session): Applied {
+  const { session: record, batches, files, origin } = parcel
+  // Again, since the contents took time to store.
+  admit(db, record)
+  const outdated = isOutdated(db, record)
+  const session = openSession(db, record.agent, record.nativeId, Math.min(record.startedAt, Date.now()))
+  const diverged = own?.id ?? null
+  const before = { ...session }
+  const messages = mergeMessages(db, session, { stage, batches, after: record.after, revising: !outdated })
+  if (outdated) {
+    moveHead(db, session, before.head)
+    updateSession(db, before)
+    return { session: before, added: { messages, checkpoints: 0 }, diverged }
+  }
+
+  moveHead(db, session, (parcel.head && placeOfEntry(db, session.id, parcel.head)) || null)
+  adoptFacts(session, record)
+  updateSession(db, session)
+  const restoredFrom = own
+    ? { agent: own.agent, nativeId: own.nativeId, key: lastShared(db, own, session) }
+    : record.restoredFrom
+  saveImport(db, session.id, { asOf: record.asOf, updatedAt: record.updatedAt, restoredFrom })
+  linkToOrigin(db, session)
+  for (const copy of awaitingOrigin(db, session)) linkToOrigin(db, copy)
+
+  const stored = files && snapshot ? { checkpoint: files.checkpoint, snapshot } : undefined
+  const checkpoints = mergeCheckpoints(db, session, parcel.checkpoints, stored)
+  // Even without a repository to go by, its recorded path must never pass for a directory of this machine.
+  const known = origin?.origin ?? keptOrigin(db, session.id)?.origin
+  const unknown = { root: files?.snapshot.root ?? record.cwd ?? '/', remotes: [], rootCommits: [] }
+  keepOrigin(db, session.id, { origin: known ?? unknown, bundle: origin?.bundle ?? null })
+  return { session, added: { messages, checkpoints }, diverged }
+}

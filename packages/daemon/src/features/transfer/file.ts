@@ -1,0 +1,65 @@
+import { randomUUID } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { open, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { createGunzip, createGzip } from 'node:zlib'
+import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import { limits } from '../../model/export/format.ts'
+import { megabytes, refusals } from './read.ts'
+
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
+
+/** Writes a file for its owner alone, whole or not at all, and gives its size. */
+export async function writeExport(
+  file: string,
+  content: AsyncIterable<Buffer> | Iterable<string>,
+  { gzip }: { gzip: boolean },
+): Promise<number> {
+  const write = (draft: string, data: typeof content): Promise<void> =>
+    writeFile(draft, data, { mode: 0o600, flag: 'wx', flush: true })
+  const draft = join(dirname(file), `.handshake-${randomUUID()}.tmp`)
+  try {
+    // Renaming over a device or a pipe would replace it.
+    if ((await stat(file).catch(() => undefined))?.isFile() === false) throw new Error('it is not a regular file')
+    await (gzip ? pipeline(content, createGzip(), (bytes) => write(draft, bytes)) : write(draft, content))
+    await rename(draft, file)
+    return (await stat(file)).size
+  } catch (error) {
+    if (codeOf(error) !== 'ENOTDIR' && codeOf(error) !== 'EACCES') await rm(draft, { force: true })
+    if (error instanceof HandshakeError) throw error
+    throw new HandshakeError(
+      'EXPORT_FAILED',
+      `${file} could not be written: ${messageOf(error).replace(` '${draft}'`, '')}`,
+      'Name a file in a folder that exists and has room.',
+    )
+  }
+}
+
+/** The parcel in an export, decompressed as it is read. */
+export async function* readExport(file: string): AsyncGenerator<Buffer> {
+  try {
+    await checkFile(file)
+    const source = createReadStream(file)
+    const gunzip = createGunzip()
+    try {
+      yield* source.on('error', (error) => gunzip.destroy(error)).pipe(gunzip)
+    } finally {
+      source.destroy()
+    }
+  } catch (error) {
+    if (error instanceof HandshakeError) throw error
+    if (codeOf(error) === 'Z_BUF_ERROR') throw refusals.cut()
+    if (codeOf(error)?.startsWith('Z_')) throw refusals.corrupt(`it cannot be decompressed (${messageOf(error)})`)
+    throw new HandshakeError('IMPORT_REFUSED', `${file} could not be read: ${messageOf(error)}`, 'Check the name.')
+  }
+}
+
+async function checkFile(file: string): Promise<void> {
+  const stats = await stat(file)
+  if (!stats.isFile()) throw new Error('it is not a regular file')
+  if (stats.size > limits.total) throw refusals.oversized(`more than ${megabytes(limits.total)}`)
+  const handle = await open(file)
+  const { buffer } = await handle.read({ buffer: Buffer.alloc(GZIP_MAGIC.length) }).finally(() => handle.close())
+  if (!buffer.equals(GZIP_MAGIC)) throw refusals.foreign()
+}

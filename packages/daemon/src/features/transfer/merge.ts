@@ -1,0 +1,93 @@
+import { isDeepStrictEqual } from 'node:util'
+import { applyChanges, applyFacts } from '../../history/capture/apply.ts'
+import type { Entry } from '../../model/change.ts'
+import type { CheckpointRecord, SessionRecord } from '../../model/export/format.ts'
+import { type Session, TITLE_LENGTH } from '../../model/session.ts'
+import { oneLine } from '../../model/text.ts'
+import { parseRecords } from '../../system/agents/records.ts'
+import { entryOf, PARCEL_FORMAT } from '../../system/readers/export-reader.ts'
+import { checkpointById, putCheckpoint } from '../../system/store/checkpoints.ts'
+import { addChunk } from '../../system/store/chunks.ts'
+import { decompress } from '../../system/store/compression.ts'
+import type { Database } from '../../system/store/database.ts'
+import { messageById } from '../../system/store/messages.ts'
+import { placeOfEntry } from '../../system/store/tree.ts'
+import { unabridger } from '../../system/store/whole-messages.ts'
+import { digestOf } from './mark.ts'
+import type { Batch, Stage } from './stage.ts'
+
+const NO_FILES = 'Only the latest snapshot comes with an export.'
+
+export interface Messages {
+  stage: Stage
+  batches: readonly Batch[]
+  /** The key that the first one follows. */
+  after: string | null
+  /** Whether they replace the content of those already here. */
+  revising: boolean
+}
+
+/** Adds the messages that a session lacks, each after its own parent, and says how many. It may move the head. */
+export function mergeMessages(db: Database, session: Session, { stage, batches, after, revising }: Messages): number {
+  const unabridge = unabridger(db, session.id)
+  let previous = after
+  let added = 0
+  for (const { extent, size } of batches) {
+    const brotli = stage.get(extent)
+    const news: Entry[] = []
+    for (const record of parseRecords(decompress({ brotli, size }))) {
+      const entry = entryOf(record)
+      const saved = messageById(db, placeOfEntry(db, session.id, entry.key) ?? 0)
+      if (!saved) added++
+      if (!saved || (revising && !isDeepStrictEqual(unabridge(saved).parts, entry.message.parts)))
+        news.push({ ...entry, from: previous ? { at: 'after', key: previous } : { at: 'start' } })
+      previous = entry.key
+    }
+    if (news.length === 0) continue
+    const chunk = { session: session.id, format: PARCEL_FORMAT, generation: 0, readerState: null, size, brotli }
+    applyChanges(db, session, news, addChunk(db, chunk))
+  }
+  return added
+}
+
+export function adoptFacts(session: Session, record: SessionRecord): void {
+  const { cwd, branch, model, title, titleSource, parentNativeId, parentCallId, forkedFrom, startedAt } = record
+  const parent = parentNativeId ? { nativeId: parentNativeId, callId: parentCallId ?? undefined } : undefined
+  applyFacts(session, { cwd: cwd ?? undefined, parent, startedAt })
+  const updatedAt = Math.min(record.updatedAt, Date.now())
+  Object.assign(session, { branch, model, forkedFrom, updatedAt })
+  Object.assign(session, { title: title && oneLine(title, TITLE_LENGTH), titleSource })
+}
+
+/** Says how many were new. `files` is a stored snapshot, and the checkpoint that it belongs to. */
+export function mergeCheckpoints(
+  db: Database,
+  session: Session,
+  records: readonly CheckpointRecord[],
+  files: { checkpoint: string; snapshot: string } | undefined,
+): number {
+  let added = 0
+  for (const { type: _, id: given, inherited, head, ...notes } of records) {
+    const snapshot = files?.checkpoint === given ? files.snapshot : null
+    // The origin, when it is here, has its own.
+    if (inherited && session.restoredHead !== null && !snapshot) continue
+    const id = checkpointIdIn(db, session, inherited ? digestOf([session.id, given]).slice(0, 8) : given)
+    if (!checkpointById(db, id)) added++
+    putCheckpoint(db, {
+      ...notes,
+      id,
+      session: session.id,
+      head: head === null ? null : (placeOfEntry(db, session.id, head) ?? session.head),
+      createdAt: Math.min(notes.createdAt, Date.now()),
+      snapshot,
+      problem: snapshot ? null : NO_FILES,
+    })
+  }
+  return added
+}
+
+/** A checkpoint keeps its id unless another session's has it. Then it gets another, the same one every time. */
+function checkpointIdIn(db: Database, session: Session, id: string): string {
+  const owner = checkpointById(db, id)?.session ?? session.id
+  return owner === session.id ? id : checkpointIdIn(db, session, digestOf([session.id, id]).slice(0, 8))
+}

@@ -1,0 +1,79 @@
+import { abridge } from '../../model/abridge.ts'
+import type { Checkpoint } from '../../model/checkpoint.ts'
+import {
+  type CheckpointRecord,
+  limits,
+  type MessageRecord,
+  type RecordOf,
+  type SessionRecord,
+} from '../../model/export/format.ts'
+import { Parts } from '../../model/export/shapes.ts'
+import { isCrowded } from '../../model/json.ts'
+import type { Message } from '../../model/message.ts'
+import type { Session } from '../../model/session.ts'
+import type { Database } from '../../system/store/database.ts'
+import { importOf, liveIdsOf } from '../../system/store/imports.ts'
+import { messageById } from '../../system/store/messages.ts'
+import { sessionById } from '../../system/store/sessions.ts'
+import type { Keyed } from './keys.ts'
+
+const BLOB_PIECE = 768 * 1024
+/** More than a message's line holds besides its parts. */
+const ENVELOPE = 1024
+
+/** How many of a conversation's messages were said before it came to this session. */
+export function inheritedCount(db: Database, session: Session, keyed: readonly Keyed[]): number {
+  const lastInherited = importOf(db, session.id)?.restoredFrom?.key
+  if (lastInherited) return keyed.findIndex(({ key }) => key === lastInherited) + 1
+  const own = liveIdsOf(db, session.id)
+  return keyed.findLastIndex(({ message }) => message.carried || !own.has(message.id)) + 1
+}
+
+export function factsOf(
+  db: Database,
+  session: Session,
+  lastInherited: string | null,
+): Omit<SessionRecord, 'type' | 'asOf' | 'after' | 'partial'> {
+  const { id, agent, nativeId, parentNativeId, parentCallId, forkedFrom, title, titleSource } = session
+  const { cwd, branch, model, startedAt, updatedAt } = session
+  const origin = sessionById(db, session.restoredFrom ?? '') ?? importOf(db, id)?.restoredFrom
+  const restoredFrom = origin ? { agent: origin.agent, nativeId: origin.nativeId, key: lastInherited } : null
+  const links = { restoredFrom, parentNativeId, parentCallId, forkedFrom }
+  return { agent, nativeId, ...links, title, titleSource, cwd, branch, model, startedAt, updatedAt }
+}
+
+/** A message that an import would refuse, as too long or too deeply nested, goes abridged. */
+export function messageRecord(key: string, inherited: boolean, { role, time, parts }: Message): MessageRecord {
+  const whole = Parts.safeParse(parts).data
+  const json = JSON.stringify(whole ?? [])
+  const fits = whole && Buffer.byteLength(json) < limits.line - ENVELOPE && !isCrowded(json, limits.values - ENVELOPE)
+  return { type: 'message', key, inherited, role, time, parts: fits ? whole : parts.map(abridge) }
+}
+
+/** Those on abandoned branches stay behind, unless one has the latest snapshot. */
+export function* checkpointRecords(
+  db: Database,
+  session: Session,
+  keyed: readonly Keyed[],
+  checkpoints: readonly Checkpoint[],
+  latest: Checkpoint | undefined,
+): Generator<CheckpointRecord> {
+  const keys = new Map(keyed.map(({ key, message }) => [message.id, key]))
+  for (const checkpoint of checkpoints) {
+    const { id, kind, head: place, createdAt, title, summary, decisions } = checkpoint
+    const abandoned = place !== null && !keys.has(place) && !messageById(db, place)?.live
+    if (kind === 'undo' || (abandoned && checkpoint !== latest)) continue
+    // Handshake's own notes are no part of the conversation, so a checkpoint at one goes to the message before.
+    const head =
+      place === null ? null : (keys.get(place) ?? keyed.findLast(({ message }) => message.id < place)?.key ?? null)
+    const inherited = checkpoint.session !== session.id
+    yield { type: 'checkpoint', id, inherited, kind, head, createdAt, title, summary, decisions }
+  }
+}
+
+export function* blobRecords(hash: string, content: Buffer): Generator<RecordOf<'blob'>> {
+  for (let start = 0; start === 0 || start < content.length; start += BLOB_PIECE) {
+    const end = start + BLOB_PIECE
+    yield { type: 'blob', hash, data: content.toString('base64', start, end), last: end >= content.length }
+  }
+}

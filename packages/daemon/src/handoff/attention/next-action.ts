@@ -1,0 +1,40 @@
+import { shellCommand } from '@handshake/core/shell'
+import type { Session } from '../../model/session.ts'
+import { USAGE_LIMIT } from '../../model/status.ts'
+import type { Urgency } from '../../model/urgency.ts'
+
+export interface Situation {
+  urgency: Urgency
+  /** An installed agent other than the session's own. */
+  otherAgent?: string
+  /** The name of its lane, while that lives. */
+  lane?: string
+}
+
+/** What a person would do next. */
+export function nextAction(
+  { id, agent, statusReason, messageCount }: Session,
+  { urgency, otherAgent, lane }: Situation,
+): string {
+  const restoreInto = (name: string): string => `handshake restore ${id} --agent ${name}`
+  const goTo = (what: string): string =>
+    lane ? `${what}: ${shellCommand(['handshake', 'attach', lane])}` : `${what} in ${agent}`
+  switch (urgency) {
+    case 'error':
+      if (statusReason !== USAGE_LIMIT) return `See what failed: handshake show ${id}`
+      return otherAgent ? restoreInto(otherAgent) : 'Wait for the limit to reset, or install another agent'
+    case 'blocked':
+    case 'waiting':
+      return goTo('Answer it')
+    case 'review':
+      return `Review its work: handshake handoff ${id}`
+    case 'running':
+      return 'Let it work'
+    case 'stale':
+      return goTo('Prompt or end it')
+    case 'idle':
+      return goTo('Prompt it')
+    case 'stopped':
+      return lane && messageCount === 0 ? shellCommand(['handshake', 'kill', lane]) : restoreInto(agent)
+  }
+}

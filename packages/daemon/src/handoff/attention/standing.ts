@@ -1,0 +1,84 @@
+import { type Environment, findExecutable } from '@handshake/core/environment'
+import { uniqueBy } from '@handshake/core/unique'
+import { type SessionView, viewSession } from '../../history/sessions/view.ts'
+import type { Config } from '../../model/config/config.ts'
+import type { Lane } from '../../model/lane.ts'
+import type { Session } from '../../model/session.ts'
+import { isoTime } from '../../model/time.ts'
+import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgencies } from '../../model/urgency.ts'
+import { agents } from '../../system/agents/index.ts'
+import type { Database } from '../../system/store/database.ts'
+import { laneOf, liveLanes, sessionsOfLane } from '../../system/store/lanes.ts'
+import { liveSessions, wasRestored } from '../../system/store/session-queries.ts'
+import { tagsOf } from '../../system/store/tags.ts'
+import { nextAction } from './next-action.ts'
+
+/** An error keeps its status for good, but only asks for attention this long. */
+const ERROR_LIFE = 12 * 3_600_000
+
+/** Where a session stands, for someone who is watching several. */
+export interface Standing extends Attention {
+  /** Its lane's name, or else its title. */
+  name: string | null
+  lane: string | null
+  tool: string
+  tags: string[]
+  statusSince: string
+  nextAction: string
+}
+
+export interface Surroundings {
+  lane?: Lane
+  tags?: string[]
+  thresholds?: Thresholds
+  /** The agents on PATH. */
+  installed?: readonly string[]
+}
+
+export function standingOf(
+  session: Session,
+  { lane, tags = [], thresholds = defaultThresholds, installed = [] }: Surroundings,
+): Standing {
+  const attention = attentionOf(session, tags, thresholds)
+  const otherAgent = installed.find((name) => name !== session.agent)
+  return {
+    ...attention,
+    name: lane?.name ?? session.title,
+    lane: lane?.name ?? null,
+    tool: lane?.tool ?? session.agent,
+    tags,
+    statusSince: isoTime(session.statusSince),
+    nextAction: nextAction(session, { ...attention, otherAgent, lane: lane?.endedAt === null ? lane.name : undefined }),
+  }
+}
+
+export function installedAgents(env: Environment): string[] {
+  return agents.filter(({ executable }) => findExecutable(executable, env)).map(({ name }) => name)
+}
+
+export function surroundingsOf(
+  { db, config }: { db: Database; config(): Config },
+  { id }: Session,
+  installed: readonly string[],
+): Surroundings {
+  return { lane: laneOf(db, id), tags: tagsOf(db, id), thresholds: config().status, installed }
+}
+
+/** Live work, most urgent first and then longest waiting first. A lane is listed until it is killed, whatever its status. */
+export function liveWork(needs: { db: Database; config(): Config }, env: Environment): (SessionView & Standing)[] {
+  const { db } = needs
+  const loose = liveSessions(db, Date.now() - ERROR_LIFE).filter(
+    ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
+  )
+  const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
+  const installed = installedAgents(env)
+  const config = needs.config()
+  return uniqueBy('id', [...loose, ...inLanes])
+    .map((session) => ({
+      ...viewSession(session),
+      ...standingOf(session, surroundingsOf({ db, config: () => config }, session, installed)),
+    }))
+    .sort(
+      (a, b) => urgencies.indexOf(a.urgency) - urgencies.indexOf(b.urgency) || b.secondsInStatus - a.secondsInStatus,
+    )
+}

@@ -1,0 +1,67 @@
+import type { Checkpoint } from '../model/checkpoint.ts'
+import type { Context } from '../model/context.ts'
+import type { SavedMessage, Session } from '../model/session.ts'
+import { isoTime } from '../model/time.ts'
+import type { SavedTransition } from '../system/store/transitions.ts'
+import { type Surroundings, standingOf } from './attention/standing.ts'
+import { type BranchWork, NO_BRANCH_WORK } from './branch-work.ts'
+import type { GitState, Handoff, TopicState } from './handoff.ts'
+import { progressOf } from './progress.ts'
+import { whatWasSaid } from './said.ts'
+
+export interface Evidence {
+  session: Session
+  messages: readonly SavedMessage[]
+  /** Oldest first. */
+  checkpoints?: readonly Checkpoint[]
+  git?: GitState | null
+  context?: Context
+  surroundings?: Surroundings
+  branchWork?: BranchWork
+  transitions?: readonly SavedTransition[]
+  journal?: Handoff['journal']
+  worktree?: string
+  topics?: TopicState[]
+}
+
+/** The handoff: what the conversation and the tree show, overlaid with what was written in checkpoints. */
+export function digest({
+  session,
+  messages,
+  checkpoints = [],
+  git = null,
+  context,
+  surroundings = {},
+  branchWork = NO_BRANCH_WORK,
+  transitions = [],
+  journal = [],
+  worktree,
+  topics = [],
+}: Evidence): Handoff {
+  const { id, title, agent, model, cwd, status, statusReason } = session
+  const progress = progressOf(messages, cwd)
+  return {
+    sessionId: id,
+    title,
+    agent,
+    model,
+    cwd,
+    status,
+    statusReason,
+    startedAt: isoTime(session.startedAt),
+    updatedAt: isoTime(session.updatedAt),
+    ...standingOf(session, surroundings),
+    ...branchWork,
+    branch: git ? git.branch : session.branch,
+    worktree: worktree ?? cwd,
+    transitions: transitions.map((each) => ({ ...each, time: isoTime(each.time) })),
+    journal,
+    ...whatWasSaid(messages, checkpoints),
+    ...progress,
+    pending: [...new Set([...topics.flatMap(({ pending }) => pending), ...progress.pending])],
+    blockers: topics.flatMap(({ blockers }) => blockers),
+    topics,
+    git,
+    context: context ?? null,
+  }
+}

@@ -1,0 +1,104 @@
+import { readFileSync, statSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join } from 'node:path'
+import type { Environment } from '@handshake/core/environment'
+import { expandPath } from '@handshake/core/environment'
+import { messageOf } from '@handshake/core/errors'
+import type { Logger } from 'pino'
+import { decodeText } from '../../model/decode-text.ts'
+import { oneLine } from '../../model/text.ts'
+import { slugOf, type Topic } from '../../model/topic.ts'
+import { agents } from '../../system/agents/index.ts'
+import { entriesOf } from '../../system/agents/native-files.ts'
+import type { Exclusion } from '../../system/exclusion.ts'
+import type { Database } from '../../system/store/database.ts'
+import { deleteTopic, knownProjects, putTopic, topicsFiledIn } from '../../system/store/topics.ts'
+import { dateIn, localTime } from './dates.ts'
+import { parseTopic } from './document.ts'
+import { handoffsFolder, stampOf } from './memory-files.ts'
+
+export const NAME_LENGTH = 80
+const MAX_FILE_BYTES = 1_000_000
+
+export interface TopicNeeds {
+  db: Database
+  env: Environment
+  log: Logger
+  exclusion: Exclusion
+}
+
+/** The memory folder of the first agent that keeps one, and is present. */
+export function memoryOf({ env }: TopicNeeds, project: string): string | undefined {
+  return agents.flatMap(({ memory }) => memory?.folderOf(env, project) ?? [])[0]
+}
+
+/** Brings what people wrote in a project's memory folder into the database. Only changed files are opened. */
+export function readEdits(needs: TopicNeeds, project: string): void {
+  const memory = memoryOf(needs, project)
+  if (memory) readFolder(needs, memory, project)
+}
+
+export function readAllEdits(needs: TopicNeeds): void {
+  const projects = new Map(knownProjects(needs.db).map((project) => [memoryOf(needs, project), project]))
+  for (const folder of agents.flatMap(({ memory }) => memory?.folders(needs.env) ?? []))
+    readFolder(needs, folder, projects.get(folder))
+}
+
+function readFolder(needs: TopicNeeds, memory: string, project: string | undefined): void {
+  const { db, log, exclusion } = needs
+  if (exclusion.covers(project)) return
+  const folder = handoffsFolder(memory)
+  const unseen = new Map(topicsFiledIn(db, folder).map((topic) => [topic.file, topic]))
+  for (const { name } of entriesOf(folder)) {
+    if (!/^[^.].*\.md$/i.test(name)) continue
+    const file = join(folder, name)
+    const known = unseen.get(file)
+    unseen.delete(file)
+    try {
+      const isPlaced = known && (project === undefined || isAbsolute(known.project))
+      if (!isPlaced || known.stamp !== stampOf(file)) readFile(needs, file, known, project)
+    } catch (error) {
+      log.warn({ file, problem: messageOf(error) }, 'could not read a handoff')
+    }
+  }
+  for (const topic of unseen.values()) {
+    if (!topic.checkpoint) deleteTopic(db, topic)
+    else if (topic.stamp) putTopic(db, { ...topic, stamp: null })
+  }
+}
+
+function readFile(needs: TopicNeeds, file: string, known: Topic | undefined, project: string | undefined): void {
+  const stats = statSync(file)
+  if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('it is not a file of at most 1 MB')
+  const stamp = stampOf(file)
+  const { status, body, ...front } = parseTopic(decodeText(readFileSync(file)))
+  const dated = front.date ?? dateIn(basename(file))
+  if (!known && dated === undefined && !front.name && !body.objective) return
+
+  const fromFileName = basename(file).replace(/^\d{4}-\d\d-\d\d[-_ ]|\.md$/gi, '')
+  const name = oneLine(front.name ?? known?.name ?? fromFileName, NAME_LENGTH)
+  const written = { name, slug: slugOf(name), status, body, file, stamp }
+  // A date has no time of day, so a more exact time that agrees with it is preferred.
+  const exact = known?.savedAt ?? Math.floor(stats.mtimeMs)
+  const savedAt = dated === undefined || localTime(dated).day === localTime(exact).day ? exact : dated
+  if (known?.checkpoint) return void putTopic(needs.db, { ...known, ...written, savedAt })
+
+  const root = ownerOf(needs, dirname(dirname(file)), front.project, project)
+  if (needs.exclusion.covers(root)) return
+  putTopic(needs.db, {
+    id: known?.id,
+    ...written,
+    savedAt,
+    project: root,
+    root,
+    absent: [],
+    checkpoint: null,
+    session: null,
+  })
+}
+
+/** A folder's name cannot be turned back into a path, so a project that is otherwise unknown may only have a name. */
+function ownerOf(needs: TopicNeeds, memory: string, stated: string | undefined, asking: string | undefined): string {
+  const path = stated && /^[/~]/.test(stated) ? expandPath(stated, needs.env) : undefined
+  if (path && memoryOf(needs, path) === memory) return path
+  return asking ?? basename(stated ?? dirname(memory))
+}

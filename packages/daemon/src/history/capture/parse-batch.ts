@@ -1,0 +1,26 @@
+import type { Agent } from '../../system/agents/agent.ts'
+import { fromJson, readLines, toJson } from '../../system/readers/read-lines.ts'
+import { type Span, splitImages } from '../../system/store/chunk-images.ts'
+import { compressQuickly } from '../../system/store/compression.ts'
+import { type PreparedChange, prepare } from './prepare.ts'
+
+/** Some raw lines, ready to be stored. */
+export interface Digest {
+  changes: PreparedChange[]
+  /** The reader's state after them, as JSON. */
+  readerState: string | null
+  /** Where their images lie, which `size` and `brotli` leave out. */
+  images: Span[]
+  size: number
+  brotli: Uint8Array
+}
+
+export type Digester = (agent: Agent, readerState: string | null, lines: Buffer) => Digest | Promise<Digest>
+
+/** The half of a save that needs no database, and so can run on another thread. */
+export function digest(agent: Agent, readerState: string | null, lines: Buffer): Digest {
+  const reader = agent.reader(fromJson(readerState))
+  const changes = prepare(readLines(reader, lines))
+  const { spans: images, rest } = splitImages(lines)
+  return { changes, readerState: toJson(reader.state()), images, size: rest.length, brotli: compressQuickly(rest) }
+}

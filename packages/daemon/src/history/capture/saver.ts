@@ -1,0 +1,79 @@
+import { packageFile } from '@handshake/core/build'
+import type { Logger } from 'pino'
+import type { Session } from '../../model/session.ts'
+import type { Database } from '../../system/store/database.ts'
+import { groupCommit } from '../../system/store/group-commit.ts'
+import { sessionById } from '../../system/store/sessions.ts'
+import type { Admission } from './admission.ts'
+import { beforePrompt } from './before-prompt.ts'
+import type { Failures } from './failures.ts'
+import { stopIfHistory } from './liveness.ts'
+import { type Digester, digest } from './parse-batch.ts'
+import { digestThread } from './parse-thread.ts'
+import { type Job, keyOf } from './queue.ts'
+import { rebuildIfOutdated } from './rebuild.ts'
+import { type AnnouncedResponses, justResponded } from './responses.ts'
+import { type Saved, saveSource } from './save.ts'
+
+export interface SaverOptions {
+  db: Database
+  log: Logger
+  admission: Admission
+  failures: Failures
+  responses: AnnouncedResponses
+  signal: AbortSignal
+  /** Whether there is enough to save to be worth a second thread. */
+  isImporting(): boolean
+  checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void
+  onSessionSeen(session: Session): void
+}
+
+/** Does one job of the queue: saves the source and acts on what it shows. A failure is noted, never thrown. */
+export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
+  const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
+  const commit = groupCommit(db)
+  const inThread = digestThread(packageFile('dist', 'digest.cjs'), (err) =>
+    log.warn({ err }, 'the import goes on without its second thread'),
+  )
+  const digester: Digester = (...batch) => (isImporting() ? inThread(...batch) : digest(...batch))
+
+  async function save(job: Job): Promise<Saved | undefined> {
+    const { agent, source } = job
+    rebuildIfOutdated(db, agent, source.nativeId)
+    if (!(await admission.screen(job))) return undefined
+    return saveSource(db, agent, source, {
+      signal,
+      digester,
+      commit,
+      admits: (changes) => admission.admits(job, changes),
+    })
+  }
+
+  async function follow(saved: Saved): Promise<void> {
+    const { session, response } = saved
+    onSessionSeen(session)
+    if (response && justResponded(saved)) {
+      responses.cancel(session)
+      checkpoint({ ...session, head: response.head }, 'response')
+    }
+    if (session.status === 'running') checkpoint(beforePrompt(db, session), 'prompt')
+    await commit(() => {
+      const current = sessionById(db, session.id)
+      if (current) stopIfHistory(db, current)
+    })
+  }
+
+  return async (job) => {
+    const key = keyOf(job.agent.name, job.source.nativeId)
+    const where = { agent: job.agent.name, path: job.source.path }
+    try {
+      const saved = await save(job)
+      if (saved) await follow(saved)
+      failures.note(key, where)
+      return saved
+    } catch (error) {
+      failures.note(key, where, error)
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { existsSync, realpathSync } from 'node:fs'
+import type { Environment } from '@handshake/core/environment'
+import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import type { Logger } from 'pino'
+import { type Checkpoint, type CheckpointKind, type CheckpointNotes, isAutomatic } from '../../model/checkpoint.ts'
+import type { Session } from '../../model/session.ts'
+import type { SnapshotLimits } from '../../model/snapshot.ts'
+import type { Exclusion } from '../../system/exclusion.ts'
+import { createHashCache } from '../../system/git/hash-cache.ts'
+import { projectOf, worktreeRoot } from '../../system/git/project.ts'
+import { createRepositoryQueue } from '../../system/git/queue.ts'
+import { takeSnapshot } from '../../system/git/snapshot.ts'
+import { hasBlob, putBlob } from '../../system/store/blobs.ts'
+import { addCheckpoint, checkpointAt } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
+import { sessionById, setBranch } from '../../system/store/sessions.ts'
+import { putSnapshot } from '../../system/store/snapshots.ts'
+import { directoryHere } from '../imported-projects/locate.ts'
+
+export interface RecorderOptions {
+  db: Database
+  env: Environment
+  log: Pick<Logger, 'debug' | 'warn'>
+  limits(): SnapshotLimits
+  exclusion?: Exclusion
+  /** How long one git command may take. */
+  timeoutMs?: number
+}
+
+export interface Recorder {
+  /**
+   * Marks the session's head, with a snapshot of its worktree or the reason why there is none.
+   * An automatic checkpoint that this head already has is given back instead.
+   */
+  record(session: Session, kind: CheckpointKind, notes?: Partial<CheckpointNotes>): Promise<Checkpoint>
+  /** Runs work that stores contents, while nothing else is recorded in a directory's repository. It must not call `record`. */
+  exclusively<T>(directory: string, work: (limits: SnapshotLimits) => Promise<T>): Promise<T>
+  /** Resolves once nothing is being recorded. */
+  settled(): Promise<void>
+}
+
+export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: RecorderOptions): Recorder {
+  const queue = createRepositoryQueue()
+  const cache = createHashCache()
+  const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
+
+  async function capture(session: string, cwd: string | null): Promise<Pick<Checkpoint, 'snapshot' | 'problem'>> {
+    if (!cwd) return { snapshot: null, problem: 'The session has no directory.' }
+    if (exclusion?.covers(cwd)) return { snapshot: null, problem: 'The directory is excluded from capture.' }
+    try {
+      // Otherwise each turn outside a repository would start git twice, to be told the same.
+      if (existsSync(cwd) && !worktreeRoot(realpathSync(cwd))) {
+        return { snapshot: null, problem: `${cwd} is not in a git repository.` }
+      }
+      const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits: limits(), blobs, cache })
+      if (snapshot.branch) setBranch(db, session, snapshot.branch)
+      return { snapshot: await putSnapshot(db, snapshot), problem: null }
+    } catch (error) {
+      const problem = messageOf(error)
+      log[codeOf(error) === 'NO_REPOSITORY' ? 'debug' : 'warn']({ session, problem }, 'checkpoint without a snapshot')
+      return { snapshot: null, problem }
+    }
+  }
+
+  return {
+    record(subject, kind, { title = null, summary = null, decisions = null } = {}) {
+      const { id: session, head } = subject
+      const cwd = directoryHere(db, subject)
+      const existing = (): Checkpoint | undefined =>
+        isAutomatic(kind) ? checkpointAt(db, session, head, kind) : undefined
+      const add = async (): Promise<Checkpoint> => {
+        if (!sessionById(db, session)) {
+          throw new HandshakeError(
+            'SESSION_NOT_FOUND',
+            `Session ${session} has been forgotten.`,
+            'Choose another from `handshake list`.',
+          )
+        }
+        const known = existing()
+        if (known) return known
+        const createdAt = Date.now()
+        const state = await capture(session, cwd)
+        // A session that has just changed directory can be in two queues at once.
+        return existing() ?? addCheckpoint(db, { session, kind, head, createdAt, ...state, title, summary, decisions })
+      }
+      return queue.run(cwd ? projectOf(cwd) : '', () => db.contents.adding(add))
+    },
+    exclusively: (directory, work) => queue.run(projectOf(directory), () => db.contents.adding(() => work(limits()))),
+    settled: queue.settled,
+  }
+}

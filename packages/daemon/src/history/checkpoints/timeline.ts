@@ -1,0 +1,128 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../../model/checkpoint.ts'
+import { textOf } from '../../model/message.ts'
+import type { Snapshot } from '../../model/snapshot.ts'
+import { oneLine } from '../../model/text.ts'
+import { isoTime } from '../../model/time.ts'
+import type { Git } from '../../system/git/run.ts'
+import { readBlob } from '../../system/store/blobs.ts'
+import { checkpointsOf, snapshotOf } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
+import { messageById } from '../../system/store/messages.ts'
+import { keptOrigin } from '../../system/store/origins.ts'
+import { promptAfter, promptUpTo } from '../../system/store/prompts.ts'
+import { NO_COMMITS } from '../drift/commits.ts'
+import { compareSnapshots, type Drift } from '../drift/compare.ts'
+import { gitOnDemand } from '../drift/drift.ts'
+import { requireSnapshot } from './resolve.ts'
+
+/** Comparing may run git, so a long page does it only for its first entries. */
+const MAX_COMPARED = 50
+/** A comparison mostly waits for git. */
+const COMPARED_AT_ONCE = 5
+const PROMPT_LENGTH = 500
+
+export interface TimelineNeeds {
+  db: Database
+  env: Environment
+}
+
+/** What happened since the previous checkpoint that has a snapshot. */
+interface Step extends Omit<Drift, 'branch' | 'head' | 'changed' | 'patch'> {
+  branch: string | null
+  /** The commit. */
+  head: string | null
+  /** Null if nothing was compared. */
+  changed: Drift['changed'] | null
+}
+
+export interface TimelineEntry extends CheckpointNotes, Step {
+  id: string
+  kind: CheckpointKind
+  createdAt: string
+  prompt: string | null
+  /** Why there is no snapshot. */
+  problem: string | null
+}
+
+const NO_STEP: Step = { branch: null, head: null, changed: null, ...NO_COMMITS, unknown: [] }
+
+/** A page of a session's checkpoints, newest first. */
+export async function timelineOf(
+  context: TimelineNeeds,
+  sessionId: string,
+  { offset = 0, limit }: { offset?: number; limit?: number } = {},
+): Promise<TimelineEntry[]> {
+  const { db } = context
+  const compare = comparer(context, sessionId)
+  const checkpoints = checkpointsOf(db, sessionId).slice(offset)
+
+  async function entryOf(checkpoint: Checkpoint, position: number): Promise<TimelineEntry> {
+    const { id, kind, title, summary, decisions, problem } = checkpoint
+    const createdAt = isoTime(checkpoint.createdAt)
+    const previous = position < MAX_COMPARED ? checkpoints.slice(position + 1).find(hasSnapshot) : undefined
+    const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare)
+    return { id, kind, title, createdAt, summary, decisions, prompt: promptOf(db, checkpoint), ...step, problem }
+  }
+
+  const page = checkpoints.slice(0, limit)
+  const entries: TimelineEntry[] = []
+  for (let start = 0; start < page.length; start += COMPARED_AT_ONCE) {
+    const few = page.slice(start, start + COMPARED_AT_ONCE)
+    entries.push(...(await Promise.all(few.map((checkpoint, at) => entryOf(checkpoint, start + at)))))
+    await setImmediate()
+  }
+  return entries
+}
+
+/** A checkpoint against the previous one that has a snapshot, with the patch. Null for a session's first. */
+export async function changesAt(context: TimelineNeeds, checkpoint: Checkpoint): Promise<Drift | null> {
+  const { db } = context
+  const snapshot = requireSnapshot(db, checkpoint)
+  const checkpoints = checkpointsOf(db, checkpoint.session)
+  const earlier = checkpoints.slice(checkpoints.findIndex(({ id }) => id === checkpoint.id) + 1)
+  const previous = snapshotOf(db, earlier.find(hasSnapshot))
+  return previous ? comparer(context, checkpoint.session)(previous, snapshot, true) : null
+}
+
+function hasSnapshot({ snapshot }: Checkpoint): boolean {
+  return snapshot !== null
+}
+
+type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
+
+/** Opens each repository once, however many snapshots are compared. */
+function comparer({ db, env }: TimelineNeeds, session: string): Compare {
+  const kept = keptOrigin(db, session)
+  const repositories = new Map<string, Git>()
+  return (from, to, patch) => {
+    const root = kept ? kept.found : to.root
+    const git = repositories.get(to.root) ?? (root ? gitOnDemand(root, { env }) : withoutClone)
+    repositories.set(to.root, git)
+    return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, { patch })
+  }
+}
+
+async function withoutClone(): Promise<never> {
+  throw new HandshakeError('NO_REPOSITORY', 'No clone of the project is known here.', 'Run this inside one.')
+}
+
+async function stepTo(snapshot: Snapshot | undefined, previous: Snapshot | undefined, compare: Compare): Promise<Step> {
+  if (!snapshot) return NO_STEP
+  const place = { branch: snapshot.branch, head: snapshot.head }
+  if (!previous) return { ...NO_STEP, ...place }
+  try {
+    return { ...(await compare(previous, snapshot)), ...place }
+  } catch (error) {
+    if (!(error instanceof HandshakeError)) throw error
+    return { ...NO_STEP, ...place, unknown: [{ path: null, reason: error.message }] }
+  }
+}
+
+function promptOf(db: Database, { kind, session, head }: Checkpoint): string | null {
+  const id = kind === 'prompt' ? promptAfter(db, session, head) : promptUpTo(db, head)
+  const message = id === undefined ? undefined : messageById(db, id)
+  return message ? oneLine(textOf(message), PROMPT_LENGTH) : null
+}

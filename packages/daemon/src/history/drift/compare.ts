@@ -1,0 +1,123 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Snapshot } from '../../model/snapshot.ts'
+import { missingCommits, SHA1_LENGTH } from '../../system/git/objects.ts'
+import { type Commits, commitsBetween, NO_COMMITS } from './commits.ts'
+import { contentComparer, type Side, type Sources } from './contents.ts'
+import { countMarked, type Hunk, isBinary, shortestHunks } from './lines.ts'
+import { formatPatch } from './patch.ts'
+import { type Pair, pairsOf, type Unknown } from './versions.ts'
+
+const COUNTING_MS = 500
+const PATCHING_MS = 5000
+/** How long one file's diff may hold up the daemon. */
+const FILE_MS = 250
+const MAX_PATCH_LENGTH = 32 * 1024 * 1024
+const SHA1_SAMPLE = '0'.repeat(SHA1_LENGTH)
+
+export interface FileChange {
+  path: string
+  change: 'added' | 'modified' | 'deleted'
+  /** Lines. Null for a binary file, and where they were not counted. */
+  added: number | null
+  removed: number | null
+}
+
+/** How a worktree differs between two moments. */
+export interface Drift extends Commits {
+  branch: { from: string | null; to: string | null }
+  head: { from: string | null; to: string | null }
+  /** Sorted by path. */
+  changed: FileChange[]
+  unknown: Unknown[]
+  /** Takes the earlier files to the later ones, with `git apply`. */
+  patch?: string
+}
+
+export interface CompareOptions {
+  patch?: boolean
+  /** Whether a file that the later snapshot lacks is there all the same, where git does not look. */
+  isHidden?(path: string): Promise<boolean>
+}
+
+type Files = Pick<Drift, 'changed' | 'unknown' | 'patch'>
+
+/** Compares the working files of two snapshots. While HEAD and the set of dirty paths are the same, git is not run. */
+export async function compareSnapshots(
+  sources: Sources,
+  from: Snapshot,
+  to: Snapshot,
+  options: CompareOptions = {},
+): Promise<Drift> {
+  const { git } = sources
+  const lost = await missingCommits(git, basesNeeded(from, to))
+  const [commits, { pairs, unknown }] = await Promise.all([
+    lost.length > 0 ? NO_COMMITS : commitsBetween(git, from.head, to.head),
+    pairsOf(git, from, to, lost),
+  ])
+  const files = await compareFiles(sources, pairs, to.head ?? from.head ?? SHA1_SAMPLE, options)
+  return {
+    branch: { from: from.branch, to: to.branch },
+    head: { from: from.head, to: to.head },
+    ...commits,
+    ...files,
+    unknown: [...lost.map(lostLimit), ...unknown, ...files.unknown],
+  }
+}
+
+function basesNeeded(from: Snapshot, to: Snapshot): string[] {
+  const tracked = ({ changes }: Snapshot): string =>
+    changes.flatMap(({ path, inHead }) => (inHead ? path : [])).join('\0')
+  if (from.head === to.head && tracked(from) === tracked(to)) return []
+  return [...new Set([from.head, to.head])].filter((head) => head !== null)
+}
+
+function lostLimit(commit: string): Unknown {
+  const cause = `Commit ${commit.slice(0, 7)} is no longer in the repository`
+  return { path: null, reason: `${cause}, so only the files that had uncommitted changes on it were compared.` }
+}
+
+async function compareFiles(
+  sources: Sources,
+  pairs: Pair[],
+  sampleId: string,
+  options: CompareOptions,
+): Promise<Files> {
+  const weigh = await contentComparer(sources, pairs)
+  const deadline = Date.now() + (options.patch ? PATCHING_MS : COUNTING_MS)
+  const changed: FileChange[] = []
+  const unknown: Unknown[] = []
+  let patch = ''
+
+  for (const pair of pairs) {
+    await setImmediate()
+    const { path } = pair
+    const { verdict, before, after } = weigh(pair)
+    if (verdict === 'same') continue
+    if (verdict === 'unknown' || (!after && (await options.isHidden?.(path)))) {
+      unknown.push({ path, reason: after ? 'its content is past the limits of a snapshot' : 'ignored by git' })
+      continue
+    }
+    const atHand = isAtHand(before) && isAtHand(after)
+    const hunks = atHand ? hunksOf(before?.bytes, after?.bytes, Math.min(deadline, Date.now() + FILE_MS)) : undefined
+    changed.push({ path, change: before ? (after ? 'modified' : 'deleted') : 'added', ...lineCounts(hunks) })
+
+    if (!options.patch) continue
+    if (atHand && patch.length < MAX_PATCH_LENGTH) patch += formatPatch({ path, before, after, hunks }, sampleId)
+    else unknown.push({ path, reason: 'left out of the patch: too large, in LFS, or a submodule' })
+  }
+  return options.patch ? { changed, unknown, patch } : { changed, unknown }
+}
+
+function isAtHand(side: Side | undefined): side is (Side & { bytes: Buffer }) | undefined {
+  return side === undefined || side.bytes !== undefined
+}
+
+function hunksOf(before: Buffer | undefined, after: Buffer | undefined, deadline: number): Hunk[] | undefined {
+  if ([before, after].some((bytes) => bytes && isBinary(bytes))) return undefined
+  return shortestHunks(before?.toString() ?? '', after?.toString() ?? '', deadline)
+}
+
+function lineCounts(hunks: Hunk[] | undefined): Pick<FileChange, 'added' | 'removed'> {
+  const lines = hunks?.flatMap((hunk) => hunk.lines)
+  return lines ? { added: countMarked('+', lines), removed: countMarked('-', lines) } : { added: null, removed: null }
+}

@@ -1,0 +1,83 @@
+import { type Word, withoutColours, wordsIn } from '../../model/search-words.ts'
+import { head, tail } from '../../model/text.ts'
+import type { Phrase } from './query.ts'
+
+const LENGTH = 200
+const LEAD = 50
+/** A snippet's end moves this far at most to fall between words. */
+const SLACK = 20
+
+/** UTF-16 offsets, the end excluded. */
+export interface Range {
+  start: number
+  end: number
+}
+
+export interface Snippet {
+  /** Plain text on one line. */
+  text: string
+  highlights: Range[]
+  /** Every phrase occurs somewhere in the text that it was cut from. */
+  complete: boolean
+}
+
+interface Occurrence extends Range {
+  phrase: Phrase
+}
+
+/** The earliest stretch of a text that shows the most of the phrases. */
+export function snippetOf(source: string, phrases: readonly Phrase[]): Snippet {
+  const text = withoutColours(source)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
+  const seen = new Set<Phrase>()
+  let nearby: Occurrence[] = []
+  let best = { start: 0, end: 0, shown: 0 }
+  for (const found of occurrences(text, phrases)) {
+    seen.add(found.phrase)
+    nearby = [...nearby.filter(({ start }) => found.end - start <= LENGTH - LEAD), found]
+    const shown = new Set(nearby.map(({ phrase }) => phrase)).size
+    if (shown > best.shown) best = { start: Math.min(...nearby.map(({ start }) => start)), end: found.end, shown }
+    if (shown === phrases.length) break
+  }
+  const cut = around(text, best)
+  return { text: cut, highlights: merged([...occurrences(cut, phrases)]), complete: seen.size === phrases.length }
+}
+
+function* occurrences(text: string, phrases: readonly Phrase[]): Generator<Occurrence> {
+  const longest = Math.max(...phrases.map(({ length }) => length))
+  const recent: Word[] = []
+  for (const word of wordsIn(text)) {
+    if (recent.push(word) > longest) recent.shift()
+    for (const phrase of phrases) {
+      const offset = recent.length - phrase.length
+      const first = recent[offset]
+      if (first && phrase.every((folded, index) => recent[offset + index]?.folded === folded)) {
+        yield { phrase, start: first.start, end: word.end }
+      }
+    }
+  }
+}
+
+function around(text: string, { start, end }: Range): string {
+  const match = head(text.slice(start, end), LENGTH * 4)
+  const [before, after] = [text.slice(0, start), text.slice(start + match.length)]
+  const room = Math.max(LEAD, LENGTH - match.length)
+  const lead = tail(before, Math.max(LEAD, room - after.length))
+  const rest = head(after, Math.max(SLACK, room - lead.length))
+  return [
+    lead === before ? lead : `…${lead.replace(new RegExp(`^\\S{0,${SLACK}} `), '')}`,
+    match,
+    rest === after ? rest : `${rest.replace(new RegExp(` \\S{0,${SLACK}}$`), '')}…`,
+  ].join('')
+}
+
+function merged(ranges: Range[]): Range[] {
+  const result: Range[] = []
+  for (const { start, end } of ranges.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1)
+    if (last && start <= last.end) last.end = Math.max(last.end, end)
+    else result.push({ start, end })
+  }
+  return result
+}

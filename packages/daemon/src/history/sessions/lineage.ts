@@ -1,0 +1,85 @@
+import { withoutMarks } from '../../model/marks.ts'
+import type { Unabridge } from '../../model/message.ts'
+import type { SavedMessage, Session } from '../../model/session.ts'
+import type { Database } from '../../system/store/database.ts'
+import { lastCarried, messagesOf } from '../../system/store/messages.ts'
+import { sessionById } from '../../system/store/sessions.ts'
+import { unabridger } from '../../system/store/whole-messages.ts'
+
+/** One session's share of a conversation that has moved between agents. */
+export interface Leg {
+  session: Session
+  head: number | null
+}
+
+export interface Conversation {
+  /** Oldest first. */
+  legs: Leg[]
+  /** Abridged. */
+  messages: readonly SavedMessage[]
+  unabridge: Unabridge
+}
+
+/** The sessions that a session was restored from, oldest first, and then itself. */
+export function lineageOf(db: Database, session: Session): Session[] {
+  const lineage = [session]
+  for (let origin = originOf(db, session); origin; origin = originOf(db, origin)) {
+    const { id } = origin
+    if (lineage.some((each) => each.id === id)) break
+    lineage.unshift(origin)
+  }
+  return lineage
+}
+
+/** Some sessions and all that descend from them, each once. Links come from transcripts, so they may form a cycle. */
+export function withDescendants(roots: Session[], childrenOf: (session: Session) => Session[]): Session[] {
+  const found = new Map(roots.map((root) => [root.id, root]))
+  for (const session of found.values()) for (const child of childrenOf(session)) found.set(child.id, child)
+  return [...found.values()]
+}
+
+function originOf(db: Database, { restoredFrom }: Session): Session | undefined {
+  return restoredFrom === null ? undefined : sessionById(db, restoredFrom)
+}
+
+/**
+ * Everything that led up to a place in a session. Where a restore wrote a copy of earlier turns, the originals stand in
+ * for it. So however often a conversation moves, it is never a copy of a copy, and Handshake's notes never pile up.
+ */
+export function conversationOf(db: Database, session: Session, head = session.head): Conversation {
+  const legs: Leg[] = []
+  const readers: { own: readonly SavedMessage[]; unabridge: Unabridge }[] = []
+  let messages: SavedMessage[] = []
+  let end = head
+
+  const lineage = lineageOf(db, session)
+  for (const each of lineage.toReversed()) {
+    const branch = branchOf(db, each, end)
+    const copied = branch.filter(({ carried }) => carried)
+    // A rewind into the copy abandons turns that the origin still has.
+    const originServes = each !== lineage[0] && copied.at(-1)?.id === lastCarried(db, each.id)
+    const own = withoutMarks(originServes ? branch.slice(copied.length) : branch)
+    readers.push({ own, unabridge: unabridger(db, each.id) })
+    messages = own.concat(messages)
+    legs.unshift({ session: each, head: end })
+    if (!originServes) break
+    end = each.restoredHead
+  }
+  return {
+    legs,
+    messages,
+    unabridge: (message) => readers.find(({ own }) => own.lastIndexOf(message) >= 0)?.unabridge(message) ?? message,
+  }
+}
+
+function branchOf(db: Database, session: Session, head: number | null): SavedMessage[] {
+  if (head === session.head) return messagesOf(db, session.id)
+  const branch: SavedMessage[] = []
+  let wanted = head
+  for (const message of messagesOf(db, session.id, { all: true }).reverse()) {
+    if (message.id !== wanted) continue
+    branch.push(message)
+    wanted = message.parent
+  }
+  return branch.reverse()
+}

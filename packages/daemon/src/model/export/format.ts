@@ -1,0 +1,91 @@
+import { z } from 'zod'
+import { Origin } from '../identity.ts'
+import { titleSources } from '../session.ts'
+import { Hash, Parts, SnapshotShape } from './shapes.ts'
+
+export const FORMAT = 'handshake-export'
+export const VERSION = 1
+
+const MB = 1024 * 1024
+export const limits = {
+  line: 64 * MB,
+  values: 5_000_000,
+  blob: 512 * MB,
+  total: 4096 * MB,
+  messages: 1_000_000,
+  files: 200_000,
+}
+export type Limits = typeof limits
+
+const Time = z.int().min(0).max(8.64e15)
+const Key = z.string().regex(/^\d{1,13}-[0-9a-f]{24}$/)
+const Name = z.string().max(4096)
+
+/** A session's id is derived from these, so a parcel has no say in it. */
+const Identity = z.strictObject({
+  agent: z.string().regex(/^[a-z0-9][\w. -]{0,39}$/),
+  nativeId: z.string().regex(/^\P{Cc}{1,600}$/u),
+})
+export type Identity = z.infer<typeof Identity>
+
+export const Header = z.strictObject({ format: z.literal(FORMAT), version: z.literal(VERSION) })
+
+export const SessionRecord = Identity.extend({
+  type: z.literal('session'),
+  /** When the session was read, on the machine where it runs. */
+  asOf: Time,
+  /** The message that the first one here follows. */
+  after: Key.nullable(),
+  /** It holds only what changed since an earlier parcel. */
+  partial: z.boolean(),
+  /** The session that it was restored from, and the last message that it inherited. */
+  restoredFrom: Identity.extend({ key: Key.nullable() }).nullable(),
+  parentNativeId: Name.nullable(),
+  parentCallId: Name.nullable(),
+  forkedFrom: Name.nullable(),
+  title: Name.nullable(),
+  titleSource: z.enum(titleSources).nullable(),
+  cwd: Name.regex(/^\/[^\0]*$/).nullable(),
+  branch: Name.nullable(),
+  model: Name.nullable(),
+  startedAt: Time,
+  updatedAt: Time,
+})
+export type SessionRecord = z.infer<typeof SessionRecord>
+
+export const MessageRecord = z.strictObject({
+  type: z.literal('message'),
+  key: Key,
+  inherited: z.boolean(),
+  role: z.enum(['user', 'assistant', 'tool', 'system']),
+  time: Time.optional(),
+  parts: Parts,
+})
+export type MessageRecord = z.infer<typeof MessageRecord>
+
+const CheckpointRecord = z.strictObject({
+  type: z.literal('checkpoint'),
+  id: z.string().regex(/^[0-9a-f]{8,16}$/),
+  inherited: z.boolean(),
+  kind: z.enum(['response', 'prompt', 'manual']),
+  head: Key.nullable(),
+  createdAt: Time,
+  title: z.string().nullable(),
+  summary: z.string().nullable(),
+  decisions: z.array(z.string()).nullable(),
+})
+export type CheckpointRecord = z.infer<typeof CheckpointRecord>
+
+export const ParcelRecord = z.discriminatedUnion('type', [
+  SessionRecord,
+  MessageRecord,
+  CheckpointRecord,
+  /** For other readers. Handshake makes its own from the rest. */
+  z.strictObject({ type: z.literal('handoff'), handoff: z.unknown() }),
+  z.strictObject({ type: z.literal('blob'), hash: Hash, data: z.string(), last: z.boolean() }),
+  z.strictObject({ type: z.literal('snapshot'), checkpoint: CheckpointRecord.shape.id, snapshot: SnapshotShape }),
+  z.strictObject({ type: z.literal('origin'), origin: Origin, bundle: Hash.nullable() }),
+  z.strictObject({ type: z.literal('end'), sha256: Hash }),
+])
+export type ParcelRecord = z.infer<typeof ParcelRecord>
+export type RecordOf<Type extends ParcelRecord['type']> = Extract<ParcelRecord, { type: Type }>

@@ -1,0 +1,52 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import Sqlite from 'better-sqlite3'
+import type { Database } from '../system/store/database.ts'
+
+/** Growth by more than this since the last release tells of a burst of work. */
+const SLACK = 8 * 1024 * 1024
+/** Less work than this between two calls is a lull. Releasing during a burst would only slow the rest of it. */
+const LULL_CPU_MS = 300
+
+/** Gives a way to hand back what a burst of work left behind: about 100 MB after an import, which would otherwise stay. */
+export function memoryRelease(db: Database): () => Promise<void> {
+  let settled = process.memoryUsage.rss()
+  let lastCall = process.cpuUsage()
+  return async () => {
+    const { user, system } = process.cpuUsage(lastCall)
+    lastCall = process.cpuUsage()
+    if ((user + system) / 1000 > LULL_CPU_MS || process.memoryUsage.rss() < settled + SLACK) return
+    db.connection.pragma('shrink_memory')
+    if (process.features.inspector) await shrinkHeap()
+    if (process.platform === 'linux') trimAllocator()
+    settled = process.memoryUsage.rss()
+  }
+}
+
+/** Only the inspector offers the collection that also shrinks V8's heap. A session within the process opens no port. */
+async function shrinkHeap(): Promise<void> {
+  const { Session } = await import('node:inspector/promises')
+  const session = new Session()
+  session.connect()
+  try {
+    await session.post('HeapProfiler.collectGarbage')
+  } finally {
+    // The answer arrives inside the collection's own callback, which must return before the session goes.
+    await nextTurn()
+    session.disconnect()
+  }
+}
+
+/**
+ * glibc keeps freed pages that lie between used ones until `malloc_trim` is called. Node has no way to call it, but
+ * SQLite calls any function of any library that is named as an extension's entry point.
+ */
+function trimAllocator(): void {
+  const connection: { loadExtension(library: string, entryPoint: string): unknown; close(): unknown } = new Sqlite()
+  try {
+    connection.loadExtension('libc.so.6', 'malloc_trim')
+  } catch {
+    // SQLite takes "some memory was released" for a failure. A system without glibc fails too, and needs no trimming.
+  } finally {
+    connection.close()
+  }
+}

@@ -1,0 +1,85 @@
+import { mkdirSync, rmSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
+import { build } from '@handshake/core/build'
+import type { DaemonRecord } from '@handshake/core/daemon-process'
+import type { Environment } from '@handshake/core/environment'
+import { writeAtomically } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
+import type { Logger } from 'pino'
+import { createPasses } from '../api/http/expiring-tokens.ts'
+import { listen, parseAddress } from '../api/http/listen.ts'
+import { LINK_LIFETIME } from '../api/http/page.ts'
+import { createServer } from '../api/http/server.ts'
+import { finishForgetting } from '../features/forget/forget.ts'
+import { tieToLane } from '../features/lanes/tie.ts'
+import { createAlarm } from '../features/recovery/alarm.ts'
+import { openOrRecover } from '../features/recovery/open.ts'
+import { createPendingHints } from '../handoff/pending-hints.ts'
+import { startCapture } from '../history/capture/capture.ts'
+import { createRecorder } from '../history/checkpoints/recorder.ts'
+import { liveConfig } from '../model/config/config.ts'
+import { limitsOf } from '../model/config/snapshot-limits.ts'
+import type { SnapshotLimits } from '../model/snapshot.ts'
+import { createExclusion } from '../system/exclusion.ts'
+import { createRepositoryQueue } from '../system/git/queue.ts'
+import type { Database } from '../system/store/database.ts'
+import { databaseDamaged, mayBeGarbledValue } from '../system/store/faults.ts'
+import { schedule } from './schedule.ts'
+import { ensureToken } from './token.ts'
+
+/** Time for the requests under way to be told of the damage, before their connections are closed. */
+const LAST_ANSWERS = 500
+
+export interface Daemon {
+  /** Resolves when the database turns out to be damaged. Stop the daemon then: the next one recovers it. */
+  damaged: Promise<void>
+  stop(): Promise<void>
+}
+
+/** Opens the store, starts saving and serves the API. The caller holds the home's lock. */
+export async function startDaemon(home: Home, env: Environment, log: Logger): Promise<Daemon> {
+  const address = parseAddress(env.HANDSHAKE_ADDR)
+  const config = liveConfig(home.config)
+  const exclusion = createExclusion(() => config.lastValid().capture.exclude, env)
+  const limits = (): SnapshotLimits => limitsOf(config.lastValid())
+  const alarm = createAlarm()
+  const db: Database = await openOrRecover({ home, env, log, exclusion }, () => alarm.suspect(db))
+  await finishForgetting({ db, home }).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
+  const recorder = createRecorder({ db, env, log, limits, exclusion })
+  const parts = { home, env, log, config: config.current, exclusion, db, recorder, remoteJobs: createRepositoryQueue() }
+  function doubt(error: unknown): void {
+    if (mayBeGarbledValue(error)) alarm.suspect(db)
+  }
+  const everything = {
+    ...parts,
+    capture: startCapture({ ...parts, onSessionSeen: (session) => tieToLane(db, session), onFailure: doubt }),
+    links: createPasses(LINK_LIFETIME),
+    notes: createPendingHints(),
+  }
+
+  const server = createServer(everything, ensureToken(home))
+  server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))
+  server.addHook('onError', async (_request, _reply, error) => doubt(error))
+  const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
+  writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
+  const unschedule = schedule(everything)
+  log.info({ url: record.url, version: build.version }, 'started')
+
+  return {
+    damaged: alarm.raised.then(() => {
+      log.error('the database is damaged')
+      // Commands and hooks now wait for the next daemon, and this folder tells that one to recover.
+      rmSync(home.daemonFile, { force: true })
+      mkdirSync(home.recovering, { recursive: true })
+      return delay(LAST_ANSWERS)
+    }),
+    async stop() {
+      await unschedule()
+      await server.close()
+      await everything.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))
+      db.connection.close()
+      rmSync(home.daemonFile, { force: true })
+      log.info('stopped')
+    },
+  }
+}

@@ -1,0 +1,38 @@
+// What every agent's `actions.ts` is made of.
+import { z } from 'zod'
+import { TodoStatus } from '../../model/action-shape.ts'
+import type { Action } from '../../model/message.ts'
+import { parsePatch, pathsOf } from '../../model/patch.ts'
+
+/** One of an agent's tools: the input that it takes, and what a call with that input does. */
+export function tool<T>(input: z.ZodType<T>, toAction: (input: T) => Action): z.ZodType<Action> {
+  return input.transform(toAction)
+}
+
+/** Tells what a call does. A call of another tool, or with other input, has no action. */
+export function actionsOf(
+  tools: Record<string, z.ZodType<Action>>,
+): (name: string, input: unknown) => Action | undefined {
+  const byName = new Map(Object.entries(tools))
+  return (name, input) => byName.get(name)?.safeParse(input).data
+}
+
+export const shell = tool(z.object({ command: z.string() }), ({ command }) => ({ kind: 'shell', command }))
+
+export function editOf(path: string, replacements: readonly [before: string, after: string][]): Action {
+  const side = (index: 0 | 1): string => replacements.map((each) => each[index]).join('\n…\n')
+  return { kind: 'edit', path, before: side(0), after: side(1) }
+}
+
+export function patchOf(patch: string): Action {
+  return { kind: 'patch', paths: pathsOf(parsePatch(patch)), patch }
+}
+
+/** The to-do tool that several agents share. */
+export const TodoList = z.object({
+  todos: z.array(z.object({ content: z.string(), status: TodoStatus.catch('pending') })),
+})
+
+export function todosOf({ todos }: z.infer<typeof TodoList>): Action {
+  return { kind: 'todos', items: todos.map(({ content, status }) => ({ text: content, status })) }
+}

@@ -1,0 +1,95 @@
+import { isObject } from '@handshake/core/files'
+import { z } from 'zod'
+import type { Change } from '../../../model/change.ts'
+import { type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
+import { oneLine } from '../../../model/text.ts'
+import { readActivity } from './read-activity.ts'
+import { type Fields, mark, reading, say, type Thread, unknown } from './thread.ts'
+
+const REASON_LENGTH = 120
+
+const Failure = z.object({ message: z.string(), codex_error_info: z.unknown().optional() })
+const Rollback = z.object({ num_turns: z.number() })
+const LegacyMcpCall = z.object({
+  invocation: z.looseObject({}),
+  result: z.object({ Ok: z.unknown().optional(), Err: z.string().optional() }),
+})
+
+/** Events that repeat a response item, or say nothing about the conversation. */
+const BOOKKEEPING = new Set(
+  `agent_message agent_reasoning agent_reasoning_raw_content collab_agent_interaction_end collab_agent_spawn_end
+  collab_close_end collab_resume_end collab_waiting_end context_compacted dynamic_tool_call_request
+  dynamic_tool_call_response entered_review_mode exited_review_mode guardian_assessment image_generation_end
+  item_started thread_goal_updated thread_settings_applied token_count undo_completed user_message
+  web_search_end`.split(/\s+/),
+)
+
+/** A legacy file has an event for each kind of item that a paginated one has. */
+const LEGACY_ITEMS = new Map([
+  ['exec_command_end', 'CommandExecution'],
+  ['patch_apply_end', 'FileChange'],
+  ['view_image_tool_call', 'ImageView'],
+  ['sub_agent_activity', 'SubAgentActivity'],
+])
+
+export function readEvent(thread: Thread, event: Fields): Change[] {
+  const type = String(event.type)
+  switch (type) {
+    case 'item_completed':
+      return isObject(event.item) ? readActivity(thread, event.item) : unknown('malformed item_completed')
+    case 'task_started':
+    case 'turn_started':
+      thread.errored = undefined
+      return status(thread, { status: 'running' })
+    case 'task_complete':
+    case 'turn_complete':
+      if (thread.errored) return []
+      return isObject(event.error) ? readFailure(thread, event.error) : status(thread, { status: 'idle' })
+    case 'error':
+      return readFailure(thread, event)
+    case 'turn_aborted':
+      return [
+        ...say(thread, 'system', [{ type: 'notice', kind: 'interrupted', text: 'The turn was interrupted.' }]),
+        ...status(thread, { status: 'idle' }),
+      ]
+    case 'thread_rolled_back':
+      return reading(Rollback, event, ({ num_turns: count }) =>
+        count > 0 ? [mark(thread, `rollback:${count}`, { at: 'prompts-back', count })] : [],
+      )
+    case 'thread_name_updated':
+      return titled(event.thread_name)
+    case 'mcp_tool_call_end':
+      return reading(LegacyMcpCall, event, ({ invocation, result: { Ok: result, Err: message } }) => {
+        const failed = message !== undefined || (isObject(result) && result.isError === true)
+        const outcome = { result, success: !failed, error: message === undefined ? undefined : { message } }
+        return readActivity(thread, { ...invocation, ...outcome, type: 'McpToolCall', id: event.call_id })
+      })
+    default: {
+      if (BOOKKEEPING.has(type)) return []
+      const item = LEGACY_ITEMS.get(type)
+      if (!item) return unknown(`event_msg/${type}`)
+      return readActivity(thread, { ...event, type: item, id: event.call_id ?? event.event_id })
+    }
+  }
+}
+
+export function titled(text: unknown): Change[] {
+  // Codex does not record whether the user or the model chose a title.
+  return typeof text === 'string' && text ? [{ type: 'facts', title: { text, by: 'agent' } }] : []
+}
+
+function readFailure(thread: Thread, failure: Fields): Change[] {
+  thread.errored = true
+  return reading(Failure, failure, ({ message, codex_error_info: code }) => {
+    const limited = code === 'usage_limit_exceeded' || /hit your usage limit/i.test(message)
+    const reason = limited ? USAGE_LIMIT : oneLine(message, REASON_LENGTH)
+    return [
+      ...say(thread, 'system', [{ type: 'notice', kind: 'error', text: message }]),
+      ...status(thread, { status: 'error', reason }),
+    ]
+  })
+}
+
+function status({ time }: Thread, report: StatusReport): Change[] {
+  return time === undefined ? [] : [{ type: 'status', ...report, time }]
+}

@@ -1,0 +1,73 @@
+import type { Image, Part, Text, ToolResult } from '../../../model/message.ts'
+import { actionOf } from './actions.ts'
+import type { Call, ContentPart, LoggedMessage } from './schema.ts'
+
+const INJECTED =
+  /^\s*<(session_context|hook_context)>.*?<\/\1>\s*|(?:(?<!\s)\s+)?<hook_context>(?:(?!<hook_context>).)*<\/hook_context>\s*$/gs
+/** What Gemini says to the model in the user's name. */
+const NUDGE =
+  /^(?:System: |Please continue\.$|You have [^.]+\. You have one final chance|Here is (?:the user's editor context|a summary of changes in the user's editor context))/
+const WRAPPED = /^<untrusted_context[^>\n]*>\n(.*)\n<\/untrusted_context>$/s
+const SHELL_FAILURE =
+  /\n(?:Exit Code|Signal): (?!0\b|\(none\))\S+(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/
+const SHELL_FRAME = /^Output: |\nProcess Group PGID: \d+$/g
+
+export function textIn(parts: readonly ContentPart[]): string {
+  return parts.flatMap(({ text, thought }) => (thought ? [] : (text ?? []))).join('')
+}
+
+function asText(text: string): Text[] {
+  return text.trim() ? [{ type: 'text', text }] : []
+}
+
+function imagesIn(parts: readonly ContentPart[]): Image[] {
+  return parts.flatMap(({ inlineData }): Image | [] =>
+    inlineData?.mimeType.startsWith('image/')
+      ? { type: 'image', mediaType: inlineData.mimeType, data: inlineData.data }
+      : [],
+  )
+}
+
+/** What a person said in a `user` record, which may be nothing. */
+export function promptParts({ content, displayContent }: LoggedMessage): Part[] {
+  if (content.some(({ functionResponse }) => functionResponse)) return []
+  const typed = displayContent?.length ? displayContent : content
+  const texts = typed.map(({ text = '' }) => text.replace(INJECTED, '')).filter((text) => !NUDGE.test(text))
+  return [...texts.flatMap(asText), ...imagesIn(content)]
+}
+
+/** A reply lists its calls, holds them among its content, or both. */
+export function callsOf({ id, content, toolCalls }: LoggedMessage): Call[] {
+  if (toolCalls.length > 0) return toolCalls
+  return content.flatMap(({ functionCall: call }, index) => (call ? { ...call, id: call.id ?? `${id}_${index}` } : []))
+}
+
+export function replyParts(reply: LoggedMessage): Part[] {
+  const thoughts = reply.thoughts.map(({ subject, description }) => `${subject}\n${description}`.trim()).filter(Boolean)
+  return [
+    ...thoughts.map((text): Part => ({ type: 'reasoning', text })),
+    ...asText(textIn(reply.content)),
+    ...callsOf(reply).map(
+      ({ id, name, args = {} }): Part => ({ type: 'tool_call', id, name, input: args, action: actionOf(name, args) }),
+    ),
+  ]
+}
+
+/** A call's result, from parts that may also hold those of the calls made beside it. */
+export function resultOf({ id, name, status }: Pick<Call, 'id' | 'name' | 'status'>, parts: ContentPart[]): ToolResult {
+  const responses = parts.flatMap(({ functionResponse }) => functionResponse ?? [])
+  const own = responses.find((each) => each.id === id) ?? responses[0]
+  const said = own ? (own.response.error ?? own.response.output ?? own.response) : textIn(parts)
+  const text = (typeof said === 'string' ? said : JSON.stringify(said)).replace(WRAPPED, '$1')
+  const isShell = name === 'run_shell_command'
+  const isError = status === 'error' || own?.response.error !== undefined || (isShell && SHELL_FAILURE.test(text))
+  const images = imagesIn([...(own?.parts ?? []), ...(responses.length > 1 ? [] : parts)])
+  return {
+    type: 'tool_result',
+    callId: id,
+    output: isShell ? text.replace(SHELL_FRAME, '') : text,
+    ...(isError && { isError }),
+    ...(status === 'cancelled' && /User (?:denied|did not allow)/.test(text) && { declined: true }),
+    ...(images.length > 0 && { images }),
+  }
+}

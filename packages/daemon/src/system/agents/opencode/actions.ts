@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { TodoStatus } from '../../../model/action-shape.ts'
+import type { Action } from '../../../model/message.ts'
+import { actionsOf, editOf, patchOf, shell, TodoList, todosOf, tool } from '../actions.ts'
+import type { Json } from './json.ts'
+
+const text = z.string()
+const applyPatch = tool(z.object({ patchText: text }), ({ patchText }) => patchOf(patchText))
+const delegate = tool(z.object({ prompt: text }), ({ prompt }) => ({ kind: 'subagent', task: prompt }))
+
+/** 1.x calls the path `filePath`. */
+function onFile<Rest>(rest: z.ZodType<Rest>, toAction: (path: string, rest: Rest) => Action): z.ZodType<Action> {
+  return z.union([
+    tool(z.object({ path: text }).and(rest), (input) => toAction(input.path, input)),
+    tool(z.object({ filePath: text }).and(rest), (input) => toAction(input.filePath, input)),
+  ])
+}
+
+/** The tools of both versions, since a session that was upgraded has calls of either. */
+const ownAction = actionsOf({
+  bash: shell,
+  shell,
+  read: onFile(z.object({}), (path) => ({ kind: 'read', path })),
+  write: onFile(z.object({ content: text }), (path, { content }) => ({ kind: 'write', path, content })),
+  edit: onFile(z.object({ oldString: text, newString: text }), (path, { oldString, newString }) =>
+    editOf(path, [[oldString, newString]]),
+  ),
+  apply_patch: applyPatch,
+  patch: applyPatch,
+  todowrite: tool(TodoList, todosOf),
+  task: delegate,
+  subagent: delegate,
+})
+
+/** Actions for which OpenCode has no tool. A restore notes them in the call's metadata, which no model is sent. */
+const CarriedAction = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('plan'), text }),
+  z.object({ kind: z.literal('todo'), id: text.optional(), text: text.optional(), status: TodoStatus.optional() }),
+])
+
+export function actionOf(name: string, state: { input?: unknown; metadata: Json }): Action | undefined {
+  const { handshakeAction } = state.metadata
+  if (handshakeAction) return CarriedAction.safeParse(handshakeAction).data
+  return ownAction(name, state.input)
+}

@@ -1,0 +1,56 @@
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { put, scratchFolder } from '../../../../../../tests/support/scratch.ts'
+import { pluginSource } from './plugin.ts'
+
+async function pluginWith(hook) {
+  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(hook)))
+  const plugin = await Handshake({ directory: '/app' })
+  return {
+    ...plugin,
+    create: (info) => plugin.event({ event: { type: 'session.created', properties: { info } } }),
+    idle: (sessionID) => plugin.event({ event: { type: 'session.idle', properties: { sessionID } } }),
+    async systemOf(sessionID) {
+      const system = ['Be brief.']
+      await plugin['experimental.chat.system.transform']({ sessionID }, { system })
+      return system
+    },
+  }
+}
+
+test("the hook's answer stays with a new session, lasts a turn in a resumed one, and skips subagents", async () => {
+  const plugin = await pluginWith(['/bin/cat'])
+  await plugin.create({ id: 'new' })
+  await plugin.create({ id: 'child', parentID: 'new' })
+  const hinted = ['Be brief.\n\n{"type":"session.started","sessionID":"new","directory":"/app"}']
+  expect([await plugin.systemOf('new'), await plugin.systemOf('new')]).toEqual([hinted, hinted])
+  expect(await plugin.systemOf('old')).toEqual([expect.stringContaining('"type":"session.resumed","sessionID":"old"')])
+  for (const id of ['new', 'old']) await plugin.idle(id)
+  expect(await plugin.systemOf('new')).toEqual(hinted)
+  for (const id of ['old', 'child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
+})
+
+test('under 1.x every export is the one function, since early releases call them all', async () => {
+  vi.stubEnv('OPENCODE_PID', String(process.pid))
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const plugin = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(['/bin/cat'])))
+  expect(new Set(Object.values(plugin))).toEqual(new Set([plugin.Handshake]))
+})
+
+test.for([[['/gone/node']], [['/bin/sh', '-c', 'sleep 4; echo late']]])(
+  'a hook that fails or stalls adds nothing (%#)',
+  async ([hook]) => {
+    const plugin = await pluginWith(hook)
+    await plugin.create({ id: 'new' })
+    expect(await plugin.systemOf('new')).toEqual(['Be brief.'])
+  },
+)
+
+test.for([
+  ['handshake_checkpoint_session', {}, { session_id: 'caller' }],
+  ['handshake_checkpoint_session', { session_id: 'other' }, { session_id: 'other' }],
+  ['bash', {}, {}],
+])("only a checkpoint without an id gets the caller's (%s %j)", async ([tool, args, expected]) => {
+  await (await pluginWith(['/bin/cat']))['tool.execute.before']({ tool, sessionID: 'caller' }, { args })
+  expect(args).toEqual(expected)
+})

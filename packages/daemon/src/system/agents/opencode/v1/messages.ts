@@ -1,0 +1,75 @@
+import { basename } from 'node:path'
+import type { Notice, Part, ToolCall, ToolResult } from '../../../../model/message.ts'
+import { actionOf } from '../actions.ts'
+import { INTERRUPTED, imageAt, type Slots } from '../entries.ts'
+import { type Failure, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
+import { isAbort } from './status.ts'
+
+export function toMessages(
+  info: MessageInfo,
+  parts: readonly NativePart[],
+  calls: readonly ToolPart[],
+): Required<Slots> {
+  const { created, completed = created } = info.time
+  const said: Slots['said'] =
+    info.summary === true
+      ? { role: 'system', parts: info.error || isStreaming(info, calls) ? [] : summary(parts), time: created }
+      : { role: info.role, parts: parts.flatMap(content), time: created }
+  return {
+    said,
+    results: {
+      role: 'tool',
+      parts: calls.filter(({ state }) => state.status !== 'running').map(result),
+      time: completed,
+    },
+    notice: { role: 'system', parts: info.error ? [notice(info.error)] : [], time: completed },
+  }
+}
+
+function content(part: NativePart): Part[] {
+  switch (part.type) {
+    case 'text':
+      return part.synthetic || part.ignored || !part.text.trim() ? [] : [{ type: 'text', text: part.text }]
+    case 'reasoning':
+      return part.text.trim() ? [{ type: 'reasoning', text: part.text }] : []
+    case 'subtask':
+      return [{ type: 'text', text: part.prompt }]
+    case 'file':
+      return [imageAt(part.url, part.mime) ?? { type: 'text', text: `[Attached file: ${part.filename ?? part.mime}]` }]
+    case 'tool':
+      return part.state.status === 'pending' ? [] : [call(part)]
+    default:
+      return []
+  }
+}
+
+function summary(parts: readonly NativePart[]): Part[] {
+  const text = parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n\n')
+  return text.trim() ? [{ type: 'summary', text }] : []
+}
+
+function call(part: ToolPart): ToolCall {
+  const action = actionOf(part.tool, part.state)
+  return { type: 'tool_call', id: part.callID, name: part.tool, input: part.state.input, ...(action && { action }) }
+}
+
+function result({ tool, callID, state }: ToolPart): ToolResult {
+  const { exit, outputPath, output: soFar, interrupted } = state.metadata
+  // A command that was killed has the exit status null.
+  const isError = state.status === 'error' || (tool === 'bash' && exit !== undefined && exit !== 0)
+  const beforeAbort = interrupted === true && typeof soFar === 'string' && soFar ? `${soFar}\n` : ''
+  const images = state.attachments.flatMap(({ url, mime }) => imageAt(url, mime) ?? [])
+  return {
+    type: 'tool_result',
+    callId: callID,
+    output: state.output ?? `${beforeAbort}${state.error ?? ''}`,
+    ...(isError && { isError }),
+    ...(images.length > 0 && { images }),
+    ...(typeof outputPath === 'string' && { file: basename(outputPath) }),
+  }
+}
+
+function notice(failure: Failure): Notice {
+  if (isAbort(failure)) return INTERRUPTED
+  return { type: 'notice', kind: 'error', text: failure.data.message || failure.name }
+}

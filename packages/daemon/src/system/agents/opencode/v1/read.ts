@@ -1,0 +1,49 @@
+import { z } from 'zod'
+import type { Change } from '../../../../model/change.ts'
+import { entriesOf, modelOf, titleOf } from '../entries.ts'
+import { toMessages } from './messages.ts'
+import type { Whole } from './rows.ts'
+import { MessageInfo, NativePart, SessionInfo } from './schema.ts'
+import { statusAfter } from './status.ts'
+
+export const State = z.object({
+  /** When the newest reply began. Revisions of anything older say nothing about the session's status. */
+  repliedAt: z.number(),
+})
+type State = z.infer<typeof State>
+
+export function readSession(raw: unknown, callId: string | undefined): Change[] {
+  const info = SessionInfo.safeParse(raw).data
+  if (!info) return [{ type: 'unknown', kind: 'session' }]
+  const { title, parentID } = info
+  return [
+    {
+      type: 'facts',
+      cwd: info.directory,
+      startedAt: info.time.created,
+      ...titleOf(title),
+      ...(parentID && { parent: { nativeId: parentID, callId } }),
+    },
+  ]
+}
+
+export function readMessage(whole: Whole, state: State): Change[] {
+  const info = MessageInfo.safeParse(whole.info).data
+  if (!info) return [{ type: 'unknown', kind: 'message' }]
+
+  const changes: Change[] = []
+  const parts: NativePart[] = []
+  for (const raw of whole.parts) {
+    const part = NativePart.safeParse(raw).data
+    if (part) parts.push(part)
+    else changes.push({ type: 'unknown', kind: typeof raw.type === 'string' ? `part:${raw.type}` : 'part' })
+  }
+
+  const calls = parts.filter((part) => part.type === 'tool').filter(({ state }) => state.status !== 'pending')
+  changes.push(...entriesOf(info.id, toMessages(info, parts, calls)))
+
+  if (info.time.created < state.repliedAt) return changes
+  if (info.role === 'assistant') state.repliedAt = info.time.created
+  changes.push(...modelOf(info.modelID))
+  return [...changes, { type: 'status', ...statusAfter(info, calls), time: info.time.completed ?? info.time.created }]
+}

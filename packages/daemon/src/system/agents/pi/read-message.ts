@@ -1,0 +1,94 @@
+import { type Message, only, type Part, partsOf, textOf } from '../../../model/message.ts'
+import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
+import { oneLine } from '../../../model/text.ts'
+import { actionOf } from './actions.ts'
+import type { Block, Body, NativeMessage } from './schema.ts'
+
+/** What an entry adds to the conversation, and what it shows of the session's status. */
+export interface Meaning {
+  messages: Message[]
+  status?: StatusReport
+}
+
+const REASON_LENGTH = 80
+/** Pi stores `/skill:name words` as the skill's whole text, then the words. */
+const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n.*?\n<\/skill>(?:\n\n|$)/s
+
+/** `callId` names the call for a command that the user ran, which has no id of its own. */
+export function meaningOf(body: Body, callId: string): Meaning {
+  if (body.type === 'message') return ofMessage(body.message, callId)
+  if (body.type === 'compaction') return { messages: [only('system', { type: 'summary', text: body.summary })] }
+  if (body.type !== 'branch_summary' || !body.summary) return { messages: [] }
+  // Not a `summary` part, which would stand for the conversation before it.
+  return { messages: [only('assistant', { type: 'text', text: `Summary of an abandoned branch:\n\n${body.summary}` })] }
+}
+
+function ofMessage(message: NativeMessage, callId: string): Meaning {
+  switch (message.role) {
+    case 'user': {
+      const parts = toParts(message.content).map((part) =>
+        part.type === 'text' ? { ...part, text: asTyped(part.text) } : part,
+      )
+      return { messages: parts.length > 0 ? [{ role: 'user', parts }] : [], status: { status: 'running' } }
+    }
+    case 'assistant':
+      return ofReply(message)
+    case 'toolResult': {
+      const content: Message = { role: 'tool', parts: toParts(message.content) }
+      const images = partsOf([content], 'image')
+      const result: Part = {
+        type: 'tool_result',
+        callId: message.toolCallId,
+        output: textOf(content),
+        ...(message.isError && { isError: true }),
+        ...(images.length > 0 && { images }),
+      }
+      return { messages: [only('tool', result)], status: { status: 'running' } }
+    }
+    case 'bashExecution': {
+      const { command, output, exitCode, cancelled, excludeFromContext } = message
+      // With `!!` the user keeps a command from the model, so it must not reach another one either.
+      if (excludeFromContext) return { messages: [] }
+      const action = { kind: 'shell', command } as const
+      const failed = cancelled || exitCode !== 0
+      return {
+        messages: [
+          only('assistant', { type: 'tool_call', id: callId, name: 'bash', input: { command }, action }),
+          only('tool', { type: 'tool_result', callId, output, ...(failed && { isError: true }) }),
+        ],
+      }
+    }
+    default:
+      return { messages: [] }
+  }
+}
+
+function ofReply({ content, stopReason, errorMessage }: Extract<NativeMessage, { role: 'assistant' }>): Meaning {
+  if (stopReason === 'error') {
+    const text = errorMessage || 'API error'
+    const reason = /^429\b/.test(text) || mentionsLimit(text) ? USAGE_LIMIT : oneLine(text, REASON_LENGTH)
+    return { messages: [only('system', { type: 'notice', kind: 'error', text })], status: { status: 'error', reason } }
+  }
+  const aborted = stopReason === 'aborted'
+  // The calls of an aborted reply never ran.
+  const parts = toParts(content).filter(({ type }) => !aborted || type !== 'tool_call')
+  const messages: Message[] = parts.length > 0 ? [{ role: 'assistant', parts }] : []
+  if (aborted) messages.push(only('system', { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }))
+  return { messages, status: { status: parts.some(({ type }) => type === 'tool_call') ? 'running' : 'idle' } }
+}
+
+function asTyped(text: string): string {
+  const [skill, name] = SKILL.exec(text) ?? []
+  return skill ? `/skill:${name} ${text.slice(skill.length)}`.trimEnd() : text
+}
+
+function toParts(blocks: readonly Block[]): Part[] {
+  return blocks.flatMap((block): Part | [] => {
+    if (block.type === 'unknown') return []
+    if (block.type === 'text') return block.text.trim() ? block : []
+    if (block.type === 'thinking') return block.thinking.trim() ? { type: 'reasoning', text: block.thinking } : []
+    if (block.type === 'image') return { type: 'image', mediaType: block.mimeType, data: block.data }
+    const { id, name, arguments: input = {} } = block
+    return { type: 'tool_call', id, name, input, action: actionOf(name, input) }
+  })
+}

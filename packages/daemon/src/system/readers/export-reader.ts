@@ -1,0 +1,16 @@
+import type { Entry } from '../../model/change.ts'
+import { MessageRecord } from '../../model/export/format.ts'
+import type { Message } from '../../model/message.ts'
+import type { Reader } from '../agents/agent.ts'
+
+/** The raw records of an imported session are its parcels' message lines. */
+export const PARCEL_FORMAT = 'parcel'
+
+export function parcelReader(): Reader {
+  return { state: () => undefined, read: (record) => [entryOf(record)] }
+}
+
+export function entryOf(record: unknown): Entry & { message: Message } {
+  const { key, role, time, parts } = MessageRecord.parse(record)
+  return { type: 'entry', key, message: { role, time, parts }, revises: true }
+}

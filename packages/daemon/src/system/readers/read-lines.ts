@@ -1,0 +1,56 @@
+import type { Change, Facts } from '../../model/change.ts'
+import { isShallow } from '../../model/json.ts'
+import type { Message } from '../../model/message.ts'
+import type { Reader } from '../agents/agent.ts'
+import { CROWDED, DAMAGED, parseRecords } from '../agents/records.ts'
+import { DAMAGED_KIND, OVERSIZED_KIND, TOO_DEEP_KIND } from '../store/health.ts'
+
+const MAX_NAME_LENGTH = 4096
+
+/** What some raw lines mean. A record that is damaged, or that trips its reader, costs only itself. */
+export function readLines(reader: Reader, lines: Buffer): Change[] {
+  const changes: Change[] = []
+  const skip = (kind: string): number => changes.push({ type: 'unknown', kind })
+
+  function add(change: Change): void {
+    if (change.type === 'facts' && hasLongName(change)) skip(OVERSIZED_KIND)
+    else changes.push(change)
+    if (change.type === 'entry' && change.message && dropDeepInputs(change.message)) skip(TOO_DEEP_KIND)
+  }
+
+  for (const record of parseRecords(lines)) {
+    try {
+      if (record === DAMAGED) skip(DAMAGED_KIND)
+      else if (record === CROWDED) skip(OVERSIZED_KIND)
+      else for (const change of reader.read(record)) add(change)
+    } catch (error) {
+      skip(`(unreadable: ${error instanceof Error ? error.name : 'error'})`)
+    }
+  }
+  return changes
+}
+
+/** These go into the session's own row, which every listing reads. */
+function hasLongName({ cwd, model, branch, forkedFrom, parent }: Facts): boolean {
+  const isLong = (name = ''): boolean => name.length > MAX_NAME_LENGTH
+  return isLong(cwd) || isLong(model) || isLong(branch) || isLong(forkedFrom) || isLong(parent?.nativeId)
+}
+
+/** A call's input is the only JSON that a reader passes on unchecked. Says whether any had to go. */
+function dropDeepInputs({ parts }: Message): boolean {
+  let dropped = false
+  for (const part of parts) {
+    if (part.type !== 'tool_call' || isShallow(part.input)) continue
+    part.input = {}
+    dropped = true
+  }
+  return dropped
+}
+
+export function fromJson(json: string | null): unknown {
+  return json === null ? undefined : JSON.parse(json)
+}
+
+export function toJson(value: unknown): string | null {
+  return JSON.stringify(value) ?? null
+}

@@ -1,0 +1,113 @@
+import type { LedgerEntry, Scope, Version } from '../../model/context.ts'
+import type { Database } from './database.ts'
+
+type Row = Omit<Version, 'state'> & { state: string }
+
+export interface Page {
+  limit: number
+  offset?: number
+}
+
+const SELECT_VERSIONS = `
+  SELECT project, role, version, id, saved_at AS savedAt, kind, base, state
+  FROM context_versions`
+
+function fromRow(row: Row): Version {
+  return { ...row, state: JSON.parse(row.state) }
+}
+
+export function addVersion(db: Database, version: Version): void {
+  db.run(
+    `INSERT INTO context_versions (project, role, version, id, saved_at, kind, base, state)
+     VALUES (:project, :role, :version, :id, :savedAt, :kind, :base, :state)`,
+    { ...version, state: JSON.stringify(version.state) },
+  )
+}
+
+/** Newest first. */
+export function versionsOf(db: Database, { project, role }: Scope, { limit, offset = 0 }: Page): Version[] {
+  const sql = `${SELECT_VERSIONS} WHERE project = ? AND role = ? ORDER BY version DESC LIMIT ? OFFSET ?`
+  return db.all<Row>(sql, project, role, limit, offset).map(fromRow)
+}
+
+export function liveVersion(db: Database, scope: Scope): Version | undefined {
+  return versionsOf(db, scope, { limit: 1 })[0]
+}
+
+export function versionNumbered(db: Database, { project, role }: Scope, version: number): Version | undefined {
+  const row = db.get<Row>(`${SELECT_VERSIONS} WHERE project = ? AND role = ? AND version = ?`, project, role, version)
+  return row && fromRow(row)
+}
+
+/** The roles that have a context in a project, the latest to save first. */
+export function rolesOf(db: Database, project: string): string[] {
+  return db
+    .tuples<[string]>(
+      'SELECT role FROM context_versions WHERE project = ? GROUP BY role ORDER BY max(rowid) DESC',
+      project,
+    )
+    .flat()
+}
+
+export function addLedgerEntry(db: Database, row: Scope & { id: string; savedAt: number; entry: LedgerEntry }): void {
+  db.run(
+    `INSERT INTO context_ledger (id, project, role, saved_at, entry)
+     VALUES (:id, :project, :role, :savedAt, :entry)`,
+    { ...row, entry: JSON.stringify(row.entry) },
+  )
+}
+
+/** Newest first. */
+export function ledgerOf(
+  db: Database,
+  { project, role }: Scope,
+  { limit, offset = 0 }: Page,
+): { savedAt: number; entry: LedgerEntry }[] {
+  return db
+    .all<{ savedAt: number; entry: string }>(
+      `SELECT saved_at AS savedAt, entry FROM context_ledger
+       WHERE project = ? AND role = ?
+       ORDER BY sequence DESC
+       LIMIT ? OFFSET ?`,
+      ...[project, role, limit, offset],
+    )
+    .map(({ savedAt, entry }) => ({ savedAt, entry: JSON.parse(entry) }))
+}
+
+export function ledgerLength(db: Database, { project, role }: Scope): number {
+  const sql = 'SELECT count(*) AS count FROM context_ledger WHERE project = ? AND role = ?'
+  return db.get<{ count: number }>(sql, project, role)?.count ?? 0
+}
+
+/** The projects that have a context or a ledger. */
+export function contextProjects(db: Database): string[] {
+  return db.tuples<[string]>('SELECT project FROM context_versions UNION SELECT project FROM context_ledger').flat()
+}
+
+export function renameProject(db: Database, from: string, to: string): void {
+  db.transaction(() => {
+    db.run('UPDATE context_versions SET project = ? WHERE project = ?', to, from)
+    db.run('UPDATE context_ledger SET project = ? WHERE project = ?', to, from)
+  })
+}
+
+/** Every project's, in the order they were added here, apart from the first few. Neither table ever loses a row. */
+export function versionsAfter(db: Database, count: number): Version[] {
+  return db.all<Row>(`${SELECT_VERSIONS} ORDER BY rowid LIMIT -1 OFFSET ?`, count).map(fromRow)
+}
+
+export function ledgerAfter(
+  db: Database,
+  count: number,
+): (Scope & { id: string; savedAt: number; entry: LedgerEntry })[] {
+  return db
+    .all<Scope & { id: string; savedAt: number; entry: string }>(
+      'SELECT id, project, role, saved_at AS savedAt, entry FROM context_ledger ORDER BY sequence LIMIT -1 OFFSET ?',
+      count,
+    )
+    .map((row) => ({ ...row, entry: JSON.parse(row.entry) }))
+}
+
+export function hasLedgerEntry(db: Database, id: string): boolean {
+  return db.get('SELECT 1 FROM context_ledger WHERE id = ?', id) !== undefined
+}

@@ -1,0 +1,67 @@
+import type { Session } from '../../model/session.ts'
+import type { Database } from './database.ts'
+import { SELECT_SESSIONS } from './sessions.ts'
+import { moveHead } from './tree.ts'
+
+/** What the newest parcel of an imported session said. */
+export interface Import {
+  asOf: number
+  updatedAt: number
+  restoredFrom: { agent: string; nativeId: string; key: string | null } | null
+}
+
+/** Nothing for a session that was saved on this machine. */
+export function importOf(db: Database, session: string): Import | undefined {
+  const row = db.get<{ asOf: number; updatedAt: number; origin: string }>(
+    `SELECT as_of AS asOf, updated_at AS updatedAt, origin FROM imports WHERE session = ?`,
+    session,
+  )
+  return row && { asOf: row.asOf, updatedAt: row.updatedAt, restoredFrom: JSON.parse(row.origin) }
+}
+
+export function saveImport(db: Database, session: string, { asOf, updatedAt, restoredFrom }: Import): void {
+  db.run(
+    'INSERT OR REPLACE INTO imports (session, as_of, updated_at, origin) VALUES (?, ?, ?, ?)',
+    ...[session, asOf, updatedAt, JSON.stringify(restoredFrom)],
+  )
+}
+
+/**
+ * For a session whose own records turn up on this machine. If it was imported, they take over, and what was imported
+ * stays as an abandoned branch. The caller saves the session.
+ */
+export function supersedeImport(db: Database, session: Session): void {
+  if (db.run('DELETE FROM imports WHERE session = ?', session.id).changes > 0) moveHead(db, session, null)
+}
+
+/** The imported sessions that were restored from this one, and do not yet share its turns. */
+export function awaitingOrigin(db: Database, { agent, nativeId }: Session): Session[] {
+  return db.all(
+    `${SELECT_SESSIONS}
+     WHERE restored_head IS NULL
+       AND id IN (SELECT session FROM imports WHERE origin ->> 'nativeId' = ? AND origin ->> 'agent' = ?)`,
+    nativeId,
+    agent,
+  )
+}
+
+export function liveIdsOf(db: Database, session: string): Set<number> {
+  return new Set(db.tuples<[number]>('SELECT id FROM messages WHERE session = ? AND live = 1', session).flat())
+}
+
+/** The last few of a session's messages with this time. */
+export function messagesAt(db: Database, session: string, time: number): number[] {
+  return db
+    .tuples<[number]>('SELECT id FROM messages WHERE session = ? AND time = ? ORDER BY id DESC LIMIT 8', session, time)
+    .flat()
+}
+
+/** A message and all that led up to it. */
+export function markCarriedUpTo(db: Database, session: string, last: number): void {
+  db.run(
+    `WITH RECURSIVE path (id) AS (SELECT ? UNION ALL SELECT parent FROM messages JOIN path USING (id))
+     UPDATE messages SET carried = 1 WHERE session = ? AND id IN path`,
+    last,
+    session,
+  )
+}

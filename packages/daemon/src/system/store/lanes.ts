@@ -1,0 +1,75 @@
+import type { TmuxPlace } from '@handshake/core/tmux'
+import type { Lane } from '../../model/lane.ts'
+import type { Session } from '../../model/session.ts'
+import type { Database } from './database.ts'
+import { SELECT_SESSIONS } from './sessions.ts'
+
+const SELECT_LANES = `
+  SELECT session AS id, name, tool, mode, branch, worktree, created_at AS createdAt, ended_at AS endedAt
+  FROM lanes`
+
+/** The live lane of that name, or else the last one that had it. */
+export function laneNamed(db: Database, name: string): Lane | undefined {
+  return db.get(`${SELECT_LANES} WHERE name = ? ORDER BY ended_at IS NULL DESC, created_at DESC`, name)
+}
+
+export function liveLanes(db: Database): Lane[] {
+  return db.all(`${SELECT_LANES} WHERE ended_at IS NULL ORDER BY created_at`)
+}
+
+/** The lane that a session runs in, or stands for. */
+export function laneOf(db: Database, session: string): Lane | undefined {
+  return db.get(
+    `${SELECT_LANES} WHERE session IN (:session, (SELECT lane FROM lane_sessions WHERE session = :session))`,
+    { session },
+  )
+}
+
+/** The sessions of a lane that have messages, newest first, and then its own. */
+export function sessionsOfLane(db: Database, { id }: Lane): Session[] {
+  return db.all(
+    `${SELECT_SESSIONS}
+     WHERE id = :id OR (id IN (SELECT session FROM lane_sessions WHERE lane = :id) AND message_count > 0 AND parent_native_id IS NULL)
+     ORDER BY id = :id, updated_at DESC`,
+    { id },
+  )
+}
+
+/** Its own, its subagents and those without messages too. */
+export function everySessionOfLane(db: Database, id: string): Session[] {
+  return db.all(`${SELECT_SESSIONS} WHERE id = :id OR id IN (SELECT session FROM lane_sessions WHERE lane = :id)`, {
+    id,
+  })
+}
+
+export function addLane(db: Database, lane: Lane): void {
+  db.run(
+    `INSERT INTO lanes (session, name, tool, mode, branch, worktree, created_at, ended_at)
+     VALUES (:id, :name, :tool, :mode, :branch, :worktree, :createdAt, :endedAt)`,
+    lane,
+  )
+}
+
+export function addLaneSession(db: Database, lane: string, session: string): void {
+  db.run('INSERT OR IGNORE INTO lane_sessions (session, lane) VALUES (?, ?)', session, lane)
+}
+
+export function setTmuxPlace(db: Database, id: string, { socket, session }: TmuxPlace): void {
+  db.run('UPDATE lanes SET tmux_socket = ?, tmux_session = ? WHERE session = ?', socket, session, id)
+}
+
+export function tmuxPlaceOf(db: Database, id: string): TmuxPlace | undefined {
+  return db.get(
+    'SELECT tmux_socket AS socket, tmux_session AS session FROM lanes WHERE session = ? AND tmux_socket IS NOT NULL',
+    id,
+  )
+}
+
+export function endLane(db: Database, id: string, time: number): void {
+  db.run('UPDATE lanes SET ended_at = ? WHERE session = ?', time, id)
+}
+
+/** Its own session takes its row, tags and journal with it. */
+export function deleteLane(db: Database, id: string): void {
+  db.run('DELETE FROM sessions WHERE id = ?', id)
+}

@@ -1,0 +1,143 @@
+import type { Role } from '../../model/message.ts'
+import type { SavedMessage } from '../../model/session.ts'
+import type { Database } from './database.ts'
+import type { MessageRow } from './message-row.ts'
+
+const IDS_A_SECOND = 2 ** 21
+
+/** Read as arrays, which takes half the time of objects: a restore reads tens of thousands. */
+type Row = [
+  id: number,
+  parent: number | null,
+  live: number,
+  carried: number,
+  role: Role,
+  time: number | null,
+  chunk: number | null,
+  key: string | null,
+  parts: string,
+]
+
+interface Columns {
+  role: Role
+  time: number | null
+  chunk: number | null
+  key: string | null
+  parts: string
+}
+
+const SELECT_MESSAGES = 'SELECT id, parent, live, carried, role, time, chunk, entry_key, parts FROM messages'
+
+function fromRow([id, parent, live, carried, role, time, chunk, key, parts]: Row): SavedMessage {
+  return {
+    id,
+    parent,
+    live: live === 1,
+    carried: carried === 1,
+    role,
+    time: time ?? undefined,
+    parts: JSON.parse(parts),
+    origin: chunk === null || key === null ? undefined : { chunk, key },
+  }
+}
+
+function toColumns({ role, time, parts, whole }: MessageRow, { chunk, key }: Origin): Columns {
+  return { role, time, chunk: whole ? null : chunk, key: whole ? null : key, parts }
+}
+
+export type Origin = NonNullable<SavedMessage['origin']>
+
+/**
+ * The first of a run of free ids for a session's next messages. Ids follow the time of the conversation rather than of
+ * the import, which runs newest first, so that "the newest matches" is a cheap question.
+ */
+export function nextMessageId(db: Database, session: string, time: number): number {
+  const last = db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ?', session)?.id ?? 0
+  const second = Math.max(Math.floor(Math.min(time, Date.now()) / 1000), Math.floor(last / IDS_A_SECOND))
+  const taken = db.get<{ id: number | null }>(
+    'SELECT max(id) AS id FROM messages WHERE id >= ? AND id < ?',
+    second * IDS_A_SECOND,
+    (second + 1) * IDS_A_SECOND,
+  )
+  return (taken?.id ?? second * IDS_A_SECOND) + 1
+}
+
+export function addMessage(
+  db: Database,
+  place: { id: number; session: string; parent: number | null },
+  message: MessageRow,
+  origin: Origin,
+): void {
+  const { role, time, chunk, key, parts } = toColumns(message, origin)
+  db.run(
+    `INSERT INTO messages (id, session, parent, live, carried, role, time, chunk, entry_key, parts)
+     VALUES (?, ?, ?, 1, 0, ?, ?, ?, ?, ?)`,
+    ...[place.id, place.session, place.parent, role, time, chunk, key, parts],
+  )
+}
+
+export function reviseMessage(db: Database, id: number, message: MessageRow, origin: Origin): { carried: boolean } {
+  const row = db.get<{ carried: number }>(
+    `UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts
+     WHERE id = :id
+     RETURNING carried`,
+    { id, ...toColumns(message, origin) },
+  )
+  return { carried: row?.carried === 1 }
+}
+
+export function markCarried(db: Database, session: string): void {
+  db.run('UPDATE messages SET carried = 1 WHERE session = ?', session)
+}
+
+export function messageById(db: Database, id: number): SavedMessage | undefined {
+  const [row] = db.tuples<Row>(`${SELECT_MESSAGES} WHERE id = ?`, id)
+  return row && fromRow(row)
+}
+
+/** The end of the copy that a restore wrote into a session. */
+export function lastCarried(db: Database, session: string): number | undefined {
+  return (
+    db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND carried = 1', session)
+      ?.id ?? undefined
+  )
+}
+
+/** Newest first. */
+export function lastMessages(
+  db: Database,
+  session: string,
+  count: number,
+  { before = Number.MAX_SAFE_INTEGER, all = false } = {},
+): SavedMessage[] {
+  return db
+    .tuples<Row>(
+      `${SELECT_MESSAGES} WHERE session = ? AND id < ? AND live >= ? ORDER BY id DESC LIMIT ?`,
+      session,
+      before,
+      all ? 0 : 1,
+      count,
+    )
+    .map(fromRow)
+}
+
+export interface Page {
+  /** Only messages after the one with this id. */
+  after?: number
+  limit?: number
+  /** Abandoned branches too. */
+  all?: boolean
+}
+
+/** A session's live branch in order, abridged. */
+export function messagesOf(
+  db: Database,
+  session: string,
+  { after = 0, limit = -1, all = false }: Page = {},
+): SavedMessage[] {
+  const rows = db.tuples<Row>(
+    `${SELECT_MESSAGES} WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?`,
+    ...[session, after, all ? 0 : 1, limit],
+  )
+  return rows.map(fromRow)
+}

@@ -1,0 +1,59 @@
+import { Identity, Origin } from '../../model/identity.ts'
+import { projectOf } from '../git/project.ts'
+import type { Database } from './database.ts'
+
+export interface KeptOrigin {
+  origin: Origin
+  /** The hash of a blob. */
+  bundle: string | null
+}
+
+/** Marks a session as another machine's. Without a new bundle, the last one stays: earlier checkpoints may need it. */
+export function keepOrigin(db: Database, session: string, { origin, bundle }: KeptOrigin): void {
+  db.run(
+    `INSERT INTO origins (session, origin, bundle) VALUES (:session, :origin, :bundle)
+     ON CONFLICT DO UPDATE SET origin = :origin, bundle = coalesce(:bundle, bundle)`,
+    { session, origin: JSON.stringify(Origin.parse(origin)), bundle },
+  )
+  // A directory here that has the recorded path may be any project's.
+  const found = keptOrigin(db, session)?.found
+  db.run('UPDATE sessions SET project = ? WHERE id = ?', found ? projectOf(found) : null, session)
+}
+
+export function keptOrigin(db: Database, session: string): (KeptOrigin & { found: string | null }) | undefined {
+  const row = db.get<{ origin: string; bundle: string | null; found: string | null }>(
+    'SELECT origin, bundle, found FROM origins WHERE session = ?',
+    session,
+  )
+  return row && { ...row, origin: Origin.parse(JSON.parse(row.origin)) }
+}
+
+/** The origins of the sessions that do not count as a project's here yet. */
+export function unplacedOrigins(db: Database): Origin[] {
+  return db
+    .tuples<[string]>('SELECT DISTINCT origin FROM origins WHERE found IS NULL')
+    .map(([text]) => Origin.parse(JSON.parse(text)))
+}
+
+/** Makes one session a project's, and with it those of the same origin that have none yet. */
+export function placeSessions(db: Database, origin: Origin, root: string, session: string | null = null): void {
+  const project = projectOf(root)
+  db.transaction(() => {
+    const ids = db.tuples<[string]>(
+      `UPDATE origins SET found = :root
+       WHERE session = :session OR (found IS NULL AND origin = :origin)
+       RETURNING session`,
+      { root, session, origin: JSON.stringify(origin) },
+    )
+    for (const [id] of ids) db.run('UPDATE sessions SET project = ? WHERE id = ?', project, id)
+  })
+}
+
+export function rememberedIdentity(db: Database, stamp: string): Identity | undefined {
+  const row = db.get<{ identity: string }>('SELECT identity FROM identities WHERE stamp = ?', stamp)
+  return row && Identity.parse(JSON.parse(row.identity))
+}
+
+export function rememberIdentity(db: Database, stamp: string, identity: Identity): void {
+  db.run('INSERT OR REPLACE INTO identities (stamp, identity) VALUES (?, ?)', stamp, JSON.stringify(identity))
+}

@@ -1,0 +1,61 @@
+import { blobsOf, withContents } from '../../../model/snapshot.ts'
+import { hasBlob } from '../blobs.ts'
+import type { Database } from '../database.ts'
+import { putSnapshot, readSnapshot } from '../snapshots.ts'
+
+const SNAPSHOT_LOST = 'Its snapshot was lost when the database was damaged.'
+
+/** Makes each snapshot name the files that it has lost as unreadable, so that the rest can still be put back. */
+export async function mendSnapshots(db: Database): Promise<void> {
+  for (const { id, hash } of db.all<{ id: number; hash: string }>('SELECT id, hash FROM snapshots')) {
+    const snapshot = readSnapshot(db, hash)
+    if (!snapshot) continue
+    const blobs = [...blobsOf(snapshot)]
+    for (const blob of blobs) db.run('INSERT OR IGNORE INTO snapshot_blobs (snapshot, blob) VALUES (?, ?)', id, blob)
+    if (blobs.every((blob) => hasBlob(db, blob))) continue
+
+    const rest = withContents(snapshot, (content) =>
+      'hash' in content && !hasBlob(db, content.hash) ? { size: content.size, omitted: 'unreadable' } : content,
+    )
+    db.run('UPDATE checkpoints SET snapshot = ? WHERE snapshot = ?', await putSnapshot(db, rest), hash)
+    db.run('DELETE FROM snapshots WHERE id = ?', id)
+    db.run('DELETE FROM snapshot_blobs WHERE snapshot = ?', id)
+  }
+}
+
+/** The sessions whose raw records have lost an image, or may have, where the list of images is itself damaged. */
+export function sessionsLackingImages(db: Database, listIsDamaged: boolean): Set<string> {
+  const rows = db.tuples<[string]>(
+    `SELECT session FROM chunks JOIN chunk_images ON chunk = chunks.id WHERE blob NOT IN (SELECT hash FROM blobs)
+     UNION SELECT session FROM messages WHERE ? AND instr(parts, '"type":"image"')`,
+    Number(listIsDamaged),
+  )
+  return new Set(rows.flat())
+}
+
+/** Rows that can do without what they named stay. The others go. */
+export function mendReferences(db: Database): void {
+  db.run(
+    'UPDATE checkpoints SET snapshot = NULL, problem = ? WHERE snapshot NOTNULL AND snapshot NOT IN (SELECT hash FROM snapshots)',
+    SNAPSHOT_LOST,
+  )
+  db.run('UPDATE topics SET checkpoint = NULL WHERE checkpoint NOT IN (SELECT id FROM checkpoints)')
+  db.run('UPDATE origins SET bundle = NULL WHERE bundle NOT IN (SELECT hash FROM blobs)')
+
+  const links = db.all<{ child: string; column: string; parent: string; key: string }>(
+    `SELECT list.name AS child, link."from" AS column, link."table" AS parent,
+            coalesce(link."to", (SELECT name FROM pragma_table_info(link."table") WHERE pk)) AS key
+     FROM sqlite_schema AS list, pragma_foreign_key_list(list.name) AS link
+     WHERE list.type = 'table'
+     ORDER BY list.rowid`,
+  )
+  for (const { child, column, parent, key } of links) {
+    db.run(`DELETE FROM ${child} WHERE ${column} NOTNULL AND ${column} NOT IN (SELECT ${key} FROM ${parent})`)
+  }
+}
+
+/** So that the next push and pull go through everything again, and bring back what the remote has. */
+export function forgetSyncProgress(db: Database): void {
+  db.run('UPDATE remote SET head = NULL, context_mark = NULL')
+  for (const table of ['remote_pushed', 'remote_pulled', 'remote_unread']) db.run(`DELETE FROM ${table}`)
+}

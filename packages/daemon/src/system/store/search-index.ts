@@ -1,0 +1,38 @@
+import type { Database } from './database.ts'
+import { type MessageRow, toRow } from './message-row.ts'
+import { messagesOf } from './messages.ts'
+import { unabridger } from './whole-messages.ts'
+
+export type Unindexed = [id: number, row: MessageRow]
+
+/** Sees to it that some messages are indexed before their transaction ends. */
+export type Index = (rows: Unindexed[]) => void
+
+/**
+ * Indexes messages under their ids, replacing what was there. Give a transaction's messages in one call, because FTS5
+ * writes out a segment whenever another statement opens a savepoint, or an id is lower than the one before.
+ */
+export function indexRows(db: Database, rows: readonly Unindexed[]): void {
+  for (const [id, { said, done }] of rows.toSorted(([a], [b]) => a - b)) {
+    if (!said && !done) continue
+    db.run('INSERT OR REPLACE INTO search_index (rowid, said, done) VALUES (?, ?, ?)', BigInt(id), said, done)
+  }
+}
+
+/** Indexes all of a session, carried messages too: for a copy whose origin is gone. */
+export function indexSession(db: Database, session: string): void {
+  const unabridge = unabridger(db, session)
+  db.transaction(() => {
+    for (const row of messagesOf(db, session, { all: true })) indexRows(db, [[row.id, toRow(unabridge(row))]])
+  })
+}
+
+/** Call it while the session's messages still exist. Their words stay in the file until `compactIndex`. */
+export function unindexSession(db: Database, session: string): void {
+  db.run('DELETE FROM search_index WHERE rowid IN (SELECT id FROM messages WHERE session = ?)', session)
+}
+
+/** Rewrites the whole index without the words of what has left it. */
+export function compactIndex(db: Database): void {
+  db.run(`INSERT INTO search_index (search_index) VALUES ('optimize')`)
+}

@@ -1,0 +1,54 @@
+import type { Topic } from '../../model/topic.ts'
+import type { Database } from './database.ts'
+
+type Row = Omit<Topic, 'absent' | 'body'> & { absent: string; body: string }
+
+function select(db: Database, condition: string, ...parameters: unknown[]): Topic[] {
+  return db
+    .all<Row>(
+      `SELECT topics.id, project, slug, name, status, saved_at AS savedAt, checkpoint, session, root, absent, body, file, stamp
+       FROM topics LEFT JOIN checkpoints ON checkpoints.id = checkpoint
+       WHERE ${condition}
+       ORDER BY saved_at DESC, topics.id DESC`,
+      ...parameters,
+    )
+    .map((row) => ({ ...row, absent: JSON.parse(row.absent), body: JSON.parse(row.body) }))
+}
+
+/** Newest first, like every list here. */
+export function allTopics(db: Database): Topic[] {
+  return select(db, 'true')
+}
+
+export function activeTopicsIn(db: Database, project: string): Topic[] {
+  return select(db, "project = ? AND status = 'active'", project)
+}
+
+export function topicsOfSession(db: Database, sessionId: string): Topic[] {
+  return select(db, 'checkpoint IN (SELECT id FROM checkpoints WHERE session = ?)', sessionId)
+}
+
+/** Those whose file is in a folder. `0` is the character after `/`. */
+export function topicsFiledIn(db: Database, folder: string): Topic[] {
+  return select(db, 'file > ? AND file < ?', `${folder}/`, `${folder}0`)
+}
+
+export function knownProjects(db: Database): string[] {
+  return db
+    .tuples<[string]>('SELECT project FROM topics UNION SELECT project FROM sessions WHERE project NOT NULL')
+    .flat()
+}
+
+/** Adds a topic, or replaces the one with its id. */
+export function putTopic(db: Database, topic: Omit<Topic, 'id'> & { id?: number }): Topic {
+  const { lastInsertRowid } = db.run(
+    `INSERT OR REPLACE INTO topics (id, project, slug, name, status, saved_at, checkpoint, root, absent, body, file, stamp)
+     VALUES (:id, :project, :slug, :name, :status, :savedAt, :checkpoint, :root, :absent, :body, :file, :stamp)`,
+    { ...topic, id: topic.id ?? null, absent: JSON.stringify(topic.absent), body: JSON.stringify(topic.body) },
+  )
+  return { ...topic, id: Number(lastInsertRowid) }
+}
+
+export function deleteTopic(db: Database, { id }: Topic): void {
+  db.run('DELETE FROM topics WHERE id = ?', id)
+}

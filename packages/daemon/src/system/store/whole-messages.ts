@@ -1,0 +1,60 @@
+import type { Part, Unabridge } from '../../model/message.ts'
+import type { Reader } from '../agents/agent.ts'
+import { requireAgent } from '../agents/index.ts'
+import { PARCEL_FORMAT, parcelReader } from '../readers/export-reader.ts'
+import { INGEST_FORMAT, ingestReader } from '../readers/ingest-reader.ts'
+import { fromJson, readLines } from '../readers/read-lines.ts'
+import { readChunk } from './chunks.ts'
+import type { Database } from './database.ts'
+import { readSideFile } from './side-files.ts'
+
+const CHUNKS_KEPT = 4
+/** A chunk larger than this is one huge line, and is kept only until another is read. */
+const MAX_KEPT_BYTES = 8 * 1024 * 1024
+
+/** Gives a session's abridged messages their whole content back, by reading the raw chunk that each came from again. */
+export function unabridger(db: Database, session: string): Unabridge {
+  let recent: Replayed[] = []
+
+  function partsIn(id: number): Map<string, Part[]> {
+    const known = recent.find((each) => each.id === id)
+    if (known) return known.parts
+    recent = recent.filter(({ bytes }) => bytes <= MAX_KEPT_BYTES).slice(1 - CHUNKS_KEPT)
+    const replayed = replay(db, id)
+    recent.push(replayed)
+    return replayed.parts
+  }
+
+  function withSideFile(part: Part): Part {
+    if (part.type !== 'tool_result' || !part.file) return part
+    const content = readSideFile(db, session, part.file)
+    return content ? { ...part, output: content.toString() } : part
+  }
+
+  return (message) => {
+    const parts = (message.origin && partsIn(message.origin.chunk).get(message.origin.key)) ?? message.parts
+    return { ...message, parts: parts.map(withSideFile), origin: undefined }
+  }
+}
+
+interface Replayed {
+  id: number
+  bytes: number
+  parts: Map<string, Part[]>
+}
+
+function replay(db: Database, id: number): Replayed {
+  const parts = new Map<string, Part[]>()
+  const chunk = readChunk(db, id)
+  if (!chunk) return { id, bytes: 0, parts }
+  for (const change of readLines(readerFor(chunk.format, fromJson(chunk.readerState)), chunk.lines)) {
+    if (change.type !== 'entry' || !change.message) continue
+    if (change.revises || !parts.has(change.key)) parts.set(change.key, change.message.parts)
+  }
+  return { id, bytes: chunk.lines.length, parts }
+}
+
+export function readerFor(format: string, state: unknown): Reader {
+  if (format === PARCEL_FORMAT) return parcelReader()
+  return format === INGEST_FORMAT ? ingestReader() : requireAgent(format).reader(state)
+}
