@@ -57,7 +57,7 @@ const builds = await Promise.all([
       full: 'packages/cli/src/main.ts',
       daemon: 'packages/daemon/src/process/main.ts',
       relink: 'packages/daemon/src/process/relink-main.ts',
-      digest: 'packages/daemon/src/process/parse-main.ts',
+      parse: 'packages/daemon/src/process/parse-main.ts',
     },
   }),
   // Four commands load nine tenths of the CLI's code, and bin/handshake.js gives those the full bundle.

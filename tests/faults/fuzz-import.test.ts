@@ -15,9 +15,9 @@ import { expectUsable } from '../support/usable.ts'
 const SEED = 20_260_302
 const RUNS = 400
 
-/** A parcel's lines, without its checksum. */
-function linesOf(parcel) {
-  const lines = `${parcel}`.split('\n').slice(0, -2)
+/** An export's lines, without its checksum. */
+function linesOf(exported) {
+  const lines = `${exported}`.split('\n').slice(0, -2)
   return lines.map((line) => Buffer.from(line))
 }
 
@@ -36,12 +36,12 @@ async function exportWithTools() {
 
 test('an export with a spoilt record under a fitting checksum is refused whole, or gives a usable session', async () => {
   const withSnapshot = gunzipSync(readFileSync(join(FIXTURES, 'export-v1.handshake')))
-  const parcels = [withSnapshot, await exportWithTools()].map(linesOf)
+  const specimens = [withSnapshot, await exportWithTools()].map(linesOf)
   const outcomes = { refused: 0, imported: 0 }
-  const choices = fc.noBias(fc.tuple(fc.nat(parcels.length - 1), fc.nat(), fc.nat(agents.length - 1)))
+  const choices = fc.noBias(fc.tuple(fc.nat(specimens.length - 1), fc.nat(), fc.nat(agents.length - 1)))
 
   const property = fc.asyncProperty(choices, mutations, async ([which, at, destination], { apply }) => {
-    const lines = parcels[which]
+    const lines = specimens[which]
     const index = at % lines.length
     const home = machine()
     const outcome = await home.apply({ bytes: withChecksum(lines.with(index, apply(lines[index]))) }).catch((error) => {

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { createHome, locateHome } from '../../packages/core/src/home.ts'
-import { applyParcel } from '../../packages/daemon/src/features/transfer/apply.ts'
-import { parcelOf, sealed } from '../../packages/daemon/src/features/transfer/session-export.ts'
+import { applyExport } from '../../packages/daemon/src/features/transfer/apply.ts'
+import { exportOf, sealed } from '../../packages/daemon/src/features/transfer/session-export.ts'
 import { createRecorder } from '../../packages/daemon/src/history/checkpoints/recorder.ts'
 import { searchMessages } from '../../packages/daemon/src/history/search/search.ts'
 import { conversationOf } from '../../packages/daemon/src/history/sessions/lineage.ts'
@@ -24,14 +24,14 @@ export function recordsOf(bytes: Buffer) {
     .map((line) => JSON.parse(line))
 }
 
-/** A parcel with its records changed, under a checksum that fits them. */
+/** An export with its records changed, under a checksum that fits them. */
 export function forged(bytes: Buffer, change: (records: ReturnType<typeof recordsOf>) => void) {
   const records = recordsOf(bytes)
   change(records)
   return bytesOf(sealed(records))
 }
 
-/** One home, with its store in memory, that packs and applies parcels. */
+/** One home, with its store in memory, that packs and applies exports. */
 export function machine() {
   const folder = scratchFolder()
   const env = cleanEnvironment(folder)
@@ -63,11 +63,11 @@ export function machine() {
       claudeTranscript(folder, cwd, { at: () => (clock += 10), ...options }),
     async pack({ id }: { id: string }, options = {}) {
       await save()
-      const { lines, mark, report } = await parcelOf(app, sessionById(db, id), { redact: true, ...options })
+      const { lines, mark, report } = await exportOf(app, sessionById(db, id), { redact: true, ...options })
       return { bytes: await bytesOf(lines), mark: JSON.parse(JSON.stringify(mark())), report }
     },
-    apply: ({ bytes }: { bytes: Buffer }, limits?: object) => applyParcel(app, () => Readable.from([bytes]), limits),
-    /** Every row that a parcel can touch. */
+    apply: ({ bytes }: { bytes: Buffer }, limits?: object) => applyExport(app, () => Readable.from([bytes]), limits),
+    /** Every row that an export can touch. */
     rows: () =>
       ['sessions', 'messages', 'entries', 'chunks', 'checkpoints', 'snapshots', 'blobs', 'origins'].map((table) =>
         db.all(`SELECT * FROM ${table}`),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
-import { parcelOf } from '../../packages/daemon/src/features/transfer/session-export.ts'
+import { exportOf } from '../../packages/daemon/src/features/transfer/session-export.ts'
 import { carry } from '../../packages/daemon/src/handoff/carry/carry.ts'
 import { gather } from '../../packages/daemon/src/handoff/gather.ts'
 import { viewMessage, viewSession } from '../../packages/daemon/src/history/sessions/view.ts'
@@ -30,7 +30,7 @@ export async function expectUsable(home: ReturnType<typeof machine>, session: Se
   await into.writer.write({ title: session.title ?? '', history }, host)
 
   const elsewhere = machine()
-  const { lines } = await parcelOf(home.app, session, { redact: false })
+  const { lines } = await exportOf(home.app, session, { redact: false })
   expect((await elsewhere.apply({ bytes: await bytesOf(lines) })).added.messages).toBe(messages.length)
   elsewhere.db.connection.close()
 }

@@ -5,7 +5,7 @@ import { scratchFolder } from '../../../../tests/support/scratch.ts'
 import { conversationOf } from '../history/sessions/lineage.ts'
 import { claudeCode } from '../system/agents/claude-code/index.ts'
 import { MAX_BRIEF_BYTES, renderBrief } from './brief.ts'
-import { digest } from './build-handoff.ts'
+import { buildHandoff } from './build-handoff.ts'
 
 async function handoffOf(write, checkpoints = () => []) {
   const HOME = scratchFolder()
@@ -13,7 +13,7 @@ async function handoffOf(write, checkpoints = () => []) {
   const store = memoryStore()
   const [{ session }] = await store.saveAll(claudeCode, { HOME })
   const { messages } = conversationOf(store.db, session)
-  return digest({
+  return buildHandoff({
     session,
     messages,
     checkpoints: checkpoints(messages),

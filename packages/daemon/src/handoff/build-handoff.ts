@@ -25,7 +25,7 @@ export interface Evidence {
 }
 
 /** The handoff: what the conversation and the tree show, overlaid with what was written in checkpoints. */
-export function digest({
+export function buildHandoff({
   session,
   messages,
   checkpoints = [],

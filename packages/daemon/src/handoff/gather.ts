@@ -14,7 +14,7 @@ import { lastTransitions } from '../system/store/transitions.ts'
 import { journalOf } from './attention/journal.ts'
 import { installedAgents, surroundingsOf } from './attention/standing.ts'
 import { branchWorkIn } from './branch-work.ts'
-import { digest } from './build-handoff.ts'
+import { buildHandoff } from './build-handoff.ts'
 import { contextOf } from './context/load.ts'
 import { gitStateNow, gitStateOf } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
@@ -66,7 +66,7 @@ export async function gather(needs: GatherNeeds, session: Session, options: Gath
     : undefined
   return {
     conversation,
-    handoff: digest({ session, messages: conversation.messages, checkpoints, git, context, topics, ...packet }),
+    handoff: buildHandoff({ session, messages: conversation.messages, checkpoints, git, context, topics, ...packet }),
   }
 }
 

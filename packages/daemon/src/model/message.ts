@@ -1,5 +1,3 @@
-import type { SavedMessage } from './session.ts'
-
 /** The neutral conversation: what every agent's transcript is read into, and written from. */
 export interface Message {
   role: Role
@@ -115,6 +113,3 @@ export function textOf(message: Message): string {
 export function isOpen({ status }: Todo): boolean {
   return status === 'pending' || status === 'in_progress'
 }
-
-/** Gives a message that was saved abridged its whole content back. */
-export type Unabridge = (message: SavedMessage) => SavedMessage

@@ -59,3 +59,6 @@ export function retitle(session: Session, text: string, source: TitleSource): vo
   const outranked = session.titleSource && titleSources.indexOf(session.titleSource) > titleSources.indexOf(source)
   if (title && !outranked) Object.assign(session, { title, titleSource: source })
 }
+
+/** Gives a message that was saved abridged its whole content back. */
+export type Unabridge = (message: SavedMessage) => SavedMessage

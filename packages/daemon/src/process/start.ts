@@ -6,7 +6,7 @@ import type { Environment } from '@handshake/core/environment'
 import { writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
-import { createPasses } from '../api/http/expiring-tokens.ts'
+import { createExpiringTokens } from '../api/http/expiring-tokens.ts'
 import { listen, parseAddress } from '../api/http/listen.ts'
 import { LINK_LIFETIME } from '../api/http/page.ts'
 import { createServer } from '../api/http/server.ts'
@@ -53,7 +53,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const everything = {
     ...parts,
     capture: startCapture({ ...parts, onSessionSeen: (session) => tieToLane(db, session), onFailure: doubt }),
-    links: createPasses(LINK_LIFETIME),
+    links: createExpiringTokens(LINK_LIFETIME),
     notes: createPendingHints(),
   }
 

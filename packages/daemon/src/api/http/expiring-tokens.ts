@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 
 /** Secrets that expire. They live in memory, so a restart of the daemon ends them all. */
-export interface Passes {
+export interface ExpiringTokens {
   issue(): string
   holds(secret: string): boolean
   /** Like `holds`, but only once. */
@@ -10,7 +10,7 @@ export interface Passes {
 
 const digest = (secret: string): string => createHash('sha256').update(secret).digest('hex')
 
-export function createPasses(lifetime: number): Passes {
+export function createExpiringTokens(lifetime: number): ExpiringTokens {
   const expiries = new Map<string, number>()
   const holds = (secret: string): boolean => (expiries.get(digest(secret)) ?? 0) > Date.now()
   return {

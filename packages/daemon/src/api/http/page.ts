@@ -3,7 +3,7 @@ import { extname } from 'node:path'
 import { packageFile } from '@handshake/core/build'
 import { unlessMissing } from '@handshake/core/errors'
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
-import { createPasses, type Passes } from './expiring-tokens.ts'
+import { createExpiringTokens, type ExpiringTokens } from './expiring-tokens.ts'
 
 export const SIGN_IN = '/sign-in'
 export const LINK_LIFETIME = 5 * 60_000
@@ -27,8 +27,8 @@ export const SAFETY_HEADERS = {
 }
 
 /** Serves the page, and gives the way to tell whether a request comes from a browser that has signed in. */
-export function servePage(server: FastifyInstance, links: Passes): (request: FastifyRequest) => boolean {
-  const visits = createPasses(VISIT_LIFETIME)
+export function servePage(server: FastifyInstance, links: ExpiringTokens): (request: FastifyRequest) => boolean {
+  const visits = createExpiringTokens(VISIT_LIFETIME)
   // Browsers share cookies between the ports of a host, and two homes may each have a daemon.
   const cookieName = ({ port }: FastifyRequest): string => `handshake_${port}`
 

@@ -12,7 +12,7 @@ import { MAX_BODY_MB, toFailure } from '../operations/failure.ts'
 import type { ApiNeeds } from '../operations/index.ts'
 import { operations } from '../operations/index.ts'
 import { acceptJson } from './body.ts'
-import type { Passes } from './expiring-tokens.ts'
+import type { ExpiringTokens } from './expiring-tokens.ts'
 import { guard } from './guard.ts'
 import { answerToHook } from './hook-answer.ts'
 import { serveMcp } from './mcp-route.ts'
@@ -22,7 +22,7 @@ import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
 /** Fewer sources than this are ordinary saving, not an import worth mentioning. */
 const IMPORT_THRESHOLD = 10
 
-export function createServer(needs: ApiNeeds & { links: Passes }, token: string): FastifyInstance {
+export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
   server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
   server.addHook('onRequest', guard(token, servePage(server, needs.links)))

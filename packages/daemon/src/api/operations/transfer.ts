@@ -1,10 +1,10 @@
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
-import { applyParcel } from '../../features/transfer/apply.ts'
+import { applyExport } from '../../features/transfer/apply.ts'
 import { readExport, writeExport } from '../../features/transfer/file.ts'
 import { readableFormats } from '../../features/transfer/readable.ts'
 import { readableCopy } from '../../features/transfer/readable-copy.ts'
-import { parcelOf } from '../../features/transfer/session-export.ts'
+import { exportOf } from '../../features/transfer/session-export.ts'
 import type { HandoffNeeds } from '../../handoff/gather.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import type { Recorder } from '../../history/checkpoints/recorder.ts'
@@ -30,7 +30,7 @@ export const exportSession = operation({
       const bytes = await writeExport(file, await readableCopy(needs, session, format, redact), { gzip: false })
       return { ...written, bytes, contents: null }
     }
-    const { lines, report } = await parcelOf(needs, session, { redact })
+    const { lines, report } = await exportOf(needs, session, { redact })
     const bytes = await writeExport(file, lines, { gzip: true })
     const { changed: _, ...contents } = report
     return { ...written, bytes, contents }
@@ -44,7 +44,7 @@ export const importSession = operation({
   async run(needs: { db: Database; home: Home; capture: Capture }, { file }) {
     // Whether this machine has the session from its own agent decides what becomes of it.
     await needs.capture.sync()
-    const { session, added, diverged } = await applyParcel(needs, () => readExport(file))
+    const { session, added, diverged } = await applyExport(needs, () => readExport(file))
     return { session: viewSession(session), added, diverged }
   },
 })

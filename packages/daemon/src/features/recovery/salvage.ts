@@ -1,4 +1,4 @@
-import { PARCEL_FORMAT } from '../../system/readers/export-reader.ts'
+import { IMPORTED_FORMAT } from '../../system/readers/export-reader.ts'
 import { contextProjects } from '../../system/store/contexts.ts'
 import type { Database } from '../../system/store/database.ts'
 import { deleteSession, forgottenSessions, markForgotten } from '../../system/store/forgotten.ts'
@@ -40,7 +40,7 @@ export async function salvage(pages: Pages, db: Database, needs: RecoveryNeeds):
   const incomplete = await mendSessions(db, { ...salvaged, renamed, lackingImages }, needs)
   retireUntrackedChunks(db)
   // Another machine's paths must never pass for directories of this one.
-  for (const { id, cwd } of importsWithoutOrigin(db, PARCEL_FORMAT))
+  for (const { id, cwd } of importsWithoutOrigin(db, IMPORTED_FORMAT))
     keepOrigin(db, id, { origin: { root: cwd ?? '/', remotes: [], rootCommits: [] }, bundle: null })
   if (salvaged.damaged.size > 0) forgetSyncProgress(db)
   unindexCarried(db)

@@ -2,7 +2,7 @@ import type { Job } from '../../history/capture/queue.ts'
 import { agentStores } from '../../history/capture/stores.ts'
 import type { Session } from '../../model/session.ts'
 import { rememberedEnvironment } from '../../system/environment.ts'
-import { readLines } from '../../system/readers/read-lines.ts'
+import { changesIn } from '../../system/readers/read-lines.ts'
 import type { Database } from '../../system/store/database.ts'
 import { countMessages, entryKeys } from '../../system/store/salvage/mending.ts'
 import { progressOf } from '../../system/store/sources.ts'
@@ -34,9 +34,8 @@ export async function transcriptCovering(
 
 async function survey({ agent, source }: Job): Promise<{ keys: Set<string>; directories: Set<string> }> {
   const found = { keys: new Set<string>(), directories: new Set<string>() }
-  const reader = agent.reader()
-  for await (const { lines } of agent.transcripts.pull(source, undefined)) {
-    for (const change of readLines(reader, lines)) {
+  for await (const changes of changesIn(agent, source)) {
+    for (const change of changes) {
       if (change.type === 'entry') found.keys.add(change.key)
       else if (change.type === 'facts' && change.cwd) found.directories.add(change.cwd)
     }

@@ -3,7 +3,7 @@ import type { Home } from '@handshake/core/home'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import type { Database } from '../../system/store/database.ts'
 import { addUnread, clearPulled, pulledHead, recordPull, removeUnread, unreadFiles } from '../../system/store/remote.ts'
-import { applyParcel } from '../transfer/apply.ts'
+import { applyExport } from '../transfer/apply.ts'
 import type { StoredFile } from './clone.ts'
 import { CONTEXTS_FILE, unpackContexts } from './contexts.ts'
 import type { RemoteNeeds } from './link.ts'
@@ -50,7 +50,7 @@ async function sessionsGrownBy(
   open: () => AsyncIterable<Buffer>,
 ): Promise<string[]> {
   try {
-    const { session, added } = await applyParcel(needs, open)
+    const { session, added } = await applyExport(needs, open)
     return added.messages + added.checkpoints > 0 ? [session.id] : []
   } catch (error) {
     if (codeOf(error) === 'SESSION_REFUSED') return [] // It was forgotten here.

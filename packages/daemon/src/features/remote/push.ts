@@ -15,7 +15,7 @@ import {
 } from '../../system/store/remote.ts'
 import { sessionById, sessionByNativeId } from '../../system/store/sessions.ts'
 import { Mark } from '../transfer/mark.ts'
-import { parcelOf } from '../transfer/session-export.ts'
+import { exportOf } from '../transfer/session-export.ts'
 import type { StoredFile } from './clone.ts'
 import { CONTEXTS_FILE, packContexts } from './contexts.ts'
 import type { RemoteNeeds } from './link.ts'
@@ -95,7 +95,7 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   return { ...report, contexts: contexts.count }
 }
 
-/** Gives the parcel's warnings. */
+/** Gives the export's warnings. */
 async function addSession(
   needs: HandoffNeeds,
   { clone, cipher }: Link,
@@ -105,14 +105,14 @@ async function addSession(
   const session = sessionById(needs.db, change.session)
   if (!session || isExcluded(needs, session)) return []
   const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
-  const parcel = await parcelOf(needs, session, { redact: needs.config().remote.redact, since })
-  if (!parcel.report.changed) {
+  const exported = await exportOf(needs, session, { redact: needs.config().remote.redact, since })
+  if (!exported.report.changed) {
     restamp(needs.db, change)
     return []
   }
-  batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(parcel.lines)))
-  batch.sessions.push({ ...change, mark: JSON.stringify(parcel.mark()) })
-  return parcel.report.warnings
+  batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(exported.lines)))
+  batch.sessions.push({ ...change, mark: JSON.stringify(exported.mark()) })
+  return exported.report.warnings
 }
 
 function isExcluded(

@@ -5,8 +5,8 @@ import type { Database } from '../../system/store/database.ts'
 import { type Replica, replicate } from './checkout.ts'
 import { type DiskFile, fileAt, isAlike, statsOf, walk } from './disk.ts'
 import type { Moment } from './moment.ts'
-import type { Workshop } from './staging-folder.ts'
-import { unchartedAmong } from './unrecorded-paths.ts'
+import type { StagingFolder } from './staging-folder.ts'
+import { unrecordedAmong } from './unrecorded-paths.ts'
 
 /** With nothing `after` it, a step deletes. */
 export interface FileStep {
@@ -35,23 +35,23 @@ export interface Journey {
 }
 
 /** Works out what to write and delete, and makes the new files ready. It changes nothing in the tree. */
-export async function planFiles(db: Database, workshop: Workshop, journey: Journey): Promise<FilePlan> {
+export async function planFiles(db: Database, staging: StagingFolder, journey: Journey): Promise<FilePlan> {
   const { present, target, paths } = journey
   const plan: FilePlan = { steps: [], found: new Map(), leftAlone: [], obstacles: [] }
   for (const path of paths) {
-    const file = await fileAt(workshop.root, path)
+    const file = await fileAt(staging.root, path)
     if (file) plan.found.set(path, file)
   }
-  const replicas = await replicate(db, workshop, target, paths)
+  const replicas = await replicate(db, staging, target, paths)
   const unnamed = [...plan.found.keys()].filter((path) => !target.changes.has(path) && !target.committed.has(path))
-  const uncharted = await unchartedAmong(db, workshop, target, unnamed)
+  const unrecorded = await unrecordedAmong(db, staging, target, unnamed)
 
   for (const path of paths.filter((each) => !replicas.has(each))) {
     const before = plan.found.get(path)
-    const isForeign = isRepository(present, path) || (before && isInNestedRepository(workshop.root, path))
+    const isForeign = isRepository(present, path) || (before && isInNestedRepository(staging.root, path))
     const reason =
       whyOnlyNamed(target, path) ??
-      uncharted.get(path) ??
+      unrecorded.get(path) ??
       (isForeign ? 'repository' : before && !isSeen(present, path) ? 'ignored' : undefined)
     if (reason) plan.leftAlone.push({ path, reason })
     else if (before) plan.steps.push({ path, before, after: undefined })
@@ -65,7 +65,7 @@ export async function planFiles(db: Database, workshop: Workshop, journey: Journ
     const before = respelled.has(`${found?.stamp} ${path.toLowerCase()}`) ? undefined : found
     if (before && isAlike(before, replica)) continue
     const obstacle =
-      before && !isSeen(present, path) ? { path, reason: 'ignored' as const } : inTheWay(workshop.root, path, deleted)
+      before && !isSeen(present, path) ? { path, reason: 'ignored' as const } : inTheWay(staging.root, path, deleted)
     addWrite(plan, { path, before }, replica, obstacle)
   }
   return plan

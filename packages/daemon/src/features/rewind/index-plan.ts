@@ -8,7 +8,7 @@ import { readBlob } from '../../system/store/blobs.ts'
 import type { Database } from '../../system/store/database.ts'
 import type { Journey, LeftAlone } from './file-plan.ts'
 import type { Moment } from './moment.ts'
-import type { Workshop } from './staging-folder.ts'
+import type { StagingFolder } from './staging-folder.ts'
 
 /** What the index holds for a path. `intent` is the mode of a file added with `git add -N`. */
 export interface Slot {
@@ -19,7 +19,7 @@ export interface Slot {
 
 export interface IndexPlan {
   steps: Slot[]
-  /** Files in the workshop with staged contents that git no longer has. */
+  /** Files in the staging folder with staged contents that git no longer has. */
   lostBlobs: string[]
   leftAlone: LeftAlone[]
   obstacles: Obstacle[]
@@ -38,7 +38,7 @@ export function linesOf({ path, entries }: Slot): string[] {
   return entries.map(({ mode, oid, stage }) => `${mode.toString(8)} ${oid} ${stage}\t${path}`)
 }
 
-export async function planIndex(db: Database, workshop: Workshop, journey: Journey): Promise<IndexPlan> {
+export async function planIndex(db: Database, staging: StagingFolder, journey: Journey): Promise<IndexPlan> {
   const { present, target, paths } = journey
   const plan: IndexPlan = { steps: [], lostBlobs: [], leftAlone: [], obstacles: [] }
   const differing = paths
@@ -46,7 +46,7 @@ export async function planIndex(db: Database, workshop: Workshop, journey: Journ
     .filter(({ before, after }) => before.intent !== after.intent || `${linesOf(before)}` !== `${linesOf(after)}`)
   const blobsIn = ({ entries }: Slot): Slot['entries'] => entries.filter(({ mode }) => mode !== SUBMODULE_MODE)
   const oids = differing.flatMap(({ after }) => blobsIn(after).map(({ oid }) => oid))
-  const inGit = await blobSizes(workshop.git, oids)
+  const inGit = await blobSizes(staging.git, oids)
 
   for (const { before, after } of differing) {
     const { path } = after
@@ -62,7 +62,7 @@ export async function planIndex(db: Database, workshop: Workshop, journey: Journ
     for (const { oid, content } of lost) {
       const bytes = content && 'hash' in content ? readBlob(db, content.hash) : undefined
       if (bytes && blobIdOf(bytes, oid) === oid) {
-        const file = workshop.newPath()
+        const file = staging.newPath()
         writeFileSync(file, bytes)
         plan.lostBlobs.push(file)
       } else plan.obstacles.push({ path, reason: 'damaged' })

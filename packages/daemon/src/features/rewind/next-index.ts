@@ -16,10 +16,10 @@ import { toRecords } from '../../system/git/records.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import { makeWayTo } from './disk.ts'
 import { linesOf, type Slot } from './index-plan.ts'
-import type { Workshop } from './staging-folder.ts'
+import type { StagingFolder } from './staging-folder.ts'
 
-/** Copies the index into the workshop, and gives its bytes. */
-export function copyIndex({ gitFolder, nextIndex }: Workshop): Buffer | undefined {
+/** Copies the index into the staging folder, and gives its bytes. */
+export function copyIndex({ gitFolder, nextIndex }: StagingFolder): Buffer | undefined {
   const [index, lock] = [join(gitFolder, 'index'), join(gitFolder, 'index.lock')]
   if (existsSync(lock)) {
     throw refusal(`${lock} exists, so git is at work here.`, 'Wait for it. If no git is running, delete that file.')
@@ -33,9 +33,9 @@ export function copyIndex({ gitFolder, nextIndex }: Workshop): Buffer | undefine
   return bytes
 }
 
-/** Sets slots in the workshop's index, so that no git process ever holds the real one's lock. */
-export async function buildIndex(workshop: Workshop, slots: readonly Slot[], lostBlobs: string[]): Promise<void> {
-  const { git, nextIndex } = workshop
+/** Sets slots in the staging folder's index, so that no git process ever holds the real one's lock. */
+export async function buildIndex(staging: StagingFolder, slots: readonly Slot[], lostBlobs: string[]): Promise<void> {
+  const { git, nextIndex } = staging
   if (lostBlobs.length > 0) {
     await git(['hash-object', '-w', '--no-filters', '--stdin-paths'], { input: `${lostBlobs.join('\n')}\n` })
   }
@@ -48,7 +48,7 @@ export async function buildIndex(workshop: Workshop, slots: readonly Slot[], los
   // Only `git add` can record an intent, and it wants to see a file.
   const intents = slots.flatMap(({ path, intent }) => (intent === undefined ? [] : { path, intent }))
   if (intents.length === 0) return
-  const tree = workshop.newFolder()
+  const tree = staging.newFolder()
   for (const { path, intent } of intents) makeStandIn(makeWayTo(tree, path), intent)
   await git(['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'], {
     variables: { ...variables, GIT_WORK_TREE: tree, GIT_LITERAL_PATHSPECS: '1' },
@@ -62,7 +62,10 @@ function makeStandIn(location: Buffer, mode: number): void {
 }
 
 /** Replaces the index under git's own lock, unless it is no longer the one that was copied. */
-export async function installIndex({ git, gitFolder, nextIndex }: Workshop, copied: Buffer | undefined): Promise<void> {
+export async function installIndex(
+  { git, gitFolder, nextIndex }: StagingFolder,
+  copied: Buffer | undefined,
+): Promise<void> {
   await git(['update-index', '-q', '--unmerged', '--ignore-missing', '--ignore-submodules', '--refresh'], {
     variables: { GIT_INDEX_FILE: nextIndex },
   })

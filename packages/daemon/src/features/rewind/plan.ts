@@ -13,7 +13,7 @@ import { type FilePlan, type LeftAlone, planFiles } from './file-plan.ts'
 import { planIndex, slotOf } from './index-plan.ts'
 import { hiddenPaths, type Moment, momentOf, pathsBetween } from './moment.ts'
 import { buildIndex, copyIndex, installIndex } from './next-index.ts'
-import type { Workshop } from './staging-folder.ts'
+import type { StagingFolder } from './staging-folder.ts'
 
 /** Checking out a large tree takes far longer than a snapshot may. */
 const GIT_TIMEOUT_MS = 10 * 60_000
@@ -45,20 +45,20 @@ export function openForWriting(directory: string, env: Environment): Promise<Rep
  */
 export async function planReturn(
   { db, env, limits }: Means,
-  workshop: Workshop,
+  staging: StagingFolder,
   target: Moment,
   alsoCheck: readonly string[] = [],
 ): Promise<Plan> {
-  const { root, git } = workshop
-  const copied = copyIndex(workshop)
+  const { root, git } = staging
+  const copied = copyIndex(staging)
   const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
   const present = await momentOf(git, await takeSnapshot(root, { env, limits, blobs, cache: createHashCache() }))
   const hidden = await hiddenPaths(git)
   const paths = [...new Set([...pathsBetween(present, target), ...alsoCheck.filter((path) => !hidden.has(path))])]
   refuseIfAny(paths.flatMap((path): Obstacle | [] => (isSafePath(path) ? [] : { path, reason: 'unsafe' })))
 
-  const files = await planFiles(db, workshop, { present, target, paths })
-  const index = await planIndex(db, workshop, { present, target, paths })
+  const files = await planFiles(db, staging, { present, target, paths })
+  const index = await planIndex(db, staging, { present, target, paths })
   // Entries of rewritten files are set again too: git takes a file whose size is not the remembered one for modified.
   const slots = new Map(files.steps.map(({ path }) => [path, slotOf(present, path)]))
   for (const slot of index.steps) slots.set(slot.path, slot)
@@ -76,10 +76,10 @@ export async function planReturn(
     leftAlone: uniqueBy('path', [...index.leftAlone, ...files.leftAlone]),
     async prepare() {
       if (slots.size === 0) return async () => {}
-      await buildIndex(workshop, [...slots.values()], index.lostBlobs)
+      await buildIndex(staging, [...slots.values()], index.lostBlobs)
       return async () => {
         await applySteps(root, files.steps)
-        await installIndex(workshop, copied)
+        await installIndex(staging, copied)
       }
     },
   }

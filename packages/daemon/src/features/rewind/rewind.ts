@@ -21,7 +21,7 @@ import { putSnapshot } from '../../system/store/snapshots.ts'
 import type { LeftAlone } from './file-plan.ts'
 import { momentOf } from './moment.ts'
 import { openForWriting, type Plan, planReturn } from './plan.ts'
-import { inWorkshop } from './staging-folder.ts'
+import { inStagingFolder } from './staging-folder.ts'
 import { limitsOnUndo, undoSnapshot } from './undo.ts'
 
 export interface RewindNeeds extends FinderNeeds {
@@ -77,9 +77,9 @@ async function rewindTree(
   const journal = join(gitFolder, 'handshake-unfinished-rewind')
 
   return recorder.exclusively(root, (limits) =>
-    inWorkshop(repository, async (workshop) => {
-      const plan = await planReturn({ db, env, limits }, workshop, await momentOf(git, snapshot))
-      const present = await undoSnapshot({ db, env, limits }, workshop, plan)
+    inStagingFolder(repository, async (staging) => {
+      const plan = await planReturn({ db, env, limits }, staging, await momentOf(git, snapshot))
+      const present = await undoSnapshot({ db, env, limits }, staging, plan)
       const unfinished = unlessMissing(() => readFileSync(journal, 'utf8'))
       const warnings = [
         ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),

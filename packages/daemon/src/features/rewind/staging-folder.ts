@@ -7,7 +7,7 @@ import type { Repository } from '../../system/git/repository.ts'
  * A folder inside .git where files and the index are made ready. From there a rename puts each in place whole, and a
  * kill leaves nothing in the tree.
  */
-export interface Workshop extends Repository {
+export interface StagingFolder extends Repository {
   /** Where the next index is built. */
   nextIndex: string
   /** A path that nothing has yet. */
@@ -16,7 +16,10 @@ export interface Workshop extends Repository {
 }
 
 /** Only one may be open in a worktree at a time. */
-export async function inWorkshop<T>(repository: Repository, work: (workshop: Workshop) => Promise<T>): Promise<T> {
+export async function inStagingFolder<T>(
+  repository: Repository,
+  work: (staging: StagingFolder) => Promise<T>,
+): Promise<T> {
   const folder = join(repository.gitFolder, 'handshake-rewind')
   const nextIndex = join(folder, 'index')
   releaseOwnLock(join(repository.gitFolder, 'index.lock'), nextIndex)

@@ -7,8 +7,8 @@ import { putBlob } from '../../system/store/blobs.ts'
 import { replicate } from './checkout.ts'
 import { type DiskFile, isAlike } from './disk.ts'
 import type { Means, Plan } from './plan.ts'
-import type { Workshop } from './staging-folder.ts'
-import { unchartedAmong } from './unrecorded-paths.ts'
+import type { StagingFolder } from './staging-folder.ts'
+import { unrecordedAmong } from './unrecorded-paths.ts'
 
 /**
  * The present, with what an ordinary snapshot leaves out and an exact undo needs: clean files that a checkout would not
@@ -16,12 +16,12 @@ import { unchartedAmong } from './unrecorded-paths.ts'
  */
 export async function undoSnapshot(
   means: Means,
-  workshop: Workshop,
+  staging: StagingFolder,
   { present, paths, files }: Plan,
 ): Promise<Snapshot> {
   const replaced = new Set(files.steps.flatMap(({ path, before }) => (before ? path : [])))
   const clean = paths.filter((path) => present.committed.has(path) && !present.changes.has(path))
-  const replicas = await replicate(means.db, workshop, present, clean)
+  const replicas = await replicate(means.db, staging, present, clean)
   const added: ChangedPath[] = []
   const obstacles: Obstacle[] = []
 
@@ -41,7 +41,7 @@ export async function undoSnapshot(
   const created = files.steps.flatMap(({ path, before }) =>
     before || present.changes.has(path) || present.committed.has(path) ? [] : path,
   )
-  for (const path of (await unchartedAmong(means.db, workshop, present, created)).keys()) {
+  for (const path of (await unrecordedAmong(means.db, staging, present, created)).keys()) {
     added.push({ path, inHead: false, index: { kind: 'unchanged' }, worktree: { kind: 'absent' } })
   }
   const changes = [...present.snapshot.changes, ...added].sort((a, b) => (a.path < b.path ? -1 : 1))

@@ -12,7 +12,7 @@ import type { Database } from '../../system/store/database.ts'
 import { filteredFiles, replicate } from './checkout.ts'
 import { hiddenPaths, type Moment, momentOf } from './moment.ts'
 import { openForWriting, planReturn } from './plan.ts'
-import { inWorkshop } from './staging-folder.ts'
+import { inStagingFolder } from './staging-folder.ts'
 
 const OMISSIONS_SHOWN = 10
 
@@ -37,11 +37,11 @@ export async function planWorktree(
   await validateSnapshot(source.git, snapshot)
   const target = await momentOf(source.git, snapshot)
   const filtered = await recorder.exclusively(source.root, () =>
-    inWorkshop(source, async (workshop) => {
-      const [paths, hidden] = [await filteredFiles(workshop, target), await hiddenPaths(source.git)]
+    inStagingFolder(source, async (staging) => {
+      const [paths, hidden] = [await filteredFiles(staging, target), await hiddenPaths(source.git)]
       const replicas = await replicate(
         db,
-        workshop,
+        staging,
         target,
         paths.filter((each) => !hidden.has(each)),
       )
@@ -63,8 +63,8 @@ export async function planWorktree(
     const worktree = await openForWriting(path, env)
     await worktree.git(['read-tree', '--reset', '-u', '--no-recurse-submodules', head])
     await recorder.exclusively(path, (limits) =>
-      inWorkshop(worktree, async (workshop) => {
-        const plan = await planReturn({ db, env, limits }, workshop, target, filtered)
+      inStagingFolder(worktree, async (staging) => {
+        const plan = await planReturn({ db, env, limits }, staging, target, filtered)
         const apply = await plan.prepare()
         await apply()
       }),

@@ -15,7 +15,7 @@ import { agents } from '../../system/agents/index.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { checkpointsOf } from '../../system/store/checkpoints.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
-import { applyParcel } from './apply.ts'
+import { applyExport } from './apply.ts'
 import { readExport } from './file.ts'
 
 const FIXTURE = join(FIXTURES, 'export-v1.handshake')
@@ -23,7 +23,7 @@ const file = readFileSync(FIXTURE)
 const bytes = gunzipSync(file)
 
 const importing = (home, content, bounds?) =>
-  applyParcel(home.app, () => readExport(put(join(home.folder, 'file'), content)), bounds)
+  applyExport(home.app, () => readExport(put(join(home.folder, 'file'), content)), bounds)
 const changing = (type, change) =>
   forged(bytes, (records) =>
     change(
@@ -62,7 +62,7 @@ test.each(['claude-code', 'codex', 'gemini', 'opencode', 'pi'])(
 
 test('bytes may come in pieces of any size', async () => {
   const pieces = Array.from(bytes, (byte) => Buffer.of(byte))
-  expect((await applyParcel(machine().app, () => Readable.from(pieces))).added).toEqual({ messages: 4, checkpoints: 1 })
+  expect((await applyExport(machine().app, () => Readable.from(pieces))).added).toEqual({ messages: 4, checkpoints: 1 })
 })
 
 const edited = (from, to) => gzipSync(`${bytes}`.replace(from, to))
@@ -72,7 +72,7 @@ test.each<[string, string, () => unknown, object?]>([
   ['an empty file', 'not a Handshake export', () => ''],
   ['another gzip file', 'not a Handshake export', () => gzipSync('{"name":"x"}\n')],
   ['a cut file', 'cut short', () => file.subarray(0, -3)],
-  ['a parcel without its end', 'cut short', () => edited(/.*\n$/, '')],
+  ['an export without its end', 'cut short', () => edited(/.*\n$/, '')],
   ['a changed word', 'checksum', () => edited('Renamed', 'Removed')],
   ['lines after the end', 'follows its end', () => edited(/$/, '{}\n')],
   ['a later format', 'newer Handshake', () => edited('"version":1', '"version":2,"more":1')],

@@ -25,15 +25,15 @@ const DIVERGED = '~elsewhere'
 export interface Applied {
   session: Session
   added: { messages: number; checkpoints: number }
-  /** The id of this machine's own session, if the parcel went another way and was saved beside it. */
+  /** The id of this machine's own session, if the export went another way and was saved beside it. */
   diverged: string | null
 }
 
 /**
- * Saves a parcel's session, or refuses it and changes nothing. `open` gives its bytes, in pieces of any size. A parcel
+ * Saves an export's session, or refuses it and changes nothing. `open` gives its bytes, in pieces of any size. An export
  * that was made `since` another is refused with IMPORT_INCOMPLETE until that one has been applied.
  */
-export async function applyParcel(
+export async function applyExport(
   needs: { db: Database; home: Home },
   open: () => AsyncIterable<Buffer>,
   limits = defaultLimits,
@@ -50,13 +50,13 @@ async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<A
   const own = ownSession(db, unpacked.session)
   if (own && (unpacked.head === null || pathTo(db, own, unpacked.head)))
     return { session: own, added: { messages: 0, checkpoints: 0 }, diverged: null }
-  const parcel = own ? await beside(db, stage, own, unpacked) : unpacked
-  admit(db, parcel.session)
-  const withFiles = !isOutdated(db, parcel.session)
+  const exported = own ? await beside(db, stage, own, unpacked) : unpacked
+  admit(db, exported.session)
+  const withFiles = !isOutdated(db, exported.session)
   try {
     return await db.contents.adding(async () => {
-      const snapshot = withFiles ? await storeContents(db, stage, parcel) : undefined
-      return db.transaction(() => save(db, stage, parcel, snapshot, own))
+      const snapshot = withFiles ? await storeContents(db, stage, exported) : undefined
+      return db.transaction(() => save(db, stage, exported, snapshot, own))
     })
   } catch (error) {
     await collectUnused(db)
@@ -64,21 +64,25 @@ async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<A
   }
 }
 
-/** A session that was saved on this machine. No parcel ever changes one. */
+/** A session that was saved on this machine. No export ever changes one. */
 function ownSession(db: Database, { agent, nativeId }: Identity): Session | undefined {
   const session = sessionByNativeId(db, agent, nativeId)
   return session && !importOf(db, session.id) ? session : undefined
 }
 
-/** The parcel as a second session. What it takes as already sent is copied from the first. */
-async function beside(db: Database, stage: Stage, own: Session, parcel: Unpacked): Promise<Unpacked> {
-  const session = { ...parcel.session, nativeId: own.nativeId + DIVERGED }
+/** The export as a second session. What it takes as already sent is copied from the first. */
+async function beside(db: Database, stage: Stage, own: Session, exported: Unpacked): Promise<Unpacked> {
+  const session = { ...exported.session, nativeId: own.nativeId + DIVERGED }
   const shared = session.after && !holds(db, session, session.after) && pathTo(db, own, session.after)
-  if (!shared) return { ...parcel, session }
+  if (!shared) return { ...exported, session }
   const copies = batcher(stage)
   for (const { key, message } of shared.path)
     await copies.add(messageRecord(key, true, shared.conversation.unabridge(message)))
-  return { ...parcel, session: { ...session, after: null }, batches: [...(await copies.finish()), ...parcel.batches] }
+  return {
+    ...exported,
+    session: { ...session, after: null },
+    batches: [...(await copies.finish()), ...exported.batches],
+  }
 }
 
 function holds(db: Database, { agent, nativeId }: Identity, key: string): boolean {
@@ -112,9 +116,9 @@ function isOutdated(db: Database, { agent, nativeId, updatedAt, asOf }: SessionR
   return here !== undefined && (updatedAt - here.updatedAt || asOf - here.asOf) < 0
 }
 
-/** Gives the snapshot's id. Only a partial parcel may lean on files that are here already. */
-async function storeContents(db: Database, stage: Stage, parcel: Unpacked): Promise<string | undefined> {
-  const { files, origin, blobs, session } = parcel
+/** Gives the snapshot's id. Only a partial export may lean on files that are here already. */
+async function storeContents(db: Database, stage: Stage, exported: Unpacked): Promise<string | undefined> {
+  const { files, origin, blobs, session } = exported
   const snapshot =
     files &&
     withContents(files.snapshot, (content) =>
@@ -128,8 +132,8 @@ async function storeContents(db: Database, stage: Stage, parcel: Unpacked): Prom
   return snapshot && putSnapshot(db, snapshot)
 }
 
-function save(db: Database, stage: Stage, parcel: Unpacked, snapshot: string | undefined, own?: Session): Applied {
-  const { session: record, batches, files, origin } = parcel
+function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string | undefined, own?: Session): Applied {
+  const { session: record, batches, files, origin } = exported
   // Again, since the contents took time to store.
   admit(db, record)
   const outdated = isOutdated(db, record)
@@ -143,7 +147,7 @@ function save(db: Database, stage: Stage, parcel: Unpacked, snapshot: string | u
     return { session: before, added: { messages, checkpoints: 0 }, diverged }
   }
 
-  moveHead(db, session, (parcel.head && placeOfEntry(db, session.id, parcel.head)) || null)
+  moveHead(db, session, (exported.head && placeOfEntry(db, session.id, exported.head)) || null)
   adoptFacts(session, record)
   updateSession(db, session)
   const restoredFrom = own
@@ -154,7 +158,7 @@ function save(db: Database, stage: Stage, parcel: Unpacked, snapshot: string | u
   for (const copy of awaitingOrigin(db, session)) linkToOrigin(db, copy)
 
   const stored = files && snapshot ? { checkpoint: files.checkpoint, snapshot } : undefined
-  const checkpoints = mergeCheckpoints(db, session, parcel.checkpoints, stored)
+  const checkpoints = mergeCheckpoints(db, session, exported.checkpoints, stored)
   // Even without a repository to go by, its recorded path must never pass for a directory of this machine.
   const known = origin?.origin ?? keptOrigin(db, session.id)?.origin
   const unknown = { root: files?.snapshot.root ?? record.cwd ?? '/', remotes: [], rootCommits: [] }

@@ -36,7 +36,7 @@ export async function writeExport(
   }
 }
 
-/** The parcel in an export, decompressed as it is read. */
+/** An export's bytes, decompressed as they are read. */
 export async function* readExport(file: string): AsyncGenerator<Buffer> {
   try {
     await checkFile(file)

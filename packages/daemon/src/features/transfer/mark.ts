@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { hashOf } from '../../model/hash.ts'
 import type { Keyed } from './keys.ts'
 
-/** What a parcel held, in a few hundred bytes. */
+/** What an export held, in a few hundred bytes. */
 export const Mark = z.object({
   /** Digests of the conversation's first so many messages: all of them, and then ever fewer. */
   prefixes: z.array(z.tuple([z.number(), z.string()])),

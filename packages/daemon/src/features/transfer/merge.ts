@@ -5,7 +5,7 @@ import type { CheckpointRecord, SessionRecord } from '../../model/export/format.
 import { type Session, TITLE_LENGTH } from '../../model/session.ts'
 import { oneLine } from '../../model/text.ts'
 import { parseRecords } from '../../system/agents/records.ts'
-import { entryOf, PARCEL_FORMAT } from '../../system/readers/export-reader.ts'
+import { entryOf, IMPORTED_FORMAT } from '../../system/readers/export-reader.ts'
 import { checkpointById, putCheckpoint } from '../../system/store/checkpoints.ts'
 import { addChunk } from '../../system/store/chunks.ts'
 import { decompress } from '../../system/store/compression.ts'
@@ -44,7 +44,7 @@ export function mergeMessages(db: Database, session: Session, { stage, batches, 
       previous = entry.key
     }
     if (news.length === 0) continue
-    const chunk = { session: session.id, format: PARCEL_FORMAT, generation: 0, readerState: null, size, brotli }
+    const chunk = { session: session.id, format: IMPORTED_FORMAT, generation: 0, readerState: null, size, brotli }
     applyChanges(db, session, news, addChunk(db, chunk))
   }
   return added

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
-import { FORMAT, Header, type Limits, ParcelRecord, VERSION } from '../../model/export/format.ts'
+import { ExportRecord, FORMAT, Header, type Limits, VERSION } from '../../model/export/format.ts'
 import { isCrowded } from '../../model/json.ts'
 import { oneLine } from '../../model/text.ts'
 import { NEWLINE } from '../../system/agents/records.ts'
@@ -33,8 +33,8 @@ export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 2 ** 20)} MB`
 }
 
-/** A parcel's records, each checked for its shape. The whole is sound only once the last has been read. */
-export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<ParcelRecord> {
+/** An export's records, each checked for its shape. The whole is sound only once the last has been read. */
+export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<ExportRecord> {
   const checksum = createHash('sha256')
   let number = 0
   let ended = false
@@ -70,8 +70,8 @@ function checkHeader(value: unknown): undefined {
   if (!Header.safeParse(value).success) throw refusals.corrupt('its header is wrong')
 }
 
-function checked(value: unknown, number: number): ParcelRecord {
-  const { data, error } = ParcelRecord.safeParse(value)
+function checked(value: unknown, number: number): ExportRecord {
+  const { data, error } = ExportRecord.safeParse(value)
   if (data) return data
   throw refusals.corrupt(`line ${number} has a wrong ${error.issues[0]?.path.join('.') || 'shape'}`)
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { digest } from '../../handoff/build-handoff.ts'
+import { buildHandoff } from '../../handoff/build-handoff.ts'
 import { render } from './readable.ts'
 
 const evil = '"><script>x</script>\n```\n# Heading'
@@ -33,7 +33,8 @@ const messages = [
     ],
   },
 ]
-const text = (format) => [...render[format]({ session, handoff: digest({ session, messages }), messages })].join('')
+const text = (format) =>
+  [...render[format]({ session, handoff: buildHandoff({ session, messages }), messages })].join('')
 
 test('in HTML, transcript text stays text', () => {
   expect(text('html')).toContain('&#60;script&#62;')

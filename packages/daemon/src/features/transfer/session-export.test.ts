@@ -66,10 +66,10 @@ test('an imported session has the same id and whole messages, is searchable, and
 
 test('importing twice changes nothing', async () => {
   const { a, b, session } = await start()
-  const parcel = await a.pack(session)
-  await b.apply(parcel)
+  const exported = await a.pack(session)
+  await b.apply(exported)
   const rows = b.rows()
-  expect((await b.apply(parcel)).added).toEqual(NOTHING)
+  expect((await b.apply(exported)).added).toEqual(NOTHING)
   expect(b.rows()).toEqual(rows)
 })
 
@@ -100,7 +100,7 @@ test('a rewind is followed, and a copy that is passed on cannot undo it', async 
   expect(sessionById(b.db, session.id).messageCount).toBe(3)
 })
 
-test('a parcel since a mark holds only what changed, and needs the one before it', async () => {
+test('an export since a mark holds only what changed, and needs the one before it', async () => {
   const { a, b, transcript, first, session } = await start()
   const one = await a.pack(session)
   expect((await a.pack(session, { since: one.mark })).report.changed).toBe(false)
@@ -112,7 +112,7 @@ test('a parcel since a mark holds only what changed, and needs the one before it
   expect(`${three.bytes}`).not.toContain('wrong way')
 
   await expect(b.apply(two)).rejects.toMatchObject({ code: 'IMPORT_INCOMPLETE' })
-  for (const parcel of [one, two, three, two]) await b.apply(parcel)
+  for (const exported of [one, two, three, two]) await b.apply(exported)
   expect(b.words(session)).toEqual(a.words(session))
 })
 
@@ -123,7 +123,7 @@ test('a message that was revised in place is sent again', async () => {
   const session = await post('half')
   const one = await a.pack(session)
   await post('half and the rest')
-  for (const parcel of [one, await a.pack(session, { since: one.mark })]) await b.apply(parcel)
+  for (const exported of [one, await a.pack(session, { since: one.mark })]) await b.apply(exported)
   expect(b.words(session)).toEqual(['half and the rest'])
 })
 
@@ -143,12 +143,12 @@ test('secrets leave the conversation, the notes and the title, and secret files 
   await a.app.recorder.record(session, 'manual')
   a.db.run('UPDATE checkpoints SET summary = ?', `it is ${PASSWORD}`)
 
-  const parcel = await a.pack(session)
-  expect(`${parcel.bytes}`).not.toContain(PASSWORD.slice(0, 5))
-  expect(parcel.report.leftOut).toEqual(['.env', 'deploy.txt'])
-  const blobs = recordsOf(parcel.bytes).flatMap(({ data }) => (data ? atob(data) : []))
+  const exported = await a.pack(session)
+  expect(`${exported.bytes}`).not.toContain(PASSWORD.slice(0, 5))
+  expect(exported.report.leftOut).toEqual(['.env', 'deploy.txt'])
+  const blobs = recordsOf(exported.bytes).flatMap(({ data }) => (data ? atob(data) : []))
   expect(blobs).toEqual(['DB_PASSWORD=', expect.stringContaining('git bundle')])
-  await b.apply(parcel)
+  await b.apply(exported)
   expect(omissionsOf(latestSnapshotOf(b.db, session.id)).map(({ reason }) => reason)).toEqual(['secret', 'secret'])
 
   await b.apply(await a.pack(session, { redact: false }))
@@ -168,7 +168,7 @@ test('checkpoints keep their ids, and files and commits that were sent are not s
   const two = await a.pack(session, { since: one.mark })
   expect(two.bytes.length).toBeLessThan(3000)
 
-  for (const parcel of [one, two]) await b.apply(parcel)
+  for (const exported of [one, two]) await b.apply(exported)
   const ids = ({ db }) => checkpointsOf(db, session.id).map(({ id }) => id)
   expect(ids(b)).toEqual(ids(a))
   expect(checkpointsOf(b.db, session.id)[0].head).toBe(sessionById(b.db, session.id).head)
@@ -176,7 +176,7 @@ test('checkpoints keep their ids, and files and commits that were sent are not s
   expect(`${readBlob(b.db, keptOrigin(b.db, session.id).bundle)}`).toContain('git bundle')
 })
 
-test("a parcel cannot take another session's checkpoint, nor pass its paths off as this machine's", async () => {
+test("an export cannot take another session's checkpoint, nor pass its paths off as this machine's", async () => {
   const { a, session } = await start()
   repository(a)
   const own = await a.app.recorder.record(session, 'manual')
@@ -218,15 +218,15 @@ test('a session that was carried on elsewhere comes back linked to the turn wher
 test("an export of this machine's own session changes nothing, even after a rewind", async () => {
   const { a, transcript, first, session } = await start()
   transcript.turn('wrong way', 'oh')
-  const parcel = await a.pack(session)
+  const exported = await a.pack(session)
   transcript.prompt('right way', { parentUuid: first })
   await a.save()
   const rows = a.rows()
-  expect(await a.apply(parcel)).toMatchObject({ session: { id: session.id }, added: NOTHING })
+  expect(await a.apply(exported)).toMatchObject({ session: { id: session.id }, added: NOTHING })
   expect(a.rows()).toEqual(rows)
 })
 
-test('a session that went two ways becomes two linked sessions, even from a partial parcel', async () => {
+test('a session that went two ways becomes two linked sessions, even from a partial export', async () => {
   const { a, b, transcript, first, session } = await start()
   cpSync(join(a.folder, '.claude'), join(b.folder, '.claude'), { recursive: true })
   const one = await a.pack(session)
@@ -255,9 +255,9 @@ test("the agent's own files take over from an import without doubling the conver
 
 test('a forgotten session is refused', async () => {
   const { a, b, session } = await start()
-  const parcel = await a.pack(session)
-  deleteSession(b.db, (await b.apply(parcel)).session)
-  await expect(b.apply(parcel)).rejects.toThrow('forgotten')
+  const exported = await a.pack(session)
+  deleteSession(b.db, (await b.apply(exported)).session)
+  await expect(b.apply(exported)).rejects.toThrow('forgotten')
   expect(b.rows().flat()).toEqual([])
 })
 

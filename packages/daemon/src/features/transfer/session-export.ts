@@ -3,10 +3,10 @@ import { setImmediate } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { HandoffNeeds } from '../../handoff/gather.ts'
 import { checkpointsAlong, currentHandoff } from '../../handoff/gather.ts'
-import { luggageOf } from '../../history/imported-projects/repository-bundle.ts'
+import { repositoryBundleOf } from '../../history/imported-projects/repository-bundle.ts'
 import { conversationOf } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
-import { FORMAT, type ParcelRecord, VERSION } from '../../model/export/format.ts'
+import { type ExportRecord, FORMAT, VERSION } from '../../model/export/format.ts'
 import { hashOf } from '../../model/hash.ts'
 import type { Session } from '../../model/session.ts'
 import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
@@ -23,7 +23,7 @@ import { withoutSecretFiles } from './secret-files.ts'
 
 const LINES_A_TURN = 100
 
-export interface Parcel {
+export interface SessionExport {
   /** One JSON line at a time, with its newline. They can be read once. */
   lines: AsyncIterable<Buffer>
   mark(): Mark
@@ -32,7 +32,7 @@ export interface Parcel {
 
 /** `changed` is known at once, and the rest when the lines have been read. */
 export interface Report {
-  /** False when nothing has happened since the mark, so that the parcel need not be sent. */
+  /** False when nothing has happened since the mark, so that the export need not be sent. */
   changed: boolean
   messages: number
   checkpoints: number
@@ -46,14 +46,14 @@ export interface Report {
   warnings: string[]
 }
 
-export interface ParcelOptions {
+export interface ExportOptions {
   redact: boolean
-  /** The mark of an earlier parcel of this session. Only what changed since is given. */
+  /** The mark of an earlier export of this session. Only what changed since is given. */
   since?: Mark
 }
 
 /** A session as it travels: all that another home needs to carry it on. */
-export async function parcelOf(needs: HandoffNeeds, saved: Session, options: ParcelOptions): Promise<Parcel> {
+export async function exportOf(needs: HandoffNeeds, saved: Session, options: ExportOptions): Promise<SessionExport> {
   const session = options.redact ? withoutCutWord(saved) : saved
   const { db } = needs
   const { since } = options
@@ -94,7 +94,7 @@ export async function parcelOf(needs: HandoffNeeds, saved: Session, options: Par
     return value
   }
 
-  async function* records(): AsyncGenerator<ParcelRecord> {
+  async function* records(): AsyncGenerator<ExportRecord> {
     const sent = unchangedSince(since, digests)
     const after = keyed[sent - 1]?.key ?? null
     yield { type: 'session', ...facts, title: clean(facts.title), asOf, after, partial: since !== undefined }
@@ -115,7 +115,7 @@ export async function parcelOf(needs: HandoffNeeds, saved: Session, options: Par
     if (!since || since.commit !== mark.commit) yield* commits()
   }
 
-  function* files(at: Checkpoint, whole: Snapshot): Generator<ParcelRecord> {
+  function* files(at: Checkpoint, whole: Snapshot): Generator<ExportRecord> {
     const travelling = (each: Snapshot): ReturnType<typeof withoutSecretFiles> =>
       options.redact ? withoutSecretFiles(db, each) : { snapshot: each, leftOut: [] }
     const earlier = snapshotAt(db, since?.snapshot)
@@ -129,9 +129,11 @@ export async function parcelOf(needs: HandoffNeeds, saved: Session, options: Par
     yield { type: 'snapshot', checkpoint: at.id, snapshot }
   }
 
-  async function* commits(): AsyncGenerator<ParcelRecord> {
+  async function* commits(): AsyncGenerator<ExportRecord> {
     const taken = latest && snapshot && { by: latest.session, snapshot }
-    const { origin, bundle } = await luggageOf(needs, session, taken, (warning) => report.warnings.push(warning))
+    const { origin, bundle } = await repositoryBundleOf(needs, session, taken, (warning) =>
+      report.warnings.push(warning),
+    )
     if (!origin) return
     if (bundle) yield* blobRecords(hashOf(bundle), bundle)
     report.bundleBytes = bundle?.length ?? 0

@@ -6,7 +6,7 @@ import { keyAfter } from './keys.ts'
 import { megabytes, recordsIn, refusals } from './read.ts'
 import { type Batch, batcher, type Extent, type Stage } from './stage.ts'
 
-/** A parcel that has passed every check, with its bulk on the stage. */
+/** An export that has passed every check, with its bulk on the stage. */
 export interface Unpacked {
   session: SessionRecord
   batches: Batch[]
@@ -21,32 +21,32 @@ export interface Unpacked {
 export async function unpack(bytes: AsyncIterable<Buffer>, stage: Stage, limits: Limits): Promise<Unpacked> {
   const messages = batcher(stage)
   const blobs = blobCollector(stage, limits)
-  let parcel: Unpacked | undefined
+  let exported: Unpacked | undefined
   let messageCount = 0
   let notesLength = 0
 
   for await (const record of recordsIn(bytes, limits)) {
-    if (!parcel) {
+    if (!exported) {
       if (record.type !== 'session') throw refusals.corrupt('it does not start with a session')
-      parcel = { session: record, batches: [], head: record.after, checkpoints: [], blobs: blobs.whole }
+      exported = { session: record, batches: [], head: record.after, checkpoints: [], blobs: blobs.whole }
     } else if (record.type === 'message') {
-      if (record.key !== keyAfter(parcel.head, record) || record.time !== plausibleTime(record.time))
+      if (record.key !== keyAfter(exported.head, record) || record.time !== plausibleTime(record.time))
         throw refusals.corrupt('a message is out of place')
       if (++messageCount > limits.messages) throw refusals.oversized(`more than ${limits.messages} messages`)
-      parcel.head = record.key
+      exported.head = record.key
       await messages.add(record)
     } else if (record.type === 'checkpoint') {
       notesLength += JSON.stringify(record).length
       if (notesLength > limits.line) throw refusals.oversized(`more than ${megabytes(limits.line)} of checkpoints`)
-      parcel.checkpoints.push(record)
+      exported.checkpoints.push(record)
     } else if (record.type === 'blob') blobs.add(record)
-    else if (record.type === 'snapshot' && !parcel.files) parcel.files = record
-    else if (record.type === 'origin' && !parcel.origin) parcel.origin = record
+    else if (record.type === 'snapshot' && !exported.files) exported.files = record
+    else if (record.type === 'origin' && !exported.origin) exported.origin = record
     else if (record.type !== 'handoff') throw refusals.corrupt(`it has a second ${record.type}`)
   }
-  if (!parcel) throw refusals.corrupt('it holds no session')
-  checkWhole(parcel)
-  return { ...parcel, batches: await messages.finish() }
+  if (!exported) throw refusals.corrupt('it holds no session')
+  checkWhole(exported)
+  return { ...exported, batches: await messages.finish() }
 }
 
 function checkWhole({ files, origin, checkpoints, blobs }: Unpacked): void {

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { refusalsOf } from '../../../../../tests/agents/model/requests.ts'
 import { conversations } from '../../../../../tests/support/conversations.ts'
 import { abridge } from '../../model/abridge.ts'
-import { digest } from '../build-handoff.ts'
+import { buildHandoff } from '../build-handoff.ts'
 import { carry, MIN_BUDGET } from './carry.ts'
 import { tokensOf } from './tokens.ts'
 
@@ -28,7 +28,7 @@ function carried(whole, budget, redacting = true) {
     return { id, role, parts: kept, origin }
   })
   const unabridge = ({ id }) => ({ id, ...whole[id] })
-  return carry({ messages, unabridge, handoff: digest({ session, messages }), budget, redacting })
+  return carry({ messages, unabridge, handoff: buildHandoff({ session, messages }), budget, redacting })
 }
 
 const budgets = fc.oneof(

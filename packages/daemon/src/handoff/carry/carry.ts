@@ -1,7 +1,6 @@
 import type { History } from '../../model/history.ts'
 import { END_OF_COPY, marked } from '../../model/marks.ts'
-import type { Unabridge } from '../../model/message.ts'
-import type { SavedMessage } from '../../model/session.ts'
+import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { renderNote } from '../brief.ts'

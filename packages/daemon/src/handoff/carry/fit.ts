@@ -1,8 +1,8 @@
 import { marked } from '../../model/marks.ts'
-import type { Message, Unabridge } from '../../model/message.ts'
-import type { SavedMessage } from '../../model/session.ts'
+import type { Message } from '../../model/message.ts'
+import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import { type Block, blocksOf } from './blocks.ts'
-import { createPurse, type Purse } from './token-budget.ts'
+import { createTokenBudget, type TokenBudget } from './token-budget.ts'
 import { BYTES_A_TOKEN } from './tokens.ts'
 import { abridged, cut, type Version, versionOf } from './versions.ts'
 
@@ -31,7 +31,7 @@ type Whole = (block: Block) => Version
 /** Chooses what to carry within a budget of tokens: the user's own words, then the latest summary, then replies. */
 export function fit(messages: readonly SavedMessage[], budget: number, unabridge: Unabridge): Fitted {
   const blocks = blocksOf(messages)
-  const purse = createPurse(budget - GAP_TOKENS)
+  const tokens = createTokenBudget(budget - GAP_TOKENS)
   const wholes = new Map<Block, Version>()
   const whole: Whole = (block) => {
     const version = wholes.get(block) ?? versionOf(block.messages.map(unabridge))
@@ -40,17 +40,17 @@ export function fit(messages: readonly SavedMessage[], budget: number, unabridge
   }
 
   keepPrompts(
-    purse,
+    tokens,
     blocks.filter(({ kind }) => kind === 'prompt'),
     whole,
   )
-  keepSummary(purse, blocks.filter(({ kind }) => kind === 'summary').slice(-1), whole)
-  keepReplies(purse, blocks, whole)
-  return assemble(blocks, purse.bought)
+  keepSummary(tokens, blocks.filter(({ kind }) => kind === 'summary').slice(-1), whole)
+  keepReplies(tokens, blocks, whole)
+  return assemble(blocks, tokens.bought)
 }
 
 /** All of them, with long pastes cut as far as it takes; or else the earliest and the latest. */
-function keepPrompts(purse: Purse, prompts: Block[], whole: Whole): void {
+function keepPrompts(budget: TokenBudget, prompts: Block[], whole: Whole): void {
   // Only images and very long pastes are abridged in a prompt, and each one costs a read of the raw records.
   const madeWhole = new Set([
     prompts[0],
@@ -58,34 +58,34 @@ function keepPrompts(purse: Purse, prompts: Block[], whole: Whole): void {
   ])
   const at = (length: number) => (block: Block) => cut(madeWhole.has(block) ? whole(block) : abridged(block), length)
   // Prompts alone do not say where the work stands, so they never take quite everything.
-  const spare = purse.left() / 5
+  const spare = budget.left() / 5
   const terms = { spare, fee: GAP_TOKENS }
-  const allFit = (length: number): boolean => purse.affords(prompts, at(length), terms)
+  const allFit = (length: number): boolean => budget.affords(prompts, at(length), terms)
   const fromBothEnds = prompts.flatMap((_, index) => prompts.at(index % 2 === 0 ? index / 2 : -(index + 1) / 2) ?? [])
-  purse.buy(fromBothEnds, at(LENGTHS.find(allFit) ?? Math.min(...LENGTHS)), terms)
+  budget.buy(fromBothEnds, at(LENGTHS.find(allFit) ?? Math.min(...LENGTHS)), terms)
 }
 
-function keepSummary(purse: Purse, summary: Block[], whole: Whole): void {
-  const terms = { spare: purse.left() / 4, fee: GAP_TOKENS }
-  LENGTHS.some((length) => purse.buy(summary, (block) => cut(whole(block), length), terms))
+function keepSummary(budget: TokenBudget, summary: Block[], whole: Whole): void {
+  const terms = { spare: budget.left() / 4, fee: GAP_TOKENS }
+  LENGTHS.some((length) => budget.buy(summary, (block) => cut(whole(block), length), terms))
 }
 
 /** The newest whole, older ones with their tool output cut, and of the oldest turns only the closing words. */
-function keepReplies(purse: Purse, blocks: Block[], whole: Whole): void {
+function keepReplies(budget: TokenBudget, blocks: Block[], whole: Whole): void {
   const replies = blocks.filter(({ kind }) => kind === 'reply').reverse()
   const closing = blocks.filter(({ kind }, index) => kind === 'reply' && blocks[index + 1]?.kind === 'prompt').reverse()
-  const lacking = (some: Block[]): Block[] => some.filter((block) => !purse.bought.has(block))
+  const lacking = (some: Block[]): Block[] => some.filter((block) => !budget.bought.has(block))
   const old = (block: Block): Version => cut(abridged(block), OLD_TEXT_LENGTH)
-  const room = purse.left()
+  const room = budget.left()
   // No single output may crowd out the turns around it.
   const longest = Math.max(OLD_TEXT_LENGTH, (room * BYTES_A_TOKEN) / 6)
 
   // Cut replies are cheap, so they get half of the room before any is made whole.
-  const spare = purse.buy(replies, old, { spare: room / 2 }) ? 0 : room / 10
-  purse.buy(replies, (block) => cut(whole(block), longest), { spare })
-  purse.buy(lacking(replies), old, { spare })
-  purse.buy(lacking(closing), (block) => cut(abridged(block), CLOSING_TEXT_LENGTH), { fee: GAP_TOKENS })
-  purse.buy(replies, whole)
+  const spare = budget.buy(replies, old, { spare: room / 2 }) ? 0 : room / 10
+  budget.buy(replies, (block) => cut(whole(block), longest), { spare })
+  budget.buy(lacking(replies), old, { spare })
+  budget.buy(lacking(closing), (block) => cut(abridged(block), CLOSING_TEXT_LENGTH), { fee: GAP_TOKENS })
+  budget.buy(replies, whole)
 }
 
 function assemble(blocks: Block[], bought: ReadonlyMap<Block, Version>): Fitted {

@@ -13,7 +13,7 @@ export interface Terms {
 }
 
 /** A budget of tokens, and what it has been spent on. Buying a block again swaps its version for the difference. */
-export interface Purse {
+export interface TokenBudget {
   bought: ReadonlyMap<Block, Version>
   left(): number
   /** Whether all of some blocks, none of which has been bought, could be. */
@@ -22,7 +22,7 @@ export interface Purse {
   buy(blocks: readonly Block[], version: (block: Block) => Version, terms?: Terms): boolean
 }
 
-export function createPurse(budget: number): Purse {
+export function createTokenBudget(budget: number): TokenBudget {
   const bought = new Map<Block, Version & { tokens: number }>()
   let left = budget
   // With a least price for each part, staying within the budget also means staying within the item limit.

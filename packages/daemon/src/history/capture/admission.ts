@@ -1,7 +1,7 @@
 import type { Change } from '../../model/change.ts'
 import type { Agent, Source } from '../../system/agents/agent.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
-import { readLines } from '../../system/readers/read-lines.ts'
+import { changesIn } from '../../system/readers/read-lines.ts'
 import type { Database } from '../../system/store/database.ts'
 import { isForgotten, markForgotten } from '../../system/store/forgotten.ts'
 import { sessionByNativeId } from '../../system/store/sessions.ts'
@@ -100,9 +100,8 @@ function whereabouts(source: Source, changes: readonly Change[]): Whereabouts {
 
 /** Reads as far as the first directory, and stores nothing. */
 async function readAhead({ agent, source }: Job): Promise<Whereabouts> {
-  const reader = agent.reader()
-  for await (const { lines } of agent.transcripts.pull(source, undefined)) {
-    const found = whereabouts(source, readLines(reader, lines))
+  for await (const changes of changesIn(agent, source)) {
+    const found = whereabouts(source, changes)
     if (found.directories.length > 0) return found
   }
   return whereabouts(source, [])

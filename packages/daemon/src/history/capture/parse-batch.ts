@@ -5,7 +5,7 @@ import { compressQuickly } from '../../system/store/compression.ts'
 import { type PreparedChange, prepare } from './prepare.ts'
 
 /** Some raw lines, ready to be stored. */
-export interface Digest {
+export interface ParsedBatch {
   changes: PreparedChange[]
   /** The reader's state after them, as JSON. */
   readerState: string | null
@@ -15,10 +15,14 @@ export interface Digest {
   brotli: Uint8Array
 }
 
-export type Digester = (agent: Agent, readerState: string | null, lines: Buffer) => Digest | Promise<Digest>
+export type BatchParser = (
+  agent: Agent,
+  readerState: string | null,
+  lines: Buffer,
+) => ParsedBatch | Promise<ParsedBatch>
 
 /** The half of a save that needs no database, and so can run on another thread. */
-export function digest(agent: Agent, readerState: string | null, lines: Buffer): Digest {
+export function parseBatch(agent: Agent, readerState: string | null, lines: Buffer): ParsedBatch {
   const reader = agent.reader(fromJson(readerState))
   const changes = prepare(readLines(reader, lines))
   const { spans: images, rest } = splitImages(lines)

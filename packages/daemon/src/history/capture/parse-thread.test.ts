@@ -6,12 +6,12 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeTranscript } from '../../../../../tests/support/claude-transcript.ts'
 import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { claudeCode } from '../../system/agents/claude-code/index.ts'
-import { digest } from './parse-batch.ts'
-import { digestThread } from './parse-thread.ts'
+import { parseBatch } from './parse-batch.ts'
+import { parseThread } from './parse-thread.ts'
 
-const BUNDLE = fileURLToPath(new URL('../../../../../dist/digest.cjs', import.meta.url))
+const BUNDLE = fileURLToPath(new URL('../../../../../dist/parse.cjs', import.meta.url))
 
-/** Digests three transcripts at once, checks them against this thread's digests, and gives the thread's failures. */
+/** Parses three transcripts at once, checks them against this thread's results, and gives the thread's failures. */
 async function failuresOf(bundle: string) {
   const batches = ['one', 'two', 'three'].map((prompt) => {
     const transcript = claudeTranscript(scratchFolder(), '/app')
@@ -19,10 +19,10 @@ async function failuresOf(bundle: string) {
     return readFileSync(transcript.path)
   })
   const onFailure = vi.fn()
-  const inThread = digestThread(bundle, onFailure)
+  const inThread = parseThread(bundle, onFailure)
   const digests = await Promise.all(batches.map((lines) => inThread(claudeCode, null, lines)))
   expect(digests.map((each) => ({ ...each, brotli: Buffer.from(each.brotli) }))).toEqual(
-    batches.map((lines) => digest(claudeCode, null, lines)),
+    batches.map((lines) => parseBatch(claudeCode, null, lines)),
   )
   return onFailure.mock.calls.map(([error]) => error.message)
 }

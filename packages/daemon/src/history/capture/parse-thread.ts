@@ -1,24 +1,24 @@
 import { Worker } from 'node:worker_threads'
 import { build } from '@handshake/core/build'
-import { type Digest, type Digester, digest } from './parse-batch.ts'
+import { type BatchParser, type ParsedBatch, parseBatch } from './parse-batch.ts'
 
 /** The thread ends, and gives its memory back, after this long without work. */
 const LINGER = 2000
 const YOUNG_HEAP_MB = 12
 
-export interface DigestRequest {
+export interface ParseRequest {
   agent: string
   readerState: string | null
   lines: ArrayBuffer
 }
 
 /**
- * Digests on a second thread, which leaves the first to SQLite and to requests. If the thread fails, for whatever reason,
+ * Parses on a second thread, which leaves the first to SQLite and to requests. If the thread fails, for whatever reason,
  * its work and all later work is done here, where an error belongs to one source.
  */
-export function digestThread(bundle: string, onFailure: (error: unknown) => void): Digester {
+export function parseThread(bundle: string, onFailure: (error: unknown) => void): BatchParser {
   /** The thread answers in the order in which it is asked. */
-  const unanswered: ((digest?: Digest) => void)[] = []
+  const unanswered: ((parsed?: ParsedBatch) => void)[] = []
   let worker: Worker | undefined
   let lingering: NodeJS.Timeout | undefined
   let failed = false
@@ -28,8 +28,8 @@ export function digestThread(bundle: string, onFailure: (error: unknown) => void
     return new Worker(bundle, options).on('message', answer).on('error', fail)
   }
 
-  function answer(digest: Digest): void {
-    unanswered.shift()?.(digest)
+  function answer(parsed: ParsedBatch): void {
+    unanswered.shift()?.(parsed)
     if (unanswered.length === 0) lingering = setTimeout(end, LINGER).unref()
   }
 
@@ -44,7 +44,7 @@ export function digestThread(bundle: string, onFailure: (error: unknown) => void
     for (const resolve of unanswered.splice(0)) resolve()
   }
 
-  function ask(request: DigestRequest): Promise<Digest | undefined> {
+  function ask(request: ParseRequest): Promise<ParsedBatch | undefined> {
     clearTimeout(lingering)
     worker ??= start()
     worker.postMessage(request, [request.lines])
@@ -55,6 +55,6 @@ export function digestThread(bundle: string, onFailure: (error: unknown) => void
     const answered = failed
       ? undefined
       : await ask({ agent: agent.name, readerState, lines: new Uint8Array(lines).buffer })
-    return answered ?? digest(agent, readerState, lines)
+    return answered ?? parseBatch(agent, readerState, lines)
   }
 }

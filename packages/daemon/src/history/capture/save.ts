@@ -13,7 +13,7 @@ import { openSession } from '../../system/store/sessions.ts'
 import { linkSideFile } from '../../system/store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../../system/store/sources.ts'
 import { applyPrepared, type Response } from './apply.ts'
-import { type Digester, digest } from './parse-batch.ts'
+import { type BatchParser, parseBatch } from './parse-batch.ts'
 import type { PreparedChange } from './prepare.ts'
 import { fetchSideFiles } from './side-files.ts'
 import { trackUnread } from './unread.ts'
@@ -38,7 +38,7 @@ export interface SaveOptions {
   signal?: AbortSignal
   /** Asked before anything is stored. Refusing ends the save. */
   admits?(changes: readonly Change[]): boolean
-  digester?: Digester
+  parser?: BatchParser
   commit?: Commit
 }
 
@@ -47,7 +47,7 @@ export async function saveSource(
   db: Database,
   agent: Agent,
   source: Source,
-  { signal, admits = () => true, digester = digest, commit = groupCommit(db) }: SaveOptions = {},
+  { signal, admits = () => true, parser = parseBatch, commit = groupCommit(db) }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
   if (!isUnsaved(source, before)) return undefined
@@ -56,7 +56,7 @@ export async function saveSource(
   let response: Response | undefined
   for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
     if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
-    const saved = await db.contents.adding(() => saveBatch(db, agent, progress, batch, { admits, digester, commit }))
+    const saved = await db.contents.adding(() => saveBatch(db, agent, progress, batch, { admits, parser, commit }))
     if (!saved) return undefined
     progress = saved.progress
     response = saved.response ?? response
@@ -81,14 +81,14 @@ async function saveBatch(
   agent: Agent,
   before: Progress,
   { lines, cursor, restart, oversized, sideFolder, last = false }: Batch,
-  { admits, digester, commit }: Required<Omit<SaveOptions, 'signal'>>,
+  { admits, parser, commit }: Required<Omit<SaveOptions, 'signal'>>,
 ): Promise<{ progress: Progress; response?: Response } | undefined> {
   const { source, generation, readerState } = before
-  const digested = await digester(agent, readerState, lines)
-  const changes: PreparedChange[] = [{ type: 'facts', parent: source.parent }, ...digested.changes]
+  const parsed = await parser(agent, readerState, lines)
+  const changes: PreparedChange[] = [{ type: 'facts', parent: source.parent }, ...parsed.changes]
   if (!admits(changes)) return undefined
   const files = await fetchSideFiles(db, sideFolder ?? source.sideFolder, changes)
-  const images = await putImages(db, lines, digested.images)
+  const images = await putImages(db, lines, parsed.images)
 
   return commit((index) => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
@@ -105,8 +105,8 @@ async function saveBatch(
       format: agent.name,
       generation,
       readerState,
-      size: digested.size,
-      brotli: digested.brotli,
+      size: parsed.size,
+      brotli: parsed.brotli,
     }
     const { reachedHead, response } = applyPrepared(
       db,
@@ -120,7 +120,7 @@ async function saveBatch(
       ...before,
       caughtUp: last,
       cursor: toJson(cursor),
-      readerState: digested.readerState,
+      readerState: parsed.readerState,
       complete: before.complete || reachedHead,
     }
     saveProgress(db, session.id, progress)

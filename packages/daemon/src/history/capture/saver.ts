@@ -8,8 +8,8 @@ import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
 import type { Failures } from './failures.ts'
 import { stopIfHistory } from './liveness.ts'
-import { type Digester, digest } from './parse-batch.ts'
-import { digestThread } from './parse-thread.ts'
+import { type BatchParser, parseBatch } from './parse-batch.ts'
+import { parseThread } from './parse-thread.ts'
 import { type Job, keyOf } from './queue.ts'
 import { rebuildIfOutdated } from './rebuild.ts'
 import { type AnnouncedResponses, justResponded } from './responses.ts'
@@ -32,10 +32,10 @@ export interface SaverOptions {
 export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
   const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
   const commit = groupCommit(db)
-  const inThread = digestThread(packageFile('dist', 'digest.cjs'), (err) =>
+  const inThread = parseThread(packageFile('dist', 'parse.cjs'), (err) =>
     log.warn({ err }, 'the import goes on without its second thread'),
   )
-  const digester: Digester = (...batch) => (isImporting() ? inThread(...batch) : digest(...batch))
+  const parser: BatchParser = (...batch) => (isImporting() ? inThread(...batch) : parseBatch(...batch))
 
   async function save(job: Job): Promise<Saved | undefined> {
     const { agent, source } = job
@@ -43,7 +43,7 @@ export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved 
     if (!(await admission.screen(job))) return undefined
     return saveSource(db, agent, source, {
       signal,
-      digester,
+      parser,
       commit,
       admits: (changes) => admission.admits(job, changes),
     })

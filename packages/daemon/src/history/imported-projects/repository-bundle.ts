@@ -11,7 +11,7 @@ import { type FinderNeeds, originOf } from './origin.ts'
  * What another machine needs of a session's repository. Its snapshot may have been taken `by` a session that it was
  * restored from. What came from elsewhere is passed on as it came, since its paths mean nothing here.
  */
-export async function luggageOf(
+export async function repositoryBundleOf(
   needs: FinderNeeds,
   session: Session,
   taken: { by: string; snapshot: Snapshot } | undefined,

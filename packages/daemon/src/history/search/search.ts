@@ -1,6 +1,6 @@
-import type { Message, Role, Unabridge } from '../../model/message.ts'
+import type { Message, Role } from '../../model/message.ts'
 import { searchable } from '../../model/searchable.ts'
-import type { SavedMessage, Session } from '../../model/session.ts'
+import type { SavedMessage, Session, Unabridge } from '../../model/session.ts'
 import { isoTime } from '../../model/time.ts'
 import type { Database } from '../../system/store/database.ts'
 import { messageById } from '../../system/store/messages.ts'

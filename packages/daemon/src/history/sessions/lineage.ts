@@ -1,6 +1,5 @@
 import { withoutMarks } from '../../model/marks.ts'
-import type { Unabridge } from '../../model/message.ts'
-import type { SavedMessage, Session } from '../../model/session.ts'
+import type { SavedMessage, Session, Unabridge } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { lastCarried, messagesOf } from '../../system/store/messages.ts'
 import { sessionById } from '../../system/store/sessions.ts'

@@ -21,7 +21,7 @@ const Time = z.int().min(0).max(8.64e15)
 const Key = z.string().regex(/^\d{1,13}-[0-9a-f]{24}$/)
 const Name = z.string().max(4096)
 
-/** A session's id is derived from these, so a parcel has no say in it. */
+/** A session's id is derived from these, so an export has no say in it. */
 const Identity = z.strictObject({
   agent: z.string().regex(/^[a-z0-9][\w. -]{0,39}$/),
   nativeId: z.string().regex(/^\P{Cc}{1,600}$/u),
@@ -36,7 +36,7 @@ export const SessionRecord = Identity.extend({
   asOf: Time,
   /** The message that the first one here follows. */
   after: Key.nullable(),
-  /** It holds only what changed since an earlier parcel. */
+  /** It holds only what changed since an earlier export. */
   partial: z.boolean(),
   /** The session that it was restored from, and the last message that it inherited. */
   restoredFrom: Identity.extend({ key: Key.nullable() }).nullable(),
@@ -76,7 +76,7 @@ const CheckpointRecord = z.strictObject({
 })
 export type CheckpointRecord = z.infer<typeof CheckpointRecord>
 
-export const ParcelRecord = z.discriminatedUnion('type', [
+export const ExportRecord = z.discriminatedUnion('type', [
   SessionRecord,
   MessageRecord,
   CheckpointRecord,
@@ -87,5 +87,5 @@ export const ParcelRecord = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('origin'), origin: Origin, bundle: Hash.nullable() }),
   z.strictObject({ type: z.literal('end'), sha256: Hash }),
 ])
-export type ParcelRecord = z.infer<typeof ParcelRecord>
-export type RecordOf<Type extends ParcelRecord['type']> = Extract<ParcelRecord, { type: Type }>
+export type ExportRecord = z.infer<typeof ExportRecord>
+export type RecordOf<Type extends ExportRecord['type']> = Extract<ExportRecord, { type: Type }>

@@ -3,10 +3,10 @@ import { MessageRecord } from '../../model/export/format.ts'
 import type { Message } from '../../model/message.ts'
 import type { Reader } from '../agents/agent.ts'
 
-/** The raw records of an imported session are its parcels' message lines. */
-export const PARCEL_FORMAT = 'parcel'
+/** The raw records of an imported session are its exports' message lines. Databases hold this name. */
+export const IMPORTED_FORMAT = 'parcel'
 
-export function parcelReader(): Reader {
+export function exportReader(): Reader {
   return { state: () => undefined, read: (record) => [entryOf(record)] }
 }
 

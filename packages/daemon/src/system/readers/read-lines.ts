@@ -1,7 +1,7 @@
 import type { Change, Facts } from '../../model/change.ts'
 import { isShallow } from '../../model/json.ts'
 import type { Message } from '../../model/message.ts'
-import type { Reader } from '../agents/agent.ts'
+import type { Agent, Reader, Source } from '../agents/agent.ts'
 import { CROWDED, DAMAGED, parseRecords } from '../agents/records.ts'
 import { DAMAGED_KIND, OVERSIZED_KIND, TOO_DEEP_KIND } from '../store/health.ts'
 
@@ -53,4 +53,10 @@ export function fromJson(json: string | null): unknown {
 
 export function toJson(value: unknown): string | null {
   return JSON.stringify(value) ?? null
+}
+
+/** Reads a source from its start, a batch at a time, and stores nothing. */
+export async function* changesIn(agent: Agent, source: Source): AsyncGenerator<Change[]> {
+  const reader = agent.reader()
+  for await (const { lines } of agent.transcripts.pull(source, undefined)) yield readLines(reader, lines)
 }

@@ -1,6 +1,5 @@
-import type { Unabridge } from '../../model/message.ts'
 import { partsOf } from '../../model/message.ts'
-import type { SavedMessage } from '../../model/session.ts'
+import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import { secretsIn } from './redact.ts'
 
 const MESSAGES_READ = 20

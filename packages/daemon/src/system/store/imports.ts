@@ -3,7 +3,7 @@ import type { Database } from './database.ts'
 import { SELECT_SESSIONS } from './sessions.ts'
 import { moveHead } from './tree.ts'
 
-/** What the newest parcel of an imported session said. */
+/** What the newest export of an imported session said. */
 export interface Import {
   asOf: number
   updatedAt: number

@@ -9,7 +9,7 @@ export interface Remote {
   contextMark: number | null
 }
 
-/** A session as it stands (`stamp`), and the JSON mark of its last parcel. */
+/** A session as it stands (`stamp`), and the JSON mark of its last export. */
 export interface Pushed {
   session: string
   stamp: string

@@ -1,7 +1,8 @@
-import type { Part, Unabridge } from '../../model/message.ts'
+import type { Part } from '../../model/message.ts'
+import type { Unabridge } from '../../model/session.ts'
 import type { Reader } from '../agents/agent.ts'
 import { requireAgent } from '../agents/index.ts'
-import { PARCEL_FORMAT, parcelReader } from '../readers/export-reader.ts'
+import { exportReader, IMPORTED_FORMAT } from '../readers/export-reader.ts'
 import { INGEST_FORMAT, ingestReader } from '../readers/ingest-reader.ts'
 import { fromJson, readLines } from '../readers/read-lines.ts'
 import { readChunk } from './chunks.ts'
@@ -55,6 +56,6 @@ function replay(db: Database, id: number): Replayed {
 }
 
 export function readerFor(format: string, state: unknown): Reader {
-  if (format === PARCEL_FORMAT) return parcelReader()
+  if (format === IMPORTED_FORMAT) return exportReader()
   return format === INGEST_FORMAT ? ingestReader() : requireAgent(format).reader(state)
 }

@@ -101,12 +101,12 @@ export function retireUntrackedChunks(db: Database): void {
 }
 
 /** The sessions from another machine that no longer say so. */
-export function importsWithoutOrigin(db: Database, parcelFormat: string): { id: string; cwd: string | null }[] {
+export function importsWithoutOrigin(db: Database, exportFormat: string): { id: string; cwd: string | null }[] {
   return db.all(
     `SELECT id, cwd FROM sessions
      WHERE id IN (SELECT session FROM chunks WHERE format = ?)
        AND id NOT IN (SELECT session FROM origins UNION SELECT session FROM sources)`,
-    parcelFormat,
+    exportFormat,
   )
 }
 
