@@ -97,6 +97,18 @@ describe.skipIf(spawnSync(program, [...prefix, 'true']).status !== 0)('an unread
     }),
   )
 
+  test('a file and a folder in the working tree', async () => {
+    const box = sandbox()
+    claudeTranscript(box.home, box.project).turn('ask', 'answer')
+    put(join(box.project, 'open'), 'saved')
+    const closed = [put(join(box.project, 'file'), '2'), dirname(put(join(box.project, 'folder/note'), '3'))]
+    for (const path of closed) chmodSync(path, 0)
+    await runProgram(program, [...prefix, process.execPath, HANDSHAKE, 'daemon', 'start'], { env: box.env })
+    const { notStored, problem } = await box.json(['checkpoint'])
+    for (const path of closed) chmodSync(path, 0o700)
+    expect([problem, notStored]).toEqual([null, ['file', 'folder'].map((path) => ({ path, reason: 'unreadable' }))])
+  })
+
   test('a spooled hook', () =>
     expectOnlyItsOwnLoss((box) => {
       for (const name of SCENARIOS) plantFixture(box.home, 'codex', name)

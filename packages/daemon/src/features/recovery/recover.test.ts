@@ -230,5 +230,10 @@ test('however much is garbled or cut off, no conversation is doubled, and a whol
       if (!incomplete.includes(id)) expect(words, `seed ${seed}`).toEqual(before[id].words)
       else expect(words.length, `seed ${seed}`).toBeLessThanOrEqual(before[id].words.length)
     }
+    const wordsWithTranscript = (sessions) =>
+      Object.values(sessions)
+        .flatMap(({ agent, nativeId, words }) => (agent === 'claude-code' ? [[nativeId, words]] : []))
+        .sort()
+    expect(wordsWithTranscript(after), `seed ${seed}`).toEqual(wordsWithTranscript(before))
   }
 }, 600_000)

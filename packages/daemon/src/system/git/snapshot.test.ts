@@ -279,15 +279,6 @@ describe('what a snapshot leaves out', () => {
     repo.write('a', 'edited since')
     expect(omissionsOf(await camera().take(repo.root))).toEqual([{ path: 'a', reason: 'unreadable' }])
   })
-
-  test.skipIf(process.getuid?.() === 0)('files and folders that may not be read', async () => {
-    const repo = scratchRepository({ a: '1' })
-    chmodSync(repo.write('file', '2'), 0)
-    mkdirSync(repo.at('folder'), 0)
-    const snapshot = await camera().take(repo.root)
-    chmodSync(repo.at('folder'), 0o700)
-    expect(omissionsOf(snapshot)).toEqual(['file', 'folder'].map((path) => ({ path, reason: 'unreadable' })))
-  })
 })
 
 describe('the repository is left alone', () => {
