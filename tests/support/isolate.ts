@@ -1,6 +1,6 @@
 // Runs before every test file. Handshake edits agents' settings and installs login services, so no test may see the
 // developer's home, variables, agents or service manager.
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll } from 'vitest'
 import { findExecutable } from '../../packages/core/src/environment.ts'
@@ -29,5 +29,7 @@ Object.assign(process.env, cleanEnvironment(scratchFolder()))
 enableSqliteUris()
 
 afterAll(() => {
-  rmSync(root, { recursive: true, force: true, maxRetries: 5 })
+  // Moved first, since a daemon that a hook started at the last moment may still be writing there.
+  renameSync(root, `${root}-ended`)
+  rmSync(`${root}-ended`, { recursive: true, force: true, maxRetries: 5 })
 })

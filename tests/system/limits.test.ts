@@ -5,7 +5,7 @@ import { locateHome } from '../../packages/core/src/home.ts'
 import { MAX_VALUES } from '../../packages/daemon/src/model/json.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { PATIENT_HOOK } from '../support/hook-timing.ts'
-import { sandbox } from '../support/sandbox.ts'
+import { eventually, sandbox } from '../support/sandbox.ts'
 
 const DEEP = `${'['.repeat(100_000)}${']'.repeat(100_000)}`
 const posting = (json) =>
@@ -44,5 +44,7 @@ test.each(['posted', 'spooled'])('a %s hook is heard however deep the tool input
   if (road === 'spooled') await box.json(['daemon', 'stop'])
   const input = transcript.hook('PermissionRequest', { tool_name: 'Tool', tool_input: 0 }).replace(':0}', `:${DEEP}}`)
   await box.run(['hook', 'claude'], { input, env: PATIENT_HOOK })
+  // Otherwise `list` starts a second daemon, and the slower of the two may outlive the test.
+  await eventually(() => expect(box.daemon()).toBeDefined())
   expect(await box.json(['list'])).toMatchObject([{ status: 'waiting' }])
 })
