@@ -6,8 +6,7 @@ import { stillPending, type Topic } from '../model/topic.ts'
 import type { Database } from '../system/store/database.ts'
 import { topicsOfSession } from '../system/store/topics.ts'
 import type { TopicState } from './handoff.ts'
-import type { TopicNeeds } from './topics/read-edits.ts'
-import { readEdits } from './topics/read-edits.ts'
+import { readEdits, type TopicNeeds } from './topics/read-edits.ts'
 
 /** The topic handoffs that were saved at one of some checkpoints. */
 function topicsSavedAt(db: Database, checkpoints: readonly Checkpoint[]): Topic[] {

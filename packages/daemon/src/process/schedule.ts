@@ -1,7 +1,6 @@
 import { createTask, type ScheduledTask } from 'node-cron'
 import type { PushNeeds } from '../features/remote/push.ts'
-import type { TurnNeeds } from '../features/remote/scheduled.ts'
-import { syncIfDue } from '../features/remote/scheduled.ts'
+import { syncIfDue, type TurnNeeds } from '../features/remote/scheduled.ts'
 import type { Capture } from '../history/capture/capture.ts'
 import { thinSnapshots } from '../history/checkpoints/thinning.ts'
 import { onClockJump } from './clock.ts'

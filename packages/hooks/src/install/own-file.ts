@@ -1,5 +1,4 @@
-import type { Editor } from './installation.ts'
-import { OWN_FILE_MARK, type OwnFile } from './installation.ts'
+import { type Editor, OWN_FILE_MARK, type OwnFile } from './installation.ts'
 
 export function ownFileEditor({ purpose, content }: OwnFile): Editor {
   return {

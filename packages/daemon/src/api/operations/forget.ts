@@ -1,9 +1,7 @@
 import { z } from 'zod'
-import type { ForgetNeeds } from '../../features/forget/forget.ts'
-import { extentOf, forgetSession } from '../../features/forget/forget.ts'
+import { extentOf, type ForgetNeeds, forgetSession } from '../../features/forget/forget.ts'
 import { viewTopic } from '../../handoff/topics/topics.ts'
-import type { LookupNeeds } from '../../history/sessions/resolve.ts'
-import { resolveSession } from '../../history/sessions/resolve.ts'
+import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { operation } from './operation.ts'
 

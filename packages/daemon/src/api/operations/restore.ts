@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import type { RestoreNeeds } from '../../features/restore/restore.ts'
-import { restoreSession } from '../../features/restore/restore.ts'
+import { type RestoreNeeds, restoreSession } from '../../features/restore/restore.ts'
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
 import { resolveMoment } from '../../history/checkpoints/resolve.ts'
 import type { LookupNeeds } from '../../history/sessions/resolve.ts'

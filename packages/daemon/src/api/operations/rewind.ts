@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import type { RewindNeeds } from '../../features/rewind/rewind.ts'
-import { rewindTo } from '../../features/rewind/rewind.ts'
+import { type RewindNeeds, rewindTo } from '../../features/rewind/rewind.ts'
 import { resolveCheckpoint } from '../../history/checkpoints/resolve.ts'
 import { AbsolutePath, Flag, operation } from './operation.ts'
 

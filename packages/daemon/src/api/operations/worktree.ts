@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { listFiles, readText, rootOf } from '../../handoff/attention/worktree-files.ts'
-import type { LookupNeeds } from '../../history/sessions/resolve.ts'
-import { resolveSession } from '../../history/sessions/resolve.ts'
+import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { operation, Reference } from './operation.ts'
 

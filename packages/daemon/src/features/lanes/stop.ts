@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Environment } from '@handshake/core/environment'
-import { findExecutable } from '@handshake/core/environment'
+import { type Environment, findExecutable } from '@handshake/core/environment'
 import { codeOf } from '@handshake/core/errors'
 import { isRunning, type Process } from '@handshake/core/processes'
 import { closeSession, tmuxIn } from '@handshake/core/tmux'

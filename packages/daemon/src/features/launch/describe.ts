@@ -1,7 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import { unapproved } from './approval.ts'
-import type { TemplateNeeds } from './servers.ts'
-import { unknownServers } from './servers.ts'
+import { type TemplateNeeds, unknownServers } from './servers.ts'
 import { chainOf, inherit, type Template, type TemplateFile } from './templates.ts'
 
 export interface TemplateView extends Template {

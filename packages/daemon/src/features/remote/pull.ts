@@ -6,8 +6,7 @@ import { addUnread, clearPulled, pulledHead, recordPull, removeUnread, unreadFil
 import { applyExport } from '../transfer/apply.ts'
 import type { StoredFile } from './clone.ts'
 import { CONTEXTS_FILE, unpackContexts } from './contexts.ts'
-import type { RemoteNeeds } from './link.ts'
-import { configuredRemote, type Link, linkTo } from './link.ts'
+import { configuredRemote, type Link, linkTo, type RemoteNeeds } from './link.ts'
 
 export interface PullReport {
   machines: number

@@ -18,8 +18,7 @@ import { Mark } from '../transfer/mark.ts'
 import { exportOf } from '../transfer/session-export.ts'
 import type { StoredFile } from './clone.ts'
 import { CONTEXTS_FILE, packContexts } from './contexts.ts'
-import type { RemoteNeeds } from './link.ts'
-import { configuredRemote, ensureSealed, type Link, linkTo } from './link.ts'
+import { configuredRemote, ensureSealed, type Link, linkTo, type RemoteNeeds } from './link.ts'
 
 /** A long push goes as several commits, so that an interruption costs only the last. */
 const COMMIT_BYTES = 32 * 1024 * 1024

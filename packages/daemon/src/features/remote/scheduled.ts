@@ -2,8 +2,7 @@ import type { Home } from '@handshake/core/home'
 import type { RepositoryQueue } from '../../system/git/queue.ts'
 import { savedRemote } from '../../system/store/remote.ts'
 import { pull } from './pull.ts'
-import type { PushNeeds } from './push.ts'
-import { push } from './push.ts'
+import { type PushNeeds, push } from './push.ts'
 
 export interface TurnNeeds {
   home: Home

@@ -8,8 +8,7 @@ import type { Database } from '../../system/store/database.ts'
 import { replaceRemote, savedRemote } from '../../system/store/remote.ts'
 import { generateKey } from './cipher.ts'
 import { checkedCipher, keyIn, savedKey } from './key.ts'
-import type { RemoteNeeds } from './link.ts'
-import { ensureSealed, linkTo } from './link.ts'
+import { ensureSealed, linkTo, type RemoteNeeds } from './link.ts'
 import { checkedUrl, isRemoteOfProject } from './url.ts'
 
 interface Request {

@@ -1,6 +1,5 @@
 import { carry } from '../../handoff/carry/carry.ts'
-import type { GatherNeeds } from '../../handoff/gather.ts'
-import { gather } from '../../handoff/gather.ts'
+import { type GatherNeeds, gather } from '../../handoff/gather.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { markCarried } from '../../system/store/messages.ts'

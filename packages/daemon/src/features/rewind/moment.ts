@@ -1,5 +1,4 @@
-import type { ChangedPath, Snapshot } from '../../model/snapshot.ts'
-import { foldersAbove } from '../../model/snapshot.ts'
+import { type ChangedPath, foldersAbove, type Snapshot } from '../../model/snapshot.ts'
 import { fromRecords } from '../../system/git/records.ts'
 import type { Git } from '../../system/git/run.ts'
 import type { IndexObject } from '../../system/git/status.ts'

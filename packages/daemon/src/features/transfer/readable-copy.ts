@@ -1,5 +1,4 @@
-import type { HandoffNeeds } from '../../handoff/gather.ts'
-import { currentHandoff } from '../../handoff/gather.ts'
+import { currentHandoff, type HandoffNeeds } from '../../handoff/gather.ts'
 import { type MessageView, viewMessage, viewSession } from '../../history/sessions/view.ts'
 import type { Session } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'

@@ -1,5 +1,4 @@
-import type { MarkNeeds } from '../../history/checkpoints/mark.ts'
-import { markCheckpoint } from '../../history/checkpoints/mark.ts'
+import { type MarkNeeds, markCheckpoint } from '../../history/checkpoints/mark.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Session } from '../../model/session.ts'
 import { REVIEW_READY } from '../../model/urgency.ts'

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, isAbsolute, resolve } from 'node:path'
-import type { Environment } from '@handshake/core/environment'
-import { expandPath } from '@handshake/core/environment'
+import { type Environment, expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Config } from '../../model/config/config.ts'
 import type { Scope } from '../../model/context.ts'

@@ -1,7 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
-import type { Environment } from '@handshake/core/environment'
-import { expandPath } from '@handshake/core/environment'
+import { type Environment, expandPath } from '@handshake/core/environment'
 import { messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
 import { decodeText } from '../../model/decode-text.ts'

@@ -6,8 +6,7 @@ import { oneLine } from '../../model/text.ts'
 import { checkpointById, checkpointsNamed, snapshotOf } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { lineageOf } from '../sessions/lineage.ts'
-import type { LookupNeeds } from '../sessions/resolve.ts'
-import { resolveSession, type SessionReference } from '../sessions/resolve.ts'
+import { type LookupNeeds, resolveSession, type SessionReference } from '../sessions/resolve.ts'
 
 const CANDIDATES_SHOWN = 10
 
