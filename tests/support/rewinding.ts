@@ -13,7 +13,8 @@ import { listing } from './scratch-repository.ts'
 export function rewinding(root: string, limits: Partial<SnapshotLimits> = {}) {
   const [db, env] = [openDatabase(':memory:'), process.env]
   const recorder = createRecorder({ db, env, log: console, limits: () => ({ ...defaultLimits, ...limits }) })
-  const app = { db, env, log: console, recorder, exclusion: { covers: () => false } }
+  const config = () => ({ snapshots: { max_file_mb: 10 } })
+  const app = { db, env, log: console, config, recorder, exclusion: { covers: () => false } }
   const session = { ...openSession(db, 'codex', 'native', 0), cwd: root }
   return {
     app,

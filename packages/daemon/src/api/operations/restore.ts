@@ -1,11 +1,23 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
 import { type RestoreNeeds, restoreSession } from '../../features/restore/restore.ts'
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
+import type { PendingHints } from '../../handoff/pending-hints.ts'
+import { saveTopicEdits } from '../../handoff/topic-states.ts'
+import type { TopicNeeds } from '../../handoff/topics/read-edits.ts'
+import type { Capture } from '../../history/capture/capture.ts'
+import type { Recorder } from '../../history/checkpoints/recorder.ts'
 import { resolveMoment } from '../../history/checkpoints/resolve.ts'
 import type { LookupNeeds } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { requireAgent } from '../../system/agents/index.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'
+
+type Needs = LookupNeeds &
+  RestoreNeeds &
+  TopicNeeds & { recorder: Pick<Recorder, 'settled'>; capture: Pick<Capture, 'refresh'>; notes: PendingHints }
+
+const SNAPSHOT_WAIT = 2000
 
 export const restore = operation({
   method: 'POST',
@@ -28,13 +40,15 @@ export const restore = operation({
       .optional()
       .describe("The caller's PATH and the variables that locate the agent's files."),
   }),
-  async run(needs: LookupNeeds & RestoreNeeds, { session: reference, cwd, agent: name, at: moment, ...options }) {
+  async run(needs: Needs, { session: reference, cwd, agent: name, at: moment, ...options }) {
     const agent = requireAgent(name)
     const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, cwd }, moment)
-    return {
-      ...(await restoreSession(needs, session, agent, { ...options, cwd, at })),
-      label: agent.label,
-      source: viewSession(session),
-    }
+    // The last response may still be having its snapshot taken.
+    await Promise.race([needs.recorder.settled(), delay(SNAPSHOT_WAIT)])
+    saveTopicEdits(needs, session)
+    const { restored, followUp } = await restoreSession(needs, { ...options, session, agent: agent.name, cwd, at })
+    if (followUp?.kind === 'save') void needs.capture.refresh(followUp.session, followUp.path)
+    if (followUp?.kind === 'tell') needs.notes.leave(followUp.session, followUp.note)
+    return { ...restored, label: agent.label, source: viewSession(session) }
   },
 })

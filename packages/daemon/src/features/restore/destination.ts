@@ -5,7 +5,6 @@ import type { Relocation } from '../../handoff/carry/relocate.ts'
 import { gitStateNow, gitStateOf } from '../../handoff/git-state.ts'
 import type { GitState } from '../../handoff/handoff.ts'
 import { driftSince } from '../../history/checkpoints/latest.ts'
-import type { Recorder } from '../../history/checkpoints/recorder.ts'
 import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
 import type { Drift } from '../../history/drift/compare.ts'
 import { describeDrift } from '../../history/drift/describe.ts'
@@ -23,9 +22,7 @@ import type { Database } from '../../system/store/database.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
 import { planWorktree } from '../rewind/worktree.ts'
 
-export interface DestinationNeeds extends DriftNeeds, FinderNeeds {
-  recorder: Recorder
-}
+export type DestinationNeeds = DriftNeeds & FinderNeeds
 
 /** Where a restored session will work. */
 export interface Destination {

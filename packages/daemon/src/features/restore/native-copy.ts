@@ -1,6 +1,5 @@
 import { carry } from '../../handoff/carry/carry.ts'
 import { type GatherNeeds, gather } from '../../handoff/gather.ts'
-import type { Capture } from '../../history/capture/capture.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { markCarried } from '../../system/store/messages.ts'
 import { openSession, updateSession } from '../../system/store/sessions.ts'
@@ -8,11 +7,8 @@ import { writtenSource } from './confirm.ts'
 import { type Move, type Plan, resuming } from './plan.ts'
 
 /** A new session in the agent's own format. */
-export async function nativeCopy(
-  needs: GatherNeeds & { capture: Pick<Capture, 'refresh'> },
-  move: Move,
-): Promise<Plan> {
-  const { db, capture } = needs
+export async function nativeCopy(needs: GatherNeeds, move: Move): Promise<Plan> {
+  const { db } = needs
   const { session, at, agent, host, destination, budget, redact: redacting } = move
   const { conversation, handoff } = await gather(needs, session, { at, git: destination.tree.then(({ git }) => git) })
   const { history, receipt } = carry({
@@ -46,8 +42,8 @@ export async function nativeCopy(
       }
       const nativeId = await agent.writer.write(draft, host)
       link(nativeId)
-      void capture.refresh({ agent: agent.name, nativeId }, writtenSource(agent, host, nativeId).path)
-      return resuming(move, nativeId)
+      const { path } = writtenSource(agent, host, nativeId)
+      return { ...resuming(move, nativeId), followUp: { kind: 'save', session: { agent: agent.name, nativeId }, path } }
     },
   }
 }

@@ -1,4 +1,3 @@
-import type { PendingHints } from '../../handoff/pending-hints.ts'
 import type { Session } from '../../model/session.ts'
 import type { RawCopy } from '../../system/agents/agent.ts'
 import { rawLines } from '../../system/store/chunks.ts'
@@ -14,10 +13,7 @@ import { type Move, type Plan, resuming } from './plan.ts'
  * The very session that was saved, if it lacks nothing or can be put back whole. One that was cut or emptied is neither:
  * it is not ours to overwrite, so the session is written anew beside it.
  */
-export async function theOriginal(
-  { db, notes }: { db: Database; notes: PendingHints },
-  move: Move,
-): Promise<Plan | undefined> {
+export async function theOriginal({ db }: { db: Database }, move: Move): Promise<Plan | undefined> {
   const { session, agent, host, budget } = move
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
@@ -42,8 +38,7 @@ export async function theOriginal(
       if (source) await agent.writer.prepare?.(source, host)
       else await agent.writer.putBack?.(rawCopies(db, session, new Set()), host)
       if (!source) writtenSource(agent, host, session.nativeId)
-      notes.leave(session, await driftNote(move))
-      return launch
+      return { ...launch, followUp: { kind: 'tell', session, note: await driftNote(move) } }
     },
   }
 }

@@ -1,35 +1,29 @@
-import { setTimeout as delay } from 'node:timers/promises'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import type { Receipt } from '../../handoff/carry/carry.ts'
-import type { HandoffNeeds } from '../../handoff/gather.ts'
-import type { PendingHints } from '../../handoff/pending-hints.ts'
-import { saveTopicEdits } from '../../handoff/topic-states.ts'
-import type { Capture } from '../../history/capture/capture.ts'
 import { latestWithFiles } from '../../history/checkpoints/latest.ts'
-import type { Recorder } from '../../history/checkpoints/recorder.ts'
 import type { Drift } from '../../history/drift/compare.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Session } from '../../model/session.ts'
-import type { Agent } from '../../system/agents/agent.ts'
+import { requireAgent } from '../../system/agents/index.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
-import { destinationOf, type Place } from './destination.ts'
+import { type DestinationNeeds, destinationOf, type Place } from './destination.ts'
 import { fromBrief } from './from-brief.ts'
 import { callerEnvironment, createHost } from './host.ts'
 import { nativeCopy } from './native-copy.ts'
 import { offeringBrief } from './offer-brief.ts'
 import { theOriginal } from './original.ts'
-import type { Mode, Move, Plan } from './plan.ts'
+import type { FollowUp, Mode, Move, Plan } from './plan.ts'
 
-export interface RestoreNeeds extends HandoffNeeds {
+export interface RestoreNeeds extends DestinationNeeds {
   home: Home
-  recorder: Recorder
-  capture: Pick<Capture, 'refresh'>
-  notes: PendingHints
 }
 
-export interface RestoreOptions extends Place {
+/** Plain data, like the result, so that both can pass between threads. */
+export interface RestoreRequest extends Place {
+  session: Session
+  agent: string
   /** Carry the conversation only up to here. */
   at?: Checkpoint
   env?: Environment
@@ -59,16 +53,13 @@ export interface Restored {
 /** What an agent's own prompt and tools take of its window. */
 const AGENT_OVERHEAD = 0.15
 
-const SNAPSHOT_WAIT = 2000
-
 /** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
 export async function restoreSession(
   needs: RestoreNeeds,
-  session: Session,
-  agent: Agent,
-  options: RestoreOptions,
-): Promise<Restored> {
-  const { at, brief, redact, dryRun = false } = options
+  options: RestoreRequest,
+): Promise<{ restored: Restored; followUp?: FollowUp }> {
+  const { session, at, brief, redact, dryRun = false } = options
+  const agent = requireAgent(options.agent)
   if (session.messageCount === 0) {
     throw new HandshakeError(
       'SESSION_EMPTY',
@@ -76,9 +67,6 @@ export async function restoreSession(
       'Choose another from `handshake list`.',
     )
   }
-  // The last response may still be having its snapshot taken.
-  await Promise.race([needs.recorder.settled(), delay(SNAPSHOT_WAIT)])
-  saveTopicEdits(needs, session)
   const destination = await destinationOf(needs, session, at ?? latestWithFiles(needs.db, session), options)
   const { cwd, tree, warnings } = destination
   const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
@@ -96,7 +84,11 @@ export async function restoreSession(
   const launch = dryRun ? plan.launch : await destination.within(() => offeringBrief(plan, move, options))
   const command = launch ? [agent.executable, ...launch.arguments] : []
   const { mode, receipt } = plan
-  return { agent: agent.name, nativeId: launch?.nativeId ?? null, cwd, command, mode, receipt, drift, warnings, dryRun }
+  const nativeId = launch?.nativeId ?? null
+  return {
+    restored: { agent: agent.name, nativeId, cwd, command, mode, receipt, drift, warnings, dryRun },
+    followUp: launch?.followUp,
+  }
 }
 
 async function newSession(needs: RestoreNeeds, move: Move): Promise<Plan> {

@@ -77,7 +77,7 @@ async function rewindTree(
   const journal = join(gitFolder, 'handshake-unfinished-rewind')
 
   return recorder.exclusively(root, (limits) =>
-    inStagingFolder(repository, async (staging) => {
+    inStagingFolder(repository, 'handshake-rewind', async (staging) => {
       const plan = await planReturn({ db, env, limits }, staging, await momentOf(git, snapshot))
       const present = await undoSnapshot({ db, env, limits }, staging, plan)
       const unfinished = unlessMissing(() => readFileSync(journal, 'utf8'))

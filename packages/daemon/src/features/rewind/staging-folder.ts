@@ -15,12 +15,13 @@ export interface StagingFolder extends Repository {
   newFolder(): string
 }
 
-/** Only one may be open in a worktree at a time. */
+/** Only one of a name may be open in a worktree at a time. */
 export async function inStagingFolder<T>(
   repository: Repository,
+  name: string,
   work: (staging: StagingFolder) => Promise<T>,
 ): Promise<T> {
-  const folder = join(repository.gitFolder, 'handshake-rewind')
+  const folder = join(repository.gitFolder, name)
   const nextIndex = join(folder, 'index')
   releaseOwnLock(join(repository.gitFolder, 'index.lock'), nextIndex)
   await rm(folder, { recursive: true, force: true })

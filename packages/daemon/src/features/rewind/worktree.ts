@@ -3,7 +3,9 @@ import { resolve } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { unlessMissing } from '@handshake/core/errors'
 import { missingFolders } from '@handshake/core/user-file'
-import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import type { Config } from '../../model/config/config.ts'
+import { limitsOf } from '../../model/config/snapshot-limits.ts'
+import { hashOf } from '../../model/hash.ts'
 import { omissionsOf, type Snapshot } from '../../model/snapshot.ts'
 import { SUBMODULE_MODE } from '../../system/git/modes.ts'
 import { type Obstacle, refusal, refuseIfAny } from '../../system/git/refusal.ts'
@@ -26,7 +28,7 @@ export interface PlannedWorktree {
 
 /** Checks that a snapshot's files and index can be built in a new, detached worktree of a repository. */
 export async function planWorktree(
-  { db, env, recorder }: { db: Database; env: Environment; recorder: Recorder },
+  { db, env, config }: { db: Database; env: Environment; config(): Config },
   snapshot: Snapshot,
   place: { repository: string; path: string },
 ): Promise<PlannedWorktree> {
@@ -36,23 +38,23 @@ export async function planWorktree(
   const head = headOf(snapshot)
   await validateSnapshot(source.git, snapshot)
   const target = await momentOf(source.git, snapshot)
-  const filtered = await recorder.exclusively(source.root, () =>
-    inStagingFolder(source, async (staging) => {
-      const [paths, hidden] = [await filteredFiles(staging, target), await hiddenPaths(source.git)]
-      const replicas = await replicate(
-        db,
-        staging,
-        target,
-        paths.filter((each) => !hidden.has(each)),
-      )
-      refuseIfAny(
-        [...replicas].flatMap(([each, replica]): Obstacle | [] =>
-          'lacking' in replica ? { path: each, reason: replica.lacking } : [],
-        ),
-      )
-      return paths
-    }),
-  )
+  // In a folder of its own, so that it need not wait for a rewind of the repository.
+  const trial = `handshake-worktree-${hashOf(Buffer.from(path))}`
+  const filtered = await inStagingFolder(source, trial, async (staging) => {
+    const [paths, hidden] = [await filteredFiles(staging, target), await hiddenPaths(source.git)]
+    const replicas = await replicate(
+      db,
+      staging,
+      target,
+      paths.filter((each) => !hidden.has(each)),
+    )
+    refuseIfAny(
+      [...replicas].flatMap(([each, replica]): Obstacle | [] =>
+        'lacking' in replica ? { path: each, reason: replica.lacking } : [],
+      ),
+    )
+    return paths
+  })
   const missing = missingFolders(path)
   let isAdded = false
 
@@ -62,9 +64,9 @@ export async function planWorktree(
     isAdded = true
     const worktree = await openForWriting(path, env)
     await worktree.git(['read-tree', '--reset', '-u', '--no-recurse-submodules', head])
-    await recorder.exclusively(path, (limits) =>
-      inStagingFolder(worktree, async (staging) => {
-        const plan = await planReturn({ db, env, limits }, staging, target, filtered)
+    await db.contents.adding(() =>
+      inStagingFolder(worktree, 'handshake-rewind', async (staging) => {
+        const plan = await planReturn({ db, env, limits: limitsOf(config()) }, staging, target, filtered)
         const apply = await plan.prepare()
         await apply()
       }),
