@@ -1,4 +1,5 @@
 // Edits TOML a whole statement at a time, since the parser keeps neither comments nor positions.
+// Libraries that edit in place cannot undo it: toml-patch drops a user's comment with a table, toml-edit-js every CR.
 
 import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '@handshake/core/files'

@@ -19,6 +19,8 @@ export function actionsOf(
 
 export const shell = tool(z.object({ command: z.string() }), ({ command }) => ({ kind: 'shell', command }))
 
+export const subagent = tool(z.object({ prompt: z.string() }), ({ prompt }) => ({ kind: 'subagent', task: prompt }))
+
 export function editOf(path: string, replacements: readonly [before: string, after: string][]): Action {
   const side = (index: 0 | 1): string => replacements.map((each) => each[index]).join('\n…\n')
   return { kind: 'edit', path, before: side(0), after: side(1) }

@@ -135,6 +135,8 @@ export interface Hint extends Partial<StatusReport> {
   isOneOff?: boolean
 }
 
+export type News = Omit<Hint, 'nativeId'>
+
 export interface CallerClues {
   /** The call's `_meta`. */
   meta: Record<string, unknown>

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { TodoStatus } from '../../../model/action-shape.ts'
-import { actionsOf, editOf, shell, TodoList, todosOf, tool } from '../actions.ts'
+import { actionsOf, editOf, shell, subagent, TodoList, todosOf, tool } from '../actions.ts'
 
 const text = z.string()
 const File = z.object({ file_path: text })
@@ -10,7 +10,6 @@ const TaskStatus = text.transform((status) =>
 )
 
 const sides = (edit: z.infer<typeof Replacement>): [string, string] => [edit.old_string, edit.new_string]
-const subagent = tool(z.object({ prompt: text }), ({ prompt }) => ({ kind: 'subagent', task: prompt }))
 
 export const actionOf = actionsOf({
   Bash: shell,

@@ -1,17 +1,14 @@
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import type { Source, Transcripts } from '../agent.ts'
-import { despiteFailures } from '../despite-failures.ts'
+import { type FileLayout, fileTranscripts } from '../file-layout.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
-import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
+import { entriesOf } from '../native-files.ts'
 import { strayFiles } from '../stray-files.ts'
 
 const MAX_FOLDER_NAME = 200
 const OPENING_BYTES = 64 * 1024
-const SESSIONS_WITH_WATCHED_SUBAGENTS = 4
-/** `<project>/<session>/subagents/<group>/<run>/agent-<id>.jsonl` is the deepest transcript. */
-const MAX_DEPTH = 5
 const KNOWN_PATH = /^[^/]+\/(?:[^/]+\.jsonl|memory|[^/]+\/(?:subagents|tool-results))$/
 
 export function projectsFolder(env: Environment): string {
@@ -39,44 +36,23 @@ function holdsSessionOf(folder: string, cwd: string): boolean {
     .some(({ name }) => openingOf(join(folder, name), OPENING_BYTES)?.includes(`"cwd":${JSON.stringify(cwd)}`))
 }
 
-export const transcripts: Transcripts = {
-  list: (env) => reportingClosed((lister) => sourcesUnder(projectsFolder(env), 0, lister)),
-
-  find(env, nativeId, path) {
-    const known = path && isAbsolute(path) ? sourceAt(path) : undefined
-    if (known?.nativeId === nativeId) return known
+const layout: FileLayout = {
+  roots: (env) => [projectsFolder(env)],
+  // `<project>/<session>/subagents/<group>/<run>/agent-<id>.jsonl` is the deepest transcript.
+  places: ['*', '*/*/subagents', '*/*/subagents/*', '*/*/subagents/*/*'],
+  isTranscript: (path) => path.endsWith('.jsonl'),
+  sourceAt,
+  candidates(env, nativeId) {
     const root = projectsFolder(env)
-    return entriesOf(root)
-      .map(({ name }) => sourceAt(join(root, name, `${nativeId}.jsonl`)))
-      .find((source) => source?.nativeId === nativeId)
+    return entriesOf(root).flatMap(({ name }) => sourceAt(join(root, name, `${nativeId}.jsonl`)) ?? [])
   },
-
-  at(env, path) {
-    const root = projectsFolder(env)
-    if (path.endsWith('.jsonl')) return [sourceAt(path) ?? []].flat()
-    return [...sourcesUnder(path, path === root ? 0 : relative(root, path).split(sep).length)]
-  },
-
-  folders(env, recent) {
-    const sessions = recent.filter(({ parent }) => !parent)
-    const subagents = sessions
-      .slice(0, SESSIONS_WITH_WATCHED_SUBAGENTS)
-      .map(({ sideFolder = '' }) => join(sideFolder, 'subagents'))
-    return [...new Set([projectsFolder(env), ...sessions.map(({ path }) => dirname(path)), ...subagents])]
-  },
-
-  pull: (source, cursor) => pullLines(source.path, cursor),
-  strays: (env, search) => strayFiles(projectsFolder(env), (path) => KNOWN_PATH.test(path), search),
+  subagentsOf: ({ sideFolder = '' }) => join(sideFolder, 'subagents'),
 }
 
-function* sourcesUnder(folder: string, depth: number, lister: Lister = entriesOf): Generator<Source> {
-  if (depth === 3 && basename(folder) !== 'subagents') return
-  yield* despiteFailures(lister(folder), (entry) => {
-    const path = join(folder, entry.name)
-    const source = entry.name.endsWith('.jsonl') && depth !== 0 && depth !== 2 ? sourceAt(path) : undefined
-    if (source) return [source]
-    return !entry.isFile() && depth < MAX_DEPTH ? sourcesUnder(path, depth + 1, lister) : []
-  })
+export const transcripts: Transcripts = {
+  ...fileTranscripts(layout),
+  pull: (source, cursor) => pullLines(source.path, cursor),
+  strays: (env, search) => strayFiles(projectsFolder(env), (path) => KNOWN_PATH.test(path), search),
 }
 
 function sourceAt(path: string): Source | undefined {

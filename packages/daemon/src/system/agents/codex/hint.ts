@@ -1,30 +1,20 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../../model/status.ts'
-import { asAdditionalContext } from '../additional-context.ts'
-import type { Hint } from '../agent.ts'
+import type { Hint, News } from '../agent.ts'
+import { asAdditionalContext, HookPayload, hintFrom } from '../command-hook.ts'
 import { optionalText } from '../lenient.ts'
 
-const Payload = z.object({
-  session_id: z.string().min(1),
-  hook_event_name: optionalText,
-  transcript_path: optionalText,
-  cwd: optionalText,
-  source: optionalText,
-  tool_name: optionalText,
-  status: optionalText,
-  error: optionalText,
-})
+const Payload = HookPayload.extend({ tool_name: optionalText, status: optionalText, error: optionalText })
 
 const Ephemeral = z.object({ transcript_path: z.null() })
+const hintOf = hintFrom(Payload, newsIn)
 
 export function hint(payload: unknown): Hint | undefined {
-  const hook = Payload.safeParse(payload).data
-  if (!hook) return undefined
-  const news = { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
-  return Ephemeral.safeParse(payload).success ? { ...news, isOneOff: true } : news
+  const news = hintOf(payload)
+  return news && Ephemeral.safeParse(payload).success ? { ...news, isOneOff: true } : news
 }
 
-function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function newsIn(hook: z.infer<typeof Payload>): News {
   switch (hook.hook_event_name) {
     case 'SessionStart':
       return { event: 'start', tell: asAdditionalContext, isNew: hook.source !== 'resume' && hook.source !== 'fork' }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { TodoStatus } from '../../../model/action-shape.ts'
-import { actionsOf, editOf, shell, tool } from '../actions.ts'
+import { actionsOf, editOf, shell, subagent, tool } from '../actions.ts'
 
 const text = z.string()
 const File = z.object({ file_path: text })
@@ -24,7 +24,7 @@ export const actionOf = actionsOf({
     kind: 'todos',
     items: todos.map(({ description, status }) => ({ text: description, status })),
   })),
-  invoke_agent: tool(z.object({ prompt: text }), ({ prompt }) => ({ kind: 'subagent', task: prompt })),
+  invoke_agent: subagent,
 })
 
 /** Calls of these tools stop the agent until its user answers. */

@@ -1,23 +1,13 @@
-import { z } from 'zod'
-import { asAdditionalContext } from '../additional-context.ts'
-import type { Hint } from '../agent.ts'
+import type { z } from 'zod'
+import type { News } from '../agent.ts'
+import { asAdditionalContext, HookPayload, hintFrom } from '../command-hook.ts'
 import { optionalText } from '../lenient.ts'
 
-const Payload = z.object({
-  session_id: z.string().min(1).max(200),
-  hook_event_name: optionalText,
-  transcript_path: optionalText,
-  cwd: optionalText,
-  source: optionalText,
-  notification_type: optionalText,
-})
+const Payload = HookPayload.extend({ notification_type: optionalText })
 
-export function hint(payload: unknown): Hint | undefined {
-  const hook = Payload.safeParse(payload).data
-  return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
-}
+export const hint = hintFrom(Payload, newsIn)
 
-function newsIn(hook: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function newsIn(hook: z.infer<typeof Payload>): News {
   switch (hook.hook_event_name) {
     case 'SessionStart':
       return { event: 'start', status: 'idle', isNew: hook.source !== 'resume' }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../../model/status.ts'
-import type { Hint } from '../agent.ts'
+import type { Hint, News } from '../agent.ts'
 import { lenient, optionalFlag, optionalText } from '../lenient.ts'
 
 const Payload = z.object({
@@ -15,7 +15,7 @@ export function hint(payload: unknown): Hint | undefined {
   return hook && { nativeId: hook.session_id, cwd: hook.cwd, ...newsIn(hook) }
 }
 
-function newsIn({ hook_event_name, extra }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function newsIn({ hook_event_name, extra }: z.infer<typeof Payload>): News {
   switch (hook_event_name) {
     // The only hook whose output reaches the model.
     case 'pre_llm_call':

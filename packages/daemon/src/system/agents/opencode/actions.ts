@@ -1,12 +1,11 @@
 import { z } from 'zod'
 import { TodoStatus } from '../../../model/action-shape.ts'
 import type { Action } from '../../../model/message.ts'
-import { actionsOf, editOf, patchOf, shell, TodoList, todosOf, tool } from '../actions.ts'
+import { actionsOf, editOf, patchOf, shell, subagent, TodoList, todosOf, tool } from '../actions.ts'
 import type { Json } from './json.ts'
 
 const text = z.string()
 const applyPatch = tool(z.object({ patchText: text }), ({ patchText }) => patchOf(patchText))
-const delegate = tool(z.object({ prompt: text }), ({ prompt }) => ({ kind: 'subagent', task: prompt }))
 
 /** 1.x calls the path `filePath`. */
 function onFile<Rest>(rest: z.ZodType<Rest>, toAction: (path: string, rest: Rest) => Action): z.ZodType<Action> {
@@ -28,8 +27,8 @@ const ownAction = actionsOf({
   apply_patch: applyPatch,
   patch: applyPatch,
   todowrite: tool(TodoList, todosOf),
-  task: delegate,
-  subagent: delegate,
+  task: subagent,
+  subagent,
 })
 
 /** Actions for which OpenCode has no tool. A restore notes them in the call's metadata, which no model is sent. */

@@ -3,7 +3,7 @@ import type { Source, Stray, StraySearch } from '../agent.ts'
 import { databasesIn, strayRows } from '../stray-rows.ts'
 import { withDatabase } from './database.ts'
 import { databases, dataFolder } from './locate.ts'
-import { sourceById } from './v1/database.ts'
+import { sessions } from './v1/database.ts'
 
 export function strays(env: Environment, { after, find }: StraySearch): Iterable<Stray> {
   const paths = new Set([...databases(env), ...databasesIn(dataFolder(env), /^(opencode|sessions)/)])
@@ -13,6 +13,6 @@ export function strays(env: Environment, { after, find }: StraySearch): Iterable
 /** A session that was deleted in 2.x keeps its rows in the tables of 1.x, where they are no strays. */
 function leftByV1(env: Environment, nativeId: string): Source | undefined {
   return databases(env).flatMap(
-    (path) => withDatabase(path, (each) => (each.hasV1 ? sourceById(each, nativeId) : undefined)) ?? [],
+    (path) => withDatabase(path, (each) => (each.hasV1 ? sessions.byId(each, nativeId) : undefined)) ?? [],
   )[0]
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { CallerClues, Hint } from '../agent.ts'
+import type { CallerClues, Hint, News } from '../agent.ts'
 import { optionalText } from '../lenient.ts'
 
 /** The key in a call's `_meta` under which the extension names its session. */
@@ -18,7 +18,7 @@ export function hint(payload: unknown): Hint | undefined {
   return event && { nativeId: event.sessionId, path: event.path, cwd: event.cwd, ...newsIn(event) }
 }
 
-function newsIn({ type, isNew }: z.infer<typeof Payload>): Omit<Hint, 'nativeId'> {
+function newsIn({ type, isNew }: z.infer<typeof Payload>): News {
   switch (type) {
     case 'session_start':
       return { event: 'start', status: 'idle', tell: (text) => text, isNew }

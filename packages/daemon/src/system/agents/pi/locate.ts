@@ -1,9 +1,8 @@
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
+import { basename, isAbsolute, join, resolve } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
 import type { Source, Transcripts } from '../agent.ts'
-import { despiteFailures } from '../despite-failures.ts'
+import { type FileLayout, fileTranscripts, sourcesUnder, transcriptFiles } from '../file-layout.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
-import { entriesOf, type Lister, reportingClosed } from '../native-files.ts'
 import { parseRecords } from '../records.ts'
 import { strayFiles } from '../stray-files.ts'
 import { Header } from './schema.ts'
@@ -26,20 +25,21 @@ export function idInName(path: string): string | undefined {
   return /^\d{4}-[\dT-]+Z_(.+)\.jsonl$/.exec(basename(path))?.[1]
 }
 
-export const transcripts: Transcripts = {
-  list: (env) => reportingClosed((lister) => despiteFailures(sessionFiles(env, lister), sourcesAt)),
-
-  find(env, nativeId, path) {
-    const [known] = path && isAbsolute(path) ? sourcesAt(path) : []
-    if (known?.nativeId === nativeId) return known
-    return [...sessionFiles(env)]
+const layout: FileLayout = {
+  roots,
+  places: ['', '*'],
+  isTranscript: (path) => path.endsWith('.jsonl'),
+  sourceAt,
+  candidates: (env, nativeId) =>
+    [...transcriptFiles(layout, env)]
       .filter((file) => (idInName(file) ?? nativeId) === nativeId)
-      .flatMap(sourcesAt)
-      .find((source) => source.nativeId === nativeId)
-  },
+      .flatMap((file) => sourceAt(file) ?? []),
+}
 
-  at: (_, path) => (path.endsWith('.jsonl') ? [path] : [...filesUnder(path, 1)]).flatMap(sourcesAt),
-  folders: (env, recent) => [...new Set([...roots(env), ...recent.map(({ path }) => dirname(path))])],
+export const transcripts: Transcripts = {
+  ...fileTranscripts(layout),
+  // Any folder may have been chosen for sessions.
+  at: (_, path) => sourcesUnder(layout, path),
   pull: (source, cursor) => pullLines(source.path, cursor),
   // A folder that the user chose may hold anything.
   strays: (env, search) =>
@@ -61,23 +61,11 @@ function roots(env: Environment): string[] {
   return [...new Set([defaultRoot(env), ...(chosen && isAbsolute(chosen) ? [resolve(chosen)] : [])])]
 }
 
-function* sessionFiles(env: Environment, lister?: Lister): Generator<string> {
-  for (const root of roots(env)) yield* filesUnder(root, 1, lister)
-}
-
-function* filesUnder(folder: string, depth: number, lister: Lister = entriesOf): Generator<string> {
-  for (const entry of lister(folder)) {
-    const path = join(folder, entry.name)
-    if (entry.name.endsWith('.jsonl')) yield path
-    else if (depth > 0 && !entry.isFile()) yield* filesUnder(path, depth - 1, lister)
-  }
-}
-
 /** `pi --session PATH` keeps a session under any name, and then only its header has its id. */
-function sourcesAt(path: string): Source[] {
+function sourceAt(path: string): Source | undefined {
   const file = describeFile(path)
   const nativeId = file && (idInName(path) ?? idInHeader(path))
-  return file && nativeId ? [{ ...file, nativeId }] : []
+  return file && nativeId ? { ...file, nativeId } : undefined
 }
 
 function idInHeader(path: string): string | undefined {

@@ -1,27 +1,20 @@
 import { dirname } from 'node:path'
 import type Database from 'better-sqlite3'
-import type { Source } from '../../agent.ts'
-import type { Connection } from '../database.ts'
+import { type Connection, sessionQueries } from '../database.ts'
 import { type Json, objectIn } from '../json.ts'
 import { TAIL } from '../pass.ts'
 import { outputFolder, type Place, type Rows } from './rows.ts'
 
-interface SourceRow {
-  id: string
-  parent: string | null
-  updated: number
-  lastMessage: number | null
-  stamp: string
-}
-
 const LAST_MESSAGES = `
   SELECT id, time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT ${TAIL}`
+const LATEST_LOGGED = 'SELECT aggregate_id FROM event ORDER BY rowid DESC LIMIT 500'
+const LATEST_UPDATED = 'SELECT id FROM session ORDER BY time_updated DESC LIMIT 10'
 
-/** Describes sessions from index lookups alone. Imports write no events, so the last messages are stamped as well. */
-function selectSources({ db, hasLog }: Connection, clauses: string, ...values: (string | number)[]): Source[] {
-  const sql = `
-    SELECT s.id, s.parent_id AS parent, s.time_updated AS updated,
-      (SELECT time_created FROM message WHERE session_id = s.id ORDER BY time_created DESC LIMIT 1) AS lastMessage,
+export const sessions = sessionQueries({
+  // From index lookups alone. Imports write no events, so the last messages are stamped as well.
+  select: ({ hasLog }) => `
+    SELECT s.id, s.parent_id AS parent,
+      max(s.time_updated, coalesce((SELECT max(time_created) FROM message WHERE session_id = s.id), 0)) AS updated,
       json_array(
         s.time_updated, s.directory, length(s.revert),
         (
@@ -30,46 +23,15 @@ function selectSources({ db, hasLog }: Connection, clauses: string, ...values: (
         ),
         ${hasLog ? '(SELECT seq FROM event_sequence WHERE aggregate_id = s.id)' : 'NULL'}
       ) AS stamp
-    FROM session s
-    ${clauses}`
-  return db
-    .prepare<unknown[], SourceRow>(sql)
-    .all(...values)
-    .map((row) => ({
-      nativeId: row.id,
-      path: db.name,
-      updatedAt: Math.max(row.updated, row.lastMessage ?? 0),
-      stamp: row.stamp,
-      sideFolder: outputFolder(dirname(db.name)),
-      ...(row.parent && { parent: { nativeId: row.parent } }),
-    }))
-}
-
-export function sourceById(connection: Connection, id: string): Source | undefined {
-  return selectSources(connection, 'WHERE s.id = ?', id)[0]
-}
-
-/** Session ids count down, so this pages from new to old. */
-export function sourcesAfter(connection: Connection, id: string, limit: number): Source[] {
-  return selectSources(connection, 'WHERE s.id > ? ORDER BY s.id LIMIT ?', id, limit)
-}
-
-/** The sessions behind the latest writes. No time column is indexed, but each table's newest rows are at its end. */
-export function latestSources(connection: Connection): Source[] {
-  const updatedInPlace = connection.hasLog
-    ? 'SELECT aggregate_id FROM event ORDER BY rowid DESC LIMIT 500'
-    : 'SELECT id FROM session ORDER BY time_updated DESC LIMIT 10'
-  return selectSources(
-    connection,
-    `WHERE s.id IN (
-      SELECT * FROM (${updatedInPlace})
-      UNION SELECT * FROM (SELECT session_id FROM part ORDER BY rowid DESC LIMIT 50)
-      UNION SELECT * FROM (SELECT session_id FROM message ORDER BY rowid DESC LIMIT 20)
-      UNION SELECT * FROM (SELECT id FROM session ORDER BY rowid DESC LIMIT 10)
-    )
-    ORDER BY s.time_updated DESC`,
-  )
-}
+    FROM session s`,
+  // No time column is indexed, but each table's newest rows are at its end.
+  latestIds: ({ hasLog }) => `
+    SELECT * FROM (${hasLog ? LATEST_LOGGED : LATEST_UPDATED})
+    UNION SELECT * FROM (SELECT session_id FROM part ORDER BY rowid DESC LIMIT 50)
+    UNION SELECT * FROM (SELECT session_id FROM message ORDER BY rowid DESC LIMIT 20)
+    UNION SELECT * FROM (SELECT id FROM session ORDER BY rowid DESC LIMIT 10)`,
+  sideFolder: (database) => outputFolder(dirname(database)),
+})
 
 interface SessionRow {
   id: string

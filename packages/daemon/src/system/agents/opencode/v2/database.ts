@@ -1,18 +1,10 @@
 import { dirname } from 'node:path'
-import type { Source } from '../../agent.ts'
-import type { Connection } from '../database.ts'
+import { type Connection, sessionQueries } from '../database.ts'
 import { type Json, objectIn } from '../json.ts'
 
-interface SourceRow {
-  id: string
-  parent: string | null
-  updated: number
-  stamp: string
-}
-
-/** Every change to a session is an event, which moves its sequence on. A 1.x that is still in use does not. */
-function selectSources({ db, hasV1 }: Connection, clauses: string, ...values: (string | number)[]): Source[] {
-  const sql = `
+export const sessions = sessionQueries({
+  // Every change to a session is an event, which moves its sequence on. A 1.x that is still in use does not.
+  select: ({ hasV1 }) => `
     SELECT s.id, s.parent_id AS parent, max(s.time_updated, coalesce(s.time_idle, 0)) AS updated,
       json_array(
         s.time_updated, s.directory,
@@ -20,40 +12,12 @@ function selectSources({ db, hasV1 }: Connection, clauses: string, ...values: (s
         (SELECT json_array(id, time_updated) FROM session_message WHERE session_id = s.id ORDER BY seq DESC LIMIT 1),
         ${hasV1 ? '(SELECT time_updated FROM session WHERE id = s.id)' : 'NULL'}
       ) AS stamp
-    FROM session_v2 s
-    ${clauses}`
-  return db
-    .prepare<unknown[], SourceRow>(sql)
-    .all(...values)
-    .map((row) => ({
-      nativeId: row.id,
-      path: db.name,
-      updatedAt: row.updated,
-      stamp: row.stamp,
-      sideFolder: dirname(db.name),
-      ...(row.parent && { parent: { nativeId: row.parent } }),
-    }))
-}
-
-export function sourceById(connection: Connection, id: string): Source | undefined {
-  return selectSources(connection, 'WHERE s.id = ?', id)[0]
-}
-
-/** Session ids count down, so this pages from new to old. */
-export function sourcesAfter(connection: Connection, id: string, limit: number): Source[] {
-  return selectSources(connection, 'WHERE s.id > ? ORDER BY s.id LIMIT ?', id, limit)
-}
-
-export function latestSources(connection: Connection): Source[] {
-  return selectSources(
-    connection,
-    `WHERE s.id IN (
-      SELECT * FROM (SELECT id FROM session_v2 ORDER BY time_updated DESC LIMIT 10)
-      UNION SELECT * FROM (SELECT session_id FROM session_message ORDER BY rowid DESC LIMIT 50)
-    )
-    ORDER BY s.time_updated DESC`,
-  )
-}
+    FROM session_v2 s`,
+  latestIds: () => `
+    SELECT * FROM (SELECT id FROM session_v2 ORDER BY time_updated DESC LIMIT 10)
+    UNION SELECT * FROM (SELECT session_id FROM session_message ORDER BY rowid DESC LIMIT 50)`,
+  sideFolder: dirname,
+})
 
 interface SessionRow {
   id: string

@@ -8,7 +8,7 @@ import { notImported, runImport, type SessionFile } from '../session-file.ts'
 import { compose, NO_TOKENS } from '../v1/compose.ts'
 import { STANDALONE } from '../version.ts'
 import { converted } from './convert.ts'
-import { sourceById } from './database.ts'
+import { sessions } from './database.ts'
 import { Reply, startedCalls } from './schema.ts'
 
 /** 2.x goes on with the user's own agent and model, whatever the messages name. */
@@ -26,7 +26,7 @@ const Kept = z.object({
 })
 
 export function has({ env }: Host, nativeId: string): boolean {
-  return databases(env).some((path) => withDatabase(path, (each) => each.hasV2 && sourceById(each, nativeId)))
+  return databases(env).some((path) => withDatabase(path, (each) => each.hasV2 && sessions.byId(each, nativeId)))
 }
 
 export async function write(draft: Draft, host: Host): Promise<string> {
