@@ -16,7 +16,7 @@ const TO_DELIMITER = /([^\s"'`\\,;&<]+)/y
 
 const PASSWORD = /(?:password|passwd|passphrase|_pass|_pwd?)$/
 const SECRET =
-  /(?:secret|token|(?:api|access|secret|private|signing|encryption|master|auth|license|needs|account|client|subscription)_?key)$/
+  /(?:secret|token|(?:api|access|secret|private|signing|encryption|master|auth|license|app|account|client|subscription)_?key)$/
 const KEY = /(?:_key|credentials?|(?:^|_)(?:auth|pass|pwd|pat|salt))$/
 const NOT_SECRET =
   /(?:public|pub|publishable|page|next|continuation|cache|idempotency|primary|sort|partition|gpg)_(?:key|token)$|^old_?pwd$/

@@ -46,6 +46,16 @@ describe('redact', () => {
     expect(redact(`${password}!b ${password}!a`, known).value).toBe('[REDACTED:password]!b [REDACTED:password]')
   })
 
+  it.each([
+    [
+      `https://discordapp.com/api/webhooks/123456789012345678/${draw(68)}`,
+      'https://discordapp.com/api/webhooks/[REDACTED:webhook]',
+    ],
+    ['APP_KEY=hunter2hunter', 'APP_KEY=[REDACTED:secret]'],
+  ])('knows a secret by a name with "app" in it: %#', (text, clean) => {
+    expect(redact(text).value).toBe(clean)
+  })
+
   it('leaves the bytes of an image alone', () => {
     const image = { type: 'image', data: `AAAA/${token}/AAAA` }
     expect(redact([image, token]).value[0]).toEqual(image)

@@ -22,7 +22,7 @@ const FORMATS: Record<string, RegExp> = {
 
 // An escape, a colour code or a percent code ends in a letter or digit that is no part of the word after it.
 const LONG_WORD = /\\[nrt]|\[[\d;]{1,12}m|%[\dA-F]{2}|([\w.+/=-]{20,})/g
-const WEBHOOK = /(?:hooks\.slack\.com\/services|discord(?:needs)?\.com\/api\/webhooks)\/([\w/-]{30,})/g
+const WEBHOOK = /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{30,})/g
 
 /** Secrets known by their own shape, wherever they stand. All rules run once, over the long words alone. */
 export function tokensIn(texts: Iterable<string>): Map<string, string> {
