@@ -1,5 +1,4 @@
 import type { Environment } from '@handshake/core/environment'
-import { HandshakeError } from '@handshake/core/errors'
 import { type Commit, commitsBetween } from '../history/drift/commits.ts'
 import { openRepository } from '../system/git/repository.ts'
 import type { Git } from '../system/git/run.ts'
@@ -27,20 +26,14 @@ export interface BranchWork {
 export const NO_BRANCH_WORK: BranchWork = { diffStat: '', defaultBranch: null, commits: [], commitCount: 0 }
 
 export async function branchWorkIn(cwd: string, env: Environment): Promise<BranchWork> {
-  try {
-    const { git } = await openRepository(cwd, { env, timeoutMs: TIMEOUT_MS })
-    const [head, base] = await Promise.all([text(git, 'rev-parse', '--verify', 'HEAD'), defaultBranch(git)])
-    const [diffStat, { commits, commitCount }] = await Promise.all([
-      // `git diff` would refresh the user's index.
-      text(git, 'diff-index', '-M', `--stat=100,70,${FILES_IN_STAT}`, '--ignore-submodules=dirty', 'HEAD', '--'),
-      commitsBetween(git, base?.id ?? head, head),
-    ])
-    return { diffStat, defaultBranch: base?.name ?? null, commits, commitCount }
-  } catch (error) {
-    // No repository, no commit yet, or no directory any more.
-    if (error instanceof HandshakeError) return NO_BRANCH_WORK
-    throw error
-  }
+  const { git } = await openRepository(cwd, { env, timeoutMs: TIMEOUT_MS })
+  const [head, base] = await Promise.all([text(git, 'rev-parse', '--verify', 'HEAD'), defaultBranch(git)])
+  const [diffStat, { commits, commitCount }] = await Promise.all([
+    // `git diff` would refresh the user's index.
+    text(git, 'diff-index', '-M', `--stat=100,70,${FILES_IN_STAT}`, '--ignore-submodules=dirty', 'HEAD', '--'),
+    commitsBetween(git, base?.id ?? head, head),
+  ])
+  return { diffStat, defaultBranch: base?.name ?? null, commits, commitCount }
 }
 
 async function text(git: Git, ...args: string[]): Promise<string> {

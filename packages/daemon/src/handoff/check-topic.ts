@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, relative, resolve } from 'node:path'
 import { type Environment, expandTilde } from '@handshake/core/environment'
-import { HandshakeError } from '@handshake/core/errors'
 import { describeDrift } from '../history/drift/describe.ts'
 import { type DriftNeeds, driftOf } from '../history/drift/drift.ts'
-import type { Snapshot } from '../model/snapshot.ts'
 import { oneLine } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
 import { stillPending, type Topic, type TopicBody } from '../model/topic.ts'
 import { gitIn } from '../system/git/run.ts'
 import { checkpointById, snapshotOf } from '../system/store/checkpoints.ts'
-import { gitStateNow } from './git-state.ts'
+import { gitStateNow, unanswered } from './git-state.ts'
 
 const STALE_MS = 14 * 24 * 60 * 60 * 1000
 const COMMITS_NAMED = 5
@@ -48,17 +46,13 @@ export async function commitsIn(
   root: string,
   ...selection: string[]
 ): Promise<string[] | undefined> {
+  const format = ['--pretty=oneline', '--abbrev-commit', '--encoding=UTF-8', `--max-count=${COMMITS_NAMED}`]
   try {
-    const format = ['--pretty=oneline', '--abbrev-commit', '--encoding=UTF-8', `--max-count=${COMMITS_NAMED}`]
     const { stdout } = await gitIn(root, { env })(['rev-list', ...format, ...selection])
-    return stdout
-      .toString()
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => oneLine(line, 120))
+    const lines = stdout.toString().split('\n')
+    return lines.filter(Boolean).map((line) => oneLine(line, 120))
   } catch (error) {
-    if (error instanceof HandshakeError) return undefined
-    throw error
+    return unanswered(error)
   }
 }
 
@@ -102,7 +96,7 @@ function since({ savedAt }: Topic): string {
 /** What git shows to have happened since: exactly with a snapshot, and otherwise by date. */
 async function gitSince(needs: DriftNeeds, topic: Topic, dir: string): Promise<string[] | undefined> {
   const snapshot = topic.checkpoint && snapshotOf(needs.db, checkpointById(needs.db, topic.checkpoint))
-  if (snapshot) return driftLines(needs, snapshot, dir)
+  if (snapshot) return driftOf(needs, snapshot, { dir }).then(describeDrift, unanswered)
   const [commits, now] = await Promise.all([
     commitsIn(needs, dir, since(topic), 'HEAD', '--'),
     gitStateNow(dir, needs.env),
@@ -114,14 +108,4 @@ async function gitSince(needs: DriftNeeds, topic: Topic, dir: string): Promise<s
     ...(commits.length > 0 ? [`Latest commits since: ${commits.join(', ')}`] : []),
     ...(unnamed.length > 0 ? [`Uncommitted, and not in the handoff: ${oneLine(unnamed.join(', '), 600)}`] : []),
   ]
-}
-
-/** How a tree differs from a snapshot, or nothing where git cannot say. */
-async function driftLines(needs: DriftNeeds, snapshot: Snapshot, dir: string): Promise<string[] | undefined> {
-  try {
-    return describeDrift(await driftOf(needs, snapshot, { dir }))
-  } catch (error) {
-    if (error instanceof HandshakeError) return undefined
-    throw error
-  }
 }

@@ -1,6 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
-import { directoryHere } from '../history/imported-projects/locate.ts'
-import { type Conversation, conversationOf } from '../history/sessions/lineage.ts'
+import { directoryIn } from '../history/imported-projects/locate.ts'
+import { type Conversation, conversationOf, type Thread, threadOf } from '../history/sessions/lineage.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Config } from '../model/config/config.ts'
 import type { Session } from '../model/session.ts'
@@ -9,14 +9,13 @@ import { knownSecrets } from '../system/redact/known-secrets.ts'
 import { redact } from '../system/redact/redact.ts'
 import { checkpointsOf, snapshotOf } from '../system/store/checkpoints.ts'
 import type { Database } from '../system/store/database.ts'
-import { keptOrigin } from '../system/store/origins.ts'
 import { lastTransitions } from '../system/store/transitions.ts'
-import { journalOf } from './attention/journal.ts'
+import { journalAlong } from './attention/journal.ts'
 import { installedAgents, surroundingsOf } from './attention/standing.ts'
 import { branchWorkIn } from './branch-work.ts'
-import { buildHandoff } from './build-handoff.ts'
+import { buildHandoff, type Evidence } from './build-handoff.ts'
 import { contextOf } from './context/load.ts'
-import { gitStateNow, gitStateOf } from './git-state.ts'
+import { gitStateNow, gitStateOf, unanswered } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
 import { saveTopicEdits, topicsAt } from './topic-states.ts'
 import type { TopicNeeds } from './topics/read-edits.ts'
@@ -43,31 +42,41 @@ export interface GatherOptions {
 }
 
 /** Reads everything that a handoff is made from, and writes nothing. */
-export async function gather(needs: GatherNeeds, session: Session, options: GatherOptions = {}): Promise<Gathered> {
+export async function readEvidence(
+  needs: GatherNeeds,
+  { session, lineage, origins }: Thread,
+  options: GatherOptions = {},
+): Promise<Evidence & Conversation> {
   const { db, env } = needs
   const { at } = options
-  const cwd = directoryHere(db, session)
+  const kept = origins.get(session.id)
+  const cwd = directoryIn(kept, session.cwd)
   // Only where the session's own tree is described, and begun first, so that git works while the conversation is read.
-  const branchWork = cwd && !options.git ? branchWorkIn(cwd, env) : undefined
-  const conversation = conversationOf(db, session, at ? at.head : session.head)
+  const branchWork = cwd && !options.git ? branchWorkIn(cwd, env).catch(unanswered) : undefined
+  const conversation = conversationOf(db, session, at ? at.head : session.head, lineage)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
   const git = await (options.git ?? lastSnapshot(db, checkpoints) ?? (cwd ? gitStateNow(cwd, env) : null))
-  const packet = {
+  const { project } = session
+  return {
+    ...conversation,
+    session,
+    checkpoints,
+    git,
     surroundings: surroundingsOf(needs, session, installedAgents(env)),
     branchWork: await branchWork,
     transitions: lastTransitions(db, session.id, RECENT),
-    journal: at ? [] : journalOf(db, session, RECENT),
-    worktree: keptOrigin(db, session.id)?.origin.root ?? (cwd ? worktreeRoot(cwd) : undefined),
+    journal: at ? [] : journalAlong(db, lineage, RECENT),
+    worktree: kept?.origin.root ?? (cwd ? worktreeRoot(cwd) : undefined),
+    topics: topicsAt(db, checkpoints),
+    context: project
+      ? (contextOf(db, project, needs.config().context.default_role) ?? contextOf(db, project))
+      : undefined,
   }
-  const topics = topicsAt(db, checkpoints)
-  const { project } = session
-  const context = project
-    ? (contextOf(db, project, needs.config().context.default_role) ?? contextOf(db, project))
-    : undefined
-  return {
-    conversation,
-    handoff: buildHandoff({ session, messages: conversation.messages, checkpoints, git, context, topics, ...packet }),
-  }
+}
+
+export async function gather(needs: GatherNeeds, session: Session, options?: GatherOptions): Promise<Gathered> {
+  const evidence = await readEvidence(needs, threadOf(needs.db, session), options)
+  return { conversation: evidence, handoff: buildHandoff(evidence) }
 }
 
 export type HandoffNeeds = GatherNeeds & TopicNeeds
@@ -79,11 +88,8 @@ export function currentHandoff(needs: HandoffNeeds, session: Session, options?: 
 }
 
 /** The handoff as it may leave Handshake. */
-export function redactedHandoff({ handoff, conversation }: Gathered): {
-  value: Handoff
-  found: Record<string, number>
-} {
-  return redact(handoff, knownSecrets(conversation))
+export function redactedHandoff({ handoff, conversation }: Gathered): Handoff {
+  return redact(handoff, knownSecrets(conversation)).value
 }
 
 /** Oldest first. What was noted in an earlier session after the conversation had left it does not count. */

@@ -26,15 +26,19 @@ export function gitStateOf(snapshot: Snapshot, time: number): GitState {
 
 /** The tree as it is now, or nothing where git cannot say. */
 export async function gitStateNow(cwd: string, env: Environment): Promise<GitState | null> {
-  try {
-    const repository = await openRepository(cwd, { env, timeoutMs: TIMEOUT_MS })
-    const { entries, ...status } = await readStatus(repository.git, CHANGES_NAMED)
-    const changes = entries.map((entry) => ({ ...entry, gone: entry.worktree === 'absent' }))
-    return describe({ ...status, operation: operationOf(repository), changes }, Date.now())
-  } catch (error) {
-    if (error instanceof HandshakeError) return null
-    throw error
-  }
+  return (await readTree(cwd, env).catch(unanswered)) ?? null
+}
+
+/** For a question that git may be unable to answer: no repository, no commit yet, or no directory any more. */
+export function unanswered(error: unknown): undefined {
+  if (!(error instanceof HandshakeError)) throw error
+}
+
+async function readTree(cwd: string, env: Environment): Promise<GitState> {
+  const repository = await openRepository(cwd, { env, timeoutMs: TIMEOUT_MS })
+  const { entries, ...status } = await readStatus(repository.git, CHANGES_NAMED)
+  const changes = entries.map((entry) => ({ ...entry, gone: entry.worktree === 'absent' }))
+  return describe({ ...status, operation: operationOf(repository), changes }, Date.now())
 }
 
 function describe({ branch, head, operation, changes, unlisted }: Tree, time: number): GitState {

@@ -6,6 +6,7 @@ import { projectOf } from '../system/git/project.ts'
 import { redact } from '../system/redact/redact.ts'
 import { listSessions, wasRestored } from '../system/store/session-queries.ts'
 import { contextOf } from './context/load.ts'
+import { projectAt } from './context/scope.ts'
 import type { TopicNeeds } from './topics/read-edits.ts'
 import { activeTopics } from './topics/topics.ts'
 
@@ -31,7 +32,7 @@ export function startHint(needs: TopicNeeds & { config(): Config }, cwd: string)
     cutOff &&
       `- The ${cutOff.agent} session ${quoted(cutOff.title ?? '')} hit a usage limit: restore_session with title "${cutOff.id}".`,
     topics.length > 0 && `- Active handoffs ${topics.map(({ name }) => quoted(name)).join(', ')}: resume_handoff.`,
-    contextOf(db, cwd) && '- A shared project context: session_load_context.',
+    contextOf(db, projectAt(db, cwd)) && '- A shared project context: session_load_context.',
   ].filter(Boolean)
   if (lines.length === 0) return undefined
   return [

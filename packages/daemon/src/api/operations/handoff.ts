@@ -17,7 +17,7 @@ async function describe(
   { redact, ...reference }: z.output<typeof Request>,
 ): Promise<{ handoff: Handoff; brief: string }> {
   const gathered = await currentHandoff(needs, await resolveSession(needs, reference))
-  const handoff = redact ? redactedHandoff(gathered).value : gathered.handoff
+  const handoff = redact ? redactedHandoff(gathered) : gathered.handoff
   return { handoff, brief: renderBrief(handoff) }
 }
 

@@ -1,9 +1,10 @@
 import { z } from 'zod'
-import { driftIn, driftSince, latestWithFiles, requireFiles } from '../../history/checkpoints/latest.ts'
+import { driftIn, driftSince, requireFiles } from '../../history/checkpoints/latest.ts'
 import { requireSnapshot, resolveCheckpoint, resolveMoment } from '../../history/checkpoints/resolve.ts'
 import { changesAt, type TimelineNeeds, timelineOf } from '../../history/checkpoints/timeline.ts'
 import type { DriftNeeds } from '../../history/drift/drift.ts'
 import { locateCheckpoint } from '../../history/imported-projects/locate.ts'
+import { threadOf } from '../../history/sessions/lineage.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
@@ -35,7 +36,7 @@ export const diff = operation({
     // A copy that was made here of another machine's session says best where that work went on.
     const cwd = (!keptOrigin(needs.db, session.id) && session.cwd) || reference.cwd
     const dir = (await locateCheckpoint(needs, checkpoint, root, { dir: chosen, cwd })) ?? root
-    const drift = await driftIn(needs, checkpoint, { dir, patch })
+    const drift = await driftIn(needs, checkpoint, keptOrigin(needs.db, checkpoint.session), { dir, patch })
     return { checkpoint: checkpoint.id, root: worktreeRoot(dir) ?? dir, ...drift }
   },
 })
@@ -56,6 +57,6 @@ export const drift = operation({
   input: Reference,
   async run(needs: LookupNeeds & DriftNeeds, reference) {
     const session = await resolveSession(needs, reference)
-    return driftSince(needs, latestWithFiles(needs.db, session), { cwd: reference.cwd })
+    return driftSince(needs, threadOf(needs.db, session), { cwd: reference.cwd })
   },
 })

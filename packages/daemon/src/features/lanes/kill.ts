@@ -49,7 +49,7 @@ export async function killLane(needs: KillNeeds, session: Session, alsoWorktree:
 
   const notes = { title: `Before ending ${lane.name}` }
   const { id: checkpoint, problem } = await recorder.record({ ...session, cwd: own.cwd }, 'manual', notes)
-  const handoff = saveBrief(home, session.id, renderBrief(redactedHandoff(await currentHandoff(needs, session)).value))
+  const handoff = saveBrief(home, session.id, renderBrief(redactedHandoff(await currentHandoff(needs, session))))
 
   if (lane.endedAt === null) {
     await stopAgent(needs, lane.id)

@@ -4,7 +4,7 @@ import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import type { Relocation } from '../../handoff/carry/relocate.ts'
 import { gitStateNow, gitStateOf } from '../../handoff/git-state.ts'
 import type { GitState } from '../../handoff/handoff.ts'
-import { driftSince } from '../../history/checkpoints/latest.ts'
+import { driftSince, latestWithFiles } from '../../history/checkpoints/latest.ts'
 import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
 import type { Drift } from '../../history/drift/compare.ts'
 import { describeDrift } from '../../history/drift/describe.ts'
@@ -12,14 +12,11 @@ import type { DriftNeeds } from '../../history/drift/drift.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
 import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../../history/imported-projects/locate.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
-import { lineageOf } from '../../history/sessions/lineage.ts'
+import type { Thread } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
-import type { Session } from '../../model/session.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
-import type { Database } from '../../system/store/database.ts'
-import { keptOrigin } from '../../system/store/origins.ts'
 import { planWorktree } from '../rewind/worktree.ts'
 
 export type DestinationNeeds = DriftNeeds & FinderNeeds
@@ -37,20 +34,18 @@ export interface Destination {
 
 export interface Place extends Whereabouts {
   worktree?: string
+  /** Carry the conversation only up to here. Its files are then the ones that the conversation knew. */
+  at?: Checkpoint
 }
 
-/** `checkpoint` is the one whose files the conversation knew. */
-export async function destinationOf(
-  needs: DestinationNeeds,
-  session: Session,
-  checkpoint: Checkpoint | undefined,
-  { worktree, ...whereabouts }: Place,
-): Promise<Destination> {
-  const origin = keptOrigin(needs.db, session.id)?.origin
-  const directory = existingDirectory((await locate(needs, session.id, whereabouts)) ?? session.cwd)
-  const cwd = origin ? withSubdirectory(directory, subdirectoryOf(origin, session.cwd)) : directory
-  if (worktree === undefined) return inPlace(needs, session, checkpoint, cwd)
-  if (checkpoint) return inNewWorktree(needs, session, checkpoint, { repository: cwd, path: worktree })
+export async function destinationOf(needs: DestinationNeeds, thread: Thread, place: Place): Promise<Destination> {
+  const { session, origins } = thread
+  const { worktree, at: checkpoint = latestWithFiles(needs.db, thread) } = place
+  const kept = origins.get(session.id)
+  const directory = existingDirectory((await locate(needs, session.id, kept, place)) ?? session.cwd)
+  const cwd = kept ? withSubdirectory(directory, subdirectoryOf(kept.origin, session.cwd)) : directory
+  if (worktree === undefined) return inPlace(needs, thread, checkpoint, cwd)
+  if (checkpoint) return inNewWorktree(needs, thread, checkpoint, { repository: cwd, path: worktree })
   throw new HandshakeError(
     'NO_SNAPSHOT',
     `No files have been saved with session ${session.id}.`,
@@ -60,13 +55,14 @@ export async function destinationOf(
 
 function inPlace(
   needs: DestinationNeeds,
-  session: Session,
+  thread: Thread,
   checkpoint: Checkpoint | undefined,
   cwd: string,
 ): Destination {
+  const { session, origins } = thread
+  const kept = origins.get(session.id)
   const warnings: string[] = []
-  const kept = keptOrigin(needs.db, session.id)
-  const drifting = driftSince(needs, checkpoint, { dir: cwd }).then(({ drift, problem }) => {
+  const drifting = driftSince(needs, thread, { dir: cwd }, checkpoint).then(({ drift, problem }) => {
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
     if (kept && checkpoint && (problem || drift?.changed.length)) {
       warnings.push(
@@ -80,7 +76,7 @@ function inPlace(
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {
     cwd,
-    relocation: relocationOf(needs.db, session, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
+    relocation: relocationOf(thread, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
     tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => ({
       git: git && { ...git, drift: drift ? describeDrift(drift) : [] },
       drift,
@@ -92,23 +88,24 @@ function inPlace(
 
 async function inNewWorktree(
   needs: DestinationNeeds,
-  session: Session,
+  thread: Thread,
   checkpoint: Checkpoint,
   place: { repository: string; path: string },
 ): Promise<Destination> {
+  const { session, origins } = thread
   const snapshot = requireSnapshot(needs.db, checkpoint)
-  const commits = await waitingCommits(needs, checkpoint.session, snapshot, place.repository)
+  const commits = await waitingCommits(needs, origins.get(checkpoint.session), snapshot, place.repository)
   const planned = await seeingCommits(needs, commits, (needs) => planWorktree(needs, snapshot, place))
   const how = 'The new worktree is on them, and `git switch -c NAME` there makes a branch.'
   const root = futureRealPath(place.path)
-  const origin = keptOrigin(needs.db, session.id)?.origin
+  const origin = origins.get(session.id)?.origin
   const inside = origin
     ? subdirectoryOf(origin, session.cwd)
     : relative(snapshot.root, futureRealPath(session.cwd ?? snapshot.root))
   const cwd = inside.startsWith('..') ? root : join(root, inside)
   return {
     cwd,
-    relocation: relocationOf(needs.db, session, [snapshot.root], root),
+    relocation: relocationOf(thread, [snapshot.root], root),
     tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
     warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,
     async within(work) {
@@ -130,9 +127,13 @@ async function inNewWorktree(
 }
 
 /** A conversation that has been restored before still speaks of each place where it was. */
-function relocationOf(db: Database, session: Session, last: readonly string[], to: string): Relocation | undefined {
-  const earlier = lineageOf(db, session).flatMap(
-    ({ id, cwd }) => keptOrigin(db, id)?.origin.root ?? ((id !== session.id && cwd && worktreeRoot(cwd)) || []),
+function relocationOf(
+  { session, lineage, origins }: Thread,
+  last: readonly string[],
+  to: string,
+): Relocation | undefined {
+  const earlier = lineage.flatMap(
+    ({ id, cwd }) => origins.get(id)?.origin.root ?? ((id !== session.id && cwd && worktreeRoot(cwd)) || []),
   )
   const from = [...new Set([...earlier, ...last])].filter((root) => root.length > 1 && root !== to)
   return from.length > 0 ? { from, to } : undefined

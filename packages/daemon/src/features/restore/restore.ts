@@ -1,39 +1,15 @@
-import type { Environment } from '@handshake/core/environment'
-import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
-import type { Receipt } from '../../handoff/carry/carry.ts'
-import { latestWithFiles } from '../../history/checkpoints/latest.ts'
+import { buildHandoff } from '../../handoff/build-handoff.ts'
+import { carry, carryBrief, type Receipt } from '../../handoff/carry/carry.ts'
+import { type GatherNeeds, readEvidence } from '../../handoff/gather.ts'
 import type { Drift } from '../../history/drift/compare.ts'
-import type { Checkpoint } from '../../model/checkpoint.ts'
-import type { Session } from '../../model/session.ts'
-import { requireAgent } from '../../system/agents/index.ts'
-import { keptOrigin } from '../../system/store/origins.ts'
-import { type DestinationNeeds, destinationOf, type Place } from './destination.ts'
-import { fromBrief } from './from-brief.ts'
-import { callerEnvironment, createHost } from './host.ts'
-import { nativeCopy } from './native-copy.ts'
-import { offeringBrief } from './offer-brief.ts'
+import { threadOf } from '../../history/sessions/lineage.ts'
+import type { DestinationNeeds } from './destination.ts'
+import { type Move, moveOf, type RestoreRequest } from './move.ts'
 import { theOriginal } from './original.ts'
-import type { FollowUp, Mode, Move, Plan } from './plan.ts'
+import { type FollowUp, type Plan, write } from './write.ts'
 
-export interface RestoreNeeds extends DestinationNeeds {
-  home: Home
-}
-
-/** Plain data, like the result, so that both can pass between threads. */
-export interface RestoreRequest extends Place {
-  session: Session
-  agent: string
-  /** Carry the conversation only up to here. */
-  at?: Checkpoint
-  env?: Environment
-  budget?: number
-  brief?: boolean
-  redact: boolean
-  dryRun?: boolean
-  /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
-  launches?: boolean
-}
+export type RestoreNeeds = DestinationNeeds & GatherNeeds & { home: Home }
 
 export interface Restored {
   agent: string
@@ -42,7 +18,7 @@ export interface Restored {
   cwd: string
   /** Empty in a dry run that would make a new session. */
   command: string[]
-  mode: Mode
+  mode: Plan['mode']
   receipt: Receipt
   /** How the tree differs from the checkpoint's. Null without a snapshot, and in a new worktree. */
   drift: Drift | null
@@ -50,50 +26,37 @@ export interface Restored {
   dryRun: boolean
 }
 
-/** What an agent's own prompt and tools take of its window. */
-const AGENT_OVERHEAD = 0.15
-
 /** Makes a session resumable in an agent. Everything that can be refused is checked before anything is written. */
 export async function restoreSession(
   needs: RestoreNeeds,
-  options: RestoreRequest,
+  request: RestoreRequest,
 ): Promise<{ restored: Restored; followUp?: FollowUp }> {
-  const { session, at, brief, redact, dryRun = false } = options
-  const agent = requireAgent(options.agent)
-  if (session.messageCount === 0) {
-    throw new HandshakeError(
-      'SESSION_EMPTY',
-      `Session ${session.id} has no messages yet.`,
-      'Choose another from `handshake list`.',
-    )
-  }
-  const destination = await destinationOf(needs, session, at ?? latestWithFiles(needs.db, session), options)
-  const { cwd, tree, warnings } = destination
-  const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
-  const env = callerEnvironment(needs.env, agent, options.env)
-  const host = { ...createHost(agent, env, cwd, warn), confirms: !options.launches }
-  const budget = options.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
-  const move: Move = { session, at, agent, host, destination, budget, redact }
+  const { session, at, redact: redacting, dryRun = false } = request
+  const thread = threadOf(needs.db, session)
+  const move = await moveOf(needs, thread, request)
+  const { cwd, tree, relocation, warnings } = move.destination
 
-  const stays = !keptOrigin(needs.db, session.id) && (options.dir === undefined || cwd === session.cwd)
-  const unchanged = !at && !options.worktree && !options.budget && stays
-  const plan = brief
-    ? await fromBrief(needs, move)
-    : ((unchanged ? await theOriginal(needs, move) : undefined) ?? (await newSession(needs, move)))
+  let plan: Plan | undefined = await theOriginal(needs.db, thread, move)
+  if (!plan) {
+    const fromBrief = await startsFromBrief(move)
+    const evidence = await readEvidence(needs, thread, { at, git: tree.then(({ git }) => git) })
+    const handoff = buildHandoff(evidence)
+    const cargo = { ...evidence, handoff, budget: move.budget, redacting, relocation }
+    plan = fromBrief ? carryBrief(cargo) : carry(cargo)
+  }
   const { drift } = await tree
-  const launch = dryRun ? plan.launch : await destination.within(() => offeringBrief(plan, move, options))
-  const command = launch ? [agent.executable, ...launch.arguments] : []
+  const { nativeId, command, followUp } = await write(needs, plan, move)
+
   const { mode, receipt } = plan
-  const nativeId = launch?.nativeId ?? null
   return {
-    restored: { agent: agent.name, nativeId, cwd, command, mode, receipt, drift, warnings, dryRun },
-    followUp: launch?.followUp,
+    restored: { agent: move.agent.name, nativeId, cwd, command, mode, receipt, drift, warnings, dryRun },
+    followUp,
   }
 }
 
-async function newSession(needs: RestoreNeeds, move: Move): Promise<Plan> {
-  const obstacle = await move.agent.writer.obstacle?.(move.host)
-  if (!obstacle) return nativeCopy(needs, move)
-  move.destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
-  return fromBrief(needs, move)
+async function startsFromBrief({ request, agent, host, destination }: Move): Promise<boolean> {
+  if (request.brief) return true
+  const obstacle = await agent.writer.obstacle?.(host)
+  if (obstacle) destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
+  return Boolean(obstacle)
 }

@@ -15,6 +15,7 @@ import type { Repository } from '../../system/git/repository.ts'
 import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
 import { addCheckpoint } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
+import { keptOrigin } from '../../system/store/origins.ts'
 import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
@@ -48,7 +49,7 @@ export async function rewindTo(
 ): Promise<Rewinding> {
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const dir = await locateCheckpoint(needs, checkpoint, snapshot.root, whereabouts)
-  const commits = dir ? await waitingCommits(needs, checkpoint.session, snapshot, dir) : undefined
+  const commits = dir ? await waitingCommits(needs, keptOrigin(needs.db, checkpoint.session), snapshot, dir) : undefined
   if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
 
   // A rehearsal comes first, so that a refusal leaves the commits out as well.

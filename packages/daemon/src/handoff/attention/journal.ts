@@ -30,7 +30,11 @@ export function appendJournal(db: Database, session: Session, source: string, en
 
 /** Oldest first. A lane's sessions share one journal, and a restored session goes on with its origin's. */
 export function journalOf(db: Database, session: Session, limit = -1, offset = 0): JournalEntry[] {
-  const sharing = lineageOf(db, session).flatMap((each) => {
+  return journalAlong(db, lineageOf(db, session), limit, offset)
+}
+
+export function journalAlong(db: Database, lineage: readonly Session[], limit: number, offset = 0): JournalEntry[] {
+  const sharing = lineage.flatMap((each) => {
     const lane = laneOf(db, each.id)
     return [each, ...(lane ? sessionsOfLane(db, lane) : [])].map(({ id }) => id)
   })

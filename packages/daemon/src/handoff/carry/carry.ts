@@ -3,12 +3,12 @@ import { END_OF_COPY, marked } from '../../model/marks.ts'
 import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
-import { renderNote } from '../brief.ts'
+import { MAX_BRIEF_BYTES, renderBrief, renderNote } from '../brief.ts'
 import type { Handoff } from '../handoff.ts'
 import { fit, type Tally } from './fit.ts'
 import { type Relocation, relocate } from './relocate.ts'
 import { repair } from './repair.ts'
-import { BYTES_A_TOKEN, tokensOf } from './tokens.ts'
+import { BYTES_A_TOKEN, textTokens, tokensOf } from './tokens.ts'
 
 export const MIN_BUDGET = 500
 
@@ -33,14 +33,29 @@ export interface Cargo {
   relocation?: Relocation
 }
 
-/** The history that another agent is given: fitted to the budget, without secrets, and ending on Handshake's note. */
-export function carry({ messages, unabridge, handoff, budget, redacting, relocation }: Cargo): {
+/** A new session, for a writer to put in its agent's own format. */
+export interface Copy {
+  mode: 'native'
+  title: string
+  branch: string | undefined
   history: History
   receipt: Receipt
-} {
-  const known = redacting ? knownSecrets({ messages, unabridge }) : undefined
-  const clean = <T>(value: T): { value: T; found: Record<string, number> } =>
-    redacting ? redact(value, known) : { value, found: {} }
+}
+
+/** A new session's first reading. It needs nothing of the agent's formats. */
+export interface Brief {
+  mode: 'brief'
+  text: string
+  receipt: Receipt
+}
+
+/** The history that another agent is given: fitted to the budget, without secrets, and ending on Handshake's note. */
+export function carry(cargo: Cargo): Copy {
+  const { messages, unabridge, handoff, budget, redacting } = cargo
+  const clean = cleanerOf(cargo)
+  const name = handoff.title ?? 'Restored session'
+  const title = redacting ? redact(name).value : name
+  const branch = handoff.git?.branch ?? undefined
 
   // Fitting works from estimates, and repair and redaction add a little. Where that is too much, aim lower.
   for (let aim = budget; ; ) {
@@ -51,9 +66,29 @@ export function carry({ messages, unabridge, handoff, budget, redacting, relocat
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
     const { value, found } = clean([...kept, ...ending(tally.leftOut === 0)])
-    const history = repair(relocation ? relocate(value, relocation) : value)
+    const history = repair(value)
     const tokens = tokensOf(history)
-    if (tokens <= budget || aim === 0) return { history, receipt: { ...tally, tokens, budget, redacted: found } }
+    const receipt = { ...tally, tokens, budget, redacted: found }
+    if (tokens <= budget || aim === 0) return { mode: 'native', title, branch, history, receipt }
     aim = Math.max(0, Math.floor(aim * Math.min(0.95, budget / tokens)))
+  }
+}
+
+export function carryBrief(cargo: Cargo): Brief {
+  const { messages, handoff, budget } = cargo
+  const { value, found } = cleanerOf(cargo)(handoff)
+  // A little under the budget, for what quoting adds.
+  const text = renderBrief(value, Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85))
+  const tally = { whole: 0, shortened: 0, leftOut: messages.length }
+  return { mode: 'brief', text, receipt: { ...tally, tokens: textTokens(text), budget, redacted: found } }
+}
+
+/** Redacts a value, and then points its paths at the project's new place. */
+function cleanerOf(cargo: Cargo): <T>(value: T) => { value: T; found: Receipt['redacted'] } {
+  const { redacting, relocation } = cargo
+  const known = redacting ? knownSecrets(cargo) : undefined
+  return (raw) => {
+    const { value, found } = redacting ? redact(raw, known) : { value: raw, found: {} }
+    return { value: relocation ? relocate(value, relocation) : value, found }
   }
 }

@@ -1,8 +1,9 @@
 import { type Context, type DatedEntry, emptyState, fieldsOf, type Scope, type Version } from '../../model/context.ts'
 import { isoTime } from '../../model/time.ts'
+import { projectOf } from '../../system/git/project.ts'
 import { ledgerLength, ledgerOf, liveVersion, rolesOf } from '../../system/store/contexts.ts'
 import type { Database } from '../../system/store/database.ts'
-import { projectAt } from './scope.ts'
+import { storedAs } from './scope.ts'
 
 export const LEVELS = ['quick', 'standard', 'deep'] as const
 
@@ -24,12 +25,12 @@ export interface Loaded extends Context {
 
 /** The live context of a directory's project, if it holds anything. Without a role, that of the role which saved last. */
 export function contextOf(db: Database, projectPath: string, role?: string): Context | undefined {
-  const project = projectAt(db, projectPath)
-  return (role === undefined ? rolesOf(db, project) : [role.toLowerCase()])
-    .map((each) => ({ project, role: each }))
-    .map((scope) => ({ scope, live: liveVersion(db, scope) }))
-    .filter(({ live }) => live && Object.values(live.state).some(({ length }) => length > 0))
-    .map(({ scope, live }) => viewContext(scope, live))[0]
+  const project = projectOf(projectPath)
+  const stored = storedAs(db, project)
+  const live = (role === undefined ? rolesOf(db, stored) : [role.toLowerCase()])
+    .flatMap((each) => liveVersion(db, { project: stored, role: each }) ?? [])
+    .find(({ state }) => Object.values(state).some(({ length }) => length > 0))
+  return live && viewContext({ project, role: live.role }, live)
 }
 
 export function loadContext(db: Database, scope: Scope, level: Level, offset = 0): Loaded {

@@ -3,8 +3,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { cleanEnvironment, put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { liveConfig } from '../../model/config/config.ts'
+import { contextProjects } from '../../system/store/contexts.ts'
 import { openDatabase } from '../../system/store/database.ts'
-import { loadContext } from './load.ts'
+import { contextOf, loadContext } from './load.ts'
 import { saveContext } from './save.ts'
 import { resolveScope, type ScopeRequest } from './scope.ts'
 
@@ -17,7 +18,7 @@ function start() {
   const save = (request: ScopeRequest, last_summary: string) =>
     saveContext(app.db, resolveScope(app, request), { last_summary })
   const load = (request: ScopeRequest) => loadContext(app.db, resolveScope(app, request), 'quick').last_summary
-  return { home, env, first, second, save, load }
+  return { db: app.db, home, env, first, second, save, load }
 }
 
 test('what is saved under a name is found by path, and not by a later namesake', () => {
@@ -25,6 +26,13 @@ test('what is saved under a name is found by path, and not by a later namesake',
   save({ project: 'API' }, 'named')
   expect([first, second].map((project) => load({ project }))).toEqual(['named', ''])
   expect(save({ project: 'api' }, 'again').context).toMatchObject({ project: first, version: 2 })
+})
+
+test('a handoff finds what is saved under a name, and leaves it where it is', () => {
+  const { db, first, save } = start()
+  save({ project: 'API' }, 'named')
+  expect(contextOf(db, first)).toMatchObject({ project: first, last_summary: 'named' })
+  expect(contextProjects(db)).toEqual(['api'])
 })
 
 test('a name finds its only path, or else the caller’s, and is never guessed between two', () => {

@@ -34,17 +34,20 @@ export function resolveScope(needs: ScopeNeeds, { project, role, cwd }: ScopeReq
   }
 }
 
-/**
- * The project of a directory. What was saved under its bare name, before any path of that name was known,
- * becomes its own, unless another project has the same name.
- */
+/** The project of a directory, which takes over what was saved under its bare name. */
 export function projectAt(db: Database, directory: string): string {
   const project = projectOf(directory)
+  const stored = storedAs(db, project)
+  if (stored !== project) renameProject(db, stored, project)
+  return project
+}
+
+/** What was saved under a bare name, before any path of that name was known, is a project's unless it has a namesake. */
+export function storedAs(db: Database, project: string): string {
   const name = nameOf(basename(project))
   const stored = contextProjects(db)
-  if (stored.includes(name) && !stored.includes(project) && pathsNamed(db, name).every((path) => path === project))
-    renameProject(db, name, project)
-  return project
+  const onlyByName = stored.includes(name) && !stored.includes(project)
+  return onlyByName && pathsNamed(db, name).every((path) => path === project) ? name : project
 }
 
 function projectNamed(db: Database, name: string, cwd: string | undefined): string {

@@ -3,24 +3,25 @@ import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Session } from '../../model/session.ts'
 import { checkpointsOf, lastWithSnapshot } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
+import type { KeptOrigin } from '../../system/store/origins.ts'
 import type { Drift } from '../drift/compare.ts'
 import { type DriftNeeds, driftOf } from '../drift/drift.ts'
 import { seeingCommits, waitingCommits } from '../imported-projects/commits.ts'
 import { locate, type Whereabouts } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
-import { lineageOf } from '../sessions/lineage.ts'
+import { type Thread, threadOf } from '../sessions/lineage.ts'
 import { requireSnapshot } from './resolve.ts'
 
 /** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin. */
-export function latestWithFiles(db: Database, session: Session): Checkpoint | undefined {
-  return lineageOf(db, session)
-    .reverse()
+export function latestWithFiles(db: Database, { lineage }: Thread): Checkpoint | undefined {
+  return lineage
+    .toReversed()
     .map(({ id }) => lastWithSnapshot(db, id))
     .find(Boolean)
 }
 
 export function requireFiles(db: Database, session: Session): Checkpoint {
-  const found = latestWithFiles(db, session)
+  const found = latestWithFiles(db, threadOf(db, session))
   if (found) return found
   const problem = checkpointsOf(db, session.id, 1)[0]?.problem ?? ''
   throw new HandshakeError(
@@ -34,23 +35,27 @@ export function requireFiles(db: Database, session: Session): Checkpoint {
 export async function driftIn(
   needs: DriftNeeds,
   checkpoint: Checkpoint,
+  kept: KeptOrigin | undefined,
   options: { dir: string; patch?: boolean },
 ): Promise<Drift> {
   const snapshot = requireSnapshot(needs.db, checkpoint)
-  const commits = await waitingCommits(needs, checkpoint.session, snapshot, options.dir)
+  const commits = await waitingCommits(needs, kept, snapshot, options.dir)
   return seeingCommits(needs, commits, (needs) => driftOf(needs, snapshot, options))
 }
 
 /** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */
 export async function driftSince(
   needs: DriftNeeds & FinderNeeds,
-  checkpoint: Checkpoint | undefined,
+  thread: Thread,
   whereabouts: Whereabouts,
+  checkpoint = latestWithFiles(needs.db, thread),
 ): Promise<{ drift: Drift | null; problem?: string }> {
   if (!checkpoint?.snapshot) return { drift: null }
+  const kept = thread.origins.get(checkpoint.session)
   try {
-    const dir = (await locate(needs, checkpoint.session, whereabouts)) ?? requireSnapshot(needs.db, checkpoint).root
-    return { drift: await driftIn(needs, checkpoint, { dir }) }
+    const dir =
+      (await locate(needs, checkpoint.session, kept, whereabouts)) ?? requireSnapshot(needs.db, checkpoint).root
+    return { drift: await driftIn(needs, checkpoint, kept, { dir }) }
   } catch (error) {
     if (error instanceof HandshakeError) return { drift: null, problem: error.message }
     throw error

@@ -11,7 +11,7 @@ import { refusal } from '../../system/git/refusal.ts'
 import { borrowingObjects, type Git, gitIn } from '../../system/git/run.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import type { Database } from '../../system/store/database.ts'
-import { keptOrigin } from '../../system/store/origins.ts'
+import type { KeptOrigin } from '../../system/store/origins.ts'
 import { type Bundle, parseBundle } from './bundle.ts'
 
 const SHORT_ID = 12
@@ -31,11 +31,11 @@ export interface WaitingCommits {
 
 export async function waitingCommits(
   { db, env }: { db: Database; env: Environment },
-  session: string,
+  kept: KeptOrigin | undefined,
   { head }: Snapshot,
   directory: string,
 ): Promise<WaitingCommits | undefined> {
-  const hash = keptOrigin(db, session)?.bundle
+  const hash = kept?.bundle
   const base = ObjectId.safeParse(head).data
   if (!hash || !base) return undefined
   const git = gitIn(directory, { env })

@@ -9,7 +9,7 @@ import { rewindTo } from '../../features/rewind/rewind.ts'
 import { rootOf } from '../../handoff/attention/worktree-files.ts'
 import { normaliseRemote, Origin } from '../../model/identity.ts'
 import { hasBlob, putBlob } from '../../system/store/blobs.ts'
-import { keepOrigin } from '../../system/store/origins.ts'
+import { keepOrigin, keptOrigin } from '../../system/store/origins.ts'
 import { openSession, sessionById, updateSession } from '../../system/store/sessions.ts'
 import { collectUnused } from '../../system/store/unused.ts'
 import { requireSnapshot, resolveCheckpoint } from '../checkpoints/resolve.ts'
@@ -118,9 +118,9 @@ test("of several clones the caller's wins, then one with the remote, and a tie a
   know(here.root)
   expect(await findProject(app, origin)).toBe(here.root)
   know(clone().root)
-  await expect(locate(app, session.id, {})).rejects.toThrow(/several clones/)
-  expect(await locate(app, session.id, { cwd: fork.at('web') })).toBe(fork.root)
-  expect(await locate(app, session.id, {})).toBe(fork.root)
+  await expect(locate(app, session.id, keptOrigin(app.db, session.id), {})).rejects.toThrow(/several clones/)
+  expect(await locate(app, session.id, keptOrigin(app.db, session.id), { cwd: fork.at('web') })).toBe(fork.root)
+  expect(await locate(app, session.id, keptOrigin(app.db, session.id), {})).toBe(fork.root)
 })
 
 test("a session becomes a clone's, and keeps its subdirectory unless that leads out of the tree", async () => {

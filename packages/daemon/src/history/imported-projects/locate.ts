@@ -8,7 +8,7 @@ import { oneLine } from '../../model/text.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { isSafePath } from '../../system/git/validate-snapshot.ts'
 import type { Database } from '../../system/store/database.ts'
-import { keptOrigin, placeSessions, unplacedOrigins } from '../../system/store/origins.ts'
+import { type FoundOrigin, keptOrigin, placeSessions, unplacedOrigins } from '../../system/store/origins.ts'
 import { clonesOf, type FinderNeeds, originOf } from './origin.ts'
 
 export interface Whereabouts {
@@ -25,9 +25,9 @@ export interface Whereabouts {
 export async function locate(
   needs: FinderNeeds,
   session: string,
+  kept: FoundOrigin | undefined,
   { dir, cwd }: Whereabouts,
 ): Promise<string | undefined> {
-  const kept = keptOrigin(needs.db, session)
   if (!kept) return dir
   const { origin, found } = kept
   if (dir !== undefined) {
@@ -50,11 +50,11 @@ export async function locateCheckpoint(
   takenIn: string,
   whereabouts: Whereabouts,
 ): Promise<string | undefined> {
-  const origin = keptOrigin(needs.db, session)?.origin
-  if (!origin || kind !== 'undo' || whereabouts.dir !== undefined) return locate(needs, session, whereabouts)
+  const kept = keptOrigin(needs.db, session)
+  if (!kept || kind !== 'undo' || whereabouts.dir !== undefined) return locate(needs, session, kept, whereabouts)
   const here = await originOf(needs, takenIn)
-  if (here?.root === takenIn && likeness(here, origin) > 0) return takenIn
-  throw notLocated(session, origin, [])
+  if (here?.root === takenIn && likeness(here, kept.origin) > 0) return takenIn
+  throw notLocated(session, kept.origin, [])
 }
 
 /** Makes the sessions from other machines that have no project yet this directory's, if it is a clone of theirs. */
@@ -67,7 +67,10 @@ export async function adoptSessions(needs: FinderNeeds, directory: string): Prom
 
 /** Where a session works on this machine, as far as is known without searching. */
 export function directoryHere(db: Database, { id, cwd }: Pick<Session, 'id' | 'cwd'>): string | null {
-  const kept = keptOrigin(db, id)
+  return directoryIn(keptOrigin(db, id), cwd)
+}
+
+export function directoryIn(kept: FoundOrigin | undefined, cwd: string | null): string | null {
   if (!kept) return cwd
   return kept.found && withSubdirectory(kept.found, subdirectoryOf(kept.origin, cwd))
 }

@@ -2,8 +2,18 @@ import { withoutMarks } from '../../model/marks.ts'
 import type { SavedMessage, Session, Unabridge } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { lastCarried, messagesOf } from '../../system/store/messages.ts'
+import { type FoundOrigin, keptOrigin } from '../../system/store/origins.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { unabridger } from '../../system/store/whole-messages.ts'
+
+/** A session with those that it was restored from. */
+export interface Thread {
+  session: Session
+  /** Oldest first, and ending on the session itself. */
+  lineage: Session[]
+  /** By session id. Only a session from another machine has one. */
+  origins: ReadonlyMap<string, FoundOrigin | undefined>
+}
 
 /** One session's share of a conversation that has moved between agents. */
 export interface Leg {
@@ -17,6 +27,11 @@ export interface Conversation {
   /** Abridged. */
   messages: readonly SavedMessage[]
   unabridge: Unabridge
+}
+
+export function threadOf(db: Database, session: Session): Thread {
+  const lineage = lineageOf(db, session)
+  return { session, lineage, origins: new Map(lineage.map(({ id }) => [id, keptOrigin(db, id)])) }
 }
 
 /** The sessions that a session was restored from, oldest first, and then itself. */
@@ -45,13 +60,17 @@ function originOf(db: Database, { restoredFrom }: Session): Session | undefined 
  * Everything that led up to a place in a session. Where a restore wrote a copy of earlier turns, the originals stand in
  * for it. So however often a conversation moves, it is never a copy of a copy, and Handshake's notes never pile up.
  */
-export function conversationOf(db: Database, session: Session, head = session.head): Conversation {
+export function conversationOf(
+  db: Database,
+  session: Session,
+  head = session.head,
+  lineage = lineageOf(db, session),
+): Conversation {
   const legs: Leg[] = []
   const readers: { own: readonly SavedMessage[]; unabridge: Unabridge }[] = []
   let messages: SavedMessage[] = []
   let end = head
 
-  const lineage = lineageOf(db, session)
   for (const each of lineage.toReversed()) {
     const branch = branchOf(db, each, end)
     const copied = branch.filter(({ carried }) => carried)

@@ -8,6 +8,9 @@ export interface KeptOrigin {
   bundle: string | null
 }
 
+/** With the root of its project's clone on this machine, once that is known. */
+export type FoundOrigin = KeptOrigin & { found: string | null }
+
 /** Marks a session as another machine's. Without a new bundle, the last one stays: earlier checkpoints may need it. */
 export function keepOrigin(db: Database, session: string, { origin, bundle }: KeptOrigin): void {
   db.run(
@@ -20,7 +23,7 @@ export function keepOrigin(db: Database, session: string, { origin, bundle }: Ke
   db.run('UPDATE sessions SET project = ? WHERE id = ?', found ? projectOf(found) : null, session)
 }
 
-export function keptOrigin(db: Database, session: string): (KeptOrigin & { found: string | null }) | undefined {
+export function keptOrigin(db: Database, session: string): FoundOrigin | undefined {
   const row = db.get<{ origin: string; bundle: string | null; found: string | null }>(
     'SELECT origin, bundle, found FROM origins WHERE session = ?',
     session,

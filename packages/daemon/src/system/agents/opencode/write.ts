@@ -37,8 +37,8 @@ export const writer: Writer = {
   async prepare(source, host) {
     if (v2.has(host, source.nativeId)) return
     const version = await installed(host)
-    const readsFiles = version === v1 && !databases(host.env).some(existsSync)
-    if (readsFiles || version.has(host, source.nativeId)) return
+    const onlyFiles = !databases(host.env).some(existsSync)
+    if (version === v1 && (onlyFiles || v1.has(host, source.nativeId))) return
     const batches: Buffer[] = []
     for await (const { lines } of pull(source, undefined)) batches.push(lines)
     await version.putBack([reassemble({ source, batches: () => batches })], host)

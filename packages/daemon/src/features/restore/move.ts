@@ -1,0 +1,51 @@
+import type { Environment } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Thread } from '../../history/sessions/lineage.ts'
+import type { Session } from '../../model/session.ts'
+import type { Agent, Host } from '../../system/agents/agent.ts'
+import { requireAgent } from '../../system/agents/index.ts'
+import { type Destination, type DestinationNeeds, destinationOf, type Place } from './destination.ts'
+import { callerEnvironment, createHost } from './host.ts'
+
+/** What an agent's own prompt and tools take of its window. */
+const AGENT_OVERHEAD = 0.15
+
+/** Plain data, like the result, so that both can pass between threads. */
+export interface RestoreRequest extends Place {
+  session: Session
+  agent: string
+  env?: Environment
+  budget?: number
+  brief?: boolean
+  redact: boolean
+  dryRun?: boolean
+  /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
+  launches?: boolean
+}
+
+/** A request, and where it takes the session. */
+export interface Move {
+  request: RestoreRequest
+  agent: Agent
+  host: Host
+  destination: Destination
+  budget: number
+}
+
+export async function moveOf(needs: DestinationNeeds, thread: Thread, request: RestoreRequest): Promise<Move> {
+  const agent = requireAgent(request.agent)
+  const { id, messageCount } = thread.session
+  if (messageCount === 0) {
+    throw new HandshakeError(
+      'SESSION_EMPTY',
+      `Session ${id} has no messages yet.`,
+      'Choose another from `handshake list`.',
+    )
+  }
+  const destination = await destinationOf(needs, thread, request)
+  const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
+  const env = callerEnvironment(needs.env, agent, request.env)
+  const host = { ...createHost(agent, env, destination.cwd, warn), confirms: !request.launches }
+  const budget = request.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
+  return { request, agent, host, destination, budget }
+}
