@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
-import { drivers } from './drivers/index.ts'
+import { drivers, quickDrivers } from './drivers/index.ts'
 import { type Desk, deskForTest, openDesk } from './harness/desk.ts'
 import { FACTS, HARMLESS, routinePrompt, SECRETS, type Stranded, strand, WITHDRAWN } from './harness/stranded.ts'
 import { openTerminal } from './harness/terminal.ts'
@@ -19,6 +19,7 @@ const SIZES = sliced({
     { size: '20 MB', bytes: 20e6 },
   ],
 })
+const BRIEFED = sliced({ slice: quickDrivers, full: drivers })
 const NOTE = /This note is from Handshake/g
 
 const namesWhere = (named: Record<string, string>, holds: (words: string) => boolean) =>
@@ -79,7 +80,7 @@ test(`going back and forth ${TRIPS} times neither stacks up notes nor loses a fa
   expect(JSON.parse(await desk.handshake('handoff', nativeId, '--json')).goal).toContain(FACTS.goal)
 })
 
-test.for(drivers)('the command that --brief gives starts $name, whose model can read the brief', async (target) => {
+test.for(BRIEFED)('the command that --brief gives starts $name, whose model can read the brief', async (target) => {
   const desk = await deskForTest()
   const command = await desk.briefCommand((await strand(desk)).nativeId, target)
   const [path = ''] = command.join(' ').match(/\/\S+\.md/) ?? []

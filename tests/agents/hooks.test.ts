@@ -2,14 +2,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
-import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
-import { gemini } from './drivers/gemini.ts'
 import { drivers } from './drivers/index.ts'
-import { opencode } from './drivers/opencode.ts'
-import { opencode2 } from './drivers/opencode2.ts'
-import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { trustCodexHooks } from './harness/trust.ts'
 
@@ -22,27 +17,19 @@ async function converse(desk: Desk, driver: Driver) {
 
 async function expectHooksToFire(desk: Desk, driver: Driver) {
   expect(await desk.doctor(driver)).toMatchObject({ lastHookAt: null })
-  const { id } = await converse(desk, driver)
+  const { id, nativeId } = await converse(desk, driver)
   await eventually(async () => {
     expect(await desk.doctor(driver)).toMatchObject({ lastHookAt: expect.any(String), lastSavedAt: expect.any(String) })
     expect(await desk.list()).toContainEqual(expect.objectContaining({ id, status: 'stopped' }))
   })
+  return { id, nativeId }
 }
 
-test.for([claudeCode, opencode, opencode2, gemini, pi])(
-  "$name runs what setup installed, up to the session's end",
-  async (driver) => {
-    const desk = await deskForTest()
-    await desk.setUp()
-    await expectHooksToFire(desk, driver)
-  },
-)
-
-test.for(drivers)('$name is told of the drift when its own session is resumed', async (driver) => {
+test.for(drivers)('$name runs the installed hooks, and is told of the drift on a resume', async (driver) => {
   const desk = await deskForTest()
   await desk.setUp()
   if (driver === codex) await trustCodexHooks(desk)
-  const { id, nativeId } = await converse(desk, driver)
+  const { id, nativeId } = await expectHooksToFire(desk, driver)
   await eventually(async () => expect(await desk.handshake('log', id, '--json')).toContain('"kind": "response"'))
   await desk.handshake('sync')
   put(join(desk.project, 'made-by-hand.txt'), 'Meanwhile\n')

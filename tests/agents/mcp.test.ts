@@ -1,13 +1,14 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
-import { ring } from './drivers/index.ts'
+import { quickDrivers, quickRing, ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
@@ -74,12 +75,14 @@ async function startBystander(desk: Desk, driver: Driver) {
   return bystander
 }
 
-describe.for(ring)('from $source.name to $target.name', ({ source, target }) => {
-  test('a checkpoint without an id lands on the calling session, not on a second live one, and is restored', async () => {
+test.for(ring)(
+  '$source.name is offered the skill, its checkpoint lands on it and not on a second live session, and $target.name restores that',
+  async ({ source, target }) => {
     const desk = await setUpDesk()
     await startBystander(desk, source)
     const checkpoint = tool(source, 'checkpoint_session', { title: TITLE, decisions: DECISION })
     const saving = await converse(desk, source, 'Checkpoint this session', checkpoint)
+    expect(saving.all).toMatch(source === codex ? 'handoff/SKILL.md' : 'what was I working on')
 
     const titled = (await desk.list()).filter(({ title }) => title === TITLE)
     expect(
@@ -88,9 +91,12 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
     ).toEqual([saving.nativeId])
     const restoring = await converse(desk, target, 'Restore it', tool(target, 'restore_session', { title: TITLE }))
     expect(restoring.results).toContain(DECISION)
-  })
+  },
+)
 
-  test('the skill is offered, and a handoff saved its way is resumed', async () => {
+test.for(sliced({ slice: quickRing, full: ring }))(
+  "a handoff that $source.name saves the skill's way is resumed in $target.name",
+  async ({ source, target }) => {
     const desk = await setUpDesk()
     const handoff = {
       topic: TITLE,
@@ -104,17 +110,20 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
       how_to_resume: 'Read login.js',
     }
     const saving = await converse(desk, source, 'Stop for today', tool(source, 'checkpoint_session', handoff))
-    expect(saving.all).toMatch(source === codex ? 'handoff/SKILL.md' : 'what was I working on')
     expect(saving.results).toContain(handoff.objective)
 
     const { results } = await converse(desk, target, 'Where were we', tool(target, 'resume_handoff', {}))
     for (const words of [DECISION, 'Drop the session table', 'matches']) expect(results).toContain(words)
-  })
+  },
+)
 
-  test('a new session is told of one that a usage limit cut off', async () => {
+test.for(ring)(
+  'a new session of $target.name is told of one that a usage limit cut off',
+  async ({ source, target }) => {
     const desk = await setUpDesk()
     if (target === codex) await trustCodexHooks(desk)
-    const nativeId = await hitUsageLimit(desk, source.forgetsHeadlessErrors ? claudeCode : source)
+    const limited = sliced({ slice: claudeCode, full: source.forgetsHeadlessErrors ? claudeCode : source })
+    const nativeId = await hitUsageLimit(desk, limited)
     await eventually(async () =>
       expect(await desk.list()).toContainEqual(expect.objectContaining({ nativeId, statusReason: 'usage limit' })),
     )
@@ -128,17 +137,21 @@ describe.for(ring)('from $source.name to $target.name', ({ source, target }) => 
     await desk.saved(next.nativeId, 'All done.')
     expect(await desk.handshake('handoff', next.nativeId, '--json')).toContain('"goal": "Good morning"')
     if (target === gemini) expect((await desk.carryOn(target, next.nativeId)).user).toContain('Good morning')
-  })
-})
+  },
+)
 
-test.for([
+const SKILL_COMMANDS = [
   { driver: claudeCode, typed: '/handoff' },
   { driver: codex, typed: '$handoff' },
   { driver: opencode, typed: '/handoff' },
   { driver: opencode2, typed: '@handoff' },
   { driver: gemini, typed: '/handoff' },
   { driver: pi, typed: '/skill:handoff' },
-])('typing $typed gives $driver.name the skill and the arguments', async ({ driver, typed }) => {
+]
+const QUICK_SKILL_COMMANDS = SKILL_COMMANDS.filter(({ driver }) => quickDrivers.includes(driver))
+const skillCommands = sliced({ slice: QUICK_SKILL_COMMANDS, full: SKILL_COMMANDS })
+
+test.for(skillCommands)('typing $typed gives $driver.name the skill and the arguments', async ({ driver, typed }) => {
   const desk = await setUpDesk()
   if (driver === codex) await trustCodexHooks(desk)
   desk.model.script.on('resume billing-export', { say: 'Looking for it.' })

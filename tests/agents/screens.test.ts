@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest'
 import { plantFixture } from '../support/fixtures.ts'
+import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import type { Driver } from './drivers/driver.ts'
-import { drivers } from './drivers/index.ts'
+import { drivers, quickDrivers } from './drivers/index.ts'
 import { deskForTest } from './harness/desk.ts'
 import { TOOLS } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
@@ -18,7 +19,7 @@ async function restoreInto(target: Driver) {
   return { desk, restored: await desk.restore(nativeId, target) }
 }
 
-describe.for(drivers)('on the screen of $name', (target) => {
+describe.for(sliced({ slice: quickDrivers, full: drivers }))('on the screen of $name', (target) => {
   const { flags, ready, picker, unfold } = target.screen
 
   test('a restored session is in the picker, shows its calls, and takes the next prompt', async () => {

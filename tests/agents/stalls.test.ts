@@ -3,15 +3,19 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { alterDatabase } from '../support/format-changes.ts'
 import { HANDSHAKE, runProgram } from '../support/sandbox.ts'
+import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
 import { type Driver, filesUnder } from './drivers/driver.ts'
-import { drivers } from './drivers/index.ts'
+import { drivers, quickDrivers } from './drivers/index.ts'
+import { opencode2 } from './drivers/opencode2.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { trustCodexHooks } from './harness/trust.ts'
 
 const TURN_GRACE = 5000
 const MESSAGE_TABLES = { opencode: 'message', opencode2: 'session_message' }
+// The slice has both kinds of store: files and a database.
+const RENAMED = sliced({ slice: [...quickDrivers, opencode2], full: drivers })
 
 const run = ({ project, env }: Desk, ...args: string[]) =>
   runProgram(process.execPath, [HANDSHAKE, ...args], { cwd: project, env })
@@ -30,7 +34,7 @@ async function converse(desk: Desk, driver: Driver) {
   return (from: string, to: string) => renameSync(path + from, path + to)
 }
 
-test.for(drivers)('$name is reported with its version while its session lies under a new name', async (driver) => {
+test.for(RENAMED)('$name is reported with its version while its session lies under a new name', async (driver) => {
   const desk = await deskForTest()
   const rename = await converse(desk, driver)
   rename('', '_v9')

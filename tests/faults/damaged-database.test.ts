@@ -13,6 +13,7 @@ import { garble, noise, overwrite, pagesOf } from '../support/damage.ts'
 import { overHttp } from '../support/mcp-client.ts'
 import { endProcess, eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 
 const DAEMON = fileURLToPath(new URL('../../dist/daemon.cjs', import.meta.url))
 
@@ -125,7 +126,12 @@ test('damage that a save meets is recovered from with no command given', async (
   await expectRecovered()
 })
 
-test.each(['sessions', 'sessions_by_time', 'sessions_by_status', 'processes', 'sources', 'forgotten', 'messages'])(
+const READ_AT_START = sliced({
+  slice: ['sessions', 'sessions_by_time', 'forgotten'],
+  full: ['sessions', 'sessions_by_time', 'sessions_by_status', 'processes', 'sources', 'forgotten', 'messages'],
+})
+
+test.each(READ_AT_START)(
   'damage to %s, which a start reads, does not keep the daemon from recovering',
   async (name) => {
     const { box, home, expectRecovered } = await savedHistory()

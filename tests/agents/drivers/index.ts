@@ -10,3 +10,14 @@ export const drivers = [claudeCode, codex, opencode, gemini, pi, opencode2]
 
 /** Each agent with the next, so that a test covers every source and every target without covering every pair. */
 export const ring = drivers.map((source, index) => ({ source, target: drivers[index + 1] ?? claudeCode }))
+
+/** The agents that start several times faster than the rest, for the slice of a test that repeats for each. */
+export const quickDrivers = [claudeCode, codex]
+
+export const quickRing = [
+  { source: claudeCode, target: codex },
+  { source: codex, target: claudeCode },
+]
+
+/** Every agent as a source, each with a quick target. */
+export const intoQuick = drivers.map((source) => ({ source, target: source === claudeCode ? codex : claudeCode }))
