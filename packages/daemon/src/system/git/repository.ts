@@ -17,7 +17,7 @@ export async function openRepository(directory: string, options: GitOptions): Pr
   const git = gitIn(directory, options)
   const [places, keys] = await Promise.allSettled([
     git(['rev-parse', '--show-toplevel', '--absolute-git-dir']),
-    // Listing every key avoids the 50 ms that simple-git waits when a command prints nothing.
+
     git(['config', '--list', '--name-only', '-z']),
   ])
   if (places.status === 'rejected') {

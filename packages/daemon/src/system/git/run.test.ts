@@ -1,14 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { scratchRepository, script } from '../../../../../tests/support/scratch-repository.ts'
 import { gitIn } from './run.ts'
 
-function fakeGit(body: string) {
+function fakeGit(body: string, timeoutMs?: number) {
   const folder = scratchFolder()
   script(join(folder, 'git'), body)
-  return { folder, git: gitIn(folder, { env: { PATH: `${folder}:${process.env.PATH}` } }) }
+  return { folder, git: gitIn(folder, { env: { PATH: `${folder}:${process.env.PATH}` }, timeoutMs }) }
 }
 
 afterEach(() => {
@@ -39,6 +39,20 @@ test.each([
   ['while echo more; do :; done', 'printed more than 1000 bytes'],
 ])('a git that does `%s` has failed', async (body, message) => {
   await expect(fakeGit(body).git(['status'], { maxOutputBytes: 1000 })).rejects.toThrow(message)
+})
+
+test.each([
+  ['echo "fatal: broken" >&2; exit 128', 'git rev-parse failed: fatal: broken'],
+  ['echo half; kill -9 $$', 'git rev-parse failed'],
+  ['exec sleep 600', 'git rev-parse did not finish within 1 s'],
+])('an ordinary command that does `%s` has failed', async (body, message) => {
+  await expect(fakeGit(body, 1000).git(['rev-parse'])).rejects.toThrow(message)
+})
+
+test('a git that cannot be started has failed', async () => {
+  const { folder, git } = fakeGit('')
+  rmSync(join(folder, 'git'))
+  await expect(git(['status'])).rejects.toThrow(/git status failed: .*ENOENT/)
 })
 
 test('a git that hangs gets SIGTERM, and SIGKILL only if it stays', async () => {
