@@ -1,6 +1,6 @@
-import { execFile } from 'node:child_process'
 import { type Environment, findExecutable } from './environment.ts'
 import { HandshakeError } from './errors.ts'
+import { runProgram } from './program.ts'
 
 const TIMEOUT = 15_000
 
@@ -27,17 +27,16 @@ export function requireTmux(env: Environment): string {
 export function tmuxIn(env: Environment, { socket, cwd }: { socket?: string; cwd?: string }): Tmux {
   const executable = requireTmux(env)
   const server = socket ? ['-S', socket] : []
-  return (args, input) =>
-    new Promise((resolve, reject) => {
-      const options = { cwd, env, timeout: TIMEOUT }
-      const child = execFile(executable, ['-u', ...server, ...args], options, (error, stdout, stderr) => {
-        if (!error) return resolve(stdout.trim())
-        const cause = stderr.trim() || error.message
-        reject(new HandshakeError('TMUX_FAILED', `tmux ${args[0]} failed: ${cause}`, 'Check that `tmux` starts.'))
-      })
-      // If tmux ends without reading, its own complaint is the one to report.
-      child.stdin?.on('error', () => {}).end(input)
-    })
+  return async (args, input) => {
+    const { error, stdout, stderr } = await runProgram(
+      [executable, '-u', ...server, ...args],
+      { cwd, env, timeout: TIMEOUT },
+      input,
+    )
+    if (!error) return stdout.trim()
+    const cause = stderr.trim() || error.message
+    throw new HandshakeError('TMUX_FAILED', `tmux ${args[0]} failed: ${cause}`, 'Check that `tmux` starts.')
+  }
 }
 
 /** A bare name would also match any session that starts with it. */

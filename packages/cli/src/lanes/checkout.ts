@@ -1,8 +1,8 @@
-import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import { runProgram } from '@handshake/core/program'
 import { deleteIfEmpty } from '@handshake/core/user-file'
 import type { Checkout } from '@handshake/daemon/features/lanes/worktree'
 
@@ -31,12 +31,10 @@ export async function checkOut(
 function usersGit(cwd: string, env: Environment): (...args: string[]) => Promise<void> {
   const executable = findExecutable('git', env)
   if (!executable) throw new HandshakeError('GIT_NOT_FOUND', 'git is not on PATH.', 'Install git.')
-  return (...args) =>
-    new Promise((resolve, reject) => {
-      execFile(executable, args, { cwd, env, maxBuffer: Number.POSITIVE_INFINITY }, (error, _stdout, stderr) => {
-        if (!error) return resolve()
-        const message = `git ${args[0]} failed: ${stderr.trim() || error.message}`
-        reject(new HandshakeError('GIT_FAILED', message, 'Mend that, then start the lane again.'))
-      }).stdin?.end()
-    })
+  return async (...args) => {
+    const { error, stderr } = await runProgram([executable, ...args], { cwd, env, maxBuffer: Number.POSITIVE_INFINITY })
+    if (!error) return
+    const message = `git ${args[0]} failed: ${stderr.trim() || error.message}`
+    throw new HandshakeError('GIT_FAILED', message, 'Mend that, then start the lane again.')
+  }
 }

@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from '@handshake/core/errors'
+import { versionOf } from '@handshake/core/program'
 import { conditionOf } from '@handshake/hooks/install/inspect'
 import { type LedgerEntry, readLedger } from '@handshake/hooks/install/ledger'
 import { hadAdditions, planAddition } from '@handshake/hooks/install/plan'
@@ -20,7 +21,7 @@ import {
 } from './findings.ts'
 import { SERVICE, servicesFor, targetOf } from './login-service.ts'
 import { remembered, type Variables } from './remembered.ts'
-import { installedVersion, stallFindings } from './stall-finding.ts'
+import { stallFindings } from './stall-finding.ts'
 import { type LocalAgent, surveyAgents } from './survey.ts'
 import { watchFindings } from './watches.ts'
 
@@ -57,7 +58,7 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
       const saving = daemon.savings.find((each) => each.name === name)
       const { hooks, findings } = await checkHooks(agent, ledger)
       if (hooks !== 'not installed') findings.push(...variableFindings(agent, variables, cli))
-      const version = saving?.stall ? await installedVersion(agent.executable, cli.env) : null
+      const version = (saving?.stall && agent.executable && (await versionOf([agent.executable], cli.env))) || null
       if (saving) findings.push(...stallFindings(saving, version), ...savingFindings(saving))
       const ok = daemon.url !== null && isSound(findings)
       return { ...saving, name, label, found, ok, installedVersion: version, hooks, findings }

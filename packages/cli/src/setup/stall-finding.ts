@@ -1,10 +1,5 @@
-import { execFile } from 'node:child_process'
-import type { Environment } from '@handshake/core/environment'
 import type { StallCause } from '@handshake/daemon/model/stall'
 import { broken, type Finding, type Saving } from './findings.ts'
-
-const VERSION_TIMEOUT = 20_000
-const VERSION = /\d+\.\d+(?:\.\d+)?(?:-[\w.]+)?/
 
 const SYMPTOMS: Record<StallCause, string> = {
   failing: 'is in use but not being saved: its latest session keeps failing',
@@ -13,17 +8,6 @@ const SYMPTOMS: Record<StallCause, string> = {
   turns: 'is in use but not being saved: its hooks announce turns that never appear in its store',
   share: 'has its prompts and replies saved, but most records of its latest session are of new, unknown kinds',
   hooks: 'is in use but its hooks have stopped reporting, so it is only saved while the daemon runs',
-}
-
-/** What an agent's program says of itself, or nothing if it is missing or does not say. */
-export function installedVersion(executable: string | undefined, env: Environment): Promise<string | null> {
-  return new Promise((resolve) => {
-    if (!executable) return resolve(null)
-    const child = execFile(executable, ['--version'], { env, timeout: VERSION_TIMEOUT }, (error, stdout, stderr) =>
-      resolve(error ? null : (VERSION.exec(stdout + stderr)?.[0] ?? null)),
-    )
-    child.stdin?.end()
-  })
 }
 
 export function stallFindings({ label, stall, testedVersions }: Saving, installed: string | null): Finding[] {

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process'
-import { promisify } from 'node:util'
 import { type Environment, findExecutable } from '@handshake/core/environment'
+import { runProgram } from '@handshake/core/program'
 import type { Launch, Service } from './definition.ts'
 import { launchd } from './launchd.ts'
 import { systemd } from './systemd.ts'
@@ -26,12 +25,9 @@ export async function control(service: Service, commands: string[][], env: Envir
   const program = findExecutable(service.program, env)
   if (!program) return `${service.program} is not on PATH`
   for (const args of commands) {
-    try {
-      await promisify(execFile)(program, args, { env, timeout: 20_000 })
-    } catch (error) {
-      const output = error instanceof Error && 'stderr' in error ? String(error.stderr).trim().split('\n')[0] : ''
-      return `"${service.program} ${args.join(' ')}" failed${output ? `: ${output}` : ''}`
-    }
+    const { error, stderr } = await runProgram([program, ...args], { env, timeout: 20_000 })
+    const [output] = stderr.trim().split('\n')
+    if (error) return `"${service.program} ${args.join(' ')}" failed${output ? `: ${output}` : ''}`
   }
   return undefined
 }

@@ -45,8 +45,10 @@ export const addToJournal = operation({
     text: z.string(),
     source: Source,
   }),
-  run: async (needs: LookupNeeds, { text, source, ...reference }) =>
-    appendJournal(needs.db, await resolveSession(needs, reference), source, text),
+  async run(needs: LookupNeeds, { text, source, ...reference }) {
+    const session = await resolveSession(needs, reference)
+    return { ...appendJournal(needs.db, session, source, text), sessionId: session.id }
+  },
 })
 
 export const complete = operation({

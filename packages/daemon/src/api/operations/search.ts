@@ -6,7 +6,7 @@ import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve
 import { projectOf } from '../../system/git/project.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
-import { AbsolutePath, Count, Flag, operation } from './operation.ts'
+import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
 import { agentFilter } from './sessions.ts'
 
 export const search = operation({
@@ -21,15 +21,18 @@ export const search = operation({
       .min(1)
       .optional()
       .describe('Only this session, those it was restored from, and their subagents.'),
+    latest: Flag.optional().describe("Without `session`: only the latest session of `cwd`'s project."),
+    cwd: Reference.shape.cwd,
     all: Flag.optional().describe('Include rewound turns.'),
     redact: Flag.default(true).describe('Replace secrets with placeholders.'),
     limit: Count.min(1).default(20),
     offset: Count.optional(),
   }),
-  async run(needs: LookupNeeds & { capture: Capture }, { query, agent, project, session, redact: redacting, ...page }) {
+  async run(needs: LookupNeeds & { capture: Capture }, input) {
+    const { query, agent, project, session, latest, cwd, redact: redacting, ...page } = input
     await needs.capture.current()
     const { db } = needs
-    const within = session === undefined ? undefined : await resolveSession(needs, { session })
+    const within = session || latest ? await resolveSession(needs, { session, cwd }) : undefined
     // Learning a conversation's secrets means reading it, which is affordable for one but not for every result's.
     const known = redacting && within ? knownSecrets(conversationOf(db, within)) : undefined
     return searchMessages(db, query, {

@@ -34,7 +34,7 @@ export interface Agent {
   installer: Installer
   memory?: Memory
   /** The option without which a run is served by a shared process, which has another environment. */
-  standaloneOption?(printedVersion: () => Promise<string>): Promise<string | undefined>
+  standaloneOption?(version: () => Promise<string | undefined>): Promise<string | undefined>
   /** The option with which a run keeps no transcript, for an agent whose hooks do not give that away. */
   oneOffOption?: string
   /** Whether the hooks that `setup` installs apply to a session. Absent where they apply to all. */

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Limit, Offset, Target } from '../fields.ts'
-import { fitting, nextPage } from '../paging.ts'
+import { listReply, nextPage } from '../paging.ts'
 import { type Tool, tool } from '../tool.ts'
 
 const markCompleteTool = tool({
@@ -21,21 +21,10 @@ const readJournal = tool({
   readOnly: true,
   async run(call, { session, limit = 20, offset = 0 }) {
     const newest = (await call('journal', { session, limit: limit + 1, offset })).reverse()
-    const { items, next, more } = nextPage(
-      newest,
-      Math.min(
-        limit,
-        fitting(newest, ({ text }) => text.length),
-      ),
-      offset,
-    )
+    const { items, next, more } = nextPage(newest, limit, offset, ({ text }) => text.length)
     const entries = items.reverse()
     const lines = entries.map(({ time, source, text }) => `${time} ${source}: ${text}`)
-    return {
-      text: [...lines, ...more].join('\n') || 'The journal is empty.',
-      data: { entries, next },
-      record: entries.length > 0,
-    }
+    return listReply([...lines, ...more], 'The journal is empty.', { entries, next })
   },
 })
 
@@ -44,10 +33,9 @@ const appendJournalTool = tool({
   description: "Add an entry to a session's journal.",
   input: Target.extend({ entry: z.string() }),
   readOnly: false,
-  async run(call, { session: reference, entry }, { agent = 'mcp' }) {
-    const { session } = await call('session', { session: reference })
-    const { time } = await call('append-journal', { session: session.id, text: entry, source: agent })
-    return { text: `Added to the journal of session ${session.id}.`, data: { sessionId: session.id, time } }
+  async run(call, { session, entry }, { agent = 'mcp' }) {
+    const { sessionId, time } = await call('append-journal', { session, text: entry, source: agent })
+    return { text: `Added to the journal of session ${sessionId}.`, data: { sessionId, time } }
   },
 })
 

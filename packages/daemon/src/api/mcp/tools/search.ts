@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import type { ToolReply } from '../../../model/tool-reply.ts'
 import type { Call } from '../../operations/call.ts'
+import type { Api } from '../../operations/index.ts'
 import { Limit, Offset, SessionName } from '../fields.ts'
-import { nextPage } from '../paging.ts'
+import { listReply, nextPage } from '../paging.ts'
 import { type Tool, tool } from '../tool.ts'
 
 const Query = z.object({ query: z.string(), limit: Limit, offset: Offset })
@@ -10,22 +11,15 @@ const Query = z.object({ query: z.string(), limit: Limit, offset: Offset })
 async function find(
   call: Call,
   { query, limit = 10, offset = 0 }: z.output<typeof Query>,
-  scope: { session?: string; agent?: string },
+  scope: Partial<Api['search']['input']>,
 ): Promise<ToolReply> {
-  const { items, next, more } = nextPage(
-    await call('search', { query, ...scope, limit: limit + 1, offset, redact: true }),
-    limit,
-    offset,
-  )
+  const hits = await call('search', { query, ...scope, limit: limit + 1, offset, redact: true })
+  const { items, next, more } = nextPage(hits, limit, offset)
   const lines = items.map(
     ({ sessionId, title, agent, role, messageId, snippet }) =>
       `- ${sessionId} ${JSON.stringify(title ?? '')} (${agent}), ${role}, message ${messageId}: ${snippet}`,
   )
-  return {
-    text: [...lines, ...more].join('\n') || 'Nothing matches.',
-    data: { hits: items, next },
-    record: items.length > 0,
-  }
+  return listReply([...lines, ...more], 'Nothing matches.', { hits: items, next })
 }
 
 const searchSession = tool({
@@ -33,8 +27,7 @@ const searchSession = tool({
   description: 'Search one session: what was said, commands, paths and errors.',
   input: Query.extend({ title: SessionName }),
   readOnly: true,
-  run: async (call, query, { cwd }) =>
-    find(call, query, { session: (await call('session', { session: query.title, cwd })).session.id }),
+  run: (call, query, { cwd }) => find(call, query, { session: query.title || undefined, latest: true, cwd }),
 })
 
 const searchAllSessions = tool({

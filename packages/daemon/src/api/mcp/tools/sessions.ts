@@ -3,7 +3,7 @@ import { describeDrift } from '../../../history/drift/describe.ts'
 import type { ToolReply } from '../../../model/tool-reply.ts'
 import type { Api } from '../../operations/index.ts'
 import { Limit, Offset, SessionName } from '../fields.ts'
-import { nextPage } from '../paging.ts'
+import { listReply, nextPage } from '../paging.ts'
 import { type Tool, tool } from '../tool.ts'
 
 const listSessions = tool({
@@ -12,20 +12,13 @@ const listSessions = tool({
   input: z.object({ agent: z.string().optional(), limit: Limit, offset: Offset }),
   readOnly: true,
   async run(call, { agent, limit = 20, offset = 0 }) {
-    const { items, next, more } = nextPage(
-      await call('sessions', { agent: agent || undefined, limit: limit + 1, offset }),
-      limit,
-      offset,
-    )
+    const sessions = await call('sessions', { agent: agent || undefined, limit: limit + 1, offset })
+    const { items, next, more } = nextPage(sessions, limit, offset)
     const lines = items.map(
       ({ id, agent, title, cwd, status, statusReason, updatedAt }) =>
         `- ${id} ${JSON.stringify(title ?? '')} (${agent}, ${statusReason ?? status}, ${updatedAt}, ${cwd ?? 'no directory'})`,
     )
-    return {
-      text: [...lines, ...more].join('\n') || 'No sessions are saved.',
-      data: { sessions: items, next },
-      record: items.length > 0,
-    }
+    return listReply([...lines, ...more], 'No sessions are saved.', { sessions: items, next })
   },
 })
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { head } from '../../../model/text.ts'
 import { Offset, Target } from '../fields.ts'
-import { fitting, nextPage, PAGE_LENGTH } from '../paging.ts'
+import { listReply, nextPage, PAGE_LENGTH } from '../paging.ts'
 import { type Tool, tool } from '../tool.ts'
 
 const DEFAULT_LINES = 500
@@ -13,21 +13,8 @@ const listWorktreeFiles = tool({
   readOnly: true,
   async run(call, { session, glob_pattern, offset = 0 }) {
     const { root, files: all } = await call('worktree-files', { session, glob: glob_pattern })
-    const rest = all.slice(offset)
-    const {
-      items: files,
-      next,
-      more,
-    } = nextPage(
-      rest,
-      fitting(rest, ({ length }) => length * 2),
-      offset,
-    )
-    return {
-      text: [...files, ...more].join('\n') || 'No file matches.',
-      data: { root, files, total: all.length, next },
-      record: files.length > 0,
-    }
+    const { items: files, next, more } = nextPage(all.slice(offset), all.length, offset, ({ length }) => length * 2)
+    return listReply([...files, ...more], 'No file matches.', { root, files, total: all.length, next })
   },
 })
 
@@ -40,14 +27,7 @@ const readWorktreeFile = tool({
     // It is redacted whole, since half a private key is harder to recognise.
     const { text, whole } = await call('worktree-file', { session, path })
     const rest = text.replace(/\n$/, '').split('\n').slice(offset)
-    const { items, next, more } = nextPage(
-      rest,
-      Math.min(
-        Math.floor(max_lines),
-        fitting(rest, ({ length }) => length),
-      ),
-      offset,
-    )
+    const { items, next, more } = nextPage(rest, Math.floor(max_lines), offset, ({ length }) => length)
     const lines = items.map((line) => (line.length > PAGE_LENGTH ? `${head(line, PAGE_LENGTH)} [… line cut]` : line))
     const ending = next === null && !whole ? ['Only the first 2 MB of the file can be read.'] : more
     return {
