@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto'
 import { basename, dirname, join } from 'node:path'
 import { HandshakeError } from '@handshake/core/errors'
 import { readStateFile, writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { shellCommand } from '@handshake/core/shell'
+import { hashOf } from '../../model/hash.ts'
 import { projectOf } from '../../system/git/project.ts'
 import type { TemplateFile } from './templates.ts'
 
 export function templateHash({ text }: TemplateFile): string {
-  return createHash('sha256').update(text).digest('hex')
+  return hashOf(text)
 }
 
 /** Those of a project's own files whose present content the user has not approved. */

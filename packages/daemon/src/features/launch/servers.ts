@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { type Environment, expandTilde } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
@@ -7,6 +6,7 @@ import { readLedger } from '@handshake/hooks/install/ledger'
 import { SERVER_NAME, serverArgv } from '@handshake/hooks/install/server-entry'
 import type { Config } from '../../model/config/config.ts'
 import { expandValues, type McpServer } from '../../model/config/launch-settings.ts'
+import { hashOf } from '../../model/hash.ts'
 import type { RunAdditions } from '../../system/agents/agent.ts'
 import { invalidTemplate, type SoundFile } from './templates.ts'
 import type { Tool } from './tools.ts'
@@ -47,8 +47,7 @@ export function serverAdditions(
   const own = { command, args, env: {} }
   const servers = Object.fromEntries(names.map((name) => [name, expand(config().mcp[name] ?? own, env)]))
   // Lanes with the same servers share a file, so these do not pile up.
-  const hash = createHash('sha256').update(JSON.stringify([agent.name, servers]))
-  const file = join(home.serverLists, `${hash.digest('hex').slice(0, 16)}.json`)
+  const file = join(home.serverLists, `${hashOf(JSON.stringify([agent.name, servers])).slice(0, 16)}.json`)
   return { ...agent.withServers(servers, { file, env }), file }
 }
 

@@ -1,10 +1,12 @@
 // An ordinary connection, even a read-only one, can make an agent fail. The first to open a database locks everyone
 // out while it rebuilds the WAL's index, and any reader keeps a new database from being switched to WAL mode. OpenCode
 // waits for neither: it exits with "database is locked". So a guest takes no lock that another has to wait for.
-import { closeSync, openSync, readSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+
+import { realpathSync, statSync, writeFileSync } from 'node:fs'
 import { pathToFileURL } from 'node:url'
 import { unlessMissing } from '@handshake/core/errors'
 import Database from 'better-sqlite3'
+import { openingOf } from './jsonl-file.ts'
 
 const WAL_HEADER_BYTES = 32
 const WAL_MAGIC = /^377f068[23]/
@@ -49,14 +51,8 @@ function open(path: string, option: 'readonly_shm' | 'immutable'): Database.Data
 
 /** Given a WAL with a bad header, or with nothing after it, a private index keeps SQLite trying for ten seconds. */
 function holdsPages(wal: string): boolean {
-  const descriptor = unlessMissing(() => openSync(wal, 'r'))
-  if (descriptor === undefined) return false
-  try {
-    const start = Buffer.alloc(WAL_HEADER_BYTES + 1)
-    return readSync(descriptor, start) === start.length && WAL_MAGIC.test(start.toString('hex'))
-  } finally {
-    closeSync(descriptor)
-  }
+  const start = openingOf(wal, WAL_HEADER_BYTES + 1)
+  return start?.length === WAL_HEADER_BYTES + 1 && WAL_MAGIC.test(start.toString('hex'))
 }
 
 /** A backup may have left it out, and SQLite wants one even for a private index. */

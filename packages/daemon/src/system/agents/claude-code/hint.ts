@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import type { News } from '../agent.ts'
-import { asAdditionalContext, HookPayload, hintFrom } from '../command-hook.ts'
+import { ACTIVITY, AWAITS_PERMISSION, asAdditionalContext, HookPayload, hintFrom } from '../hooks.ts'
 import { optionalText } from '../lenient.ts'
 import { errorReason } from './errors.ts'
 
@@ -10,33 +9,15 @@ const Payload = HookPayload.extend({
   notification_type: optionalText,
 })
 
-export const hint = hintFrom(Payload, newsIn)
-
-function newsIn(hook: z.infer<typeof Payload>): News {
-  switch (hook.hook_event_name) {
-    case 'SessionStart':
-      if (hook.source === 'compact') return { event: 'activity' }
-      return {
-        event: 'start',
-        status: 'idle',
-        tell: asAdditionalContext,
-        isNew: hook.source !== 'resume' && hook.source !== 'fork',
-      }
-    case 'UserPromptSubmit':
-      return { event: 'prompt', status: 'running' }
-    case 'Stop':
-      return { event: 'response', status: 'idle' }
-    case 'StopFailure':
-      return { event: 'response', status: 'error', reason: errorReason(hook.error) }
-    case 'SessionEnd':
-      return { event: 'end', status: 'stopped' }
-    case 'PermissionRequest':
-      return { event: 'activity', status: 'waiting', reason: 'permission' }
-    case 'Notification':
-      return hook.notification_type === 'permission_prompt'
-        ? { event: 'activity', status: 'waiting', reason: 'permission' }
-        : { event: 'activity' }
-    default:
-      return { event: 'activity' }
-  }
-}
+export const hint = hintFrom(Payload, ({ source, error, notification_type }) => ({
+  SessionStart:
+    source === 'compact'
+      ? ACTIVITY
+      : { event: 'start', status: 'idle', tell: asAdditionalContext, isNew: source !== 'resume' && source !== 'fork' },
+  UserPromptSubmit: { event: 'prompt', status: 'running' },
+  Stop: { event: 'response', status: 'idle' },
+  StopFailure: { event: 'response', status: 'error', reason: errorReason(error) },
+  SessionEnd: { event: 'end', status: 'stopped' },
+  PermissionRequest: AWAITS_PERMISSION,
+  Notification: notification_type === 'permission_prompt' ? AWAITS_PERMISSION : ACTIVITY,
+}))

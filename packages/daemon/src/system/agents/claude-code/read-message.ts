@@ -1,5 +1,6 @@
 import { type Message, only, type Part, partsOf, textOf } from '../../../model/message.ts'
 import type { StatusReport } from '../../../model/status.ts'
+import { INTERRUPTED, shellCall } from '../parts.ts'
 import { QUESTIONS } from './actions.ts'
 import { errorReason } from './errors.ts'
 import { partsOfContent, tagged, withoutInjections } from './read-parts.ts'
@@ -64,12 +65,7 @@ function ofUserRecord(record: ChainRecord, content: Content): Meaning {
 
   if (parts.some(({ type }) => type === 'tool_result')) return ofResults(record, parts, text)
   if (record.isCompactSummary) return { message: only('system', { type: 'summary', text: summaryIn(text) }) }
-  if (text.startsWith('[Request interrupted')) {
-    return {
-      message: only('system', { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }),
-      status: IDLE,
-    }
-  }
+  if (text.startsWith('[Request interrupted')) return { message: only('system', INTERRUPTED), status: IDLE }
   const markup = text.startsWith('<') ? ofMarkup(record, text) : undefined
   if (markup) return markup
   const fromPerson = (record.origin?.kind ?? 'human') === 'human' || record.isSidechain
@@ -109,15 +105,7 @@ function ofMarkup({ uuid, parentUuid }: ChainRecord, text: string): Meaning | un
   }
   if (text.startsWith('<bash-input>')) {
     const command = tagged(text, 'bash-input') ?? ''
-    return {
-      message: only('assistant', {
-        type: 'tool_call',
-        id: uuid,
-        name: 'Bash',
-        input: { command },
-        action: { kind: 'shell', command },
-      }),
-    }
+    return { message: only('assistant', shellCall(uuid, 'Bash', command)) }
   }
   if (text.startsWith('<bash-std')) {
     const output = [tagged(text, 'bash-stdout'), tagged(text, 'bash-stderr')].filter(Boolean).join('\n')

@@ -1,4 +1,5 @@
 import type { Image, Part, ToolResult } from '../../../model/message.ts'
+import { toolResult } from '../parts.ts'
 import { actionOf } from './actions.ts'
 import type { Block, Content } from './schema.ts'
 
@@ -23,14 +24,10 @@ export function partsOfContent(content: Content): Part[] {
         return block.thinking.trim() ? { type: 'reasoning', text: block.thinking } : []
       case 'image':
         return { type: 'image', mediaType: block.source.media_type, data: block.source.data }
-      case 'tool_use':
-        return {
-          type: 'tool_call',
-          id: block.id,
-          name: block.name,
-          input: block.input,
-          action: actionOf(block.name, block.input),
-        }
+      case 'tool_use': {
+        const { id, name, input } = block
+        return { type: 'tool_call', id, name, input, action: actionOf(name, input) }
+      }
       case 'tool_result':
         return resultOf(block)
       default:
@@ -44,14 +41,7 @@ function resultOf({ tool_use_id: callId, content, is_error }: Extract<Block, { t
   const images = parts.filter((part): part is Image => part.type === 'image')
   const output = withoutInjections(parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'))
   const file = /^<persisted-output>\n.*\/(tool-results\/[^/\n]+)\n/.exec(output.slice(0, 2000))?.[1]
-  return {
-    type: 'tool_result',
-    callId,
-    output,
-    ...(is_error && { isError: true }),
-    ...(images.length > 0 && { images }),
-    ...(file && { file }),
-  }
+  return toolResult(callId, output, { isError: is_error, images, file })
 }
 
 /** Claude Code puts its own context before or after real text, in tags. One in the middle is the author's. */

@@ -7,7 +7,7 @@ import { Blocks, partsOfBlocks } from './content.ts'
 import { FileChanges, patchOfChanges } from './patch.ts'
 import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
 import { commandLine, toolCall } from './tool-calls.ts'
-import { commandOutput, type Output, toolResult } from './tool-results.ts'
+import { commandOutput, type Output, resultOf } from './tool-results.ts'
 
 const NOTICE_OUTPUT_LENGTH = 2000
 
@@ -80,7 +80,7 @@ function readNested(thread: Thread, id: string, item: Fields): Change[] {
     for (const part of output.parts) if (part.type === 'text') remember(thread.nested, digest(part.text))
     return [
       ...say(thread, 'assistant', [toolCall(id, name, input)]),
-      ...say(thread, 'tool', [toolResult(id, { ...output, failed: output.failed || hasFailed(item) })]),
+      ...say(thread, 'tool', [resultOf(id, { ...output, failed: output.failed || hasFailed(item) })]),
     ]
   }
   switch (item.type) {

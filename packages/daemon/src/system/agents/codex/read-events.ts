@@ -1,8 +1,9 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
-import { type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
+import { USAGE_LIMIT } from '../../../model/status.ts'
 import { oneLine } from '../../../model/text.ts'
+import { statusAt } from '../parts.ts'
 import { readActivity } from './read-activity.ts'
 import { type Fields, mark, reading, say, type Thread, unknown } from './thread.ts'
 
@@ -40,17 +41,17 @@ export function readEvent(thread: Thread, event: Fields): Change[] {
     case 'task_started':
     case 'turn_started':
       thread.errored = undefined
-      return status(thread, { status: 'running' })
+      return statusAt(thread.time, { status: 'running' })
     case 'task_complete':
     case 'turn_complete':
       if (thread.errored) return []
-      return isObject(event.error) ? readFailure(thread, event.error) : status(thread, { status: 'idle' })
+      return isObject(event.error) ? readFailure(thread, event.error) : statusAt(thread.time, { status: 'idle' })
     case 'error':
       return readFailure(thread, event)
     case 'turn_aborted':
       return [
         ...say(thread, 'system', [{ type: 'notice', kind: 'interrupted', text: 'The turn was interrupted.' }]),
-        ...status(thread, { status: 'idle' }),
+        ...statusAt(thread.time, { status: 'idle' }),
       ]
     case 'thread_rolled_back':
       return reading(Rollback, event, ({ num_turns: count }) =>
@@ -85,11 +86,7 @@ function readFailure(thread: Thread, failure: Fields): Change[] {
     const reason = limited ? USAGE_LIMIT : oneLine(message, REASON_LENGTH)
     return [
       ...say(thread, 'system', [{ type: 'notice', kind: 'error', text: message }]),
-      ...status(thread, { status: 'error', reason }),
+      ...statusAt(thread.time, { status: 'error', reason }),
     ]
   })
-}
-
-function status({ time }: Thread, report: StatusReport): Change[] {
-  return time === undefined ? [] : [{ type: 'status', ...report, time }]
 }

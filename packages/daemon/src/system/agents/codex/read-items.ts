@@ -7,7 +7,7 @@ import type { Image, Text } from '../../../model/message.ts'
 import { Blocks, jsonOrText, partsOfBlocks, spokenParts } from './content.ts'
 import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
 import { toolCall } from './tool-calls.ts'
-import { toolResult, unwrap } from './tool-results.ts'
+import { resultOf, unwrap } from './tool-results.ts'
 
 const Message = z.object({
   id: z.string().nullish(),
@@ -106,7 +106,7 @@ function readOutput(thread: Thread, { call_id: callId, output }: z.infer<typeof 
   // Only paginated files, which have ordinals, record the end of a command that outlives its call.
   if (result.running && record.ordinal !== undefined) remember(thread.running, { callId })
   result.running = thread.running.some((work) => work.callId === callId)
-  return say(thread, 'tool', [toolResult(callId, result)])
+  return say(thread, 'tool', [resultOf(callId, result)])
 }
 
 /** Scripts mostly print what their nested calls gave, bare or as the whole result object. */
@@ -120,7 +120,7 @@ function hostedCall(thread: Thread, name: string, input: unknown, parts: (Text |
   const id = `${name}_${thread.last ?? ''}`
   return [
     ...say(thread, 'assistant', [toolCall(id, name, input)]),
-    ...say(thread, 'tool', [toolResult(id, { parts, failed: false })]),
+    ...say(thread, 'tool', [resultOf(id, { parts, failed: false })]),
   ]
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Image, Text, ToolResult } from '../../../model/message.ts'
+import { toolResult } from '../parts.ts'
 import { jsonOrText } from './content.ts'
 
 /** What Codex tells the model about a command, patch or script, before its output. */
@@ -41,12 +42,12 @@ export function commandOutput(text: string, exitCode: number): Output {
   return { parts: [{ type: 'text', text }], failed: exitCode !== 0, exitCode }
 }
 
-export function toolResult(callId: string, { parts, failed, exitCode, running }: Output): ToolResult {
+export function resultOf(callId: string, { parts, failed, exitCode, running }: Output): ToolResult {
   const text = parts.flatMap((part) => (part.type === 'text' && part.text) || []).join('\n')
   const images = parts.filter((part) => part.type === 'image')
-  const result: ToolResult = { type: 'tool_result', callId, output: text || (exitCode ? `Exit code ${exitCode}` : '') }
-  if (failed) result.isError = true
-  if (images.length > 0) result.images = images
-  if (running) result.background = true
-  return result
+  return toolResult(callId, text || (exitCode ? `Exit code ${exitCode}` : ''), {
+    isError: failed,
+    images,
+    background: running,
+  })
 }

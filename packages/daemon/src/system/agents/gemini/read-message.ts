@@ -1,6 +1,7 @@
 import type { Change, Entry } from '../../../model/change.ts'
 import { type Message, type Notice, textOf } from '../../../model/message.ts'
 import { type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
+import { statusAt } from '../parts.ts'
 import { QUESTIONS } from './actions.ts'
 import { callsOf, promptParts, replyParts, resultOf, textIn } from './read-parts.ts'
 import { endCopying, MAX_PROMPTS, noteCopy, type State } from './read-state.ts'
@@ -29,10 +30,6 @@ export function readMessage(state: State, message: LoggedMessage, isFromModel: b
     default:
       return [{ type: 'unknown', kind: message.type }]
   }
-}
-
-export function statusAt(time: number | undefined, report: StatusReport): Change[] {
-  return time ? [{ type: 'status', ...report, time }] : []
 }
 
 function readUser(state: State, record: LoggedMessage): Change[] {

@@ -1,4 +1,5 @@
-import type { Image, Part, Text, ToolResult } from '../../../model/message.ts'
+import type { Image, Part, ToolResult } from '../../../model/message.ts'
+import { toolResult, unlessBlank } from '../parts.ts'
 import { actionOf } from './actions.ts'
 import type { Call, ContentPart, LoggedMessage } from './schema.ts'
 
@@ -16,10 +17,6 @@ export function textIn(parts: readonly ContentPart[]): string {
   return parts.flatMap(({ text, thought }) => (thought ? [] : (text ?? []))).join('')
 }
 
-function asText(text: string): Text[] {
-  return text.trim() ? [{ type: 'text', text }] : []
-}
-
 function imagesIn(parts: readonly ContentPart[]): Image[] {
   return parts.flatMap(({ inlineData }): Image | [] =>
     inlineData?.mimeType.startsWith('image/')
@@ -33,7 +30,7 @@ export function promptParts({ content, displayContent }: LoggedMessage): Part[] 
   if (content.some(({ functionResponse }) => functionResponse)) return []
   const typed = displayContent?.length ? displayContent : content
   const texts = typed.map(({ text = '' }) => text.replace(INJECTED, '')).filter((text) => !NUDGE.test(text))
-  return [...texts.flatMap(asText), ...imagesIn(content)]
+  return [...texts.flatMap((text) => unlessBlank('text', text)), ...imagesIn(content)]
 }
 
 /** A reply lists its calls, holds them among its content, or both. */
@@ -46,7 +43,7 @@ export function replyParts(reply: LoggedMessage): Part[] {
   const thoughts = reply.thoughts.map(({ subject, description }) => `${subject}\n${description}`.trim()).filter(Boolean)
   return [
     ...thoughts.map((text): Part => ({ type: 'reasoning', text })),
-    ...asText(textIn(reply.content)),
+    ...unlessBlank('text', textIn(reply.content)),
     ...callsOf(reply).map(
       ({ id, name, args = {} }): Part => ({ type: 'tool_call', id, name, input: args, action: actionOf(name, args) }),
     ),
@@ -62,12 +59,6 @@ export function resultOf({ id, name, status }: Pick<Call, 'id' | 'name' | 'statu
   const isShell = name === 'run_shell_command'
   const isError = status === 'error' || own?.response.error !== undefined || (isShell && SHELL_FAILURE.test(text))
   const images = imagesIn([...(own?.parts ?? []), ...(responses.length > 1 ? [] : parts)])
-  return {
-    type: 'tool_result',
-    callId: id,
-    output: isShell ? text.replace(SHELL_FRAME, '') : text,
-    ...(isError && { isError }),
-    ...(status === 'cancelled' && /User (?:denied|did not allow)/.test(text) && { declined: true }),
-    ...(images.length > 0 && { images }),
-  }
+  const declined = status === 'cancelled' && /User (?:denied|did not allow)/.test(text)
+  return toolResult(id, isShell ? text.replace(SHELL_FRAME, '') : text, { isError, declined, images })
 }

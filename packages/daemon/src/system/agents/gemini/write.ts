@@ -1,5 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { basename, dirname, join } from 'node:path'
+import { hashOf } from '../../../model/hash.ts'
 import type { Prompt, Reply } from '../../../model/history.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
@@ -32,7 +33,7 @@ async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Pr
   const timeOf = (index: number): string => new Date(start + index).toISOString()
   const header = {
     sessionId,
-    projectHash: createHash('sha256').update(cwd).digest('hex'),
+    projectHash: hashOf(cwd),
     startTime: timeOf(0),
     lastUpdated: timeOf(history.length),
     kind: 'main',

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { USAGE_LIMIT } from '../../../model/status.ts'
-import type { Hint, News } from '../agent.ts'
+import type { Hint } from '../agent.ts'
+import { AWAITS_PERMISSION, newsOf } from '../hooks.ts'
 import { lenient, optionalFlag, optionalText } from '../lenient.ts'
 
 const Payload = z.object({
@@ -12,32 +13,18 @@ const Payload = z.object({
 
 export function hint(payload: unknown): Hint | undefined {
   const hook = Payload.safeParse(payload).data
-  return hook && { nativeId: hook.session_id, cwd: hook.cwd, ...newsIn(hook) }
-}
-
-function newsIn({ hook_event_name, extra }: z.infer<typeof Payload>): News {
-  switch (hook_event_name) {
+  if (!hook) return undefined
+  const { is_first_turn: isNew, failed, status_code } = hook.extra
+  const isLimit = status_code === 429 || status_code === 402
+  const news = newsOf(hook.hook_event_name, {
     // The only hook whose output reaches the model.
-    case 'pre_llm_call':
-      return {
-        event: 'prompt',
-        status: 'running',
-        tell: (context) => JSON.stringify({ context }),
-        isNew: extra.is_first_turn,
-      }
-    case 'pre_approval_request':
-      return { event: 'activity', status: 'waiting', reason: 'permission' }
+    pre_llm_call: { event: 'prompt', status: 'running', tell: (context) => JSON.stringify({ context }), isNew },
+    pre_approval_request: AWAITS_PERMISSION,
     // A failed request leaves no row. If a retry succeeds, its reply clears the error.
-    case 'api_request_error': {
-      const isLimit = extra.status_code === 429 || extra.status_code === 402
-      return { event: 'activity', status: 'error', reason: isLimit ? USAGE_LIMIT : 'request failed' }
-    }
+    api_request_error: { event: 'activity', status: 'error', reason: isLimit ? USAGE_LIMIT : 'request failed' },
     // Despite its name, it ends every turn. After a failure, the request's own error is the better reason.
-    case 'on_session_end':
-      return extra.failed ? { event: 'response' } : { event: 'response', status: 'idle' }
-    case 'on_session_finalize':
-      return { event: 'end', status: 'stopped' }
-    default:
-      return { event: 'activity' }
-  }
+    on_session_end: failed ? { event: 'response' } : { event: 'response', status: 'idle' },
+    on_session_finalize: { event: 'end', status: 'stopped' },
+  })
+  return { nativeId: hook.session_id, cwd: hook.cwd, ...news }
 }

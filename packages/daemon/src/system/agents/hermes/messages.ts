@@ -3,6 +3,7 @@ import { jsonIn } from '../../../model/json.ts'
 import { MARK } from '../../../model/marks.ts'
 import type { Image, Message, Part, Text, ToolCall, ToolResult } from '../../../model/message.ts'
 import { lenient } from '../lenient.ts'
+import { toolResult } from '../parts.ts'
 import { actionOf } from './actions.ts'
 import { callsOf, type MessageRow } from './schema.ts'
 
@@ -77,11 +78,5 @@ function toolCalls(row: MessageRow): ToolCall[] {
 function resultOf(row: MessageRow, output: string, images: Image[]): ToolResult {
   const outcome = Outcome.safeParse(jsonIn(output)).data
   const isError = Boolean(outcome?.exit_code || outcome?.error || outcome?.success === false)
-  return {
-    type: 'tool_result',
-    callId: row.tool_call_id ?? '',
-    output,
-    ...(isError && { isError }),
-    ...(images.length > 0 && { images }),
-  }
+  return toolResult(row.tool_call_id ?? '', output, { isError, images })
 }

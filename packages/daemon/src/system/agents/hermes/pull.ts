@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import type { Batch, Source } from '../agent.ts'
-import { BATCH_BYTES, MAX_LINE_BYTES } from '../jsonl-file.ts'
-import { toLines } from '../records.ts'
+import { addRecord, batchesOf, hasRoom, type Pass, startPass } from '../pass.ts'
 import { type Connection, withDatabase } from './database.ts'
 import { isHistory, keyOf, MessageRow, SessionRow } from './schema.ts'
 
@@ -21,49 +20,40 @@ type Row = { id: number } & Record<string, unknown>
 
 export async function* pull(source: Source, saved: unknown): AsyncGenerator<Batch> {
   const known = Cursor.safeParse(saved).data
-  let cursor: Cursor = known ?? { last: 0 }
-  for (let restart = saved !== undefined && !known; ; restart = false) {
-    const batch = withDatabase(source.path, (connection) => nextBatch(connection, source.nativeId, { ...cursor }))
-    if (!batch) return
-    cursor = batch.cursor
+  let restart = saved !== undefined && !known
+  const fromDatabase = (cursor: Cursor): Pass<Cursor> | undefined =>
+    withDatabase(source.path, (connection) => nextPass(connection, source.nativeId, cursor))
+  for (const batch of batchesOf(known ?? { last: 0 }, fromDatabase)) {
     yield { ...batch, restart }
-    if (batch.last) return
+    restart = false
   }
 }
 
-/** Moves the cursor past what it gives. */
-function nextBatch(connection: Connection, id: string, cursor: Cursor): (Batch & { cursor: Cursor }) | undefined {
+function nextPass(connection: Connection, id: string, from: Cursor): Pass<Cursor> | undefined {
   const { db } = connection
   const session = SessionRow.safeParse(db.prepare('SELECT * FROM sessions WHERE id = ?').get(id)).data
   if (!session) return undefined
 
-  const lines: Buffer[] = []
-  let bytes = 0
-  let oversized = 0
-  function add(record: unknown): void {
-    const line = toLines([record])
-    bytes += line.length
-    if (line.length > MAX_LINE_BYTES) oversized++
-    else lines.push(line)
-  }
+  const pass = startPass(from)
+  const { cursor } = pass
 
   const version = JSON.stringify(session)
-  if (version !== cursor.session) add({ type: 'session', row: session })
+  if (version !== cursor.session) addRecord(pass, { type: 'session', row: session })
   cursor.session = version
 
   const kept = survivors(connection, id, cursor)
-  if (kept) add({ type: 'rewind', kept })
+  if (kept) addRecord(pass, { type: 'rewind', kept })
 
   const rows = db.prepare<[string, number], Row>('SELECT * FROM messages WHERE session_id = ? AND id > ? ORDER BY id')
   for (const row of rows.iterate(id, cursor.last)) {
-    add({ type: 'message', row: Object.fromEntries(Object.entries(row).filter(([, value]) => value !== null)) })
+    const filled = Object.entries(row).filter(([, value]) => value !== null)
+    addRecord(pass, { type: 'message', row: Object.fromEntries(filled) })
     const message = MessageRow.safeParse(row).data
     if (message && isHistory(message)) cursor.head = { id: row.id, key: keyOf(message) }
     cursor.last = row.id
-    if (bytes >= BATCH_BYTES) break
+    if (!hasRoom(pass)) break
   }
-  if (bytes === 0) return undefined
-  return { lines: Buffer.concat(lines), cursor, oversized, last: bytes < BATCH_BYTES }
+  return pass
 }
 
 /**

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { digestOf } from '../../../model/hash.ts'
 import { jsonIn } from '../../../model/json.ts'
 import { optionalText } from '../lenient.ts'
 
@@ -52,8 +52,5 @@ export function isHistory(row: MessageRow): boolean {
 /** The same for a message and for the copy that compaction inserts, in which arguments and output may be cut. */
 export function keyOf(row: MessageRow): string {
   const identity = row.tool_call_id || callsOf(row)[0]?.id || row.content
-  return createHash('sha1')
-    .update(JSON.stringify([row.role, row.timestamp, identity]))
-    .digest('base64url')
-    .slice(0, 16)
+  return digestOf([row.role, row.timestamp, identity])
 }

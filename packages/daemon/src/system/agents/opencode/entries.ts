@@ -1,5 +1,5 @@
 import type { Change, Facts } from '../../../model/change.ts'
-import { type Image, type Message, type Notice, partsOf } from '../../../model/message.ts'
+import { type Image, type Message, partsOf } from '../../../model/message.ts'
 
 /** The provider and model of replies that came from another agent. */
 export const CARRIED = 'handshake'
@@ -9,8 +9,6 @@ export const SLOTS = ['said', 'results', 'notice'] as const
 export type Slots = Partial<Record<(typeof SLOTS)[number], Message>>
 
 const PLACEHOLDER_TITLE = /^(New|Child) session - \d{4}-\d\d-\d\dT/
-
-export const INTERRUPTED: Notice = { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }
 
 /**
  * A native message gives an empty entry under its own id, and then one entry for each of its slots that has content.

@@ -13,7 +13,8 @@ export async function* pull(source: Source, saved: unknown): AsyncGenerator<Batc
   const known = Cursor.safeParse(saved).data
   let restart = saved !== undefined && !known
   for (const batch of batches(source, known ?? { tail: [] })) {
-    yield { ...batch, restart }
+    // The rows of 2.x may follow the last of 1.x.
+    yield { ...batch, restart, last: false }
     restart = false
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { CallerClues, Hint, News } from '../agent.ts'
+import type { CallerClues, Hint } from '../agent.ts'
+import { newsOf } from '../hooks.ts'
 import { optionalText } from '../lenient.ts'
 
 /** The key in a call's `_meta` under which the extension names its session. */
@@ -15,23 +16,15 @@ const Payload = z.object({
 
 export function hint(payload: unknown): Hint | undefined {
   const event = Payload.safeParse(payload).data
-  return event && { nativeId: event.sessionId, path: event.path, cwd: event.cwd, ...newsIn(event) }
-}
-
-function newsIn({ type, isNew }: z.infer<typeof Payload>): News {
-  switch (type) {
-    case 'session_start':
-      return { event: 'start', status: 'idle', tell: (text) => text, isNew }
-    case 'before_agent_start':
-      return { event: 'prompt', status: 'running' }
+  if (!event) return undefined
+  const news = newsOf(event.type, {
+    session_start: { event: 'start', status: 'idle', tell: (text) => text, isNew: event.isNew },
+    before_agent_start: { event: 'prompt', status: 'running' },
     // It follows errors too, so how the turn ended is left to the transcript.
-    case 'agent_end':
-      return { event: 'response' }
-    case 'session_shutdown':
-      return { event: 'end', status: 'stopped' }
-    default:
-      return { event: 'activity' }
-  }
+    agent_end: { event: 'response' },
+    session_shutdown: { event: 'end', status: 'stopped' },
+  })
+  return { nativeId: event.sessionId, path: event.path, cwd: event.cwd, ...news }
 }
 
 export function callerId({ meta }: CallerClues): string | undefined {

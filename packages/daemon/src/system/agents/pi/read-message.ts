@@ -1,6 +1,7 @@
 import { type Message, only, type Part, partsOf, textOf } from '../../../model/message.ts'
 import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
 import { oneLine } from '../../../model/text.ts'
+import { INTERRUPTED, shellCall, toolResult } from '../parts.ts'
 import { actionOf } from './actions.ts'
 import type { Block, Body, NativeMessage } from './schema.ts'
 
@@ -35,28 +36,18 @@ function ofMessage(message: NativeMessage, callId: string): Meaning {
       return ofReply(message)
     case 'toolResult': {
       const content: Message = { role: 'tool', parts: toParts(message.content) }
-      const images = partsOf([content], 'image')
-      const result: Part = {
-        type: 'tool_result',
-        callId: message.toolCallId,
-        output: textOf(content),
-        ...(message.isError && { isError: true }),
-        ...(images.length > 0 && { images }),
-      }
+      const result = toolResult(message.toolCallId, textOf(content), {
+        isError: message.isError,
+        images: partsOf([content], 'image'),
+      })
       return { messages: [only('tool', result)], status: { status: 'running' } }
     }
     case 'bashExecution': {
       const { command, output, exitCode, cancelled, excludeFromContext } = message
       // With `!!` the user keeps a command from the model, so it must not reach another one either.
       if (excludeFromContext) return { messages: [] }
-      const action = { kind: 'shell', command } as const
-      const failed = cancelled || exitCode !== 0
-      return {
-        messages: [
-          only('assistant', { type: 'tool_call', id: callId, name: 'bash', input: { command }, action }),
-          only('tool', { type: 'tool_result', callId, output, ...(failed && { isError: true }) }),
-        ],
-      }
+      const result = toolResult(callId, output, { isError: cancelled || exitCode !== 0 })
+      return { messages: [only('assistant', shellCall(callId, 'bash', command)), only('tool', result)] }
     }
     default:
       return { messages: [] }
@@ -73,7 +64,7 @@ function ofReply({ content, stopReason, errorMessage }: Extract<NativeMessage, {
   // The calls of an aborted reply never ran.
   const parts = toParts(content).filter(({ type }) => !aborted || type !== 'tool_call')
   const messages: Message[] = parts.length > 0 ? [{ role: 'assistant', parts }] : []
-  if (aborted) messages.push(only('system', { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }))
+  if (aborted) messages.push(only('system', INTERRUPTED))
   return { messages, status: { status: parts.some(({ type }) => type === 'tool_call') ? 'running' : 'idle' } }
 }
 

@@ -1,7 +1,8 @@
 import { basename } from 'node:path'
 import type { Notice, Part, ToolCall, ToolResult } from '../../../../model/message.ts'
+import { INTERRUPTED, toolResult, unlessBlank } from '../../parts.ts'
 import { actionOf } from '../actions.ts'
-import { INTERRUPTED, imageAt, type Slots } from '../entries.ts'
+import { imageAt, type Slots } from '../entries.ts'
 import { type Failure, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
 import { isAbort } from './status.ts'
 
@@ -29,9 +30,9 @@ export function toMessages(
 function content(part: NativePart): Part[] {
   switch (part.type) {
     case 'text':
-      return part.synthetic || part.ignored || !part.text.trim() ? [] : [{ type: 'text', text: part.text }]
+      return part.synthetic || part.ignored ? [] : unlessBlank('text', part.text)
     case 'reasoning':
-      return part.text.trim() ? [{ type: 'reasoning', text: part.text }] : []
+      return unlessBlank('reasoning', part.text)
     case 'subtask':
       return [{ type: 'text', text: part.prompt }]
     case 'file':
@@ -59,14 +60,8 @@ function result({ tool, callID, state }: ToolPart): ToolResult {
   const isError = state.status === 'error' || (tool === 'bash' && exit !== undefined && exit !== 0)
   const beforeAbort = interrupted === true && typeof soFar === 'string' && soFar ? `${soFar}\n` : ''
   const images = state.attachments.flatMap(({ url, mime }) => imageAt(url, mime) ?? [])
-  return {
-    type: 'tool_result',
-    callId: callID,
-    output: state.output ?? `${beforeAbort}${state.error ?? ''}`,
-    ...(isError && { isError }),
-    ...(images.length > 0 && { images }),
-    ...(typeof outputPath === 'string' && { file: basename(outputPath) }),
-  }
+  const file = typeof outputPath === 'string' ? basename(outputPath) : undefined
+  return toolResult(callID, state.output ?? `${beforeAbort}${state.error ?? ''}`, { isError, images, file })
 }
 
 function notice(failure: Failure): Notice {

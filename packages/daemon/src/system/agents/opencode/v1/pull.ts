@@ -1,10 +1,12 @@
 import { dirname } from 'node:path'
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
+import { digestOf } from '../../../../model/hash.ts'
 import type { Batch, Source } from '../../agent.ts'
+import { batchesOf, hasRoom, type Pass, startPass } from '../../pass.ts'
 import { withDatabase } from '../database.ts'
 import type { Json } from '../json.ts'
-import { add, addRedo, addRemoval, addUndo, batchesOf, digest, hasRoom, type Pass, startPass, TAIL } from '../pass.ts'
+import { add, addRedo, addRemoval, addUndo, TAIL } from '../pass.ts'
 import { Revert } from '../records.ts'
 import { databaseRows } from './database.ts'
 import { fileRows, isFileSource } from './json-storage.ts'
@@ -66,7 +68,7 @@ function nextPass(rows: Rows, sessionId: string, cursor: Cursor): Pass<Cursor> |
 function addSession(pass: SessionPass, info: Json): void {
   const { cursor } = pass
   cursor.callId ??= startingCall(pass, info)
-  const version = digest([info, cursor.callId])
+  const version = digestOf([info, cursor.callId])
   if (version !== cursor.session) add(pass, { type: 'session', info, callId: cursor.callId })
   cursor.session = version
 }
@@ -154,7 +156,7 @@ function see({ time, id }: Place, { info, parts }: Whole): Seen {
         calls.map(({ callID, state }) => [callID, state.status]),
       ]
     : [message?.role === 'user' ? null : info, parts]
-  return { time, id, version: digest(content), parts: parts.length }
+  return { time, id, version: digestOf(content), parts: parts.length }
 }
 
 /** OpenCode may store a reply's words only after the call that follows them has started. */

@@ -1,6 +1,7 @@
-import type { Message, Notice, Part, ToolCall, ToolResult } from '../../../../model/message.ts'
+import type { Message, Notice, Part, ToolResult } from '../../../../model/message.ts'
+import { INTERRUPTED, shellCall, toolResult, unlessBlank } from '../../parts.ts'
 import { actionOf } from '../actions.ts'
-import { INTERRUPTED, imageAt, type Slots } from '../entries.ts'
+import { imageAt, type Slots } from '../entries.ts'
 import type { Content, Failure, Prompt, Reply, Shell, Tool } from './schema.ts'
 import { isAbort } from './status.ts'
 
@@ -34,21 +35,9 @@ export function replySlots({ time, error, retry }: Reply, content: readonly Cont
 }
 
 export function shellSlots({ shellID: id, command, status, exit, output, time }: Shell): Slots {
-  const call: ToolCall = {
-    type: 'tool_call',
-    id,
-    name: 'shell',
-    input: { command },
-    action: { kind: 'shell', command },
-  }
-  const ended: ToolResult = {
-    type: 'tool_result',
-    callId: id,
-    output: output?.output ?? '',
-    ...(exit !== 0 && { isError: true }),
-  }
+  const ended = toolResult(id, output?.output ?? '', { isError: exit !== 0 })
   return {
-    said: { role: 'assistant', parts: [call], time: time.created },
+    said: { role: 'assistant', parts: [shellCall(id, 'shell', command)], time: time.created },
     results: { role: 'tool', parts: status === 'running' ? [] : [ended], time: time.completed },
   }
 }
@@ -60,7 +49,7 @@ export function noticeOf(failure: Failure | undefined, time: number): Message {
 }
 
 function said(content: Content): Part[] {
-  if (content.type !== 'tool') return content.text.trim() ? [{ type: content.type, text: content.text }] : []
+  if (content.type !== 'tool') return unlessBlank(content.type, content.text)
   const { id, name, state } = content
   if (state.status === 'streaming') return []
   const action = actionOf(name, state)
@@ -77,14 +66,6 @@ function result({ id, state: { status, content, error, metadata } }: Tool): Tool
   const output = [...texts, ...(error ? [error.message] : [])].join('\n')
   const isError = status === 'error' || Boolean(metadata.exit || metadata.signal || metadata.timeout)
   const file = metadata.truncated === true ? SAVED_TO.exec(output)?.[1] : undefined
-  return {
-    type: 'tool_result',
-    callId: id,
-    output,
-    ...(isError && { isError }),
-    ...((error?.message === DECLINED || error?.type === 'permission.rejected') && { declined: true }),
-    ...(images.length > 0 && { images }),
-    ...(file && { file }),
-    ...(metadata.status === 'running' && { background: true }),
-  }
+  const declined = error?.message === DECLINED || error?.type === 'permission.rejected'
+  return toolResult(id, output, { isError, declined, images, file, background: metadata.status === 'running' })
 }

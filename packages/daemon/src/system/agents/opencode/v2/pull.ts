@@ -1,8 +1,10 @@
 import { z } from 'zod'
+import { digestOf } from '../../../../model/hash.ts'
 import type { Batch, Source } from '../../agent.ts'
+import { batchesOf, hasRoom, type Pass, startPass } from '../../pass.ts'
 import { type Connection, withDatabase } from '../database.ts'
 import type { Json } from '../json.ts'
-import { add, addRedo, addRemoval, addUndo, batchesOf, digest, hasRoom, type Pass, startPass, TAIL } from '../pass.ts'
+import { add, addRedo, addRemoval, addUndo, TAIL } from '../pass.ts'
 import { Revert } from '../records.ts'
 import { isFileSource } from '../v1/json-storage.ts'
 import { type Row, type Rows, rowsOf } from './database.ts'
@@ -46,7 +48,7 @@ function nextPass(connection: Connection, sessionId: string, cursor: Cursor): Pa
   const pass = startPass(cursor)
 
   pass.cursor.callId ??= startingCall(connection, sessionId, info)
-  pass.cursor.session = digest([info, pass.cursor.callId])
+  pass.cursor.session = digestOf([info, pass.cursor.callId])
   if (pass.cursor.session !== cursor.session) add(pass, { type: 'session_v2', info, callId: pass.cursor.callId })
 
   const seen = cursor.tail ?? placeOf(rows.byId(lastCopy(connection, sessionId) ?? ''))
@@ -119,5 +121,5 @@ function see({ id, seq, time, message, elsewhere }: Row): Seen {
           reply.retry?.error.message,
         ]
       : message
-  return { id, seq, time, version: digest([content, elsewhere]) }
+  return { id, seq, time, version: digestOf([content, elsewhere]) }
 }

@@ -1,7 +1,10 @@
-// The form of command hook that several agents share.
+// What the agents' hooks have in common. Several also share the form of the payload and of the answer.
 import { z } from 'zod'
 import type { Agent, News } from './agent.ts'
 import { optionalText } from './lenient.ts'
+
+export const ACTIVITY: News = { event: 'activity' }
+export const AWAITS_PERMISSION: News = { event: 'activity', status: 'waiting', reason: 'permission' }
 
 export const HookPayload = z.object({
   session_id: z.string().min(1).max(200),
@@ -13,12 +16,19 @@ export const HookPayload = z.object({
 
 export function hintFrom<Payload extends z.infer<typeof HookPayload>>(
   schema: z.ZodType<Payload>,
-  newsIn: (hook: Payload) => News,
+  events: (hook: Payload) => Record<string, News>,
 ): Agent['hint'] {
   return (payload) => {
     const hook = schema.safeParse(payload).data
-    return hook && { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...newsIn(hook) }
+    if (!hook) return undefined
+    const news = newsOf(hook.hook_event_name, events(hook))
+    return { nativeId: hook.session_id, path: hook.transcript_path, cwd: hook.cwd, ...news }
   }
+}
+
+/** An event that is not in an agent's table only shows that the session is active. */
+export function newsOf(name: string | undefined, events: Record<string, News>): News {
+  return (name && Object.hasOwn(events, name) && events[name]) || ACTIVITY
 }
 
 /** What a command hook prints to add to the model's context. */
