@@ -1,18 +1,8 @@
+import { inspect } from 'node:util'
 import type { Environment } from '@handshake/core/environment'
 import { safeJson } from './clean.ts'
 
-const CODES = {
-  bold: [1, 22],
-  dim: [2, 22],
-  red: [31, 39],
-  green: [32, 39],
-  yellow: [33, 39],
-  blue: [34, 39],
-  magenta: [35, 39],
-  cyan: [36, 39],
-} as const
-
-export type Style = keyof typeof CODES
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan'
 export type Paint = (style: Style, text: string) => string
 
 /** Where commands print. Callers `clean` outside text before they paint or print it. */
@@ -38,7 +28,10 @@ export function createTerminal(env: Environment): Terminal {
       return Boolean(stdout.isTTY && process.stdin.isTTY)
     },
     columns: (stdout.isTTY ? stdout.columns : 0) || Number(env.COLUMNS) || Number.POSITIVE_INFINITY,
-    paint: (style, text) => (colour && text ? `\x1b[${CODES[style][0]}m${text}\x1b[${CODES[style][1]}m` : text),
+    paint(style, text) {
+      const [on, off] = inspect.colors[style] ?? []
+      return colour && text ? `\x1b[${on}m${text}\x1b[${off}m` : text
+    },
     print: (text = '') => void stdout.write(`${text}\n`),
     json: (value) => void stdout.write(`${safeJson(value, 2)}\n`),
     note: (text) => void process.stderr.write(`${text}\n`),

@@ -1,3 +1,6 @@
+import type { z } from 'zod'
+import type { ActionShape } from './action-shape.ts'
+
 /** The neutral conversation: what every agent's transcript is read into, and written from. */
 export interface Message {
   role: Role
@@ -41,24 +44,8 @@ export interface ToolCall {
   action?: Action
 }
 
-export type Action =
-  | { kind: 'shell'; command: string }
-  | { kind: 'read'; path: string }
-  | { kind: 'write'; path: string; content: string }
-  | { kind: 'edit'; path: string; before: string; after: string }
-  /** A patch in the `*** Begin Patch` format, which may touch several files. */
-  | { kind: 'patch'; paths: string[]; patch: string }
-  /** The whole to-do list. */
-  | { kind: 'todos'; items: Todo[] }
-  /** One to-do added or changed, for agents that keep their list by id. New ones count up from "1". */
-  | { kind: 'todo'; id?: string; text?: string; status?: Todo['status'] }
-  | { kind: 'plan'; text: string }
-  | { kind: 'subagent'; task: string }
-
-export interface Todo {
-  text: string
-  status: 'pending' | 'in_progress' | 'completed' | 'cancelled'
-}
+export type Action = z.infer<typeof ActionShape>
+export type Todo = Extract<Action, { kind: 'todos' }>['items'][number]
 
 export interface ToolResult {
   type: 'tool_result'

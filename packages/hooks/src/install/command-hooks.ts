@@ -1,7 +1,8 @@
 import type { Node } from 'jsonc-parser'
+import type { CommandHooks } from './addition.ts'
 import { hookCommand, isHookCommand } from './hook-command.ts'
-import type { CommandHooks, Editor } from './installation.ts'
-import { append, hasComments, type JsonPath, keyOf, nodeAt, parseJson, remove, replace } from './json-text.ts'
+import type { Editor } from './installation.ts'
+import { append, hasComments, type JsonPath, keyOf, nodeAt, parseJson, put, remove, replace } from './json-text.ts'
 
 type Handler = Record<string, unknown>
 
@@ -48,13 +49,9 @@ function setHandler(text: string, event: string, handler: Handler): string {
     return isCurrent ? text : replace(text, current, handler)
   }
 
-  if (root.type !== 'object') throw new SyntaxError('it does not hold a JSON object')
   const group = { hooks: [handler] }
-  const hooks = nodeAt(root, ['hooks'])
-  if (!hooks) return append(text, root, { [event]: [group] }, 'hooks')
-  if (hooks.type !== 'object') throw new SyntaxError('"hooks" is not an object')
-  const groups = nodeAt(hooks, [event])
-  if (!groups) return append(text, hooks, [group], event)
+  const groups = nodeAt(root, ['hooks', event])
+  if (!groups) return put(text, root, ['hooks', event], [group])
   if (groups.type !== 'array') throw new SyntaxError(`"hooks.${event}" is not a list`)
   return append(text, groups, group)
 }

@@ -1,5 +1,6 @@
+import type { Addition } from './addition.ts'
 import { commandHooksEditor } from './command-hooks.ts'
-import type { Addition, Editor } from './installation.ts'
+import type { Editor } from './installation.ts'
 import { ownFileEditor } from './own-file.ts'
 import { serverEntryEditor } from './server-entry.ts'
 import { yamlHooksEditor } from './yaml-hooks.ts'

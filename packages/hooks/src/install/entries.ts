@@ -1,4 +1,4 @@
-import type { Fields } from './installation.ts'
+import type { Fields } from './addition.ts'
 
 /** Edits the object at a key path in one file format, and no other byte. A SyntaxError refuses the file. */
 export interface Entries {

@@ -1,4 +1,5 @@
 import type { Environment } from '@handshake/core/environment'
+import type { Addition } from './addition.ts'
 
 /** Says what Handshake adds to one agent. It only describes: `setup`, `uninstall` and `doctor` act on the result. */
 export type Installer = (context: InstallContext) => Installation
@@ -30,47 +31,6 @@ export interface Installation {
   approval?: Approval
 }
 
-/** One thing added to one file. Plain JSON, because it is recorded for `uninstall`. Each kind has an `Editor`. */
-export type Addition = CommandHooks | ServerEntry | OwnFile | YamlHooks
-
-/** Hooks in a JSON file, laid out as `hooks.<event>[].hooks[]`. */
-export interface CommandHooks {
-  kind: 'command-hooks'
-  path: string
-  argv: readonly string[]
-  /** For each event, the fields that its handler has beside `type` and `command`. */
-  events: Record<string, Record<string, boolean | number | string>>
-  /** What the agent puts up with beyond plain JSON. */
-  tolerates: ('bom' | 'comments')[]
-  /** The top-level setting with which a user turns all hooks off. */
-  offSwitch?: string
-}
-
-/** Hooks in a YAML file, laid out as `hooks.<event>[]`, whose commands run without a shell. */
-export interface YamlHooks {
-  kind: 'yaml-hooks'
-  path: string
-  argv: readonly string[]
-  events: string[]
-  /** Seconds. Only written with a new hook, so the user may change it. */
-  timeout: number
-}
-
-export type Fields = Record<string, boolean | number | string | readonly string[]>
-
-/** Handshake's entry among the MCP servers of a settings file. The argv goes in `command`, or `command` and `args`. */
-export interface ServerEntry {
-  kind: 'server-entry'
-  path: string
-  format: 'json' | 'jsonc' | 'toml' | 'yaml'
-  /** The key path of the object that holds the servers by name. */
-  under: string[]
-  /** Kept up to date. Fields that the user adds beside them stay. */
-  fields: Fields
-  /** Only written with a new entry, so the user may change them. */
-  defaults?: Fields
-}
-
 /** Where an agent finds skills, and what else can hold a skill's name. */
 export interface SkillPlaces {
   /** Where Handshake's goes, as `<name>/SKILL.md`. */
@@ -80,15 +40,6 @@ export interface SkillPlaces {
   commands?: string[]
   /** The agent's own commands and skills, as far as they clash. */
   builtIn?: string[]
-}
-
-/** A whole file of Handshake's, such as a plugin. Its content holds `OWN_FILE_MARK`. */
-export interface OwnFile {
-  kind: 'own-file'
-  path: string
-  /** What the file is, in a word or two. */
-  purpose: string
-  content: string
 }
 
 /** Tells Handshake's files from a user's file of the same name. */

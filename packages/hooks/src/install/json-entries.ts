@@ -1,6 +1,6 @@
 import { getNodeValue, type Node } from 'jsonc-parser'
 import type { Entries } from './entries.ts'
-import { append, hasComments, nodeAt, parseJson, remove, replace } from './json-text.ts'
+import { hasComments, nodeAt, parseJson, put, remove } from './json-text.ts'
 
 /** `lenient` allows comments and trailing commas. */
 export function jsonEntries(syntax: 'strict' | 'lenient'): Entries {
@@ -27,16 +27,6 @@ export function jsonEntries(syntax: 'strict' | 'lenient'): Entries {
       return original === undefined && text.trim() === '{}' ? undefined : text
     },
   }
-}
-
-function put(text: string, root: Node, key: readonly string[], value: unknown): string {
-  const node = nodeAt(root, key)
-  if (node) return replace(text, node, value)
-  const [outer, name = ''] = [key.slice(0, -1), key.at(-1)]
-  const holder = nodeAt(root, outer)
-  if (!holder) return put(text, root, outer, { [name]: value })
-  if (holder.type === 'object') return append(text, holder, value, name)
-  throw new SyntaxError(outer.length > 0 ? `"${outer.join('.')}" is not an object` : 'it does not hold a JSON object')
 }
 
 /** The path of the largest part of the file that is only there for this entry. */

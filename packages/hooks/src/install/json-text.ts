@@ -109,3 +109,14 @@ function endOf(node: Node): number {
 function splice(text: string, start: number, end: number, insert: string): string {
   return text.slice(0, start) + insert + text.slice(end)
 }
+
+/** Sets a value, creating the objects that hold it. */
+export function put(text: string, root: Node, key: readonly string[], value: unknown): string {
+  const node = nodeAt(root, key)
+  if (node) return replace(text, node, value)
+  const [outer, name = ''] = [key.slice(0, -1), key.at(-1)]
+  const holder = nodeAt(root, outer)
+  if (!holder) return put(text, root, outer, { [name]: value })
+  if (holder.type === 'object') return append(text, holder, value, name)
+  throw new SyntaxError(outer.length > 0 ? `"${outer.join('.')}" is not an object` : 'it does not hold a JSON object')
+}

@@ -2,39 +2,12 @@ import { rmSync } from 'node:fs'
 import { readStateFile, writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
-import type { Addition } from './installation.ts'
-
-const fields = z.record(z.string(), z.union([z.boolean(), z.number(), z.string(), z.array(z.string())]))
-
-const addition: z.ZodType<Addition> = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('command-hooks'),
-    path: z.string(),
-    argv: z.array(z.string()),
-    events: z.record(z.string(), z.record(z.string(), z.union([z.boolean(), z.number(), z.string()]))),
-    tolerates: z.array(z.enum(['bom', 'comments'])),
-  }),
-  z.object({
-    kind: z.literal('server-entry'),
-    path: z.string(),
-    format: z.enum(['json', 'jsonc', 'toml', 'yaml']),
-    under: z.array(z.string()),
-    fields,
-  }),
-  z.object({
-    kind: z.literal('yaml-hooks'),
-    path: z.string(),
-    argv: z.array(z.string()),
-    events: z.array(z.string()),
-    timeout: z.number(),
-  }),
-  z.object({ kind: z.literal('own-file'), path: z.string(), purpose: z.string(), content: z.string() }),
-])
+import { Addition } from './addition.ts'
 
 const entry = z.object({
   owner: z.string(),
   path: z.string(),
-  additions: z.array(addition),
+  additions: z.array(Addition),
   /** The files that the additions run. */
   programs: z.array(z.string()),
   /** A copy of the file from before it had the additions. None when Handshake created it. */

@@ -1,4 +1,5 @@
-import { type Editor, OWN_FILE_MARK, type OwnFile } from './installation.ts'
+import type { OwnFile } from './addition.ts'
+import { type Editor, OWN_FILE_MARK } from './installation.ts'
 
 export function ownFileEditor({ purpose, content }: OwnFile): Editor {
   return {

@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { assertWritable, readText } from '@handshake/core/user-file'
+import type { Addition } from './addition.ts'
 import { editorFor } from './editor.ts'
-import type { Addition } from './installation.ts'
 import type { LedgerEntry } from './ledger.ts'
 
 /** One file, and all that Handshake adds to it. */

@@ -3,7 +3,8 @@ import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { glance, unlessUnreadable } from '@handshake/core/user-file'
 import { SKILL_NAMES, skillSource } from '../skill.ts'
-import { OWN_FILE_MARK, type OwnFile, type SkillPlaces } from './installation.ts'
+import type { OwnFile } from './addition.ts'
+import { OWN_FILE_MARK, type SkillPlaces } from './installation.ts'
 
 const MAX_DEPTH = 4
 

@@ -4,8 +4,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isObject } from '@handshake/core/files'
 import { parse, stringify, TomlError } from 'smol-toml'
+import type { Fields } from './addition.ts'
 import type { Entries } from './entries.ts'
-import type { Fields } from './installation.ts'
 
 /** A table header or a pair, with the full key that it defines, or else a comment or blank line. */
 interface Statement {

@@ -1,7 +1,8 @@
 import { isObject } from '@handshake/core/files'
 import { shellCommand } from '@handshake/core/shell'
+import type { YamlHooks } from './addition.ts'
 import { isHookCommand } from './hook-command.ts'
-import type { Editor, YamlHooks } from './installation.ts'
+import type { Editor } from './installation.ts'
 import { put, remove, valueAt } from './yaml-text.ts'
 
 /** One of Handshake's handlers in a file. */

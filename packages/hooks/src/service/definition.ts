@@ -1,4 +1,4 @@
-import type { OwnFile } from '../install/installation.ts'
+import type { OwnFile } from '../install/addition.ts'
 
 /** How one service manager runs the daemon at login. Each action is a list of argument lists for its `program`. */
 export interface Service {

@@ -30,7 +30,7 @@ export function slotOf({ changes, committed }: Moment, path: string): Slot {
   if (index.kind === 'intent-to-add') return { path, entries: [], intent: index.mode }
   if ('entries' in index) return { path, entries: index.entries }
   const entry = index.kind === 'unchanged' && committed.get(path)
-  return { path, entries: entry ? [entry] : [] }
+  return { path, entries: entry ? [{ stage: 0, ...entry }] : [] }
 }
 
 /** As `git update-index --index-info` reads them. */

@@ -1,23 +1,17 @@
+import { readTree, type TreeEntry } from '../../history/drift/trees.ts'
 import { type ChangedPath, foldersAbove, type Snapshot } from '../../model/snapshot.ts'
-import { fromRecords } from '../../system/git/records.ts'
+import { listing } from '../../system/git/records.ts'
 import type { Git } from '../../system/git/run.ts'
-import type { IndexObject } from '../../system/git/status.ts'
-
-const MAX_LISTING_BYTES = 512 * 1024 * 1024
 
 /** A snapshot together with the commit that it builds on, by path. */
 export interface Moment {
   snapshot: Snapshot
   changes: ReadonlyMap<string, ChangedPath>
-  committed: ReadonlyMap<string, IndexObject>
+  committed: ReadonlyMap<string, TreeEntry>
 }
 
 export async function momentOf(git: Git, snapshot: Snapshot): Promise<Moment> {
-  const listing = snapshot.head === null ? [] : await list(git, ['ls-tree', '-r', '-z', snapshot.head])
-  const committed = new Map<string, IndexObject>()
-  for (const [path, [mode = '', , oid = '']] of listing) {
-    committed.set(path, { stage: 0, mode: Number.parseInt(mode, 8), oid })
-  }
+  const committed = await readTree(git, snapshot.head)
   const changes = new Map(snapshot.changes.map((change) => [change.path, change]))
   // Where a folder has become a symlink that loops, git status takes the files that were in it for unchanged.
   const isLink = (folder: string): boolean => changes.get(folder)?.worktree.kind === 'symlink'
@@ -40,14 +34,6 @@ export function pathsBetween(a: Moment, b: Moment): string[] {
 
 /** The paths whose working files git has been told not to look at, as in a sparse checkout. */
 export async function hiddenPaths(git: Git): Promise<Set<string>> {
-  const listing = await list(git, ['ls-files', '--stage', '-v', '-z'])
-  return new Set(listing.flatMap(([path, [tag = '']]) => (/[Sa-z]/.test(tag) ? path : [])))
-}
-
-async function list(git: Git, args: string[]): Promise<[path: string, fields: string[]][]> {
-  const { stdout } = await git(args, { maxOutputBytes: MAX_LISTING_BYTES })
-  return fromRecords(stdout).map((record) => {
-    const tab = record.indexOf('\t')
-    return [record.slice(tab + 1), record.slice(0, tab).split(' ')]
-  })
+  const files = await listing(git, ['ls-files', '--stage', '-v', '-z'])
+  return new Set(files.flatMap(([path, [tag = '']]) => (/[Sa-z]/.test(tag) ? path : [])))
 }

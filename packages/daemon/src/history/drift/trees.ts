@@ -1,4 +1,4 @@
-import { fromRecords } from '../../system/git/records.ts'
+import { fromRecords, listing } from '../../system/git/records.ts'
 import type { Git } from '../../system/git/run.ts'
 
 /** With more paths than this, listing the whole tree is quicker, and cannot overflow the command line. */
@@ -17,12 +17,9 @@ export async function readTree(git: Git, head: string | null, paths?: readonly s
   if (!head || paths?.length === 0) return tree
   const fits = paths && paths.length <= MAX_ARGUMENTS && paths.every((path) => path.isWellFormed())
   // After `./`, a leading colon is not pathspec magic.
-  const { stdout } = await git(['ls-tree', '-r', '-z', head, '--', ...(fits ? paths.map((path) => `./${path}`) : [])])
-  for (const record of fromRecords(stdout)) {
-    const tab = record.indexOf('\t')
-    const [mode = '', , oid = ''] = record.slice(0, tab).split(' ')
-    tree.set(record.slice(tab + 1), { mode: Number.parseInt(mode, 8), oid })
-  }
+  const args = ['ls-tree', '-r', '-z', head, '--', ...(fits ? paths.map((path) => `./${path}`) : [])]
+  for (const [path, [mode = '', , oid = '']] of await listing(git, args))
+    tree.set(path, { mode: Number.parseInt(mode, 8), oid })
   return tree
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { TodoStatus } from '../../../model/action-shape.ts'
+import { ActionShape } from '../../../model/action-shape.ts'
 import type { Action } from '../../../model/message.ts'
 import { actionsOf, editOf, patchOf, shell, subagent, TodoList, todosOf, tool } from '../actions.ts'
 import type { Json } from './json.ts'
@@ -31,14 +31,9 @@ const ownAction = actionsOf({
   subagent,
 })
 
-/** Actions for which OpenCode has no tool. A restore notes them in the call's metadata, which no model is sent. */
-const CarriedAction = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('plan'), text }),
-  z.object({ kind: z.literal('todo'), id: text.optional(), text: text.optional(), status: TodoStatus.optional() }),
-])
-
+/** A restore notes an action for which OpenCode has no tool in the call's metadata, which no model is sent. */
 export function actionOf(name: string, state: { input?: unknown; metadata: Json }): Action | undefined {
   const { handshakeAction } = state.metadata
-  if (handshakeAction) return CarriedAction.safeParse(handshakeAction).data
+  if (handshakeAction) return ActionShape.safeParse(handshakeAction).data
   return ownAction(name, state.input)
 }
