@@ -58,6 +58,7 @@ const builds = await Promise.all([
       daemon: 'packages/daemon/src/process/main.ts',
       relink: 'packages/daemon/src/process/relink-main.ts',
       parse: 'packages/daemon/src/process/parse-main.ts',
+      job: 'packages/daemon/src/process/job-main.ts',
     },
   }),
   // Four commands load nine tenths of the CLI's code, and bin/handshake.js gives those the full bundle.

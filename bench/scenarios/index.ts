@@ -1,6 +1,7 @@
 import { firstImport } from './first-import.ts'
 import { hook } from './hook.ts'
 import { idle } from './idle.ts'
+import { jobs } from './jobs.ts'
 import { list } from './list.ts'
 import { listImporting } from './list-importing.ts'
 import { page } from './page.ts'
@@ -25,6 +26,7 @@ export const scenarios: Record<string, Scenario> = {
   search,
   save,
   restore,
+  jobs,
   status,
   snapshot,
   sync,

@@ -1,7 +1,7 @@
 // Preloaded into a daemon, to kill it in the middle of a job however fast or busy the machine is. A step is whatever
 // leaves a trace: a commit, a change to a file, a new process. While ~/fuse.json exists, steps are counted in ~/steps,
 // and SIGKILL comes `delay` milliseconds into step number `step`, or else just before the next.
-const { isMainThread, Worker, workerData } = require('node:worker_threads')
+const { Worker, workerData } = require('node:worker_threads')
 
 const die = () => process.kill(process.pid, 'SIGKILL')
 
@@ -53,5 +53,5 @@ function countSteps() {
   for (const verb of 'writeFile appendFile rename link unlink rm rmdir mkdir'.split(' ')) count(fs, `${verb}Sync`)
 }
 
-if (isMainThread) countSteps()
-else if (workerData instanceof Int32Array) burn(workerData)
+if (workerData instanceof Int32Array) burn(workerData)
+else countSteps()

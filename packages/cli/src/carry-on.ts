@@ -5,6 +5,7 @@ import type { Client } from './client.ts'
 import { handOver } from './hand-over.ts'
 import { clean } from './terminal/clean.ts'
 import { confirm } from './terminal/confirm.ts'
+import { withProgress } from './terminal/progress.ts'
 import { renderRestore } from './terminal/restored.ts'
 
 type Request = Api['restore']['input']
@@ -28,7 +29,7 @@ export async function carryOn(cli: Cli, client: Client, request: Request): Promi
 
   let restored: Api['restore']['output']
   try {
-    restored = await client.post('restore', { ...request, launches: true })
+    restored = await withProgress(client, 'restore', client.post('restore', { ...request, launches: true }))
   } catch (error) {
     if (request.brief || !(error instanceof HandshakeError) || error.code !== 'AGENT_FAILED') throw error
     return (await offerBrief(`${error.message}\n${error.remedy}`)) ?? FAILED

@@ -4,6 +4,7 @@ import { Option } from 'commander'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
+import { withProgress } from '../terminal/progress.ts'
 import { count } from '../terminal/words.ts'
 
 type Written = Api['export-session']['output']
@@ -26,7 +27,8 @@ export const exportSession: Register = (program, { connect, cwd, env, terminal }
     .option('--json', 'print JSON')
     .action(async (words: string[], { output, format, redact, json }: Options) => {
       const request = { session: words.join(' ') || undefined, cwd, file: expandPath(output, env), format, redact }
-      const written = await (await connect()).post('export-session', request)
+      const client = await connect()
+      const written = await withProgress(client, 'export', client.post('export-session', request))
       if (json) terminal.json(written)
       else for (const line of describe(written, redact)) terminal.print(cleanLine(line))
     })

@@ -3,6 +3,7 @@ import { SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { confirm } from '../terminal/confirm.ts'
+import { withProgress } from '../terminal/progress.ts'
 import { count } from '../terminal/words.ts'
 
 type Forgetting = Api['forget']['output']
@@ -21,7 +22,7 @@ export const forget: Register = (program, { connect, terminal }) => {
         terminal.note(describe(plan))
         if (!(await confirm(terminal, 'Forget it for good?', yes))) return terminal.note('Nothing was changed.')
       }
-      const result = await client.post('forget', { session: plan.session.id })
+      const result = await withProgress(client, 'forget', client.post('forget', { session: plan.session.id }))
       if (json) terminal.json(result)
       else terminal.print(yes ? describe(result) : `Forgot ${result.session.id}.`)
     })

@@ -1,6 +1,7 @@
 import { expandPath } from '@handshake/core/environment'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
+import { withProgress } from '../terminal/progress.ts'
 import { count } from '../terminal/words.ts'
 
 export const importSession: Register = (program, { connect, env, terminal }) => {
@@ -10,7 +11,9 @@ export const importSession: Register = (program, { connect, env, terminal }) => 
     .argument('<file>', 'a file that `handshake export` wrote')
     .option('--json', 'print JSON')
     .action(async (file: string, { json }: { json?: boolean }) => {
-      const imported = await (await connect()).post('import-session', { file: expandPath(file, env) })
+      const client = await connect()
+      const importing = client.post('import-session', { file: expandPath(file, env) })
+      const imported = await withProgress(client, 'import', importing)
       if (json) return terminal.json(imported)
       const { session, added, diverged } = imported
       const name = cleanLine(`${session.id} "${session.title ?? 'untitled'}"`)

@@ -1,5 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
+import { withProgress } from '../terminal/progress.ts'
 import { count, firstCauses } from '../terminal/words.ts'
 
 export const pull: Register = (program, { connect, env, terminal }) => {
@@ -8,7 +9,8 @@ export const pull: Register = (program, { connect, env, terminal }) => {
     .description('bring in what your other machines pushed')
     .option('--json', 'print JSON')
     .action(async ({ json }: { json?: boolean }) => {
-      const report = await (await connect()).post('pull', { sshAgent: env.SSH_AUTH_SOCK })
+      const client = await connect()
+      const report = await withProgress(client, 'pull', client.post('pull', { sshAgent: env.SSH_AUTH_SOCK }))
       const { machines, sessions, contexts, failures } = report
       if (json) terminal.json(report)
       else if (machines === 0) terminal.print('No other machine has pushed yet.')

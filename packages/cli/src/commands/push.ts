@@ -1,6 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
+import { withProgress } from '../terminal/progress.ts'
 import { count, firstCauses } from '../terminal/words.ts'
 
 export const push: Register = (program, { connect, env, terminal }) => {
@@ -10,7 +11,8 @@ export const push: Register = (program, { connect, env, terminal }) => {
     .option('--fresh', 'replace all that this machine pushed with what it has now')
     .option('--json', 'print JSON')
     .action(async ({ fresh, json }: { fresh?: boolean; json?: boolean }) => {
-      const report = await (await connect()).post('push', { fresh, sshAgent: env.SSH_AUTH_SOCK })
+      const client = await connect()
+      const report = await withProgress(client, 'push', client.post('push', { fresh, sshAgent: env.SSH_AUTH_SOCK }))
       const { sessions, contexts, bytes, warnings, failures } = report
       const what = `${count(sessions, 'session')} and ${count(contexts, 'context change')}`
       if (json) terminal.json(report)

@@ -6,6 +6,7 @@ import type { carryOn } from '../carry-on.ts'
 import type { Cli, Register } from '../cli.ts'
 import { locations } from '../locations.ts'
 import type { pick } from '../picker/pick.ts'
+import { withProgress } from '../terminal/progress.ts'
 import { renderRestore } from '../terminal/restored.ts'
 import { noteStalls } from '../terminal/stalls.ts'
 
@@ -80,7 +81,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
         process.exitCode = await attended.carryOn(cli, client, request)
         return
       }
-      const restored = await client.post('restore', request)
+      const restored = await withProgress(client, 'restore', client.post('restore', request))
       if (json) terminal.json(restored)
       else terminal.print(renderRestore(terminal, restored, cwd))
     })

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
 import type { Client } from '../client.ts'
 import type { Terminal } from './terminal.ts'
@@ -6,27 +7,56 @@ const BAR_WIDTH = 20
 const REDRAW_INTERVAL = 150
 const CLEAR_LINE = '\r\x1b[K'
 
-function progressBar({ done, total }: ImportProgress): string {
-  const filled = Math.floor((BAR_WIDTH * done) / Math.max(1, total))
-  return `Saving history ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`
+const JOB_LABELS = {
+  restore: 'Restoring',
+  export: 'Exporting',
+  import: 'Importing',
+  push: 'Pushing',
+  pull: 'Pulling',
+  forget: 'Erasing',
 }
 
-/** Waits until everything on disk is saved, with a progress bar where there is a terminal to draw it on. */
-export async function syncWithProgress(client: Client): Promise<Api['sync']['output']> {
-  const syncing = client.post('sync', {})
-  if (!process.stderr.isTTY) return syncing
+function progressBar({ done, total }: ImportProgress, label = 'Saving history'): string {
+  const filled = Math.floor((BAR_WIDTH * done) / Math.max(1, total))
+  return `${label} ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`
+}
 
-  const tick = (): Promise<undefined> =>
-    new Promise((resolve) => setTimeout(resolve, REDRAW_INTERVAL, undefined).unref())
-  try {
-    while (!(await Promise.race([syncing, tick()]))) {
-      const progress = await client.get('import', {})
-      if (progress.done < progress.total) process.stderr.write(CLEAR_LINE + progressBar(progress))
-    }
-    return await syncing
-  } finally {
-    process.stderr.write(CLEAR_LINE)
+/** Keeps one line up to date until the answer comes, where there is a terminal to draw it on. */
+async function drawUntil<T>(answer: Promise<T>, after: number, line: () => Promise<string>): Promise<T> {
+  if (!process.stderr.isTTY) return answer
+  const answered = Promise.allSettled([answer])
+  let drawn = false
+  for (
+    let wait = after;
+    !(await Promise.race([answered, delay(wait, false, { ref: false })]));
+    wait = REDRAW_INTERVAL
+  ) {
+    // If the daemon has gone, the answer says so.
+    process.stderr.write(CLEAR_LINE + (await line().catch(() => '')))
+    drawn = true
   }
+  if (drawn) process.stderr.write(CLEAR_LINE)
+  return answer
+}
+
+async function savingLine(client: Client): Promise<string> {
+  const progress = await client.get('import', {})
+  return progress.done < progress.total ? progressBar(progress) : ''
+}
+
+/** Waits until everything on disk is saved. */
+export function syncWithProgress(client: Client): Promise<Api['sync']['output']> {
+  return drawUntil(client.post('sync', {}), REDRAW_INTERVAL, () => savingLine(client))
+}
+
+/** Shows how a job goes, once it has taken a second. Until it begins, it is waiting for history to be saved. */
+export function withProgress<T>(client: Client, name: keyof typeof JOB_LABELS, answer: Promise<T>): Promise<T> {
+  return drawUntil(answer, 1000, async () => {
+    const job = (await client.get('jobs', {})).findLast((each) => each.name === name)
+    if (!job) return savingLine(client)
+    const { done = 0, total, seconds } = job
+    return total ? progressBar({ done, total }, JOB_LABELS[name]) : `${JOB_LABELS[name]}… ${seconds} s`
+  })
 }
 
 /** Says that an answer may be incomplete. */

@@ -1,21 +1,21 @@
 import { createTask, type ScheduledTask } from 'node-cron'
-import type { PushNeeds } from '../features/remote/push.ts'
-import { syncIfDue, type TurnNeeds } from '../features/remote/scheduled.ts'
-import type { Capture } from '../history/capture/capture.ts'
+import { callOperation } from '../api/operations/call.ts'
+import type { ApiNeeds } from '../api/operations/index.ts'
 import { thinSnapshots } from '../history/checkpoints/thinning.ts'
+import { savedRemote } from '../system/store/remote.ts'
 import { onClockJump } from './clock.ts'
 import { memoryRelease } from './release-memory.ts'
 
 const SWEEP_EVERY = 5000
 const RELEASE_EVERY = 10_000
 
-type Job = () => void | Promise<void>
+type Chore = () => void | Promise<void>
 
 /** Starts the periodic jobs, and gives the way to stop them. */
-export function schedule(needs: TurnNeeds & PushNeeds & { capture: Pick<Capture, 'tick'> }): () => Promise<void> {
+export function schedule(needs: ApiNeeds): () => Promise<void> {
   const { capture, config, db, exclusion, log } = needs
 
-  const guarded = (name: string, job: Job) => async (): Promise<void> => {
+  const guarded = (name: string, job: Chore) => async (): Promise<void> => {
     try {
       await job()
     } catch (err) {
@@ -23,13 +23,23 @@ export function schedule(needs: TurnNeeds & PushNeeds & { capture: Pick<Capture,
     }
   }
   // A laptop that sleeps misses runs all the time, and the next one does the same work.
-  const task = (name: string, cron: string, job: Job): ScheduledTask =>
+  const task = (name: string, cron: string, job: Chore): ScheduledTask =>
     createTask(cron, guarded(name, job), { name, noOverlap: true, suppressMissedWarning: true })
 
-  function sweep(): void {
+  function sweep(): Promise<void> {
     // Reads config.toml, so that a valid edit has been seen, should the next one be a mistake.
     exclusion.isEmpty()
-    capture.tick()
+    return db.lock.whenFree(capture.tick)
+  }
+
+  async function syncIfDue(): Promise<void> {
+    const minutes = config().remote.every_minutes
+    if (minutes === 0 || Math.floor(Date.now() / 60_000) % minutes !== 0 || !savedRemote(db)) return
+    // Pulling comes first, so that it goes on while the remote refuses pushes.
+    for (const name of ['pull', 'push'] as const) {
+      const { failures } = await callOperation(needs, name, {})
+      if (failures.length > 0) log.warn({ failures: failures.length }, 'a scheduled sync left something out')
+    }
   }
 
   // On waking, node-cron walks through every run that it slept through. For these two, that is seconds for each day.
@@ -40,7 +50,7 @@ export function schedule(needs: TurnNeeds & PushNeeds & { capture: Pick<Capture,
   const tasks = [
     // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
     task('thin snapshots', '*/10 * * * *', () => thinSnapshots(db, config().snapshots)),
-    task('sync with the remote', '* * * * *', () => syncIfDue(needs)),
+    task('sync with the remote', '* * * * *', syncIfDue),
   ]
   for (const each of tasks) void each.start()
   // node-cron waits for a clock that was set back to come round again.

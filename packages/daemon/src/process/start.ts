@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { build } from '@handshake/core/build'
 import type { DaemonRecord } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
+import { codeOf } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
@@ -12,7 +13,7 @@ import { LINK_LIFETIME } from '../api/http/page.ts'
 import { createServer } from '../api/http/server.ts'
 import { finishForgetting } from '../features/forget/forget.ts'
 import { tieToLane } from '../features/lanes/tie.ts'
-import { createAlarm } from '../features/recovery/alarm.ts'
+import { type Alarm, createAlarm } from '../features/recovery/alarm.ts'
 import { openOrRecover } from '../features/recovery/open.ts'
 import { createPendingHints } from '../handoff/pending-hints.ts'
 import { startCapture } from '../history/capture/capture.ts'
@@ -22,8 +23,8 @@ import { limitsOf } from '../model/config/snapshot-limits.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
 import { createExclusion } from '../system/exclusion.ts'
 import { createRepositoryQueue } from '../system/git/queue.ts'
-import type { Database } from '../system/store/database.ts'
 import { databaseDamaged, mayBeGarbledValue } from '../system/store/faults.ts'
+import { createJobRunner } from './job-runner.ts'
 import { schedule } from './schedule.ts'
 import { ensureToken } from './token.ts'
 
@@ -42,24 +43,35 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const config = liveConfig(home.config)
   const exclusion = createExclusion(() => config.lastValid().capture.exclude, env)
   const limits = (): SnapshotLimits => limitsOf(config.lastValid())
-  const alarm = createAlarm()
-  const db: Database = await openOrRecover({ home, env, log, exclusion }, () => alarm.suspect(db))
+  const alarm: Alarm = createAlarm(async () => jobs.run('check', null))
+  const db = await openOrRecover({ home, env, log, exclusion }, alarm.suspect)
+  const jobs = createJobRunner({ db, home, env, log, config: config.lastValid, onDamage: alarm.suspect })
   await finishForgetting({ db, home }).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
-  const parts = { home, env, log, config: config.current, exclusion, db, recorder, remoteJobs: createRepositoryQueue() }
+  const parts = { home, env, log, config: config.current, exclusion, db, recorder, jobs }
   function doubt(error: unknown): void {
-    if (mayBeGarbledValue(error)) alarm.suspect(db)
+    if (mayBeGarbledValue(error)) alarm.suspect()
   }
   const everything = {
     ...parts,
-    capture: startCapture({ ...parts, onSessionSeen: (session) => tieToLane(db, session), onFailure: doubt }),
+    capture: startCapture({
+      ...parts,
+      rebuild: (session) => jobs.run('rebuild', session),
+      onSessionSeen: (session) => tieToLane(db, session),
+      onFailure: doubt,
+    }),
+    remoteTurns: createRepositoryQueue(),
     links: createExpiringTokens(LINK_LIFETIME),
     notes: createPendingHints(),
   }
 
   const server = createServer(everything, ensureToken(home))
   server.addHook('preHandler', (_request, _reply, done) => done(alarm.isRaised() ? databaseDamaged() : undefined))
-  server.addHook('onError', async (_request, _reply, error) => doubt(error))
+  server.addHook('onError', async (_request, _reply, error) => {
+    doubt(error)
+    // So that the command which the user runs next waits for the recovery, rather than meet the same damage.
+    if (mayBeGarbledValue(error) || codeOf(error) === 'DATABASE_DAMAGED') await alarm.checked()
+  })
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
   writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
   const unschedule = schedule(everything)
@@ -76,6 +88,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
     async stop() {
       await unschedule()
       await server.close()
+      await jobs.close()
       await everything.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))
       db.connection.close()
       rmSync(home.daemonFile, { force: true })

@@ -39,7 +39,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
 
   server.get('/health', () => ({ status: 'ok', pid: process.pid, version: build.version }))
 
-  server.post<{ Params: { agent: string } }>('/hooks/:agent', ({ params, body, headers }, reply) => {
+  server.post<{ Params: { agent: string } }>('/hooks/:agent', async ({ params, body, headers }, reply) => {
     const firedAt = Number(headers['x-handshake-time'])
     const agent = requireAgent(params.agent)
     const hint = agent.hint(body)
@@ -47,7 +47,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
     const time = Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now()
-    const isWaiting = needs.capture.hook(agent, hint, time, process)
+    const isWaiting = await needs.capture.hook(agent, hint, time, process)
     const answer = answerToHook(needs, agent, isWaiting ? hint : { ...hint, tell: undefined })
     return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })
@@ -56,7 +56,9 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
 
   for (const url of ['/api/v1/openapi.json', '/openapi.json']) server.get(url, () => openApiDocument(operations))
 
-  server.post('/ingest', async ({ body }) => viewSession(await ingest(needs.db, Posted.parse(body), needs.exclusion)))
+  server.post('/ingest', async ({ body }) =>
+    viewSession(await needs.db.lock.whenFree(() => ingest(needs.db, Posted.parse(body), needs.exclusion))),
+  )
 
   for (const [name, { method }] of Object.entries(operations)) {
     server.route({

@@ -16,5 +16,6 @@ export async function callOperation(needs: ApiNeeds, name: string, input: unknow
   if (!operation) throw new RangeError(`There is no operation called ${name}.`)
   // Saving goes on under the last valid config, so this is where a mistake in it shows.
   needs.config()
-  return operation.run(needs, operation.input.parse(input))
+  const run = (): unknown => operation.run(needs, operation.input.parse(input))
+  return operation.method === 'GET' ? run() : needs.db.lock.whenFree(run)
 }

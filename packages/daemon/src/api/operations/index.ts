@@ -1,3 +1,4 @@
+import type { Logger } from 'pino'
 import type { z } from 'zod'
 import { addToJournal, complete, journal, status } from './attention.ts'
 import { backup } from './backup.ts'
@@ -13,7 +14,7 @@ import type { AnyOperation } from './operation.ts'
 import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
-import { agentsHealth, importProgress, recoveries, sync } from './saving.ts'
+import { agentsHealth, importProgress, recoveries, runningJobs, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 import { checkpointChanges, diff, drift, log } from './timeline.ts'
@@ -78,6 +79,7 @@ export const operations = {
   backup,
   sync,
   import: importProgress,
+  jobs: runningJobs,
   agents: agentsHealth,
   recoveries,
 } satisfies Record<string, AnyOperation>
@@ -92,7 +94,7 @@ export type Api = {
   }
 }
 
-/** What any of the operations needs. */
+/** What any of the operations needs, and a log for their failures. */
 export type ApiNeeds = Operations[keyof Operations]['run'] extends (needs: infer Needs, input: never) => unknown
-  ? Needs
+  ? Needs & { log: Logger }
   : never

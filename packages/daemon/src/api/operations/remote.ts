@@ -1,23 +1,33 @@
 import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
-import type { RemoteNeeds } from '../../features/remote/link.ts'
-import { pull as pullNews } from '../../features/remote/pull.ts'
-import { type PushNeeds, push as pushNews } from '../../features/remote/push.ts'
-import { inTurn, type TurnNeeds } from '../../features/remote/scheduled.ts'
+import { configuredRemote, type RemoteNeeds } from '../../features/remote/link.ts'
 import { removeRemote, setRemote } from '../../features/remote/set.ts'
 import { withoutCredentials } from '../../features/remote/url.ts'
+import type { Capture } from '../../history/capture/capture.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import type { Config } from '../../model/config/config.ts'
+import type { RepositoryQueue } from '../../system/git/queue.ts'
 import type { Database } from '../../system/store/database.ts'
 import { savedRemote } from '../../system/store/remote.ts'
+import type { JobRunner } from '../jobs.ts'
 import { AbsolutePath, operation } from './operation.ts'
 
 const Caller = z.object({
   sshAgent: z.string().optional().describe("The caller's SSH_AUTH_SOCK, as the daemon's may be missing or stale."),
 })
 
-function asCaller<Needs extends { env: Environment }>(needs: Needs, { sshAgent }: z.infer<typeof Caller>): Needs {
-  return sshAgent ? { ...needs, env: { ...needs.env, SSH_AUTH_SOCK: sshAgent } } : needs
+function envOf({ sshAgent }: z.infer<typeof Caller>): Environment {
+  return sshAgent ? { SSH_AUTH_SOCK: sshAgent } : {}
+}
+
+interface SyncNeeds extends RemoteNeeds {
+  remoteTurns: RepositoryQueue
+  jobs: JobRunner
+}
+
+/** Whatever touches the remote's clone does so alone. */
+function inTurn<T>({ remoteTurns, home }: SyncNeeds, work: () => T | Promise<T>): Promise<T> {
+  return remoteTurns.run(home.remoteClone, async () => work())
 }
 
 export const remote = operation({
@@ -43,8 +53,9 @@ export const remoteSet = operation({
     key: z.string().max(10_000).optional().describe("The remote's age key, from another machine."),
     force: z.boolean().default(false).describe('Accept a remote of the project in `cwd`.'),
   }),
-  async run(needs: TurnNeeds & RemoteNeeds & FinderNeeds, request) {
-    const { url, isNewKey } = await inTurn(needs, () => setRemote(asCaller(needs, request), request))
+  async run(needs: SyncNeeds & FinderNeeds, request) {
+    const env = { ...needs.env, ...envOf(request) }
+    const { url, isNewKey } = await inTurn(needs, () => setRemote({ ...needs, env }, request))
     return { url: withoutCredentials(url), isNewKey }
   },
 })
@@ -53,7 +64,7 @@ export const remoteRemove = operation({
   method: 'POST',
   summary: 'Stop syncing. The key and the sessions stay',
   input: z.object({}),
-  async run(needs: TurnNeeds & RemoteNeeds) {
+  async run(needs: SyncNeeds) {
     await inTurn(needs, () => removeRemote(needs))
     return { url: null }
   },
@@ -63,13 +74,18 @@ export const push = operation({
   method: 'POST',
   summary: 'Send what changed on this machine to the remote, encrypted',
   input: Caller.extend({ fresh: z.boolean().default(false).describe("Replace this machine's branch.") }),
-  run: (needs: TurnNeeds & PushNeeds, request) => inTurn(needs, () => pushNews(asCaller(needs, request), request)),
+  run: (needs: SyncNeeds & { capture: Capture }, request) =>
+    inTurn(needs, async () => {
+      // Without a remote, the refusal does not wait for the saving.
+      configuredRemote(needs)
+      await needs.capture.sync()
+      return needs.jobs.run('push', { fresh: request.fresh }, envOf(request))
+    }),
 })
 
 export const pull = operation({
   method: 'POST',
   summary: 'Bring in what the other machines pushed',
   input: Caller,
-  run: (needs: TurnNeeds & RemoteNeeds & FinderNeeds, request) =>
-    inTurn(needs, () => pullNews(asCaller(needs, request))),
+  run: (needs: SyncNeeds, request) => inTurn(needs, () => needs.jobs.run('pull', null, envOf(request))),
 })

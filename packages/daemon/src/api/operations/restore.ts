@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
-import { type RestoreNeeds, restoreSession } from '../../features/restore/restore.ts'
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
 import type { PendingHints } from '../../handoff/pending-hints.ts'
 import { saveTopicEdits } from '../../handoff/topic-states.ts'
@@ -11,11 +10,16 @@ import { resolveMoment } from '../../history/checkpoints/resolve.ts'
 import type { LookupNeeds } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { requireAgent } from '../../system/agents/index.ts'
+import type { JobRunner } from '../jobs.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'
 
 type Needs = LookupNeeds &
-  RestoreNeeds &
-  TopicNeeds & { recorder: Pick<Recorder, 'settled'>; capture: Pick<Capture, 'refresh'>; notes: PendingHints }
+  TopicNeeds & {
+    recorder: Pick<Recorder, 'settled'>
+    capture: Pick<Capture, 'refresh'>
+    notes: PendingHints
+    jobs: JobRunner
+  }
 
 const SNAPSHOT_WAIT = 2000
 
@@ -45,8 +49,8 @@ export const restore = operation({
     const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, cwd }, moment)
     // The last response may still be having its snapshot taken.
     await Promise.race([needs.recorder.settled(), delay(SNAPSHOT_WAIT)])
-    saveTopicEdits(needs, session)
-    const { restored, followUp } = await restoreSession(needs, { ...options, session, agent: agent.name, cwd, at })
+    await needs.db.lock.whenFree(() => saveTopicEdits(needs, session))
+    const { restored, followUp } = await needs.jobs.run('restore', { ...options, session, agent: agent.name, cwd, at })
     if (followUp?.kind === 'save') void needs.capture.refresh(followUp.session, followUp.path)
     if (followUp?.kind === 'tell') needs.notes.leave(followUp.session, followUp.note)
     return { ...restored, label: agent.label, source: viewSession(session) }

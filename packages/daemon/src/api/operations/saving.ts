@@ -7,6 +7,7 @@ import type { Database } from '../../system/store/database.ts'
 import { DAMAGED_KIND, GAP_KIND, OVERSIZED_KIND, savingRecord, TOO_DEEP_KIND } from '../../system/store/health.ts'
 import { recoveriesIn } from '../../system/store/recovery-reports.ts'
 import { countSessions } from '../../system/store/session-queries.ts'
+import type { JobRunner } from '../jobs.ts'
 import { operation } from './operation.ts'
 
 export const sync = operation({
@@ -25,6 +26,13 @@ export const importProgress = operation({
   summary: 'Say how far saving has got',
   input: z.object({}),
   run: ({ capture }: { capture: Capture }) => capture.progress(),
+})
+
+export const runningJobs = operation({
+  method: 'GET',
+  summary: 'List the heavy work that is under way, oldest first',
+  input: z.object({}),
+  run: ({ jobs }: { jobs: JobRunner }) => jobs.running(),
 })
 
 export const recoveries = operation({

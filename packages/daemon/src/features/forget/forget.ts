@@ -8,7 +8,7 @@ import { withDescendants } from '../../history/sessions/lineage.ts'
 import type { Session } from '../../model/session.ts'
 import type { Topic } from '../../model/topic.ts'
 import { checkpointsOf } from '../../system/store/checkpoints.ts'
-import type { Database } from '../../system/store/database.ts'
+import { type Database, WAIT_FOR_OTHERS, waitingUpTo } from '../../system/store/database.ts'
 import { awaitsErasing, deleteSession, eraseDeleted } from '../../system/store/forgotten.ts'
 import { laneOf } from '../../system/store/lanes.ts'
 import { recoveriesIn } from '../../system/store/recovery-reports.ts'
@@ -61,7 +61,7 @@ export function extentOf({ db, home }: ForgetNeeds, session: Session): Extent {
 
 export async function forgetSession(needs: ForgetNeeds, session: Session): Promise<Extent> {
   const { db } = needs
-  const extent = await db.contents.removing(() => {
+  const extent = await db.lock.exclusive(() => {
     const extent = extentOf(needs, session)
     for (const path of extent.briefs) rmSync(path, { force: true })
     // A file that stayed would be read back as a handoff written by hand.
@@ -82,7 +82,7 @@ export async function finishForgetting({ db, home }: ForgetNeeds): Promise<void>
   let cause = 'another program is reading it'
   try {
     await collectUnused(db)
-    if (eraseDeleted(db)) return
+    if (await db.lock.exclusive(() => waitingUpTo(db, WAIT_FOR_OTHERS, () => eraseDeleted(db)))) return
   } catch (error) {
     cause = messageOf(error)
   }

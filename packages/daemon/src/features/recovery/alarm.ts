@@ -1,6 +1,5 @@
 import { once } from 'node:events'
-import type { Database } from '../../system/store/database.ts'
-import { isSound } from '../../system/store/soundness.ts'
+import { codeOf } from '@handshake/core/errors'
 
 /** After a check that found nothing, none follows for this many times as long as it took. */
 const REST = 20
@@ -8,28 +7,33 @@ const REST = 20
 /** Tells the running daemon that its database is damaged. */
 export interface Alarm {
   /** Raises it only if a check of the whole file agrees, so that a mistaken error never sets a sound database aside. */
-  suspect(db: Database): void
+  suspect(): void
+  /** Resolves once the check under way, if any, has ended. */
+  checked(): Promise<void>
   isRaised(): boolean
   raised: Promise<unknown>
 }
 
-export function createAlarm(): Alarm {
+export function createAlarm(isSound: () => Promise<boolean>): Alarm {
   const controller = new AbortController()
   const { signal } = controller
+  let checking = Promise.resolve()
   let nextCheck = 0
+
+  async function check(): Promise<void> {
+    const start = performance.now()
+    nextCheck = Number.POSITIVE_INFINITY
+    // A check that could not run proves nothing, unless damage kept it from opening the file.
+    if (!(await isSound().catch((error) => codeOf(error) !== 'DATABASE_DAMAGED'))) controller.abort()
+    nextCheck = start + REST * (performance.now() - start)
+  }
 
   return {
     isRaised: () => signal.aborted,
     raised: once(signal, 'abort'),
-    suspect(db) {
-      if (signal.aborted || performance.now() < nextCheck) return
-      nextCheck = Number.POSITIVE_INFINITY
-      // After the statement's transaction has been rolled back.
-      queueMicrotask(() => {
-        const start = performance.now()
-        if (db.connection.open && !isSound(db)) controller.abort()
-        nextCheck = start + REST * (performance.now() - start)
-      })
+    checked: () => checking,
+    suspect() {
+      if (!signal.aborted && performance.now() >= nextCheck) checking = check()
     },
   }
 }

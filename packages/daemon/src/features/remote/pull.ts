@@ -1,6 +1,7 @@
 import { codeOf, messageOf } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import type { Reporting } from '../../model/progress.ts'
 import type { Database } from '../../system/store/database.ts'
 import { addUnread, clearPulled, pulledHead, recordPull, removeUnread, unreadFiles } from '../../system/store/remote.ts'
 import { applyExport } from '../transfer/apply.ts'
@@ -22,7 +23,7 @@ interface Incoming {
 }
 
 /** Applies what the other machines pushed. A file that fails is tried again by every later pull. */
-export async function pull(needs: RemoteNeeds & FinderNeeds): Promise<PullReport> {
+export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promise<PullReport> {
   const remote = configuredRemote(needs)
   const link = await linkTo(needs, remote.url, '*')
   const others = [...link.machines].filter(([machine]) => machine !== remote.machine)
@@ -30,6 +31,7 @@ export async function pull(needs: RemoteNeeds & FinderNeeds): Promise<PullReport
 
   for (const [machine, tip] of others) {
     for await (const { revision, file } of incoming(needs, link, machine, tip)) {
+      needs.progress?.(report.sessions.length)
       const open = (): AsyncIterable<Buffer> => link.cipher.decrypt(link.clone.read(file))
       try {
         if (file.name === CONTEXTS_FILE) report.contexts += await unpackContexts(needs, open())

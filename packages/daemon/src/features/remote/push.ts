@@ -1,7 +1,6 @@
 import { messageOf } from '@handshake/core/errors'
 import type { HandoffNeeds } from '../../handoff/gather.ts'
-import type { Capture } from '../../history/capture/capture.ts'
-import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -23,10 +22,7 @@ import { configuredRemote, ensureSealed, type Link, linkTo, type RemoteNeeds } f
 /** A long push goes as several commits, so that an interruption costs only the last. */
 const COMMIT_BYTES = 32 * 1024 * 1024
 
-export interface PushNeeds extends RemoteNeeds, HandoffNeeds {
-  capture: Pick<Capture, 'sync'>
-  recorder: Pick<Recorder, 'settled'>
-}
+export type PushNeeds = RemoteNeeds & HandoffNeeds & Reporting
 
 interface Remark {
   session: string
@@ -57,8 +53,6 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   const { url, machine, head } = configuredRemote(needs)
   const link = await linkTo(needs, url, `${machine}*`)
   await ensureSealed(link)
-  await needs.capture.sync()
-  await needs.recorder.settled()
 
   let tip = fresh ? undefined : link.machines.get(machine)
   const remoteHasIt = tip && head && (tip === head || (await link.clone.history(tip)).includes(head))
@@ -76,7 +70,9 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   }
 
   let batch: Batch = { files: [], sessions: [] }
-  for (const change of unpushedSessions(db)) {
+  const changes = unpushedSessions(db)
+  for (const [done, change] of changes.entries()) {
+    needs.progress?.(done, changes.length)
     try {
       const warnings = await addSession(needs, link, batch, change)
       report.warnings.push(...warnings.map((message) => ({ session: change.session, message })))

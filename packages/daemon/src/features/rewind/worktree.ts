@@ -64,7 +64,7 @@ export async function planWorktree(
     isAdded = true
     const worktree = await openForWriting(path, env)
     await worktree.git(['read-tree', '--reset', '-u', '--no-recurse-submodules', head])
-    await db.contents.adding(() =>
+    await db.lock.shared(() =>
       inStagingFolder(worktree, 'handshake-rewind', async (staging) => {
         const plan = await planReturn({ db, env, limits: limitsOf(config()) }, staging, target, filtered)
         const apply = await plan.prepare()

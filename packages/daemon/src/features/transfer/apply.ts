@@ -54,7 +54,7 @@ async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<A
   admit(db, exported.session)
   const withFiles = !isOutdated(db, exported.session)
   try {
-    return await db.contents.adding(async () => {
+    return await db.lock.exclusive(async () => {
       const snapshot = withFiles ? await storeContents(db, stage, exported) : undefined
       return db.transaction(() => save(db, stage, exported, snapshot, own))
     })

@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import { setImmediate } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { checkpointsAlong, currentHandoff, type HandoffNeeds } from '../../handoff/gather.ts'
 import { repositoryBundleOf } from '../../history/imported-projects/repository-bundle.ts'
@@ -7,6 +6,7 @@ import { conversationOf } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import { type ExportRecord, FORMAT, VERSION } from '../../model/export/format.ts'
 import { hashOf } from '../../model/hash.ts'
+import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
 import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
@@ -19,8 +19,6 @@ import { withKeys } from './keys.ts'
 import { digestOf, type Mark, prefixDigests, samplePrefixes, unchangedSince } from './mark.ts'
 import { blobRecords, checkpointRecords, factsOf, inheritedCount, messageRecord } from './records.ts'
 import { withoutSecretFiles } from './secret-files.ts'
-
-const LINES_A_TURN = 100
 
 export interface SessionExport {
   /** One JSON line at a time, with its newline. They can be read once. */
@@ -45,7 +43,7 @@ export interface Report {
   warnings: string[]
 }
 
-export interface ExportOptions {
+export interface ExportOptions extends Reporting {
   redact: boolean
   /** The mark of an earlier export of this session. Only what changed since is given. */
   since?: Mark
@@ -99,6 +97,7 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     yield { type: 'session', ...facts, title: clean(facts.title), asOf, after, partial: since !== undefined }
     for (const [index, { key, message }] of keyed.entries()) {
       if (index < sent) continue
+      options.progress?.(index, keyed.length)
       report.messages++
       yield messageRecord(key, index < inherited, clean(conversation.unabridge(message)))
     }
@@ -160,10 +159,6 @@ export async function* sealed(records: AsyncIterable<unknown> | Iterable<unknown
     return line
   }
   yield lineOf({ format: FORMAT, version: VERSION })
-  let count = 0
-  for await (const record of records) {
-    yield lineOf(record)
-    if (++count % LINES_A_TURN === 0) await setImmediate()
-  }
+  for await (const record of records) yield lineOf(record)
   yield lineOf({ type: 'end', sha256: checksum.copy().digest('hex') })
 }

@@ -21,7 +21,7 @@ const MAX_FILE_BYTES = 1_000_000
 export interface TopicNeeds {
   db: Database
   env: Environment
-  log: Logger
+  log: Pick<Logger, 'warn'>
   exclusion: Exclusion
 }
 

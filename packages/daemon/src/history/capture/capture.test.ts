@@ -6,7 +6,6 @@ import { pino } from 'pino'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeTranscript } from '../../../../../tests/support/claude-transcript.ts'
 import { cleanEnvironment, scratchFolder } from '../../../../../tests/support/scratch.ts'
-import { liveConfig } from '../../model/config/config.ts'
 import { defaultLimits } from '../../model/config/snapshot-limits.ts'
 import { createExclusion } from '../../system/exclusion.ts'
 import { openDatabase } from '../../system/store/database.ts'
@@ -26,7 +25,7 @@ test('an old session that is taken up after the first import is saved by the wat
   const exclusion = createExclusion(() => [], env)
   // A long import ends after the watcher's first look, which then finds no session to watch.
   vi.useFakeTimers({ toFake: ['setTimeout'] })
-  const capture = startCapture({ db, env, exclusion, home, log, recorder, config: liveConfig(home.config).current })
+  const capture = startCapture({ db, env, exclusion, home, log, recorder, rebuild: async () => {} })
   onTestFinished(capture.close)
   vi.runOnlyPendingTimers()
   vi.runOnlyPendingTimers()

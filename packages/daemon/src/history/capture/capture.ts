@@ -15,14 +15,14 @@ import { outdatedSources, progressOf, recentSources } from '../../system/store/s
 import type { Recorder } from '../checkpoints/recorder.ts'
 import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
-import { receiveHooks } from './hooks.ts'
+import { type Hook, receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
-import { isOutdated } from './rebuild.ts'
+import { isOutdated, type Rebuild } from './rebuild.ts'
 import { announcedResponses, hasMovedOn, isFresh, justFinished } from './responses.ts'
 import { isUnsaved } from './save.ts'
 import { createSaver } from './saver.ts'
-import { type HookInbox, hookInbox } from './spool.ts'
+import { hookInbox } from './spool.ts'
 import { findStalls } from './stalls.ts'
 import { type AgentStore, agentStores } from './stores.ts'
 import { createSurvey } from './survey.ts'
@@ -39,7 +39,8 @@ const AN_IMPORT = 50
 
 /** Keeps the store level with the agents' own. Hooks, watcher and sweep all mean "look at this source now". */
 export interface Capture {
-  hook: HookInbox['post']
+  /** Gives false for a hook that has stopped waiting for an answer. */
+  hook(...hook: Parameters<Hook>): Promise<boolean>
   /** Resolves once everything on disk is saved. */
   sync(): Promise<void>
   /** Saves one session's news ahead of everything else. */
@@ -67,13 +68,14 @@ export interface CaptureOptions {
   home: Home
   log: Logger
   recorder: Recorder
+  rebuild: Rebuild
   /** Called whenever a hook or a save shows a session. */
   onSessionSeen?(session: Session): void
   onFailure?(error: unknown): void
 }
 
 export function startCapture(options: CaptureOptions): Capture {
-  const { db, env, exclusion, home, log, recorder, onSessionSeen = () => {}, onFailure } = options
+  const { db, env, exclusion, home, log, recorder, rebuild, onSessionSeen = () => {}, onFailure } = options
   const stores = agentStores(env, rememberedEnvironment(home))
   const stopping = new AbortController()
   const failures = trackFailures(log, onFailure)
@@ -94,6 +96,7 @@ export function startCapture(options: CaptureOptions): Capture {
     failures,
     responses,
     signal: stopping.signal,
+    rebuild,
     isImporting,
     checkpoint,
     onSessionSeen,
@@ -111,8 +114,9 @@ export function startCapture(options: CaptureOptions): Capture {
   })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
   const inbox = hookInbox(home.spool, hook, spoolFailed)
+  const drain = (): void => void db.lock.whenFree(inbox.drain)
   const wanted = (): Watched => ({ files: [], folders: [home.spool] })
-  watchers.push(createWatcher({ wanted, onChange: inbox.drain, onError: spoolFailed }))
+  watchers.push(createWatcher({ wanted, onChange: drain, onError: spoolFailed }))
 
   function find(agent: Agent, nativeId: string): Source | undefined {
     return stores
@@ -190,7 +194,7 @@ export function startCapture(options: CaptureOptions): Capture {
   }
 
   async function sweepAll(): Promise<void> {
-    inbox.drain()
+    await db.lock.whenFree(inbox.drain)
     const unsaved = await sweep.all()
     for (const { agent } of stores) {
       for (const source of outdatedSources(db, agent.name, agent.readerVersion)) queue.add({ agent, source })
@@ -222,14 +226,14 @@ export function startCapture(options: CaptureOptions): Capture {
   const warmedUp = Promise.race([logged(warmUp()), delay(A_MOMENT)])
 
   return {
-    hook: inbox.post,
+    hook: (...posted) => db.lock.whenFree(() => inbox.post(...posted)),
     refresh(session, path) {
-      inbox.drain()
+      drain()
       return refresh(session, path)
     },
     savedSince,
     current() {
-      inbox.drain()
+      drain()
       return Promise.race([Promise.all([warmedUp, queue.finishedHurried()]), delay(A_MOMENT)])
     },
     async sync() {
@@ -239,7 +243,7 @@ export function startCapture(options: CaptureOptions): Capture {
       await Promise.all([recorder.settled(), survey.run()])
     },
     tick() {
-      inbox.drain()
+      drain()
       for (const job of sweep.slice()) queue.add(job)
       stopDeadSessions(db)
       survey.runIfDue()

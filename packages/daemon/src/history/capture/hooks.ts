@@ -68,16 +68,17 @@ export function receiveHooks(options: HookOptions): Hook {
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
     const announced = atOnce ? announce(agent, hint, time, process) : undefined
     const endsTurn = !repeatsEnd(agent, hint) && promisesTurn(agent, hint, process)
+    function afterSaving(): void {
+      const wanted = atOnce ? announced : announce(agent, hint, time, process)
+      const session = sessionByNativeId(db, agent.name, hint.nativeId)
+      if (session && hint.event === 'prompt') checkpoint(beforePrompt(db, session, time), 'prompt')
+      // A request that failed may leave no record.
+      if (!session || !wanted || !endsTurn || session.status === 'error') return
+      noteTurn(db, session, time)
+      if (isInDoubt(db, agent.name)) void survey()
+    }
     refresh({ agent: agent.name, nativeId: hint.nativeId }, hint.path)
-      .then(() => {
-        const wanted = atOnce ? announced : announce(agent, hint, time, process)
-        const session = sessionByNativeId(db, agent.name, hint.nativeId)
-        if (session && hint.event === 'prompt') checkpoint(beforePrompt(db, session, time), 'prompt')
-        // A request that failed may leave no record.
-        if (!session || !wanted || !endsTurn || session.status === 'error') return
-        noteTurn(db, session, time)
-        if (isInDoubt(db, agent.name)) void survey()
-      })
+      .then(() => db.lock.whenFree(afterSaving))
       .catch((err) => log.error({ err, agent: agent.name }, 'could not save a hook'))
   }
 }

@@ -6,8 +6,9 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeTranscript } from '../../../../../tests/support/claude-transcript.ts'
 import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { claudeCode } from '../../system/agents/claude-code/index.ts'
+import { createThread } from '../../system/threads/thread.ts'
 import { parseBatch } from './parse-batch.ts'
-import { parseThread } from './parse-thread.ts'
+import { parseOn } from './parse-thread.ts'
 
 const BUNDLE = fileURLToPath(new URL('../../../../../dist/parse.cjs', import.meta.url))
 
@@ -19,7 +20,7 @@ async function failuresOf(bundle: string) {
     return readFileSync(transcript.path)
   })
   const onFailure = vi.fn()
-  const inThread = parseThread(bundle, onFailure)
+  const inThread = parseOn(createThread(bundle), onFailure)
   const digests = await Promise.all(batches.map((lines) => inThread(claudeCode, null, lines)))
   expect(digests.map((each) => ({ ...each, brotli: Buffer.from(each.brotli) }))).toEqual(
     batches.map((lines) => parseBatch(claudeCode, null, lines)),

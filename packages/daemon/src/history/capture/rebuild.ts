@@ -1,4 +1,4 @@
-import type { Session } from '../../model/session.ts'
+import type { Session, SessionName } from '../../model/session.ts'
 import type { Agent } from '../../system/agents/agent.ts'
 import { readLines, toJson } from '../../system/readers/read-lines.ts'
 import { chunkIdsOf, readChunk, setReaderState } from '../../system/store/chunks.ts'
@@ -9,6 +9,9 @@ import { indexSession, unindexSession } from '../../system/store/search-index.ts
 import { sessionById, sessionByNativeId, updateSession } from '../../system/store/sessions.ts'
 import { type Progress, progressOf, saveProgress } from '../../system/store/sources.ts'
 import { applyChanges } from './apply.ts'
+
+/** Has `rebuildIfOutdated` run as a job. */
+export type Rebuild = (session: SessionName) => Promise<void>
 
 export function isOutdated(agent: Agent, progress: Progress | undefined): progress is Progress {
   return progress !== undefined && progress.readerVersion !== agent.readerVersion

@@ -56,7 +56,7 @@ export async function saveSource(
   let response: Response | undefined
   for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
     if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
-    const saved = await db.contents.adding(() => saveBatch(db, agent, progress, batch, { admits, parser, commit }))
+    const saved = await db.lock.shared(() => saveBatch(db, agent, progress, batch, { admits, parser, commit }))
     if (!saved) return undefined
     progress = saved.progress
     response = saved.response ?? response
@@ -64,7 +64,7 @@ export async function saveSource(
   }
 
   if (!admits([])) return undefined
-  return db.transaction(() => {
+  return commit(() => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
     if (!progress.caughtUp) saveProgress(db, session.id, { ...progress, caughtUp: true })
     const continues = before?.caughtUp && before.generation === progress.generation

@@ -4,14 +4,16 @@ import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { groupCommit } from '../../system/store/group-commit.ts'
 import { sessionById } from '../../system/store/sessions.ts'
+import { progressOf } from '../../system/store/sources.ts'
+import { createThread } from '../../system/threads/thread.ts'
 import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
 import type { Failures } from './failures.ts'
 import { stopIfHistory } from './liveness.ts'
 import { type BatchParser, parseBatch } from './parse-batch.ts'
-import { parseThread } from './parse-thread.ts'
+import { parseOn } from './parse-thread.ts'
 import { type Job, keyOf } from './queue.ts'
-import { rebuildIfOutdated } from './rebuild.ts'
+import { isOutdated, type Rebuild } from './rebuild.ts'
 import { type AnnouncedResponses, justResponded } from './responses.ts'
 import { type Saved, saveSource } from './save.ts'
 
@@ -22,6 +24,7 @@ export interface SaverOptions {
   failures: Failures
   responses: AnnouncedResponses
   signal: AbortSignal
+  rebuild: Rebuild
   /** Whether there is enough to save to be worth a second thread. */
   isImporting(): boolean
   checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void
@@ -32,14 +35,15 @@ export interface SaverOptions {
 export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
   const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
   const commit = groupCommit(db)
-  const inThread = parseThread(packageFile('dist', 'parse.cjs'), (err) =>
+  const inThread = parseOn(createThread(packageFile('dist', 'parse.cjs')), (err) =>
     log.warn({ err }, 'the import goes on without its second thread'),
   )
   const parser: BatchParser = (...batch) => (isImporting() ? inThread(...batch) : parseBatch(...batch))
 
   async function save(job: Job): Promise<Saved | undefined> {
     const { agent, source } = job
-    rebuildIfOutdated(db, agent, source.nativeId)
+    const name = { agent: agent.name, nativeId: source.nativeId }
+    if (isOutdated(agent, progressOf(db, name.agent, name.nativeId))) await options.rebuild(name)
     if (!(await admission.screen(job))) return undefined
     return saveSource(db, agent, source, {
       signal,

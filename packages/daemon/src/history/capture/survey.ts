@@ -46,13 +46,16 @@ export function createSurvey({ db, home, log, stores }: SurveyOptions): Survey {
 
   async function survey(agent: Agent): Promise<void> {
     const own = stores.filter((store) => store.agent === agent)
-    const saved = savedUpTo(db, agent.name)
-    dropSignsUpTo(db, agent.name, saved)
-    setSign(db, agent.name, 'share', mostlyUnknownAt(db, agent.name))
-    setSign(db, agent.name, 'hooks', await unreportedAt(db, home, own))
-    const [stray] = own.flatMap((store) => firstStray(store, saved))
-    strays.set(agent.name, stray)
-    setSign(db, agent.name, 'store', stray?.time)
+    const unreported = await unreportedAt(db, home, own)
+    await db.lock.whenFree(() => {
+      const saved = savedUpTo(db, agent.name)
+      const [stray] = own.flatMap((store) => firstStray(store, saved))
+      strays.set(agent.name, stray)
+      dropSignsUpTo(db, agent.name, saved)
+      setSign(db, agent.name, 'share', mostlyUnknownAt(db, agent.name))
+      setSign(db, agent.name, 'hooks', unreported)
+      setSign(db, agent.name, 'store', stray?.time)
+    })
   }
 
   function run(): Promise<void> {

@@ -83,9 +83,9 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
         // A session that has just changed directory can be in two queues at once.
         return existing() ?? addCheckpoint(db, { session, kind, head, createdAt, ...state, title, summary, decisions })
       }
-      return queue.run(cwd ? projectOf(cwd) : '', () => db.contents.adding(add))
+      return queue.run(cwd ? projectOf(cwd) : '', () => db.lock.shared(add))
     },
-    exclusively: (directory, work) => queue.run(projectOf(directory), () => db.contents.adding(() => work(limits()))),
+    exclusively: (directory, work) => queue.run(projectOf(directory), () => db.lock.shared(() => work(limits()))),
     settled: queue.settled,
   }
 }

@@ -95,7 +95,7 @@ test('content that a snapshot under way relies on is not removed beneath it', as
   const { db, add, thin, has, kept } = setUp()
   await add('old', 200)
   await add('last', 0)
-  await Promise.all([db.contents.adding(() => add('again', 0, 'response', { files: ['old', 'new'] })), thin()])
+  await Promise.all([db.lock.shared(() => add('again', 0, 'response', { files: ['old', 'new'] })), thin()])
   expect(kept()).toEqual(['last', 'again'])
   expect(has('old')).toBe(true)
 })
@@ -105,10 +105,10 @@ test('thinning that waits for a slow snapshot holds no save up', async () => {
   await add('old', 200)
   await add('last', 0)
   let endSnapshot = () => {}
-  void db.contents.adding(() => new Promise<void>((resolve) => (endSnapshot = resolve)))
+  void db.lock.shared(() => new Promise<void>((resolve) => (endSnapshot = resolve)))
   const thinning = thin()
   await setImmediate()
-  expect(await db.contents.adding(async () => kept())).toEqual(['old', 'last'])
+  expect(await db.lock.shared(async () => kept())).toEqual(['old', 'last'])
   endSnapshot()
   await thinning
   expect(kept()).toEqual(['last'])

@@ -22,13 +22,13 @@ export async function thinSnapshots(db: Database, retention: Retention, now = Da
 
   async function goesOn(): Promise<boolean> {
     await setImmediate()
-    return db.connection.open
+    return db.lock.whenFree(() => db.connection.open)
   }
 
   for (const slice of expendable(db, all, daily)) {
     for (const id of slice) {
-      await db.contents.lull()
-      await db.contents.removing(() => db.connection.open && dropSnapshot(db, id, THINNED))
+      await db.lock.lull()
+      await db.lock.exclusive(() => db.connection.open && dropSnapshot(db, id, THINNED))
       if (!(await goesOn())) return
     }
     if (!(await goesOn())) return

@@ -1,11 +1,21 @@
 import { existsSync } from 'node:fs'
 import { codeOf, HandshakeError } from '@handshake/core/errors'
 import Sqlite from 'better-sqlite3'
-import { type ContentsLock, createContentsLock } from './contents-lock.ts'
 import { explained } from './faults.ts'
 import { migrations } from './migrations/index.ts'
+import { createWriteLock, type WriteLock } from './write-lock.ts'
 
 export const PAGE_SIZE = 8192
+/** How long a statement waits for SQLite's lock when another program may hold it, and when a job of ours does. */
+export const WAIT_FOR_OTHERS = 5000
+export const WAIT_FOR_JOB = 120_000
+
+// The log is folded in at 8 MB. A lower size limit would cut it and grow it again each time.
+const SETTINGS = `
+  PRAGMA synchronous = NORMAL;
+  PRAGMA foreign_keys = ON;
+  PRAGMA cache_size = -8000;
+  PRAGMA journal_size_limit = 10000000;`
 
 /** `sessions.db`. Parameters are positional, or one object of named ones. */
 export interface Database {
@@ -15,7 +25,9 @@ export interface Database {
   tuples<Row extends unknown[]>(sql: string, ...parameters: unknown[]): Row[]
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult
   transaction<T>(work: () => T): T
-  contents: ContentsLock
+  /** Reads that must agree with each other, whatever another thread writes meanwhile. */
+  reading<T>(work: () => T): T
+  lock: WriteLock
   /** The connection itself, for pragmas and backups. */
   connection: Sqlite.Database
 }
@@ -31,6 +43,32 @@ export function openDatabase(path: string, onDamage?: () => void): Database {
   }
 }
 
+/** A second connection, for a job's thread, to the database that the daemon has open. */
+export function joinDatabase(path: string, onDamage: () => void): Database {
+  const connection = new Sqlite(path, { fileMustExist: true, timeout: WAIT_FOR_JOB })
+  try {
+    return withStatementCache(connection.exec(SETTINGS), onDamage)
+  } catch (error) {
+    connection.close()
+    throw explained(error, path)
+  }
+}
+
+/** Runs work during which statements wait for SQLite's lock for another length of time. */
+export async function waitingUpTo<T>(
+  { connection }: Database,
+  timeout: number,
+  work: () => T | Promise<T>,
+): Promise<T> {
+  const usual = connection.pragma('busy_timeout', { simple: true })
+  connection.pragma(`busy_timeout = ${timeout}`)
+  try {
+    return await work()
+  } finally {
+    if (connection.open) connection.pragma(`busy_timeout = ${usual}`)
+  }
+}
+
 function inspect(path: string): void {
   const connection = new Sqlite(path, { readonly: true })
   try {
@@ -41,19 +79,12 @@ function inspect(path: string): void {
 }
 
 function connect(path: string): Sqlite.Database {
-  const connection = new Sqlite(path)
+  const connection = new Sqlite(path, { timeout: WAIT_FOR_OTHERS })
   try {
     const version = checkedVersion(connection, path)
     // Both only take effect on a new file. Incremental vacuuming lets the file shrink when something is deleted.
     if (version === 0) connection.exec(`PRAGMA page_size = ${PAGE_SIZE}; PRAGMA auto_vacuum = INCREMENTAL`)
-    // The log is folded in at 8 MB. A lower size limit would cut it and grow it again each time.
-    connection.exec(`
-      PRAGMA journal_mode = WAL;
-      PRAGMA synchronous = NORMAL;
-      PRAGMA foreign_keys = ON;
-      PRAGMA cache_size = -8000;
-      PRAGMA journal_size_limit = 10000000;
-    `)
+    connection.exec(`PRAGMA journal_mode = WAL; ${SETTINGS}`)
     migrate(connection, version)
   } catch (error) {
     connection.close()
@@ -112,8 +143,10 @@ function withStatementCache(connection: Sqlite.Database, onDamage?: () => void):
           .all(...parameters),
       ),
     run: (sql, ...parameters) => guarded(() => prepared(sql).run(...parameters)),
-    transaction: (work) => guarded(connection.transaction(work)),
-    contents: createContentsLock(),
+    // One that began by reading could not wait for another thread's write: it would fail at once.
+    transaction: (work) => guarded(connection.transaction(work).immediate),
+    reading: (work) => guarded(connection.transaction(work).deferred),
+    lock: createWriteLock(),
     connection,
   }
 }

@@ -18,7 +18,7 @@ export function groupCommit(db: Database): Commit {
   const waiting: Member[] = []
   return (write) =>
     new Promise((resolve, reject) => {
-      if (waiting.length === 0) setImmediate(() => commit(db, waiting.splice(0)))
+      if (waiting.length === 0) setImmediate(() => db.lock.whenFree(() => commit(db, waiting.splice(0))))
       waiting.push({
         reject,
         write(index) {

@@ -66,7 +66,7 @@ export function* expendable(db: Database, all: Cutoff, daily: Cutoff): Generator
   }
 }
 
-/** Takes a checkpoint's snapshot away, with the contents that nothing else names. Call it in `db.contents.removing`. */
+/** Takes a checkpoint's snapshot away, with the contents that nothing else names. Call it in `db.lock.exclusive`. */
 export function dropSnapshot(db: Database, id: string, problem: string): void {
   db.transaction(() => {
     const hash = db.get<{ snapshot: string | null }>('SELECT snapshot FROM checkpoints WHERE id = ?', id)?.snapshot

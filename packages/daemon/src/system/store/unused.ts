@@ -8,10 +8,10 @@ const NOTHING_NAMES_IT = `
 
 /**
  * Deletes the snapshots that no checkpoint names, and then the blobs that nothing names. It waits for whatever is being
- * stored, so never call it from inside `db.contents.adding`.
+ * stored, so never call it from inside `db.lock.shared`.
  */
 export function collectUnused(db: Database): Promise<{ snapshots: number; blobs: number }> {
-  return db.contents.removing(() =>
+  return db.lock.exclusive(() =>
     db.transaction(() => ({
       snapshots: db.run(
         `DELETE FROM snapshots
@@ -22,7 +22,7 @@ export function collectUnused(db: Database): Promise<{ snapshots: number; blobs:
   )
 }
 
-/** Call it in `db.contents.removing`. */
+/** Call it in `db.lock.exclusive`. */
 export function dropBlobIfUnused(db: Database, hash: string): void {
   db.run(`DELETE FROM blobs WHERE hash = ? AND ${NOTHING_NAMES_IT}`, hash)
 }

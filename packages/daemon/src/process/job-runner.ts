@@ -1,0 +1,94 @@
+import { once } from 'node:events'
+import type { MessagePort } from 'node:worker_threads'
+import { packageFile } from '@handshake/core/build'
+import type { Environment } from '@handshake/core/environment'
+import type { Home } from '@handshake/core/home'
+import type { Logger } from 'pino'
+import type { JobName, JobRunner, RunningJob } from '../api/jobs.ts'
+import type { Config } from '../model/config/config.ts'
+import { type Database, WAIT_FOR_JOB, waitingUpTo } from '../system/store/database.ts'
+import { createThread, stopping, type Thread } from '../system/threads/thread.ts'
+
+export interface JobRequest {
+  name: JobName
+  input: unknown
+  home: Home
+  env: Environment
+  config: Config
+}
+
+/** What a job tells the request thread. Only `lock` is answered, once the job may write. */
+export type JobNews =
+  | { type: 'lock' | 'unlock' | 'damage' }
+  | { type: 'progress'; done: number; total?: number }
+  | { type: 'warning'; args: unknown[] }
+
+export interface JobRunnerOptions {
+  db: Database
+  home: Home
+  env: Environment
+  log: Logger
+  config(): Config
+  onDamage(): void
+}
+
+/** Gives each job a thread of its own, so that a restore never waits for a push. They take turns only to write. */
+export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {
+  const { db, home, env, log, config, onDamage } = options
+  const threads: Thread[] = []
+  const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
+  let closed = false
+
+  function freeThread(): Thread {
+    const thread = threads.find((each) => !each.isBusy()) ?? createThread(packageFile('dist', 'job.cjs'))
+    if (!threads.includes(thread)) threads.push(thread)
+    return thread
+  }
+
+  /** Takes the write lock for a job, and gives the way to release it. */
+  function lockFor(port: MessagePort): () => void {
+    const released = new AbortController()
+    const untilReleased = once(released.signal, 'abort')
+    void db.lock.exclusive(() =>
+      // A write that does not ask the lock then waits for the job, rather than fail.
+      waitingUpTo(db, WAIT_FOR_JOB, () => {
+        port.postMessage('granted')
+        return untilReleased
+      }),
+    )
+    return () => released.abort()
+  }
+
+  async function run<Result>(name: JobName, input: unknown, extra?: Environment): Promise<Result> {
+    if (closed) throw stopping()
+    const job = { name, startedAt: performance.now() }
+    const request: JobRequest = { name, input, home, env: { ...env, ...extra }, config: config() }
+    let unlock: (() => void) | undefined
+    running.add(job)
+    try {
+      return await freeThread().call(request, (news: JobNews, port) => {
+        if (news.type === 'progress') Object.assign(job, { done: news.done, total: news.total })
+        if (news.type === 'warning') Reflect.apply(log.warn, log, news.args)
+        if (news.type === 'damage') onDamage()
+        if (news.type === 'lock') unlock = lockFor(port)
+        if (news.type === 'unlock') unlock?.()
+      })
+    } finally {
+      unlock?.()
+      running.delete(job)
+    }
+  }
+
+  return {
+    run,
+    running: () =>
+      Array.from(running, ({ startedAt, ...job }) => ({
+        ...job,
+        seconds: Math.floor((performance.now() - startedAt) / 1000),
+      })),
+    close() {
+      closed = true
+      return Promise.all(threads.map((thread) => thread.end()))
+    },
+  }
+}

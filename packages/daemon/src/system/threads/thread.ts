@@ -1,0 +1,70 @@
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads'
+import { build } from '@handshake/core/build'
+import { HandshakeError } from '@handshake/core/errors'
+import type { Outcome } from './serve.ts'
+
+/** The worker ends, and gives its memory back, after this long without work. */
+const LINGER = 2000
+const YOUNG_HEAP_MB = 12
+
+/** A worker thread that exists only while there is work for it. Its bundle calls `serve`. */
+export interface Thread {
+  /** `listen` is given whatever the work tells before it ends, and the port on which to answer. */
+  call<Result, News = never>(request: unknown, listen?: (news: News, port: MessagePort) => void): Promise<Result>
+  isBusy(): boolean
+  /** Ends the worker now. The calls under way fail. */
+  end(): Promise<unknown>
+}
+
+export function createThread(bundle: string): Thread {
+  const calls = new Set<(error: unknown) => void>()
+  let worker: Worker | undefined
+  let lingering: NodeJS.Timeout | undefined
+
+  function start(): Worker {
+    const options = { workerData: build.builtAt, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } }
+    const started = new Worker(bundle, options)
+    return started.on('error', (error) => started === worker && end(error))
+  }
+
+  async function end(reason: unknown = stopping()): Promise<unknown> {
+    const ending = worker
+    worker = undefined
+    // Only once it has stopped, since it may be writing until then.
+    const failing = [...calls]
+    await ending?.terminate()
+    return failing.map((fail) => fail(reason))
+  }
+
+  async function call<Result, News>(
+    request: unknown,
+    listen?: (news: News, port: MessagePort) => void,
+  ): Promise<Result> {
+    const { port1: port, port2 } = new MessageChannel()
+    let fail: (error: unknown) => void = () => {}
+    clearTimeout(lingering)
+    try {
+      return await new Promise((resolve, reject) => {
+        fail = reject
+        calls.add(fail)
+        port.on('message', (message: Outcome<Result> | { news: News }) => {
+          if ('news' in message) listen?.(message.news, port)
+          else if ('result' in message) resolve(message.result)
+          else reject(message.failure ? new HandshakeError(...message.failure) : message.error)
+        })
+        worker ??= start()
+        worker.postMessage({ request, port: port2 }, [port2])
+      })
+    } finally {
+      port.close()
+      calls.delete(fail)
+      if (calls.size === 0) lingering = setTimeout(end, LINGER).unref()
+    }
+  }
+
+  return { call, isBusy: () => calls.size > 0, end: () => end() }
+}
+
+export function stopping(): HandshakeError {
+  return new HandshakeError('DAEMON_UNAVAILABLE', 'The daemon is stopping.', 'Run the command again.')
+}
