@@ -19,7 +19,7 @@ const SIZES = sliced({
     { size: '20 MB', bytes: 20e6 },
   ],
 })
-const BRIEFED = sliced({ slice: quickDrivers, full: drivers })
+const TARGETS = sliced({ slice: quickDrivers, full: drivers })
 const NOTE = /This note is from Handshake/g
 
 const namesWhere = (named: Record<string, string>, holds: (words: string) => boolean) =>
@@ -42,7 +42,7 @@ describe.for(SIZES)('a $size session that hit its limit mid-task', ({ bytes }) =
   })
   afterAll(() => desk.close())
 
-  test.for(drivers)('gives $name every fact, no leak, and half of its window to work in', async (target) => {
+  test.for(TARGETS)('gives $name every fact, no leak, and half of its window to work in', async (target) => {
     // The session's own agent would simply resume it, so it gets the session back from another.
     const source = target === claudeCode ? await desk.restore(session.nativeId, codex) : session
     const { nativeId } = await desk.restore(source.nativeId, target)
@@ -80,7 +80,7 @@ test(`going back and forth ${TRIPS} times neither stacks up notes nor loses a fa
   expect(JSON.parse(await desk.handshake('handoff', nativeId, '--json')).goal).toContain(FACTS.goal)
 })
 
-test.for(BRIEFED)('the command that --brief gives starts $name, whose model can read the brief', async (target) => {
+test.for(TARGETS)('the command that --brief gives starts $name, whose model can read the brief', async (target) => {
   const desk = await deskForTest()
   const command = await desk.briefCommand((await strand(desk)).nativeId, target)
   const [path = ''] = command.join(' ').match(/\/\S+\.md/) ?? []

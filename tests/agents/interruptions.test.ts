@@ -4,21 +4,15 @@ import { describe, expect, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
 import { sliced } from '../support/slice.ts'
 import { gemini } from './drivers/gemini.ts'
-import { intoQuick, quickDrivers, quickRing, ring } from './drivers/index.ts'
+import { quickRing, ring } from './drivers/index.ts'
 import { deskForTest } from './harness/desk.ts'
 import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
 
 const LIMIT_NOTICES = /limit has been reached|hit your usage limit|API Error/
-const LIMITED = sliced({ slice: intoQuick, full: ring })
-const KILLED = sliced({ slice: quickRing, full: ring })
+const PAIRS = sliced({ slice: quickRing, full: ring })
 
-describe.for(LIMITED)('from $source.name into $target.name', ({ source, target }) => {
-  const receivers = sliced({
-    slice: quickDrivers.includes(source) ? [target, source] : [target],
-    full: [target, source],
-  })
-
+describe.for(PAIRS)('from $source.name, into $target.name and into itself', ({ source, target }) => {
   test('a session that hit a usage limit is marked as an error where that shows, and carries on without the notice', async () => {
     const desk = await deskForTest()
     await desk.setUp()
@@ -32,7 +26,7 @@ describe.for(LIMITED)('from $source.name into $target.name', ({ source, target }
     })
     source.deleteTranscript(desk.home, nativeId)
 
-    for (const agent of receivers) {
+    for (const agent of [target, source]) {
       const received = await desk.carryOn(agent, (await desk.restore(id, agent)).nativeId)
       expect(received.user).toContain(LIMIT.prompt)
       expect(received.assistant).toContain(LIMIT.opening)
@@ -40,9 +34,7 @@ describe.for(LIMITED)('from $source.name into $target.name', ({ source, target }
       expect(received.all).not.toMatch(LIMIT_NOTICES)
     }
   })
-})
 
-describe.for(KILLED)('from $source.name into $target.name and into itself', ({ source, target }) => {
   test('a session killed in the middle of a tool call carries on', async () => {
     const desk = await deskForTest()
     await desk.setUp()

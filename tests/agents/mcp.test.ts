@@ -21,6 +21,7 @@ import type { Call, Entry } from './model/dialect.ts'
 const TITLE = 'auth refactor'
 const DECISION = 'Use JWT, not sessions, because the API is stateless'
 const SKILL_TEXT = 'Hand work over, or take it up'
+const PAIRS = sliced({ slice: quickRing, full: ring })
 
 function tool(driver: Driver, name: string, input: Record<string, unknown>): Call {
   if (driver === codex) return { namespace: 'mcp__handshake', name, input }
@@ -94,7 +95,7 @@ test.for(ring)(
   },
 )
 
-test.for(sliced({ slice: quickRing, full: ring }))(
+test.for(PAIRS)(
   "a handoff that $source.name saves the skill's way is resumed in $target.name",
   async ({ source, target }) => {
     const desk = await setUpDesk()
@@ -117,13 +118,12 @@ test.for(sliced({ slice: quickRing, full: ring }))(
   },
 )
 
-test.for(ring)(
+test.for(PAIRS)(
   'a new session of $target.name is told of one that a usage limit cut off',
   async ({ source, target }) => {
     const desk = await setUpDesk()
     if (target === codex) await trustCodexHooks(desk)
-    const limited = sliced({ slice: claudeCode, full: source.forgetsHeadlessErrors ? claudeCode : source })
-    const nativeId = await hitUsageLimit(desk, limited)
+    const nativeId = await hitUsageLimit(desk, source.forgetsHeadlessErrors ? claudeCode : source)
     await eventually(async () =>
       expect(await desk.list()).toContainEqual(expect.objectContaining({ nativeId, statusReason: 'usage limit' })),
     )

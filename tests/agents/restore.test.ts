@@ -8,6 +8,7 @@ import { codex } from './drivers/codex.ts'
 import { agentOf, filesUnder } from './drivers/driver.ts'
 import { drivers, ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
+import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest, openDesk, type Received } from './harness/desk.ts'
 import { TOOLS, workWithTools } from './harness/scenes.ts'
 
@@ -104,13 +105,15 @@ describe.for(drivers)('a session in $name', (source) => {
   })
 })
 
-test('a session handed through every agent and back keeps what each of them added', async () => {
+const RELAY = sliced({ slice: [codex, pi], full: drivers.filter((driver) => driver !== claudeCode) })
+
+test(`a session handed through ${RELAY.length} other agents and back keeps what each of them added`, async () => {
   const desk = await deskForTest()
   await desk.setUp()
   let session = await desk.saved(await workWithTools(desk, claudeCode), TOOLS.closing)
   const added: string[] = []
 
-  for (const target of [...drivers.filter((driver) => driver !== claudeCode), claudeCode]) {
+  for (const target of [...RELAY, claudeCode]) {
     const { nativeId } = await desk.restore(session.id, target)
     const prompt = `Take over in ${target.name}.`
     added.push(prompt)

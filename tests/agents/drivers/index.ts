@@ -18,6 +18,3 @@ export const quickRing = [
   { source: claudeCode, target: codex },
   { source: codex, target: claudeCode },
 ]
-
-/** Every agent as a source, each with a quick target. */
-export const intoQuick = drivers.map((source) => ({ source, target: source === claudeCode ? codex : claudeCode }))
