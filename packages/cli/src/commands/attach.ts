@@ -9,7 +9,7 @@ export const attach: Register = (program, { connect, cwd, env, terminal }) => {
     .command('attach')
     .description("join a lane's tmux session")
     .argument('<session...>', LANE_HELP)
-    .action(async (words: string[]) => {
+    .action(async (words) => {
       const client = await connect()
       const { name, tmux: place } = await client.get('lane', { session: words.join(' ') })
       if (!place || !(await hasSession(tmuxIn(env, place), place.session))) {

@@ -8,7 +8,7 @@ export const backup: Register = (program, { connect, env, terminal }) => {
     .description('write a consistent copy of the database')
     .argument('<file>', 'a file that does not exist yet')
     .option('--json', 'print JSON')
-    .action(async (file: string, { json }: { json?: boolean }) => {
+    .action(async (file, { json }) => {
       const written = await (await connect()).post('backup', { file: expandPath(file, env) })
       if (json) terminal.json(written)
       else

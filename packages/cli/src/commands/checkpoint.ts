@@ -5,14 +5,6 @@ import { count } from '../terminal/words.ts'
 
 const OMISSIONS_SHOWN = 5
 
-interface Options {
-  title?: string
-  summary?: string
-  decision?: string[]
-  topic?: string
-  json?: boolean
-}
-
 export const checkpoint: Register = (program, { connect, cwd, terminal }) => {
   program
     .command('checkpoint')
@@ -23,7 +15,7 @@ export const checkpoint: Register = (program, { connect, cwd, terminal }) => {
     .option('--decision <text>', 'something that is settled; may be repeated', collect)
     .option('--topic <topic>', 'also save a handoff under this name')
     .option('--json', 'print JSON')
-    .action(async (words: string[], { decision: decisions, json, ...notes }: Options) => {
+    .action(async (words, { decision: decisions, json, ...notes }) => {
       const client = await connect()
       const made = await client.post('checkpoint', { session: words.join(' ') || undefined, cwd, decisions, ...notes })
       if (json) return terminal.json(made)

@@ -8,7 +8,7 @@ export const completion: Register = (program, cli) => {
   program
     .command('completion')
     .description("print a shell's completion script")
-    .addArgument(new Argument('<shell>', 'the shell to complete in').choices(Object.keys(scripts)))
+    .addArgument(new Argument('<shell>', 'the shell to complete in').choices(['bash', 'zsh', 'fish'] as const))
     .addHelpText(
       'after',
       `
@@ -17,12 +17,12 @@ Add one line to the shell's start-up file:
   eval "$(handshake completion zsh)"    ~/.zshrc, after compinit
   handshake completion fish | source    ~/.config/fish/config.fish`,
     )
-    .action((shell: keyof typeof scripts) => cli.terminal.print(scripts[shell]))
+    .action((shell) => cli.terminal.print(scripts[shell]))
 
   program
     .command(COMPLETE_COMMAND, { hidden: true })
     .argument('[words...]')
-    .action(async (words: string[]) => {
+    .action(async (words) => {
       for (const line of await answer(cli, expectationAfter(program, words))) cli.terminal.print(line)
     })
 }

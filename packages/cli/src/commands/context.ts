@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander'
+import { Option } from 'commander'
 import { wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { clean, cleanLine } from '../terminal/clean.ts'
@@ -6,26 +6,9 @@ import { age, count } from '../terminal/words.ts'
 
 const SUMMARY_LENGTH = 60
 
-interface Options {
-  project?: string
-  role?: string
-  json?: boolean
-}
-
-interface ShowOptions extends Options {
-  at?: number
-  level: 'quick' | 'standard' | 'deep'
-  skip?: number
-}
-
-interface HistoryOptions extends Options {
-  limit: number
-  skip?: number
-}
-
 export const context: Register = (program, { connect, cwd, terminal }) => {
   const group = program.command('context').description("show a project's shared context, or bring an old version back")
-  const subcommand = (usage: string, description: string): Command =>
+  const subcommand = (usage: string, description: string) =>
     group
       .command(usage, { isDefault: usage === 'show' })
       .description(description)
@@ -38,11 +21,11 @@ export const context: Register = (program, { connect, cwd, terminal }) => {
     .option('--at <version>', 'an earlier version', wholeNumber)
     .addOption(
       new Option('--level <level>', 'how much of the ledger')
-        .choices(['quick', 'standard', 'deep'])
-        .default('standard'),
+        .choices(['quick', 'standard', 'deep'] as const)
+        .default('standard' as const),
     )
     .option('--skip <count>', 'leave out this many of the newest ledger entries', wholeNumber)
-    .action(async (project: string | undefined, { at: version, skip: offset, json, ...options }: ShowOptions) => {
+    .action(async (project, { at: version, skip: offset, json, ...options }) => {
       const client = await connect()
       const { context, text } = await client.get('context', { project, cwd, version, offset, ...options })
       if (json) return terminal.json(context)
@@ -55,7 +38,7 @@ export const context: Register = (program, { connect, cwd, terminal }) => {
     .argument('[project]', 'the same as --project')
     .option('-n, --limit <count>', 'at most this many', wholeNumber, 20)
     .option('--skip <count>', 'leave out this many of the newest', wholeNumber)
-    .action(async (project: string | undefined, { skip: offset = 0, json, ...options }: HistoryOptions) => {
+    .action(async (project, { skip: offset = 0, json, ...options }) => {
       const client = await connect()
       const versions = await client.get('context-history', { project, cwd, offset, ...options })
       if (json) return terminal.json(versions)
@@ -77,7 +60,7 @@ export const context: Register = (program, { connect, cwd, terminal }) => {
 
   subcommand('checkout', 'bring an old version back as a new one')
     .argument('<version>', 'its number in `context history`', wholeNumber)
-    .action(async (version: number, { json, ...options }: Options) => {
+    .action(async (version, { json, ...options }) => {
       const client = await connect()
       const made = await client.post('context-checkout', { cwd, version, ...options })
       if (json) terminal.json(made)

@@ -6,14 +6,10 @@ import type { Register } from '../cli.ts'
 import { ensureDaemon, runningDaemon, stopDaemon } from '../connect.ts'
 import { clean } from '../terminal/clean.ts'
 
-interface Options {
-  json?: boolean
-}
-
 export const daemon: Register = (program, { env, home, terminal }) => {
   function report(
     record: DaemonRecord | undefined,
-    { json }: Options,
+    { json }: { json?: boolean },
     whenStopped = 'The daemon is not running.',
   ): void {
     const { pid = null, url = null, version = null } = record ?? {}
@@ -25,18 +21,18 @@ export const daemon: Register = (program, { env, home, terminal }) => {
   const subcommand = (name: string, description: string) =>
     group.command(name).description(description).option('--json', 'print JSON')
 
-  subcommand('start', 'start it, as any other command would').action(async (options: Options) => {
+  subcommand('start', 'start it, as any other command would').action(async (options) => {
     report(await ensureDaemon(home, env), options)
   })
-  subcommand('stop', 'stop it, until the next command or hook').action(async (options: Options) => {
+  subcommand('stop', 'stop it, until the next command or hook').action(async (options) => {
     report(undefined, options, (await stopDaemon(home)) ? 'The daemon has stopped.' : undefined)
   })
-  subcommand('status', 'say whether it is running, without starting it').action(async (options: Options) => {
+  subcommand('status', 'say whether it is running, without starting it').action(async (options) => {
     report(await runningDaemon(home), options)
   })
   subcommand('logs', 'print the end of its log')
     .option('-n, --limit <count>', 'how many lines', wholeNumber, 50)
-    .action(({ limit, json }: Options & { limit: number }) => {
+    .action(({ limit, json }) => {
       const log = unlessMissing(() => readFileSync(home.log, 'utf8')) ?? ''
       const lines = log
         .split('\n')

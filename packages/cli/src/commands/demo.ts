@@ -14,7 +14,7 @@ export const demo: Register = (program, { env, terminal }) => {
     .command('demo')
     .description('save, list and restore a sample session in a throwaway home')
     .option('--json', "print each step's JSON")
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const { paint, print } = terminal
       const stage = setStage(env)
       const [node, script] = selfCommand()

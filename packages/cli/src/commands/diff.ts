@@ -4,13 +4,6 @@ import type { Register } from '../cli.ts'
 import { renderDrift, renderPatch, unknownLine } from '../terminal/drift.ts'
 import type { Terminal } from '../terminal/terminal.ts'
 
-interface Options {
-  at?: string
-  dir?: string
-  patch?: boolean
-  json?: boolean
-}
-
 export const diff: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('diff')
@@ -20,7 +13,7 @@ export const diff: Register = (program, { connect, cwd, env, terminal }) => {
     .option('--dir <directory>', 'the worktree to look at, if not the one where the checkpoint was taken')
     .option('-p, --patch', 'print a patch from the checkpoint to now')
     .option('--json', 'print JSON')
-    .action(async (session: string | undefined, { json, dir, ...options }: Options) => {
+    .action(async (session, { json, dir, ...options }) => {
       const drift = await (await connect()).get('diff', { session, cwd, dir: dir && expandPath(dir, env), ...options })
       if (json) return terminal.json(drift)
       if (drift.patch !== undefined) {

@@ -6,7 +6,7 @@ export const doctor: Register = (program, cli) => {
     .command('doctor')
     .description('check that saving works for each agent, and say how to mend it')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const checkup = await (await import('../setup/checkup.ts')).checkUp(cli)
       if (json) cli.terminal.json(checkup)
       else printCheckup(cli, checkup)

@@ -8,7 +8,7 @@ export const handoffArchive: Register = (program, { connect, cwd, terminal }) =>
     .argument('<topic...>', 'its topic, or words of it')
     .option('--project <project>', 'a path or a name; by default the current one')
     .option('--json', 'print JSON')
-    .action(async (words: string[], { project, json }: { project?: string; json?: boolean }) => {
+    .action(async (words, { project, json }) => {
       const archived = await (await connect()).post('archive-handoff', { topic: words.join(' '), project, cwd })
       if (json) return terminal.json(archived)
       terminal.print(`Archived the handoff "${cleanLine(archived.topic)}".`)

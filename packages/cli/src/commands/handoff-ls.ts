@@ -18,7 +18,7 @@ export const handoffLs: Register = (program, { connect, terminal }) => {
     .command('handoff-ls')
     .description('list saved briefs and topic handoffs, newest first')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const handoffs = await (await connect()).get('handoffs', {})
       if (json) terminal.json(handoffs)
       else if (handoffs.length > 0) await printTable(terminal, columns, handoffs)

@@ -2,12 +2,6 @@ import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Cli, Register } from '../cli.ts'
 import { clean } from '../terminal/clean.ts'
 
-interface Options {
-  save?: boolean
-  redact: boolean
-  json?: boolean
-}
-
 export const handoff: Register = (program, cli) => {
   program
     .command('handoff')
@@ -16,13 +10,13 @@ export const handoff: Register = (program, cli) => {
     .option('--save', "write it into Handshake's home instead, silently")
     .option('--no-redact', 'leave secrets in')
     .option('--json', 'print the handoff as a value')
-    .action((words: string[], options: Options) => printHandoff(cli, words, options))
+    .action((words, options) => printHandoff(cli, words, options))
 }
 
 export async function printHandoff(
   { connect, cwd, terminal }: Cli,
   words: string[],
-  { save, redact, json }: Options,
+  { save, redact, json }: { save?: boolean; redact: boolean; json?: boolean },
 ): Promise<void> {
   const client = await connect()
   const request = { session: words.join(' ') || undefined, cwd, redact }

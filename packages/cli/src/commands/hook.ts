@@ -8,5 +8,5 @@ export const hook: Register = (program, { env }) => {
     .description("take an agent's hook payload on stdin (setup installs the calls)")
     .argument('<agent>', 'the agent that sends it')
     .option('--home <dir>', "Handshake's home, in place of HANDSHAKE_HOME")
-    .action((agent: string, { home }: { home?: string }) => runHook(agent, home, env))
+    .action((agent, { home }) => runHook(agent, home, env))
 }

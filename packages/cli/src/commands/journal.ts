@@ -3,13 +3,6 @@ import type { Register } from '../cli.ts'
 import { clean, cleanLine } from '../terminal/clean.ts'
 import { printHandoff } from './handoff.ts'
 
-interface Options {
-  append?: string
-  limit?: number
-  handoff?: boolean
-  json?: boolean
-}
-
 export const journal: Register = (program, cli) => {
   const { connect, cwd, terminal } = cli
   program
@@ -20,7 +13,7 @@ export const journal: Register = (program, cli) => {
     .option('-n, --limit <count>', 'only the last so many entries', wholeNumber)
     .option('--handoff', 'print the handoff instead, as `handshake handoff` does')
     .option('--json', 'print JSON')
-    .action(async (words: string[], { append, limit, handoff, json }: Options) => {
+    .action(async (words, { append, limit, handoff, json }) => {
       const client = await connect()
       const reference = { session: words.join(' ') || undefined, cwd }
       const added =

@@ -9,7 +9,7 @@ export const kill: Register = (program, { connect, terminal }) => {
     .argument('<session...>', LANE_HELP)
     .option('--remove-worktree', 'also remove its worktree, which must be clean; the branch stays')
     .option('--json', 'print JSON')
-    .action(async (words: string[], { removeWorktree, json }: { removeWorktree?: boolean; json?: boolean }) => {
+    .action(async (words, { removeWorktree, json }) => {
       const client = await connect()
       const killed = await client.post('kill', { session: words.join(' '), removeWorktree })
       if (json) return terminal.json(killed)

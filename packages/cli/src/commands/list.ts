@@ -9,14 +9,6 @@ import { age, statusLabel, statusStyles } from '../terminal/words.ts'
 
 const TABLE_ROWS = 20
 
-interface Options {
-  agent?: string
-  here?: boolean
-  since?: string
-  limit?: number
-  json?: boolean
-}
-
 const columns: Column<SessionView>[] = [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
   {
@@ -40,7 +32,7 @@ export const list: Register = (program, { connect, cwd, terminal }) => {
     .option('--since <time>', 'only those active since a span (2d) or a date', pastTime)
     .option('-n, --limit <count>', `at most this many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber)
     .option('--json', 'print JSON')
-    .action(async ({ agent, here, since, limit, json }: Options) => {
+    .action(async ({ agent, here, since, limit, json }) => {
       const client = await connect()
       const shortened = limit === undefined && !json
       const project = here ? cwd : undefined

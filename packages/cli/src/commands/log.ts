@@ -5,12 +5,6 @@ import { renderEntry } from '../terminal/timeline.ts'
 
 const DEFAULT_LIMIT = 20
 
-interface Options {
-  limit?: number
-  skip?: number
-  json?: boolean
-}
-
 export const log: Register = (program, { connect, cwd, terminal }) => {
   program
     .command('log')
@@ -19,7 +13,7 @@ export const log: Register = (program, { connect, cwd, terminal }) => {
     .option('-n, --limit <count>', `at most this many (default: ${DEFAULT_LIMIT}, or all with --json)`, wholeNumber)
     .option('--skip <count>', 'leave out this many of the newest', wholeNumber)
     .option('--json', 'print JSON')
-    .action(async (session: string | undefined, { limit, skip: offset = 0, json }: Options) => {
+    .action(async (session, { limit, skip: offset = 0, json }) => {
       const client = await connect()
       const page = (limit?: number): Promise<TimelineEntry[]> => client.get('log', { session, cwd, limit, offset })
       if (json) return terminal.json(await page(limit))

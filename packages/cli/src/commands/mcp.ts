@@ -8,7 +8,7 @@ export const mcp: Register = (program, { env, cwd }) => {
     .description('serve the MCP tools on stdio (setup registers this in each agent)')
     .option('--agent <agent>', 'the agent that runs it')
     .option('--home <dir>', "Handshake's home, in place of HANDSHAKE_HOME")
-    .action(async ({ agent, home }: { agent?: string; home?: string }) => {
+    .action(async ({ agent, home }) => {
       const { bridge } = await import('../mcp-bridge.ts')
       const own = home ? { ...env, HANDSHAKE_HOME: expandPath(home, env) } : env
       await bridge(locateHome(own), own, { ...(agent && { agent }), cwd, parentPid: String(process.ppid) })

@@ -18,7 +18,7 @@ export const mode: Register = (program, { connect, terminal }) => {
     .command('ls', { isDefault: true })
     .description('list the modes, with their defaults')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const modes = await (await connect()).get('modes', {})
       if (json) terminal.json(modes)
       else await printTable(terminal, columns, modes)

@@ -8,18 +8,6 @@ import { locations } from '../locations.ts'
 import { clean } from '../terminal/clean.ts'
 import { printFacts } from '../terminal/facts.ts'
 
-interface Options {
-  name?: string
-  mode?: string
-  template?: string
-  tool?: string
-  worktree?: string
-  branch?: boolean
-  prompt?: string
-  dryRun?: boolean
-  json?: boolean
-}
-
 export const newLane: Register = (program, cli) => {
   const { connect, cwd, env, terminal } = cli
   program
@@ -35,7 +23,7 @@ export const newLane: Register = (program, cli) => {
     .option('--prompt <text>', "the agent's first prompt")
     .option('--dry-run', 'say what would be started, and change nothing')
     .option('--json', 'print JSON')
-    .action(async (path: string | undefined, { json, ...options }: Options) => {
+    .action(async (path, { json, ...options }) => {
       if (!options.dryRun) requireTmux(env)
       const client = await connect()
       const dir = path ? expandPath(path, env) : cwd
@@ -59,7 +47,7 @@ export const newLane: Register = (program, cli) => {
   program
     .command(PANE_COMMAND, { hidden: true })
     .argument('<file>')
-    .action(async (file: string) => {
+    .action(async (file) => {
       process.exitCode = await runJob(file, env)
     })
 }

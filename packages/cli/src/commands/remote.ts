@@ -6,12 +6,6 @@ import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { count } from '../terminal/words.ts'
 
-interface Options {
-  key?: string
-  force?: boolean
-  json?: boolean
-}
-
 export const remote: Register = (program, { connect, cwd, env, home, terminal }) => {
   const group = program.command('remote').description('name the git remote that push and pull use')
 
@@ -19,7 +13,7 @@ export const remote: Register = (program, { connect, cwd, env, home, terminal })
     .command('show', { isDefault: true })
     .description('show the remote')
     .option('--json', 'print JSON')
-    .action(async ({ json }: Options) => {
+    .action(async ({ json }) => {
       const shown = await (await connect()).get('remote', {})
       if (json) return terminal.json(shown)
       if (!shown.url) return terminal.print('No remote is set. `handshake remote set URL` names one.')
@@ -34,7 +28,7 @@ export const remote: Register = (program, { connect, cwd, env, home, terminal })
     .option('--key <file>', "another machine's `remote key`, or - for stdin")
     .option('--force', "accept this project's own remote")
     .option('--json', 'print JSON')
-    .action(async (url: string, { key: file, force, json }: Options) => {
+    .action(async (url, { key: file, force, json }) => {
       const key = file === undefined ? undefined : await readKey(file, env)
       const set = await (await connect()).post('set-remote', { url, cwd, key, force, sshAgent: env.SSH_AUTH_SOCK })
       if (json) return terminal.json(set)

@@ -10,13 +10,6 @@ type Rewinding = Api['rewind']['output']
 
 const PATHS_SHOWN = 40
 
-interface Options {
-  yes?: boolean
-  dryRun?: boolean
-  dir?: string
-  json?: boolean
-}
-
 export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('rewind')
@@ -26,7 +19,7 @@ export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
     .option('--dry-run', 'only show what would change')
     .option('--dir <directory>', 'the worktree to rewind, if not the one where the checkpoint was taken')
     .option('--json', 'print JSON')
-    .action(async (words: string[], { yes, dryRun, dir, json }: Options) => {
+    .action(async (words, { yes, dryRun, dir, json }) => {
       const client = await connect()
       const request = { checkpoint: words.join(' '), cwd, dir: dir && expandPath(dir, env) }
       if (dryRun || !yes) {

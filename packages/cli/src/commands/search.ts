@@ -10,16 +10,6 @@ import { age } from '../terminal/words.ts'
 /** The query travels in a URL, and only its first words count. */
 const QUERY_LENGTH = 1000
 
-interface Options {
-  agent?: string
-  here?: boolean
-  session?: string
-  all?: boolean
-  redact: boolean
-  limit?: number
-  json?: boolean
-}
-
 export const search: Register = (program, { connect, cwd, terminal }) => {
   program
     .command('search')
@@ -32,7 +22,7 @@ export const search: Register = (program, { connect, cwd, terminal }) => {
     .option('--no-redact', 'show secrets as they were written')
     .option('-n, --limit <count>', 'at most this many (default: 20)', wholeNumber)
     .option('--json', 'print JSON')
-    .action(async (words: string[], { here, json, ...filters }: Options) => {
+    .action(async (words, { here, json, ...filters }) => {
       const client = await connect()
       const query = head(words.join(' '), QUERY_LENGTH)
       const hits = await client.get('search', { ...filters, query, project: here ? cwd : undefined })

@@ -1,6 +1,5 @@
 import { collect } from '../arguments.ts'
 import type { Register } from '../cli.ts'
-import type { SetupOptions } from '../setup/set-up.ts'
 
 export const setup: Register = (program, cli) => {
   program
@@ -11,5 +10,5 @@ export const setup: Register = (program, cli) => {
     .option('--no-service', 'start the daemon on demand, not at login')
     .option('-a, --agent <agent>', 'only this agent (repeatable)', collect)
     .option('--json', 'print JSON')
-    .action(async (options: SetupOptions) => (await import('../setup/set-up.ts')).setUp(cli, options))
+    .action(async (options) => (await import('../setup/set-up.ts')).setUp(cli, options))
 }

@@ -6,14 +6,6 @@ import type { Client } from '../client.ts'
 import { safeJson } from '../terminal/clean.ts'
 import { page } from '../terminal/pager.ts'
 
-interface Options {
-  all?: boolean
-  full?: boolean
-  redact?: boolean
-  pager: boolean
-  json?: boolean
-}
-
 export const show: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('show')
@@ -24,7 +16,7 @@ export const show: Register = (program, { connect, cwd, env, terminal }) => {
     .option('--redact', 'replace secrets with placeholders')
     .option('--no-pager', 'print straight to the terminal')
     .option('--json', 'print JSON, with everything whole')
-    .action(async (words: string[], { all, full, redact, pager, json }: Options) => {
+    .action(async (words, { all, full, redact, pager, json }) => {
       const client = await connect()
       const details = await client.get('session', { session: words.join(' ') || undefined, cwd, redact })
       const request = { session: details.session.id, all, redact }

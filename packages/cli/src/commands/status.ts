@@ -30,7 +30,7 @@ export const status: Register = (program, { connect, env, terminal }) => {
     .command('status')
     .description('list live work, with what needs you first')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const work = await (await connect()).get('status', { path: env.PATH })
       if (json) terminal.json(work)
       else if (work.length > 0) await printTable(terminal, columns, work)

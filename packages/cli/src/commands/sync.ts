@@ -10,7 +10,7 @@ export const sync: Register = (program, { connect, terminal }) => {
     .command('sync')
     .description('wait until everything on disk is saved')
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const client = await connect()
       const result = await syncWithProgress(client)
       if (json) terminal.json(result)

@@ -30,7 +30,7 @@ export const template: Register = (program, { connect, cwd, terminal }) => {
     .command('ls', { isDefault: true })
     .description("list your templates and this project's")
     .option('--json', 'print JSON')
-    .action(async ({ json }: { json?: boolean }) => {
+    .action(async ({ json }) => {
       const templates = await (await connect()).get('templates', { cwd })
       if (json) return terminal.json(templates)
       if (templates.length === 0)
@@ -44,7 +44,7 @@ export const template: Register = (program, { connect, cwd, terminal }) => {
     .description('print a template with all that it inherits')
     .argument('<name>', 'its name in `template ls`')
     .option('--json', 'print JSON')
-    .action(async (name: string, { json }: { json?: boolean }) => {
+    .action(async (name, { json }) => {
       const found = await (await connect()).get('template', { cwd, name })
       if (json) return terminal.json(found)
       terminal.print(describe(found))
@@ -57,7 +57,7 @@ export const template: Register = (program, { connect, cwd, terminal }) => {
     .argument('[name]', 'only this template and its parents')
     .option('-y, --yes', 'do not ask')
     .option('--json', 'print JSON')
-    .action(async (name: string | undefined, { yes, json }: { yes?: boolean; json?: boolean }) => {
+    .action(async (name, { yes, json }) => {
       const client = await connect()
       const files = await client.get('unapproved-templates', { cwd, name })
       if (files.length === 0)

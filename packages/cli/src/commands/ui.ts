@@ -8,7 +8,7 @@ export const ui: Register = (program, { connect, env, terminal }) => {
     .description('browse sessions and checkpoints in your browser')
     .option('--print-url', 'print the link instead of opening it')
     .option('--json', 'print the link as JSON')
-    .action(async ({ printUrl, json }: { printUrl?: boolean; json?: boolean }) => {
+    .action(async ({ printUrl, json }) => {
       const client = await connect()
       const url = client.url + (await client.post('page-link', {})).path
       if (json) return terminal.json({ url })

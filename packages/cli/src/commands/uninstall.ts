@@ -1,5 +1,4 @@
 import type { Register } from '../cli.ts'
-import type { UninstallOptions } from '../setup/take-out.ts'
 
 export const uninstall: Register = (program, cli) => {
   program
@@ -8,5 +7,5 @@ export const uninstall: Register = (program, cli) => {
     .option('-y, --yes', 'do not ask')
     .option('--purge', 'also delete the saved sessions, the settings, the backups and the sync key')
     .option('--json', 'print JSON')
-    .action(async (options: UninstallOptions) => (await import('../setup/take-out.ts')).takeOut(cli, options))
+    .action(async (options) => (await import('../setup/take-out.ts')).takeOut(cli, options))
 }

@@ -1,4 +1,4 @@
-import type { Argument, Command, Option } from 'commander'
+import type { Argument, CommandUnknownOpts, Option } from 'commander'
 
 export interface Candidate {
   value: string
@@ -17,7 +17,7 @@ export interface Expectation {
 }
 
 /** Follows the words after `handshake` through the program. The last is the one being typed. */
-export function expectationAfter(program: Command, words: string[]): Expectation {
+export function expectationAfter(program: CommandUnknownOpts, words: string[]): Expectation {
   const partial = words.at(-1) ?? ''
   let command = program
   let awaited: Option | undefined
@@ -57,7 +57,7 @@ export function expectationAfter(program: Command, words: string[]): Expectation
   }
 }
 
-function optionWithValue(command: Command, flag: string): Option | undefined {
+function optionWithValue(command: CommandUnknownOpts, flag: string): Option | undefined {
   return command.options.find(({ long, short, required }) => required && [long, short].includes(flag))
 }
 
