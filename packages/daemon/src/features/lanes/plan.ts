@@ -6,22 +6,17 @@ import { oneLine } from '../../model/text.ts'
 import { projectOf } from '../../system/git/project.ts'
 import type { Database } from '../../system/store/database.ts'
 import { laneNamed } from '../../system/store/lanes.ts'
-import { type Launch, type LaunchNeeds, resolveLaunch } from '../launch/resolve.ts'
+import { type Launch, type LaunchNeeds, type LaunchRequest, resolveLaunch } from '../launch/resolve.ts'
 import { standingAlone } from '../launch/standalone.ts'
 import { type Checkout, planCheckout } from './worktree.ts'
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,59}$/u
 
-export interface LaneRequest {
+export interface LaneRequest extends Omit<LaunchRequest, 'project' | 'name'> {
   dir: string
   name?: string
-  mode?: string
-  template?: string
-  tool?: string
   worktree?: string
   branch: boolean
-  prompt?: string
-  env: Record<string, string>
 }
 
 export interface LanePlan {
