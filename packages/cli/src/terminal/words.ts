@@ -11,6 +11,19 @@ export function age(time: string, now = Date.now()): string {
   return seconds >= 60 ? span(seconds) : 'now'
 }
 
+/** When a limit ends, in local time, such as "at 18:24 (in 2 h 5 min)" or "on Fri at 09:00 (in 2 d 19 h)". */
+export function resetWords(time: string, now = Date.now()): string {
+  const date = new Date(time)
+  const minutes = Math.ceil((date.getTime() - now) / 60_000)
+  const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24]
+  const [weekday, month, day] = date.toDateString().split(' ')
+  const clock = `at ${date.toTimeString().slice(0, 5)}`
+  if (minutes <= 0) return clock
+  const when = days === 0 ? clock : `on ${days < 6 ? weekday : `${Number(day)} ${month}`} ${clock}`
+  const amounts = days > 0 ? [`${days} d`, `${hours} h`] : [`${hours} h`, `${minutes % 60} min`]
+  return `${when} (in ${amounts.filter((amount) => !amount.startsWith('0')).join(' ')})`
+}
+
 /** With commas between thousands. Intl would do it, but takes longer to load than a command takes to run. */
 export function grouped(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ',')

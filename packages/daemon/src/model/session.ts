@@ -24,6 +24,8 @@ export interface Session {
   status: Status
   statusReason: string | null
   statusSince: number
+  /** At a usage limit, when it ends, where the agent says. */
+  resetsAt: number | null
   /** The time of the newest report on the status, whether or not it changed it. */
   statusSeenAt: number
   startedAt: number

@@ -4,6 +4,8 @@ export interface StatusReport {
   status: Status
   /** For `error`: `USAGE_LIMIT`, or the agent's own short words. For `waiting`: what it waits for. */
   reason?: string
+  /** For a usage limit: when it ends, in epoch milliseconds, where the agent says. */
+  resetsAt?: number
 }
 
 export interface Transition extends StatusReport {
@@ -11,7 +13,20 @@ export interface Transition extends StatusReport {
   time: number
 }
 
+/** A period over which a plan counts use, such as five hours or a week. */
+export interface UsageWindow {
+  name: string
+  usedPercent: number
+  /** Epoch milliseconds. */
+  resetsAt: number
+}
+
+/** A limit that lasts. A throttle, which passes by itself, is not one. */
 export const USAGE_LIMIT = 'usage limit'
+
+export function isAtLimit({ status, statusReason }: { status: Status; statusReason: string | null }): boolean {
+  return status === 'error' && statusReason === USAGE_LIMIT
+}
 
 const LIMIT = /rate.?limit|usage.?limit|quota|too many requests|credit balance|insufficient.(balance|credits|funds)/i
 

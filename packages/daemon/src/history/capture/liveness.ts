@@ -17,12 +17,12 @@ const SILENCE = { running: 20 * MINUTE, otherwise: 120 * MINUTE }
 export function applyHint(db: Database, agent: string, hint: Hint, time: number, process?: Process): Session {
   return db.transaction(() => {
     const session = openSession(db, agent, hint.nativeId, time)
-    const { status, reason, cwd, event } = hint
+    const { status, reason, resetsAt, cwd, event } = hint
     // A hook's directory follows the shell, so it only stands in until the transcript names one.
     if (session.cwd === null) applyFacts(session, { cwd })
     // The start hook may be overtaken by the first prompt's.
     if (status && (event !== 'start' || session.status === 'stopped'))
-      reportStatus(db, session, { status, reason, time })
+      reportStatus(db, session, { status, reason, resetsAt, time })
     updateSession(db, session)
     if (event === 'end') unbindProcess(db, session.id)
     else if (process) bindProcess(db, session.id, process)

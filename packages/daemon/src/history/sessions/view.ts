@@ -16,6 +16,8 @@ export interface SessionView {
   status: Status
   statusReason: string | null
   statusSince: string
+  /** At a usage limit, when it ends, where the agent says. */
+  resetsAt: string | null
   messageCount: number
   startedAt: string
   updatedAt: string
@@ -37,6 +39,7 @@ export function viewSession(session: Session): SessionView {
   return {
     ...{ id, agent, nativeId, title, cwd, project, branch, model, status, statusReason },
     statusSince: isoTime(session.statusSince),
+    resetsAt: session.resetsAt === null ? null : isoTime(session.resetsAt),
     messageCount,
     startedAt: isoTime(session.startedAt),
     updatedAt: isoTime(session.updatedAt),

@@ -47,6 +47,11 @@ function toColumns({ role, time, parts, whole }: MessageRow, { chunk, key }: Ori
 
 export type Origin = NonNullable<SavedMessage['origin']>
 
+/** No message of that time or later has a lower id. */
+export function firstIdAt(time: number): number {
+  return Math.floor(time / 1000) * IDS_A_SECOND
+}
+
 /**
  * The first of a run of free ids for a session's next messages. Ids follow the time of the conversation rather than of
  * the import, which runs newest first, so that "the newest matches" is a cheap question.

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { Session, SessionName } from '../../model/session.ts'
+import { USAGE_LIMIT } from '../../model/status.ts'
 import type { Database } from './database.ts'
 
 const ID_LENGTH = 8
@@ -9,6 +10,7 @@ export const SELECT_SESSIONS = `
          forked_from AS forkedFrom, restored_from AS restoredFrom, restored_head AS restoredHead,
          title, title_source AS titleSource, cwd, project, branch, model,
          status, status_reason AS statusReason, status_since AS statusSince, status_seen_at AS statusSeenAt,
+         iif(status_reason = '${USAGE_LIMIT}', (SELECT resets_at FROM limit_hits WHERE session = id), NULL) AS resetsAt,
          started_at AS startedAt, updated_at AS updatedAt, head, message_count AS messageCount
   FROM sessions`
 

@@ -1,26 +1,37 @@
 import type { Session } from '../../model/session.ts'
-import type { Status, Transition } from '../../model/status.ts'
+import { isAtLimit, type Status, type Transition } from '../../model/status.ts'
 import { plausibleTime } from '../../model/time.ts'
 import type { Database } from './database.ts'
+import { noteHit } from './limits.ts'
+
+/** A hook and a record that tell of the same moment are dated up to this far apart, in either order. */
+const SKEW = 5000
 
 /** Moves `session` to a reported status, unless a newer report has been seen. The caller saves the session. */
 export function reportStatus(db: Database, session: Session, report: Transition): void {
   const now = Date.now()
   const time = Math.min(plausibleTime(report.time) ?? session.updatedAt, now)
+  const { status, reason = null } = report
   const clockWentBack = session.statusSeenAt > now
-  // An agent may have quit before the error that ended it is saved, and that error is what its user needs to see.
-  const explainsStop = report.status === 'error' && session.status === 'stopped' && time >= session.updatedAt
-  if (time < session.statusSeenAt && !clockWentBack && !explainsStop) return
+  if (time < session.statusSeenAt && !clockWentBack && !explainsEnd(session, status, time)) return
 
   const first = session.statusSeenAt === 0
   session.statusSeenAt = time
-  const { status, reason = null } = report
   // Why a session ended is what its user needs to see, so only new work clears an error.
   const keepsError =
     session.status === 'error' && (status === 'idle' || status === 'stopped' || (!reason && status === 'error'))
-  if (keepsError || (!first && status === session.status && reason === session.statusReason)) return
+  if (keepsError) return
 
-  Object.assign(session, { status, statusReason: reason, statusSince: time })
+  const isHit = isAtLimit({ status, statusReason: reason })
+  const isNewHit = isHit && time > Math.min(session.statusSince + SKEW, session.resetsAt ?? Infinity)
+  const repeats = !first && !isNewHit && status === session.status && reason === session.statusReason
+  if (!repeats) Object.assign(session, { status, statusReason: reason, statusSince: time, resetsAt: null })
+  if (isHit) {
+    const resetsAt = plausibleTime(report.resetsAt)
+    if (resetsAt && resetsAt > time) session.resetsAt = resetsAt
+    noteHit(db, session)
+  }
+  if (repeats) return
   db.run(
     'INSERT INTO transitions (session, time, status, reason) VALUES (?, ?, ?, ?)',
     session.id,
@@ -28,6 +39,15 @@ export function reportStatus(db: Database, session: Session, report: Transition)
     status,
     reason,
   )
+}
+
+/**
+ * Whether an error is the last thing that happened, though a hook is dated later: the agent has quit since, the hook
+ * could not say what failed, or it was slower than the request.
+ */
+function explainsEnd(session: Session, status: Status, time: number): boolean {
+  const unexplained = session.status === 'stopped' || (session.status === 'error' && !session.statusReason)
+  return status === 'error' && time >= session.updatedAt && (unexplained || session.statusSeenAt - time < SKEW)
 }
 
 export interface SavedTransition {

@@ -13,6 +13,7 @@ import { agentIndex } from './012-agent-index.ts'
 import { chunkImages } from './013-chunk-images.ts'
 import { lostRaw } from './014-lost-raw.ts'
 import { signs } from './015-signs.ts'
+import { limits } from './016-limits.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -31,4 +32,5 @@ export const migrations: readonly string[] = [
   chunkImages,
   lostRaw,
   signs,
+  limits,
 ]

@@ -1,0 +1,23 @@
+import type { Database } from '../../system/store/database.ts'
+import { fullestWindow, hasRepliedSince, latestHit } from '../../system/store/limits.ts'
+
+/** How long a limit is taken to last when the agent does not say. */
+const UNTIMED_LIMIT = 3_600_000
+
+export interface Allowance {
+  limited: boolean
+  /** When the limit ends, or without a limit, when the window of `usedPercent` does. Epoch milliseconds. */
+  resetsAt: number | null
+  /** From 0 to 100, in the most used of the plan's windows. */
+  usedPercent: number | null
+}
+
+/** An agent is limited from a hit until its reset, or until it answers again, as it may with another model or plan. */
+export function allowanceOf(db: Database, agent: string, now = Date.now()): Allowance {
+  const hit = latestHit(db, agent)
+  const window = fullestWindow(db, agent, now)
+  const usedPercent = window?.usedPercent ?? null
+  if (hit && now < (hit.resetsAt ?? hit.time + UNTIMED_LIMIT) && !hasRepliedSince(db, agent, hit.time))
+    return { limited: true, resetsAt: hit.resetsAt, usedPercent }
+  return { limited: false, resetsAt: window?.resetsAt ?? null, usedPercent }
+}

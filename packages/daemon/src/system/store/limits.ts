@@ -1,0 +1,62 @@
+import type { Session } from '../../model/session.ts'
+import type { UsageWindow } from '../../model/status.ts'
+import type { Database } from './database.ts'
+import { firstIdAt } from './messages.ts'
+
+export interface Hit {
+  time: number
+  resetsAt: number | null
+}
+
+export function noteHit(db: Database, { id, agent, statusSince, resetsAt }: Session): void {
+  db.run(
+    'INSERT OR REPLACE INTO limit_hits (session, agent, time, resets_at) VALUES (?, ?, ?, ?)',
+    ...[id, agent, statusSince, resetsAt],
+  )
+}
+
+export function latestHit(db: Database, agent: string): Hit | undefined {
+  return db.get('SELECT time, resets_at AS resetsAt FROM limit_hits WHERE agent = ? ORDER BY time DESC LIMIT 1', agent)
+}
+
+/**
+ * Whether the agent's model has answered on this machine since a time. A command that the user ran is saved as a call
+ * too, so a bare call counts only within a turn.
+ */
+export function hasRepliedSince(db: Database, agent: string, time: number): boolean {
+  const reply = db.get(
+    `SELECT 1
+     FROM sessions INDEXED BY sessions_by_agent CROSS JOIN messages ON messages.session = sessions.id
+     WHERE agent = :agent AND updated_at > :time AND sessions.id NOT IN (SELECT session FROM origins)
+       AND messages.id >= :firstId AND role = 'assistant' AND time > :time AND NOT carried
+       AND (status IN ('running', 'waiting') AND time >= status_since
+            OR EXISTS (SELECT 1 FROM json_each(parts) WHERE value ->> 'type' IN ('text', 'reasoning')))`,
+    { agent, time, firstId: firstIdAt(time) },
+  )
+  return reply !== undefined
+}
+
+/** Sessions are saved in any order, so a reading replaces only an older one. */
+export function noteWindows(db: Database, agent: string, windows: readonly UsageWindow[], time: number): void {
+  for (const { name, usedPercent, resetsAt } of windows) {
+    db.run(
+      `INSERT INTO usage_windows (agent, name, used_permille, resets_at, time)
+       VALUES (:agent, :name, round(min(max(:usedPercent, 0), 100) * 10), :resetsAt, :time)
+       ON CONFLICT DO UPDATE SET used_permille = excluded.used_permille, resets_at = :resetsAt, time = :time
+       WHERE time <= :time`,
+      { agent, name, usedPercent, resetsAt, time },
+    )
+  }
+}
+
+/** Of the windows that have not ended, the one that is most used. */
+export function fullestWindow(db: Database, agent: string, now: number): UsageWindow | undefined {
+  return db.get(
+    `SELECT name, used_permille / 10.0 AS usedPercent, resets_at AS resetsAt
+     FROM usage_windows
+     WHERE agent = ? AND resets_at > ?
+     ORDER BY used_permille DESC, resets_at DESC`,
+    agent,
+    now,
+  )
+}
