@@ -65,3 +65,9 @@ export const claudeCode: Driver = {
     write: (path, line) => ({ name: 'Write', input: { file_path: path, content: `${line}\n` } }),
   },
 }
+
+/** Signs in with a subscription. With an API key, Claude Code takes every 429 for a throttle. */
+export function subscribe(env: Record<string, string>): void {
+  delete env.ANTHROPIC_API_KEY
+  env.CLAUDE_CODE_OAUTH_TOKEN = API_KEY
+}

@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { put } from '../../support/scratch.ts'
+import { subscribe } from '../drivers/claude-code.ts'
 import type { Driver } from '../drivers/driver.ts'
 import type { Workbench } from './workbench.ts'
 
@@ -46,6 +47,7 @@ export async function workWithTools(bench: Workbench, driver: Driver): Promise<s
 
 /** One tool call succeeds, and then the provider answers that the allowance is spent. */
 export function hitUsageLimit(bench: Workbench, driver: Driver): Promise<string> {
+  subscribe(bench.env)
   bench.model.script.on(
     LIMIT.prompt,
     { say: LIMIT.opening, calls: [driver.tools.shell("printf 'one-%s\\n' match")] },

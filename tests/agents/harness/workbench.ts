@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { PATIENT_HOOK } from '../../support/hook-timing.ts'
 import { cleanEnvironment, put, scratchFolder } from '../../support/scratch.ts'
-import type { Driver } from '../drivers/driver.ts'
+import { agentOf, type Driver } from '../drivers/driver.ts'
 import { drivers } from '../drivers/index.ts'
 import { type Model, startModel } from '../model/server.ts'
 import { sealedAgents } from './seal.ts'
@@ -42,7 +42,8 @@ export async function openWorkbench(projectName = 'app'): Promise<Workbench> {
   // What a hook tells the model must not depend on how busy this machine is.
   const env = { ...cleanEnvironment(home), ...PATIENT_HOOK }
   Object.assign(env, { PATH: `${bin}:${env.PATH}`, SHELL: '/bin/bash', TERM: 'xterm-256color', PWD: project })
-  for (const driver of drivers) Object.assign(env, driver.configure({ home, project, modelUrl: model.url }))
+  for (const driver of drivers)
+    Object.assign(env, driver.configure({ home, project, modelUrl: `${model.url}/${agentOf(driver)}` }))
 
   function use({ name, executable }: Driver): void {
     rmSync(join(bin, executable), { force: true })

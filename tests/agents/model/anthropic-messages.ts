@@ -3,6 +3,7 @@ import {
   type Answer,
   type Dialect,
   type Entry,
+  HOUR,
   IDENTIFIER,
   mintId,
   type Reply,
@@ -200,6 +201,16 @@ export const anthropicMessages: Dialect = {
   path: /\/messages$/,
   refusals: anthropicRefusals,
   answer,
+  limit: (resetsAt = Date.now() + 2 * HOUR) => ({
+    error: { type: 'rate_limit_error' },
+    headers: {
+      'anthropic-ratelimit-unified-status': 'rejected',
+      'anthropic-ratelimit-unified-reset': Math.ceil(resetsAt / 1000),
+      'anthropic-ratelimit-unified-representative-claim': 'five_hour',
+      'anthropic-ratelimit-unified-5h-utilization': 1,
+      'anthropic-ratelimit-unified-5h-reset': Math.ceil(resetsAt / 1000),
+    },
+  }),
   read(body) {
     const { model, system, tools, messages } = request.parse(body)
     const all: Message[] = [{ role: 'system', content: system }, ...messages]

@@ -5,6 +5,7 @@ import {
   type Entry,
   IDENTIFIER,
   mintId,
+  type Rejection,
   type Reply,
   refusalsBy,
   USUAL_TOKENS,
@@ -94,6 +95,17 @@ export const chatCompletions: Dialect = {
   path: /\/chat\/completions$/,
   refusals: chatRefusals,
   answer,
+  limit(resetsAt): Rejection {
+    // Without this, OpenCode spreads its retries over more than a minute.
+    if (!resetsAt) return { headers: { 'retry-after-ms': 1 } }
+    const seconds = Math.ceil((resetsAt - Date.now()) / 1000)
+    // OpenCode goes by the type and the delay. Pi keeps only the message, which is the one of its ChatGPT login.
+    const message = `You have hit your ChatGPT usage limit (plus plan). Try again in ~${Math.ceil(seconds / 60)} min.`
+    return {
+      error: { type: 'FreeUsageLimitError', message },
+      headers: { 'retry-after': seconds, 'x-should-retry': 'false' },
+    }
+  },
   read(body) {
     const { model, tools, messages } = request.parse(body)
     return { model, offersTools: tools.length > 0, entries: messages.flatMap((each) => [...entriesOf(each)]) }

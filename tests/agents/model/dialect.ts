@@ -10,8 +10,14 @@ export interface Dialect {
   /** Only for a body that has no refusals. */
   read(body: unknown, path: string): Prompt
   answer(reply: Reply, body: unknown, path: string): Answer
-  /** What the provider adds to the error by which it says that the allowance is spent. */
-  limitDetails?: object
+  /** How the provider says that the allowance is spent, until that time in epoch milliseconds if one was chosen. */
+  limit(resetsAt?: number): Rejection
+}
+
+/** What a provider adds to an answer of status 429. */
+export interface Rejection {
+  headers?: Record<string, string | number>
+  error?: object
 }
 
 /** What a model was sent, in no provider's words. */
@@ -46,6 +52,7 @@ export type Answer = { events: (string | Record<string, unknown>)[] } | { json: 
 export const CONTEXT_WINDOW = 200_000
 export const IDENTIFIER = /^[\w-]+$/
 export const USUAL_TOKENS = 1000
+export const HOUR = 3_600_000
 
 export function mintId(prefix: string): string {
   return prefix + randomBytes(12).toString('hex')

@@ -90,11 +90,15 @@ export const geminiContent: Dialect = {
   refusals: geminiRefusals,
   answer,
   // Gemini CLI retries any 429 for minutes, unless it names a daily quota.
-  limitDetails: {
-    code: 429,
-    status: 'RESOURCE_EXHAUSTED',
-    details: [{ '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDay' }] }],
-  },
+  limit: () => ({
+    error: {
+      code: 429,
+      status: 'RESOURCE_EXHAUSTED',
+      details: [
+        { '@type': 'type.googleapis.com/google.rpc.QuotaFailure', violations: [{ quotaId: 'RequestsPerDay' }] },
+      ],
+    },
+  }),
   read(body, path) {
     const { systemInstruction, tools, contents } = request.parse(body)
     const said = (parts: Part[], speaker: Entry['kind']) => parts.flatMap((each) => [...entriesOf(each, speaker)])

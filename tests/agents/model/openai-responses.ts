@@ -160,6 +160,17 @@ export const openaiResponses: Dialect = {
   path: /\/responses$/,
   refusals: responsesRefusals,
   answer,
+  limit(resetsAt) {
+    if (!resetsAt) return {}
+    return {
+      error: { plan_type: 'plus', resets_at: resetsAt / 1000 },
+      headers: {
+        'x-codex-primary-used-percent': 100,
+        'x-codex-primary-window-minutes': 300,
+        'x-codex-primary-reset-at': resetsAt / 1000,
+      },
+    }
+  },
   read(body) {
     const { model, instructions, tools, input } = request.parse(body)
     const offersTools = tools.length > 0 || input.some((each) => 'tools' in each && each.tools.length > 0)

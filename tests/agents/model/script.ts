@@ -1,7 +1,14 @@
 import type { Prompt, Reply } from './dialect.ts'
 
-/** A reply, or the provider's answer that the account's allowance is spent. `until` repeats a reply till the model is sent that text. */
-export type Step = (Reply & { until?: string }) | 'usage-limit'
+export type Step =
+  /** `until` repeats a reply till the model is sent that text. */
+  | (Reply & { until?: string })
+  /** The allowance is spent for good, for any agent that comes to this step. */
+  | 'usage-limit'
+  /** The agent that comes to this step is refused everything for so many milliseconds. Others get the next step. */
+  | { limitFor: number }
+  /** One request is turned away as too fast. */
+  | 'throttle'
 
 export interface Script {
   /** Answers with these steps, one a request, while `cue` is the latest cue among the user's words. */
@@ -33,7 +40,7 @@ export function createScript(): Script {
       // Agents retry, and a limit outlasts their retries.
       const [step] = steps ?? []
       if (step === 'usage-limit') return step
-      if (step?.until) {
+      if (typeof step === 'object' && 'until' in step && step.until) {
         const { until } = step
         if (!entries.some(({ text }) => text.includes(until))) return step
         steps?.shift()

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers'
 import { gunzipSync } from 'node:zlib'
 import { anthropicMessages } from './anthropic-messages.ts'
 import { chatCompletions } from './chat-completions.ts'
-import type { Answer, Prompt } from './dialect.ts'
+import type { Answer, Prompt, Rejection } from './dialect.ts'
 import { geminiContent } from './gemini.ts'
 import { openaiResponses } from './openai-responses.ts'
 import { createScript, type Script } from './script.ts'
@@ -12,21 +12,35 @@ import { createScript, type Script } from './script.ts'
 const dialects = [anthropicMessages, openaiResponses, chatCompletions, geminiContent]
 
 const LIMIT_NOTICE = 'The usage limit has been reached'
+const THROTTLE: Rejection = {
+  headers: { 'retry-after': 1 },
+  error: { type: 'rate_limit_error', message: 'Rate limit reached for requests' },
+}
+
+export interface Request extends Prompt {
+  account: string
+  /** Epoch milliseconds. */
+  time: number
+}
 
 export interface Model {
+  /** Each agent adds its name, as `url/NAME`, and so has an account of its own. */
   url: string
   script: Script
-  /** The requests that were accepted, oldest first. */
-  prompts: Prompt[]
+  /** The requests that were well formed, oldest first. */
+  prompts: Request[]
   /** Why the others were not. */
   refusals: string[]
+  /** When each account's limit ends, in epoch milliseconds. Until then, it is refused everything. */
+  resets: Map<string, number>
   close(): void
 }
 
 /** A scripted model on loopback that refuses what providers refuse. */
 export async function startModel(): Promise<Model> {
   const script = createScript()
-  const prompts: Prompt[] = []
+  const prompts: Request[] = []
+  const resets = new Map<string, number>()
   const refusals: string[] = []
 
   function refuse(response: ServerResponse, reasons: string[]): void {
@@ -49,12 +63,17 @@ export async function startModel(): Promise<Model> {
       )
 
     const prompt = dialect.read(body, path)
-    prompts.push(prompt)
+    const [account = '', time] = [path.split('/')[1], Date.now()]
+    prompts.push({ ...prompt, account, time })
+    if (time < (resets.get(account) ?? 0)) return reject(response, dialect.limit(resets.get(account)))
+
     const step = script.next(prompt)
-    if (step !== 'usage-limit') return send(response, dialect.answer(step, body, path))
-    // Without this, OpenCode spreads its retries over more than a minute.
-    response.setHeader('retry-after-ms', '1')
-    fail(response, 429, 'usage_limit_reached', LIMIT_NOTICE, dialect.limitDetails)
+    if (step === 'throttle') return reject(response, THROTTLE)
+    if (step === 'usage-limit') return reject(response, dialect.limit())
+    if (!('limitFor' in step)) return send(response, dialect.answer(step, body, path))
+    // Providers count in whole seconds.
+    resets.set(account, Math.ceil((time + step.limitFor) / 1000) * 1000)
+    reject(response, dialect.limit(resets.get(account)))
   }
 
   const server = createServer((request, response) => {
@@ -72,6 +91,7 @@ export async function startModel(): Promise<Model> {
     script,
     prompts,
     refusals,
+    resets,
     close: () => server.close().closeAllConnections(),
   }
 }
@@ -91,4 +111,9 @@ function send(response: ServerResponse, answer: Answer, status = 200): void {
 
 function fail(response: ServerResponse, status: number, type: string, message: string, details?: object): void {
   send(response, { json: { type: 'error', error: { type, message, ...details } } }, status)
+}
+
+function reject(response: ServerResponse, { headers = {}, error }: Rejection): void {
+  for (const [name, value] of Object.entries(headers)) response.setHeader(name, value)
+  fail(response, 429, 'usage_limit_reached', LIMIT_NOTICE, error)
 }
