@@ -17,6 +17,7 @@ interface Options {
   worktree?: string
   budget?: number
   brief?: boolean
+  continue?: boolean
   redact: boolean
   dryRun?: boolean
   launch: boolean
@@ -51,6 +52,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .option('--at <checkpoint>', 'carry the conversation only up to that moment')
     .option('--worktree <path>', "also build that moment's files in a new git worktree, and carry on there")
     .option('--brief', 'start from the brief alone')
+    .option('--continue', 'start the agent working on the interrupted request')
     .option('--no-redact', 'leave secrets in')
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')

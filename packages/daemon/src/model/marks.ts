@@ -31,6 +31,9 @@ export function withoutMarks<T extends Message>(messages: readonly T[]): readonl
   })
 }
 
+/** Puts a restored session to work. It names no request, since arguments are public and the conversation has it. */
+export const CONTINUE_PROMPT = `${MARK} Go on with the last request from where it stopped. Check what is done already before repeating a step.`
+
 /** The first prompt of a session that starts from a brief. The brief goes by file, since arguments are small and public. */
 export function briefPrompt(sessionId: string, path: string, checkpointId?: string): string {
   const origin = checkpointId ? `${sessionId} from checkpoint ${checkpointId}` : sessionId

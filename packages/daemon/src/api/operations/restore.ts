@@ -38,6 +38,13 @@ export const restore = operation({
       .boolean()
       .optional()
       .describe('The caller runs the command at once, so the agent need not be asked whether it knows the session.'),
+    continue: z.boolean().optional().describe('The command starts the agent working on the interrupted request.'),
+    headless: z
+      .boolean()
+      .optional()
+      .describe('The command works without a screen, and then exits. Implies `continue`.'),
+    options: z.array(z.string()).optional().describe("The agent's own options, to put into the command."),
+    standalone: z.boolean().optional().describe('The command does the work itself, not through a shared server.'),
     dir: AbsolutePath.optional().describe("Where to carry on. Default: the session's own directory."),
     env: z
       .record(z.string(), z.string())

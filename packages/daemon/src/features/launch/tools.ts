@@ -84,7 +84,7 @@ export function locateCommand({ name, command: [first, ...rest] }: Tool, env: En
 }
 
 function builtIn(agent: Agent): Tool {
-  const input: Tool['input'] = (prompt) => ({ arguments: agent.writer.startArguments(prompt) })
+  const input: Tool['input'] = (prompt) => ({ arguments: agent.runner.workArguments({ prompt }) })
   return { name: agent.name, agent, command: [agent.executable], input }
 }
 
@@ -99,7 +99,7 @@ function fromProfile(name: string, profile: Profile): Tool {
     // Not every program knows `--`, so a space keeps a prompt from being read as an option.
     const text = prompt.startsWith('-') ? ` ${prompt}` : prompt
     if (mode === 'flag') return { arguments: [flag, text] }
-    const own = agent?.writer.startArguments(prompt)
+    const own = agent?.runner.workArguments({ prompt })
     // Where `--` is known, it also keeps the profile's last option from taking the prompt for its value.
     return { arguments: own && (mode === undefined || own[0] === '--') ? own : [text] }
   }

@@ -21,6 +21,10 @@ export interface RestoreRequest extends Place {
   dryRun?: boolean
   /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
   launches?: boolean
+  continue?: boolean
+  headless?: boolean
+  options?: string[]
+  standalone?: boolean
 }
 
 /** A request, and where it takes the session. */

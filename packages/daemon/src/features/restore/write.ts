@@ -11,6 +11,7 @@ import { redact } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
 import { markCarried } from '../../system/store/messages.ts'
 import { openSession, updateSession } from '../../system/store/sessions.ts'
+import { commandOf } from './command.ts'
 import type { Move } from './move.ts'
 import { type Original, rawCopies } from './original.ts'
 
@@ -46,10 +47,11 @@ export async function write({ db, home }: { db: Database; home: Home }, plan: Pl
   })
 }
 
-function writeBrief(home: Home, { text }: Brief, { request: { session, at }, agent }: Move): Launch {
+async function writeBrief(home: Home, { text }: Brief, move: Move): Promise<Launch> {
+  const { session, at } = move.request
   const path = saveBrief(home, session.id, text)
   const prompt = briefPrompt(session.id, path, at?.id)
-  return { nativeId: null, command: [agent.executable, ...agent.writer.startArguments(prompt, path)] }
+  return { nativeId: null, command: await commandOf(move, { prompt, file: path }) }
 }
 
 async function writeCopy(db: Database, { title, branch, history }: Copy, move: Move): Promise<Launch> {
@@ -67,7 +69,10 @@ async function writeCopy(db: Database, { title, branch, history }: Copy, move: M
   const nativeId = await agent.writer.write({ title, branch, history, onNamed: link }, host)
   link(nativeId)
   const { path } = writtenSource(move, nativeId)
-  return { ...resuming(move, nativeId), followUp: { kind: 'save', session: { agent: agent.name, nativeId }, path } }
+  return {
+    ...(await resuming(move, nativeId)),
+    followUp: { kind: 'save', session: { agent: agent.name, nativeId }, path },
+  }
 }
 
 async function readyOriginal(db: Database, { source }: Original, move: Move): Promise<Launch> {
@@ -78,11 +83,14 @@ async function readyOriginal(db: Database, { source }: Original, move: Move): Pr
     await agent.writer.putBack?.(rawCopies(db, session), host)
     writtenSource(move, session.nativeId)
   }
-  return { ...resuming(move, session.nativeId), followUp: { kind: 'tell', session, note: await driftNote(move) } }
+  return {
+    ...(await resuming(move, session.nativeId)),
+    followUp: { kind: 'tell', session, note: await driftNote(move) },
+  }
 }
 
-function resuming({ agent, host }: Move, nativeId: string): Launch {
-  return { nativeId, command: [agent.executable, ...agent.writer.resumeArguments(nativeId, host.cwd, host.env)] }
+async function resuming(move: Move, nativeId: string): Promise<Launch> {
+  return { nativeId, command: await commandOf(move, { nativeId }) }
 }
 
 /** Finds a session that was just written where the caller's own agent keeps them. An import may report one and make none. */

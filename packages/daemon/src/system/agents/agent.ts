@@ -4,6 +4,7 @@ import type { Change, ParentLink } from '../../model/change.ts'
 import type { McpServer } from '../../model/config/launch-settings.ts'
 import type { History } from '../../model/history.ts'
 import type { StatusReport } from '../../model/status.ts'
+import type { Runner } from './runner.ts'
 
 /** Everything Handshake knows about one agent. */
 export interface Agent {
@@ -31,10 +32,9 @@ export interface Agent {
   /** A tool call is on disk before it is made, so the session that waits for an answer is the one that calls. */
   logsCallsFirst?: boolean
   writer: Writer
+  runner: Runner
   installer: Installer
   memory?: Memory
-  /** The option without which a run is served by a shared process, which has another environment. */
-  standaloneOption?(version: () => Promise<string | undefined>): Promise<string | undefined>
   /** The option with which a run keeps no transcript, for an agent whose hooks do not give that away. */
   oneOffOption?: string
   /** Whether the hooks that `setup` installs apply to a session. Absent where they apply to all. */
@@ -160,10 +160,6 @@ export interface Writer {
   findWritten?(nativeId: string, host: Host): Source | undefined
   /** Does what the agent needs before it can resume a session that is still in its store. */
   prepare?(source: Source, host: Host): Promise<void>
-  /** The arguments that resume a session interactively, when run in `cwd`. */
-  resumeArguments(nativeId: string, cwd: string, env?: Environment): string[]
-  /** The arguments that start a new interactive session with a first prompt, which may name a file for it to read. */
-  startArguments(prompt: string, file?: string): string[]
 }
 
 export interface Draft {

@@ -5,6 +5,7 @@ import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { memory } from './memory.ts'
 import { reader } from './read.ts'
+import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
 import { writer } from './write.ts'
 
@@ -22,6 +23,7 @@ export const claudeCode: Agent = {
   hint,
   callerId,
   writer,
+  runner,
   installer,
   oneOffOption: '--no-session-persistence',
   withServers,

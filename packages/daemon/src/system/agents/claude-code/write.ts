@@ -12,8 +12,6 @@ import { type NativeCall, nativeCalls } from './write-calls.ts'
 export const writer: Writer = {
   write,
   putBack,
-  resumeArguments: (nativeId) => ['--resume', nativeId],
-  startArguments: (prompt) => ['--', prompt],
 }
 
 async function write({ title, branch, history, onNamed }: Draft, host: Host): Promise<string> {

@@ -3,6 +3,7 @@ import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { codexTranscripts } from './locate.ts'
 import { reader } from './read.ts'
+import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
 import { writer } from './write.ts'
 
@@ -21,7 +22,7 @@ export const codex: Agent = {
   hint,
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),
   writer,
+  runner,
   installer,
-  standaloneOption: async () => '--no-daemon',
   withServers,
 }

@@ -24,8 +24,6 @@ export const writer: Writer = {
   write,
   putBack,
   prepare,
-  resumeArguments: (nativeId) => ['resume', nativeId],
-  startArguments: (prompt) => ['--', prompt],
 }
 
 async function write({ title, branch, history, onNamed }: Draft, host: Host): Promise<string> {

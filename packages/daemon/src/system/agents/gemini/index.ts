@@ -3,6 +3,7 @@ import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { reader } from './read.ts'
+import { runner } from './runner.ts'
 import { writer } from './write.ts'
 
 export const gemini: Agent = {
@@ -20,5 +21,6 @@ export const gemini: Agent = {
   hint,
   logsCallsFirst: true,
   writer,
+  runner,
   installer,
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { basename, dirname, join } from 'node:path'
+import { basename, join } from 'node:path'
 import { hashOf } from '../../../model/hash.ts'
 import type { Prompt, Reply } from '../../../model/history.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
@@ -18,12 +18,6 @@ const NOT_DRAWN = ' '
 export const writer: Writer = {
   write,
   putBack,
-  resumeArguments: (nativeId) => ['--resume', nativeId],
-  // Gemini reads no file outside its workspace.
-  startArguments: (prompt, file) => [
-    ...(file ? [`--include-directories=${dirname(file)}`] : []),
-    `--prompt-interactive=${prompt}`,
-  ],
 }
 
 async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {

@@ -4,6 +4,7 @@ import { installer } from './install.ts'
 import { at, find, folders, list, runsHooks, strays } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
+import { runner } from './runner.ts'
 import { writer } from './write.ts'
 
 export const hermes: Agent = {
@@ -20,6 +21,7 @@ export const hermes: Agent = {
   reader,
   hint,
   writer,
+  runner,
   installer,
   runsHooks,
 }

@@ -95,7 +95,7 @@ describe.each([27, 33] as const)('schema %i', (version) => {
     const { env } = start()
     hermesDatabase(join(env.HOME, '.hermes/profiles/work'), version).session('w').turn('go', 'ok')
     expect([...hermes.transcripts.list(env)].map(({ nativeId }) => nativeId)).toEqual(['a', 'w'])
-    expect(hermes.writer.resumeArguments('w', '/', env)).toEqual(['--profile', 'work', '--resume', 'w'])
+    expect(hermes.runner.workArguments({ nativeId: 'w', env })).toEqual(['--profile', 'work', '--resume', 'w'])
   })
 
   test('counts a role that it does not know', async () => {

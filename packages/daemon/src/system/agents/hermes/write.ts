@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { dirname, join } from 'node:path'
+import { join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { AnsweredCall, History, Step } from '../../../model/history.ts'
 import { fenced, paragraphs } from '../../../model/markdown.ts'
@@ -8,7 +8,6 @@ import type { Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
 import { withTemporaryFolder } from '../temporary-folder.ts'
-import { find, profileAt } from './locate.ts'
 
 export const writer: Writer = {
   async obstacle(host) {
@@ -34,14 +33,6 @@ export const writer: Writer = {
         'Update Hermes.',
       )
     }),
-
-  resumeArguments(nativeId, _cwd, env) {
-    const source = env && find(env, nativeId)
-    const profile = source && profileAt(dirname(source.path))
-    return [...(profile ? ['--profile', profile] : []), '--resume', nativeId]
-  },
-
-  startArguments: (prompt) => ['chat', '-q', prompt],
 }
 
 /** The least of a Claude Code transcript that the import reads. Times differ, or Hermes shows equal turns as one. */

@@ -4,9 +4,9 @@ import { installer } from './install.ts'
 import { at, createList, find, folders } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
+import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
 import { strays } from './strays.ts'
-import { standaloneOption } from './version.ts'
 import { writer } from './write.ts'
 
 export const opencode: Agent = {
@@ -33,7 +33,7 @@ export const opencode: Agent = {
   hint,
   callerId,
   writer,
+  runner,
   installer,
-  standaloneOption,
   withServers,
 }

@@ -1,5 +1,5 @@
 import { versionIn } from '@handshake/core/program'
-import type { Agent, Host } from '../agent.ts'
+import type { Host } from '../agent.ts'
 import { runCommand } from './command.ts'
 import { withDatabase } from './database.ts'
 import { databases } from './locate.ts'
@@ -7,7 +7,7 @@ import { databases } from './locate.ts'
 /** A private server for one run, in place of the shared one, which outlives its commands and has another environment. */
 export const STANDALONE = '--standalone'
 
-function isV2(version = ''): boolean {
+export function isV2(version = ''): boolean {
   return Number.parseInt(version, 10) >= 2
 }
 
@@ -17,6 +17,3 @@ export async function hasV2(host: Host): Promise<boolean> {
   if (database && withDatabase(database, ({ hasV1 }) => !hasV1)) return true
   return isV2(versionIn(await runCommand(host, ['--version'])))
 }
-
-export const standaloneOption: Agent['standaloneOption'] = async (version) =>
-  isV2(await version()) ? STANDALONE : undefined

@@ -43,9 +43,6 @@ export const writer: Writer = {
     for await (const { lines } of pull(source, undefined)) batches.push(lines)
     await version.putBack([reassemble({ source, batches: () => batches })], host)
   },
-
-  resumeArguments: (nativeId) => ['--session', nativeId],
-  startArguments: (prompt) => [`--prompt=${prompt}`],
 }
 
 async function installed(host: Host): Promise<typeof v1 | typeof v2> {

@@ -21,9 +21,6 @@ export const writer: Writer = {
   // The settings may name a folder inside the project.
   findWritten: (nativeId, { env, cwd }) =>
     transcripts.at(env, sessionFolder(env, cwd)).find((source) => source.nativeId === nativeId),
-  resumeArguments: (nativeId) => ['--session', nativeId],
-  // Pi has no `--`, and takes a leading dash for an option and a leading @ for a file.
-  startArguments: (prompt) => [/^[-@]/.test(prompt) ? ` ${prompt}` : prompt],
 }
 
 async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {

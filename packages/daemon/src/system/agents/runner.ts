@@ -1,0 +1,36 @@
+import type { Environment } from '@handshake/core/environment'
+
+/** `other` starts no session here: `claude mcp list`, `codex login`, `--version`. */
+export type RunKind = 'screen' | 'headless' | 'other'
+
+/** How an agent is started. No argument that it adds may widen the agent's permissions. */
+export interface Runner {
+  /** What a command line that the user typed asks for. */
+  kindOf(args: readonly string[]): RunKind
+  /** The options of a command line that hold for a whole run, without its prompt, subcommand and choice of session. */
+  lastingOptions(args: readonly string[]): string[]
+  workArguments(work: Work): string[]
+  /** The option without which this run would be served by a shared process, which outlives it and has another environment. */
+  standaloneOption?(args: readonly string[], version: () => Promise<string | undefined>): Promise<string | undefined>
+  /** What would hold an unattended start up, each as one sentence with its remedy. Only reads files. */
+  stalls?(start: Start): string[]
+}
+
+export interface Work {
+  /** The session to resume. Without it, a new one starts. */
+  nativeId?: string
+  /** Without it, the agent waits for the user. */
+  prompt?: string
+  /** A file outside the project that the prompt names. */
+  file?: string
+  /** Answer and exit, without a screen. */
+  headless?: boolean
+  /** The user's own arguments for the agent. */
+  options?: readonly string[]
+  env?: Environment
+}
+
+export interface Start extends Pick<Work, 'headless' | 'options'> {
+  cwd: string
+  env: Environment
+}
