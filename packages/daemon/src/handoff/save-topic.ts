@@ -55,24 +55,26 @@ export async function storeTopic(
   const name = oneLine(clean.notes.topic ?? '', NAME_LENGTH) || fromObjective || 'handoff'
 
   const project = session.project ?? projectOf(cwd)
-  readEdits(needs, project)
-  const topic = putTopic(needs.db, {
-    project,
-    root,
-    name,
-    body,
-    slug: slugOf(name),
-    status: 'active',
-    savedAt: Date.now(),
-    checkpoint: checkpoint.id,
-    session: session.id,
-    file: null,
-    stamp: null,
-    absent: absentFrom(root, namedPaths(body), needs.env),
+  return needs.db.lock.whenFree(() => {
+    readEdits(needs, project)
+    const topic = putTopic(needs.db, {
+      project,
+      root,
+      name,
+      body,
+      slug: slugOf(name),
+      status: 'active',
+      savedAt: Date.now(),
+      checkpoint: checkpoint.id,
+      session: session.id,
+      file: null,
+      stamp: null,
+      absent: absentFrom(root, namedPaths(body), needs.env),
+    })
+    const superseding = retire(needs, topic, 'superseded', topic)
+    const copied = copyToMemory(needs, topic)
+    return { topic: copied.topic, checkpoint, problems: [...superseding, ...copied.problems] }
   })
-  const superseding = retire(needs, topic, 'superseded', topic)
-  const copied = copyToMemory(needs, topic)
-  return { topic: copied.topic, checkpoint, problems: [...superseding, ...copied.problems] }
 }
 
 function copyToMemory(needs: TopicNeeds, stored: Topic): { topic: Topic; problems: string[] } {

@@ -7,6 +7,7 @@ import type { Logger } from 'pino'
 import type { JobName, JobRunner, RunningJob } from '../api/jobs.ts'
 import type { Config } from '../model/config/config.ts'
 import { type Database, WAIT_FOR_JOB, waitingUpTo } from '../system/store/database.ts'
+import { createWriteLock } from '../system/store/write-lock.ts'
 import { createThread, stopping, type Thread } from '../system/threads/thread.ts'
 
 export interface JobRequest {
@@ -32,11 +33,12 @@ export interface JobRunnerOptions {
   onDamage(): void
 }
 
-/** Gives each job a thread of its own, so that a restore never waits for a push. They take turns only to write. */
+/** Gives each job a thread of its own, so that a restore never waits for a push. They take turns to write. */
 export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {
   const { db, home, env, log, config, onDamage } = options
   const threads: Thread[] = []
   const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
+  const turns = createWriteLock()
   let closed = false
 
   function freeThread(): Thread {
@@ -57,6 +59,12 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
       }),
     )
     return () => released.abort()
+  }
+
+  /** A session that was erased under a restore or an export would come out cut short, and after its forget had answered. */
+  function inTurn<T>(name: JobName, work: () => Promise<T>): Promise<T> {
+    if (name === 'forget') return turns.exclusive(work)
+    return name === 'restore' || name === 'export' ? turns.shared(work) : work()
   }
 
   async function run<Result>(name: JobName, input: unknown, extra?: Environment): Promise<Result> {
@@ -80,7 +88,7 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
   }
 
   return {
-    run,
+    run: (name, input, extra) => inTurn(name, () => run(name, input, extra)),
     running: () =>
       Array.from(running, ({ startedAt, ...job }) => ({
         ...job,

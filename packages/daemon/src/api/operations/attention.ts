@@ -22,7 +22,8 @@ export const status = operation({
   input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
   async run(needs: { db: Database; env: Environment; config(): Config; capture: Capture }, { path }) {
     await needs.capture.current()
-    stopDeadSessions(needs.db)
+    // While a job writes, the answer does not wait for this.
+    void needs.db.lock.whenFree(() => stopDeadSessions(needs.db))
     return liveWork(needs, { PATH: path ?? needs.env.PATH })
   },
 })
@@ -47,7 +48,8 @@ export const addToJournal = operation({
   }),
   async run(needs: LookupNeeds, { text, source, ...reference }) {
     const session = await resolveSession(needs, reference)
-    return { ...appendJournal(needs.db, session, source, text), sessionId: session.id }
+    const entry = await needs.db.lock.whenFree(() => appendJournal(needs.db, session, source, text))
+    return { ...entry, sessionId: session.id }
   },
 })
 

@@ -32,7 +32,7 @@ export const newLane = operation({
     const plan = await planLane(needs, request)
     const { name, cwd, checkout } = plan
     const { tool, mode, tags, command, env, keys } = plan.launch
-    const id = dryRun ? null : openLane(needs, plan)
+    const id = dryRun ? null : await needs.db.lock.whenFree(() => openLane(needs, plan))
     return { id, name, tool, mode, tags, cwd, checkout, command, env, keys }
   },
 })
@@ -57,7 +57,7 @@ export const discardLane = operation({
     const discarded = laneOf(needs.db, id)?.id === id
     if (discarded) {
       await stopAgent(needs, id)
-      deleteLane(needs.db, id)
+      await needs.db.lock.whenFree(() => deleteLane(needs.db, id))
     }
     return { discarded }
   },

@@ -65,7 +65,7 @@ export const remoteRemove = operation({
   summary: 'Stop syncing. The key and the sessions stay',
   input: z.object({}),
   async run(needs: SyncNeeds) {
-    await inTurn(needs, () => removeRemote(needs))
+    await inTurn(needs, () => needs.db.lock.whenFree(() => removeRemote(needs)))
     return { url: null }
   },
 })

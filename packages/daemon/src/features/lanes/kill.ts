@@ -54,8 +54,10 @@ export async function killLane(needs: KillNeeds, session: Session, alsoWorktree:
   if (lane.endedAt === null) {
     await stopAgent(needs, lane.id)
     for (const each of everySessionOfLane(db, lane.id)) await capture.refresh(each)
-    close(db, lane)
-    appendJournal(db, own, JOURNAL_SOURCE, `Killed. The handoff is in ${handoff}.`)
+    await db.lock.whenFree(() => {
+      close(db, lane)
+      appendJournal(db, own, JOURNAL_SOURCE, `Killed. The handoff is in ${handoff}.`)
+    })
   }
   const journal = archiveJournal(home, lane, journalOf(db, session))
   if (doomed) await removeWorktree(needs, projectOf(doomed), doomed)

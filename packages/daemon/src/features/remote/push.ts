@@ -39,6 +39,7 @@ export interface PushReport {
 }
 
 interface Batch {
+  /** One for each session, in order, and then any others. */
   files: (StoredFile & { bytes: number })[]
   sessions: Pushed[]
   contextMark?: number
@@ -59,7 +60,8 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   if (!remoteHasIt) clearPushed(db)
 
   const report: PushReport = { sessions: 0, contexts: 0, bytes: 0, warnings: [], failures: [] }
-  async function send({ files, sessions, contextMark }: Batch): Promise<void> {
+  async function send(packed: Batch): Promise<void> {
+    const { files, sessions, contextMark } = withoutForgotten(db, packed)
     const commit = await link.clone.commit(files, tip)
     await link.transport.push(commit, machine, { replace: fresh && !tip })
     recordPush(db, commit, sessions, contextMark)
@@ -108,6 +110,13 @@ async function addSession(
   batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(exported.lines)))
   batch.sessions.push({ ...change, mark: JSON.stringify(exported.mark()) })
   return exported.report.warnings
+}
+
+/** A session may have been forgotten since it was packed, or while it was. */
+function withoutForgotten(db: Database, batch: Batch): Batch {
+  const gone = batch.sessions.map(({ session }) => !sessionById(db, session))
+  const isKept = (_: unknown, index: number): boolean => !gone[index]
+  return { ...batch, files: batch.files.filter(isKept), sessions: batch.sessions.filter(isKept) }
 }
 
 function isExcluded(

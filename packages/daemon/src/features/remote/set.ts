@@ -48,7 +48,8 @@ export async function setRemote(
   const link = await linkTo(needs, url, undefined, key)
   if (saved === undefined) writeAtomically(home.remoteKey, `${key}\n`)
   await ensureSealed(link)
-  if (savedRemote(db)?.url !== url) replaceRemote(db, { url, machine: randomBytes(8).toString('hex') })
+  if (savedRemote(db)?.url !== url)
+    await db.lock.whenFree(() => replaceRemote(db, { url, machine: randomBytes(8).toString('hex') }))
   return { url, isNewKey: given === undefined && !link.isSealed }
 }
 

@@ -4,6 +4,7 @@ import type { Thread } from '../../history/sessions/lineage.ts'
 import type { Session } from '../../model/session.ts'
 import type { Agent, Host } from '../../system/agents/agent.ts'
 import { requireAgent } from '../../system/agents/index.ts'
+import { refuseIfForgotten } from '../../system/store/forgotten.ts'
 import { type Destination, type DestinationNeeds, destinationOf, type Place } from './destination.ts'
 import { callerEnvironment, createHost } from './host.ts'
 
@@ -39,6 +40,7 @@ export interface Move {
 export async function moveOf(needs: DestinationNeeds, thread: Thread, request: RestoreRequest): Promise<Move> {
   const agent = requireAgent(request.agent)
   const { id, messageCount } = thread.session
+  refuseIfForgotten(needs.db, id)
   if (messageCount === 0) {
     throw new HandshakeError(
       'SESSION_EMPTY',

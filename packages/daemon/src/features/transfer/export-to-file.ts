@@ -1,6 +1,7 @@
 import type { HandoffNeeds } from '../../handoff/gather.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
+import { refuseIfForgotten } from '../../system/store/forgotten.ts'
 import { writeExport } from './file.ts'
 import type { readableFormats } from './readable.ts'
 import { readableCopy } from './readable-copy.ts'
@@ -18,6 +19,7 @@ export async function exportToFile(
   needs: HandoffNeeds & Reporting,
   { session, file, redact, format }: FileExport,
 ): Promise<{ bytes: number; contents: Omit<Report, 'changed'> | null }> {
+  refuseIfForgotten(needs.db, session.id)
   if (format) {
     const text = await readableCopy(needs, session, format, redact)
     return { bytes: await writeExport(file, text, { gzip: false }), contents: null }

@@ -15,12 +15,14 @@ export async function markComplete(
   summary = '',
 ): Promise<Checkpoint> {
   const { db } = needs
-  appendJournal(db, session, source, summary.trim() ? `Complete: ${summary}` : 'Complete.')
-  addTags(db, session.id, [REVIEW_READY])
-  const current = sessionById(db, session.id)
-  if (current?.status === 'running') {
-    reportStatus(db, current, { status: 'idle', time: Date.now() })
-    updateSession(db, current)
-  }
+  await db.lock.whenFree(() => {
+    appendJournal(db, session, source, summary.trim() ? `Complete: ${summary}` : 'Complete.')
+    addTags(db, session.id, [REVIEW_READY])
+    const current = sessionById(db, session.id)
+    if (current?.status === 'running') {
+      reportStatus(db, current, { status: 'idle', time: Date.now() })
+      updateSession(db, current)
+    }
+  })
   return markCheckpoint(needs, session, { summary })
 }

@@ -41,12 +41,13 @@ export async function markCheckpoint(
     decisions: decisions.length > 0 ? decisions : null,
   })
 
-  // Read again, because saves went on while the snapshot was taken.
-  const current = sessionById(db, session.id)
-  if (current && title) {
+  await db.lock.whenFree(() => {
+    // Read again, because saves went on while the snapshot was taken.
+    const current = sessionById(db, session.id)
+    if (!current || !title) return
     retitle(current, title, 'checkpoint')
     updateSession(db, current)
-  }
+  })
   return checkpoint
 }
 

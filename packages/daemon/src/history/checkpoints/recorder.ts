@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import type { Environment } from '@handshake/core/environment'
-import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import { codeOf, messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
 import { type Checkpoint, type CheckpointKind, type CheckpointNotes, isAutomatic } from '../../model/checkpoint.ts'
 import type { Session } from '../../model/session.ts'
@@ -13,7 +13,8 @@ import { takeSnapshot } from '../../system/git/snapshot.ts'
 import { hasBlob, putBlob } from '../../system/store/blobs.ts'
 import { addCheckpoint, checkpointAt } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
-import { sessionById, setBranch } from '../../system/store/sessions.ts'
+import { refuseIfForgotten } from '../../system/store/forgotten.ts'
+import { setBranch } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import { directoryHere } from '../imported-projects/locate.ts'
 
@@ -69,13 +70,7 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
       const existing = (): Checkpoint | undefined =>
         isAutomatic(kind) ? checkpointAt(db, session, head, kind) : undefined
       const add = async (): Promise<Checkpoint> => {
-        if (!sessionById(db, session)) {
-          throw new HandshakeError(
-            'SESSION_NOT_FOUND',
-            `Session ${session} has been forgotten.`,
-            'Choose another from `handshake list`.',
-          )
-        }
+        refuseIfForgotten(db, session)
         const known = existing()
         if (known) return known
         const createdAt = Date.now()

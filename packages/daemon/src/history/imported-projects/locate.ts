@@ -30,16 +30,18 @@ export async function locate(
 ): Promise<string | undefined> {
   if (!kept) return dir
   const { origin, found } = kept
+  const place = (root: string): Promise<void> =>
+    needs.db.lock.whenFree(() => placeSessions(needs.db, origin, root, session))
   if (dir !== undefined) {
     const chosen = await originOf(needs, dir)
-    if (chosen && likeness(chosen, origin) > 0) placeSessions(needs.db, origin, chosen.root, session)
+    if (chosen && likeness(chosen, origin) > 0) await place(chosen.root)
     return dir
   }
   const hints = [cwd, found].filter((hint) => typeof hint === 'string')
   const clones = await clonesOf(needs, origin, hints)
   const [root] = clones
   if (!root || clones.length > 1) throw notLocated(session, origin, clones)
-  placeSessions(needs.db, origin, root, session)
+  await place(root)
   return root
 }
 
@@ -62,7 +64,8 @@ export async function adoptSessions(needs: FinderNeeds, directory: string): Prom
   const origins = unplacedOrigins(needs.db)
   const here = origins.length > 0 ? await originOf(needs, directory) : null
   if (!here) return
-  for (const origin of origins) if (likeness(here, origin) > 0) placeSessions(needs.db, origin, here.root)
+  for (const origin of origins)
+    if (likeness(here, origin) > 0) await needs.db.lock.whenFree(() => placeSessions(needs.db, origin, here.root))
 }
 
 /** Where a session works on this machine, as far as is known without searching. */

@@ -36,7 +36,8 @@ export async function originOf({ db, env, log }: FinderNeeds, cwd: string): Prom
     const stamp = stampOf(root)
     const remembered = rememberedIdentity(db, stamp)
     const identity = remembered ?? (await identify(gitIn(root, { env }), root))
-    if (!remembered && identity.rootCommits.length > 0) rememberIdentity(db, stamp, identity)
+    if (!remembered && identity.rootCommits.length > 0)
+      await db.lock.whenFree(() => rememberIdentity(db, stamp, identity))
     return { ...identity, root }
   } catch (error) {
     log.warn({ cwd }, `The repository could not be identified: ${messageOf(error)}`)

@@ -10,10 +10,13 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { threadId } from 'node:worker_threads'
 import { isAlive } from '@handshake/core/daemon-process'
 import { codeOf } from '@handshake/core/errors'
 
-const DRAFT = /^\.handshake-(\d+)\.tmp$/
+const DRAFT = /^\.handshake-(\d+)(?:-\d+)?\.tmp$/
+/** Restores run side by side, each on a thread of the same process. */
+const OWN_DRAFT = `.handshake-${process.pid}-${threadId}.tmp`
 
 export type Lister = (folder: string) => Dirent[]
 
@@ -41,7 +44,7 @@ export function createFile(path: string, chunks: Iterable<Uint8Array>): void {
   if (existsSync(path)) return
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
   removeAbandonedDrafts(dirname(path))
-  const draft = join(dirname(path), `.handshake-${process.pid}.tmp`)
+  const draft = join(dirname(path), OWN_DRAFT)
   const descriptor = openSync(draft, 'wx', 0o600)
   try {
     for (const chunk of chunks) writeFileSync(descriptor, chunk)
@@ -56,6 +59,6 @@ export function createFile(path: string, chunks: Iterable<Uint8Array>): void {
 function removeAbandonedDrafts(folder: string): void {
   for (const { name } of entriesOf(folder)) {
     const writer = Number(DRAFT.exec(name)?.[1])
-    if (writer === process.pid || (writer && !isAlive(writer))) rmSync(join(folder, name), { force: true })
+    if (name === OWN_DRAFT || (writer && !isAlive(writer))) rmSync(join(folder, name), { force: true })
   }
 }

@@ -1,3 +1,4 @@
+import { HandshakeError } from '@handshake/core/errors'
 import type { Session, SessionName } from '../../model/session.ts'
 import type { Database } from './database.ts'
 import { compactIndex, indexSession, unindexSession } from './search-index.ts'
@@ -5,6 +6,16 @@ import { restoredCopiesOf } from './session-queries.ts'
 
 export function isForgotten(db: Database, agent: string, nativeId: string): boolean {
   return db.get('SELECT 1 FROM forgotten WHERE agent = ? AND native_id = ?', agent, nativeId) !== undefined
+}
+
+/** For work that has waited since its session was looked up. */
+export function refuseIfForgotten(db: Database, id: string): void {
+  if (db.get('SELECT 1 FROM sessions WHERE id = ?', id)) return
+  throw new HandshakeError(
+    'SESSION_NOT_FOUND',
+    `Session ${id} has been forgotten.`,
+    'Choose another from `handshake list`.',
+  )
 }
 
 export function forgottenSessions(db: Database): SessionName[] {

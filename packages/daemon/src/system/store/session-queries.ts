@@ -93,9 +93,11 @@ export function countsBy(db: Database, column: 'agent' | 'project'): { value: st
   )
 }
 
-/** How many rows this daemon has written. */
+/** Rises with each row that this connection writes, and whenever another one, such as a job's, has written. */
 export function changeCount(db: Database): number {
-  return db.get<{ count: number }>('SELECT total_changes() AS count')?.count ?? 0
+  return (
+    db.get<{ count: number }>('SELECT total_changes() + data_version AS count FROM pragma_data_version')?.count ?? 0
+  )
 }
 
 /** The projects that sessions have worked in, or been placed in, on this machine. */

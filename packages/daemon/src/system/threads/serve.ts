@@ -1,9 +1,11 @@
+import { isNativeError } from 'node:util/types'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { build } from '@handshake/core/build'
-import { type ErrorCode, HandshakeError } from '@handshake/core/errors'
+import { codeOf, type ErrorCode, HandshakeError, messageOf } from '@handshake/core/errors'
 
 /** An error loses its class and its own fields between threads, so one from the catalogue travels as its arguments. */
-export type Outcome<Result> = { result: Result } | { failure?: [ErrorCode, string, string]; error?: unknown }
+export type Outcome<Result> =
+  { result: Result } | { failure: [ErrorCode, string, string] } | { error: Error; code?: string }
 
 /** The worker's side of a `Thread`. `work` may post `{ news }` on the port before it ends. */
 export function serve<Request>(work: (request: Request, port: MessagePort) => unknown): void {
@@ -13,7 +15,9 @@ export function serve<Request>(work: (request: Request, port: MessagePort) => un
       if (workerData !== build.builtAt) throw upgraded()
       return { result: await work(request, port) }
     } catch (error) {
-      return error instanceof HandshakeError ? { failure: [error.code, error.message, error.remedy] } : { error }
+      if (error instanceof HandshakeError) return { failure: [error.code, error.message, error.remedy] }
+      // SQLite's errors only look like errors, and would arrive without their message.
+      return { error: isNativeError(error) ? error : new Error(messageOf(error)), code: codeOf(error) }
     }
   }
   parentPort?.on('message', async ({ request, port }: { request: Request; port: MessagePort }) => {

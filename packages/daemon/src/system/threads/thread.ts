@@ -50,7 +50,8 @@ export function createThread(bundle: string): Thread {
         port.on('message', (message: Outcome<Result> | { news: News }) => {
           if ('news' in message) listen?.(message.news, port)
           else if ('result' in message) resolve(message.result)
-          else reject(message.failure ? new HandshakeError(...message.failure) : message.error)
+          else if ('failure' in message) reject(new HandshakeError(...message.failure))
+          else reject(Object.assign(message.error, { code: message.code }))
         })
         worker ??= start()
         worker.postMessage({ request, port: port2 }, [port2])
