@@ -24,7 +24,8 @@ export function createThread(bundle: string): Thread {
   function start(): Worker {
     const options = { workerData: build.builtAt, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } }
     const started = new Worker(bundle, options)
-    return started.on('error', (error) => started === worker && end(error))
+    const died = (error: Error): unknown => started === worker && end(error)
+    return started.on('error', died).on('exit', (code) => died(new Error(`A thread exited with code ${code}.`)))
   }
 
   async function end(reason: unknown = stopping()): Promise<unknown> {
