@@ -74,11 +74,12 @@ export function claudeTranscript(
       chain({ type: 'system', subtype: 'compact_boundary', parentUuid: null, logicalParentUuid: last })
       return transcript.prompt(summary, { isCompactSummary: true })
     },
-    limit: () =>
+    limit: (resetsAt?: number) =>
       chain({
         type: 'assistant',
         isApiErrorMessage: true,
         error: 'rate_limit',
+        quotaLimits: { status: 'rejected', resetsAt: resetsAt && Math.floor(resetsAt / 1000) },
         message: {
           role: 'assistant',
           model: '<synthetic>',

@@ -53,6 +53,7 @@ export function sampleTranscript(sessionId: string, cwd: string): string {
       type: 'assistant',
       isApiErrorMessage: true,
       error: 'rate_limit',
+      quotaLimits: { status: 'rejected', resetsAt: Math.floor(Date.now() / 1000) + 3 * 3600 },
       message: { role: 'assistant', model: '<synthetic>', content: [{ type: 'text', text: 'Usage limit reached' }] },
     },
   ]

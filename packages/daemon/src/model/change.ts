@@ -1,8 +1,8 @@
 import type { Message } from './message.ts'
-import type { Transition } from './status.ts'
+import type { Transition, UsageWindow } from './status.ts'
 
 /** What one raw record means for its session. Readers produce changes; the store applies them in order. */
-export type Change = Entry | Facts | StatusChange | SideFile | Unknown
+export type Change = Entry | Facts | StatusChange | Windows | SideFile | Unknown
 
 /**
  * A step along the conversation. The store keeps messages as a tree with a head, and the live branch is the path from
@@ -53,6 +53,13 @@ export interface ParentLink {
 
 export interface StatusChange extends Transition {
   type: 'status'
+}
+
+/** How much of the agent's plan was used at that time. */
+export interface Windows {
+  type: 'windows'
+  windows: UsageWindow[]
+  time: number
 }
 
 /** A file to save with the session, named relative to its source's `sideFolder`. */

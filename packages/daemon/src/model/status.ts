@@ -6,6 +6,8 @@ export interface StatusReport {
   reason?: string
   /** For a usage limit: when it ends, in epoch milliseconds, where the agent says. */
   resetsAt?: number
+  /** For `idle`: the model has just replied, so an earlier error is over. */
+  replied?: boolean
 }
 
 export interface Transition extends StatusReport {
@@ -26,11 +28,4 @@ export const USAGE_LIMIT = 'usage limit'
 
 export function isAtLimit({ status, statusReason }: { status: Status; statusReason: string | null }): boolean {
   return status === 'error' && statusReason === USAGE_LIMIT
-}
-
-const LIMIT = /rate.?limit|usage.?limit|quota|too many requests|credit balance|insufficient.(balance|credits|funds)/i
-
-/** Whether a provider's error says that a usage limit was reached. */
-export function mentionsLimit(text: string): boolean {
-  return LIMIT.test(text)
 }

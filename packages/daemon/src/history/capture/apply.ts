@@ -8,6 +8,7 @@ import { projectOf } from '../../system/git/project.ts'
 import { checkpointById } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { countSkipped, GAP_KIND, skippedKind } from '../../system/store/health.ts'
+import { noteWindows } from '../../system/store/limits.ts'
 import { abridgedMessage, type MessageRow } from '../../system/store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../../system/store/messages.ts'
 import { type Index, indexRows } from '../../system/store/search-index.ts'
@@ -99,6 +100,8 @@ export function applyPrepared(
     else if (change.type === 'status') applyStatus(change)
     else if (change.type === 'unknown') countSkipped(db, session.id, skippedKind(change.kind))
   }
+  const reading = changes.findLast((change) => change.type === 'windows')
+  if (reading) noteWindows(db, session.agent, reading.windows, reading.time)
   updateSession(db, session)
   index([...written])
   return { reachedHead, response }

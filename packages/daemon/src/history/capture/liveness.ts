@@ -21,8 +21,10 @@ export function applyHint(db: Database, agent: string, hint: Hint, time: number,
     // A hook's directory follows the shell, so it only stands in until the transcript names one.
     if (session.cwd === null) applyFacts(session, { cwd })
     // The start hook may be overtaken by the first prompt's.
-    if (status && (event !== 'start' || session.status === 'stopped'))
-      reportStatus(db, session, { status, reason, resetsAt, time })
+    const isLate = event === 'start' && session.status !== 'stopped'
+    // A prompt's hook may come after the error that the prompt met, or for a command that asks nothing of the model.
+    const isUnproven = event === 'prompt' && session.status === 'error'
+    if (status && !isLate && !isUnproven) reportStatus(db, session, { status, reason, resetsAt, time })
     updateSession(db, session)
     if (event === 'end') unbindProcess(db, session.id)
     else if (process) bindProcess(db, session.id, process)

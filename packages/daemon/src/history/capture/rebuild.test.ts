@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest'
 import { claudeTranscript, wordsOf } from '../../../../../tests/support/claude-transcript.ts'
+import { claude, HOUR } from '../../../../../tests/support/played-sessions.ts'
 import { memoryStore } from '../../../../../tests/support/saved.ts'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { claudeCode } from '../../system/agents/claude-code/index.ts'
 import { addCheckpoint, checkpointById } from '../../system/store/checkpoints.ts'
 import { messageById } from '../../system/store/messages.ts'
+import { sessionById } from '../../system/store/sessions.ts'
 import { searchMessages } from '../search/search.ts'
+import { allowanceOf } from '../usage/allowance.ts'
 import { rebuildIfOutdated } from './rebuild.ts'
 
 /** An earlier reader, which passes each of the real one's changes through `distort`. */
@@ -56,3 +59,22 @@ test.each([
     for (const word of ['alpha', 'one']) expect(searchMessages(store.db, word, { limit: 5 })).toHaveLength(1)
   },
 )
+
+const RESET = Math.floor(Date.now() / 1000) * 1000 + HOUR
+
+test.each([
+  ['a throttle', claude.throttle(), { statusReason: 'rate limit', resetsAt: null }, false],
+  ['a limit', claude.limit(RESET), { statusReason: 'usage limit', resetsAt: RESET }, true],
+])('%s that an earlier reader took for a limit without a reset is set right', async (_, row, expected, limited) => {
+  const HOME = scratchFolder()
+  const transcript = claudeTranscript(HOME, '/app')
+  transcript.prompt('Go')
+  transcript.chain(row)
+  const { db, save } = memoryStore()
+  const distort = (change) => (change.reason ? { ...change, reason: 'usage limit', resetsAt: undefined } : change)
+  const { session } = await save(earlier(distort), claudeCode.transcripts.find({ HOME }, transcript.id))
+
+  rebuildIfOutdated(db, claudeCode, transcript.id)
+  expect(sessionById(db, session.id)).toMatchObject({ status: 'error', statusSince: session.statusSince, ...expected })
+  expect(allowanceOf(db, 'claude-code').limited).toBe(limited)
+})

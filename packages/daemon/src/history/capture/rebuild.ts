@@ -1,4 +1,6 @@
+import type { Change } from '../../model/change.ts'
 import type { Session, SessionName } from '../../model/session.ts'
+import type { Transition } from '../../model/status.ts'
 import type { Agent } from '../../system/agents/agent.ts'
 import { readLines, toJson } from '../../system/readers/read-lines.ts'
 import { chunkIdsOf, readChunk, setReaderState } from '../../system/store/chunks.ts'
@@ -8,6 +10,7 @@ import { bookmarksIn, deleteDerived, hasLostRaw, moveBookmarks } from '../../sys
 import { indexSession, unindexSession } from '../../system/store/search-index.ts'
 import { sessionById, sessionByNativeId, updateSession } from '../../system/store/sessions.ts'
 import { type Progress, progressOf, saveProgress } from '../../system/store/sources.ts'
+import { reviseFailure } from '../../system/store/transitions.ts'
 import { applyChanges } from './apply.ts'
 
 /** Has `rebuildIfOutdated` run as a job. */
@@ -57,6 +60,7 @@ function readAgain(
   let generation: number | undefined
   let reader = agent.reader()
   let complete = false
+  let failure: Transition | undefined
   for (const id of chunkIdsOf(db, session.id)) {
     const chunk = readChunk(db, id)
     if (chunk?.format !== agent.name) continue
@@ -65,11 +69,20 @@ function readAgain(
       clearSkipped(db, session.id)
     }
     setReaderState(db, id, toJson(reader.state()))
-    const changes = readLines(reader, chunk.lines).filter(({ type }) => withStatus || type !== 'status')
+    const read = readLines(reader, chunk.lines)
+    failure = read.reduce(standingFailure, failure)
+    const changes = read.filter(({ type }) => withStatus || type !== 'status')
     complete = applyChanges(db, session, changes, id).reachedHead || complete
   }
+  if (failure) reviseFailure(db, session, failure)
   // A source that was emptied has a generation without chunks.
   return generation === current
     ? { readerState: toJson(reader.state()), complete }
     : { readerState: null, complete: false }
+}
+
+function standingFailure(failure: Transition | undefined, change: Change): Transition | undefined {
+  if (change.type !== 'status') return failure
+  if (change.status === 'error') return change
+  return change.status === 'idle' && !change.replied ? failure : undefined
 }

@@ -5,6 +5,8 @@ import type { StatusReport } from '../../model/status.ts'
 
 export const INTERRUPTED: Notice = { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }
 
+export const REPLIED: StatusReport = { status: 'idle', replied: true }
+
 export function unlessBlank<Type extends (Text | Reasoning)['type']>(
   type: Type,
   text: string,

@@ -1,5 +1,6 @@
 import type { Session } from '../../model/session.ts'
 import type { UsageWindow } from '../../model/status.ts'
+import { plausibleTime } from '../../model/time.ts'
 import type { Database } from './database.ts'
 import { firstIdAt } from './messages.ts'
 
@@ -13,6 +14,10 @@ export function noteHit(db: Database, { id, agent, statusSince, resetsAt }: Sess
     'INSERT OR REPLACE INTO limit_hits (session, agent, time, resets_at) VALUES (?, ?, ?, ?)',
     ...[id, agent, statusSince, resetsAt],
   )
+}
+
+export function forgetHit(db: Database, session: string): void {
+  db.run('DELETE FROM limit_hits WHERE session = ?', session)
 }
 
 export function latestHit(db: Database, agent: string): Hit | undefined {
@@ -38,13 +43,15 @@ export function hasRepliedSince(db: Database, agent: string, time: number): bool
 
 /** Sessions are saved in any order, so a reading replaces only an older one. */
 export function noteWindows(db: Database, agent: string, windows: readonly UsageWindow[], time: number): void {
-  for (const { name, usedPercent, resetsAt } of windows) {
+  for (const { name, usedPercent, ...window } of windows) {
+    const resetsAt = plausibleTime(window.resetsAt)
+    if (!resetsAt) continue
     db.run(
       `INSERT INTO usage_windows (agent, name, used_permille, resets_at, time)
        VALUES (:agent, :name, round(min(max(:usedPercent, 0), 100) * 10), :resetsAt, :time)
        ON CONFLICT DO UPDATE SET used_permille = excluded.used_permille, resets_at = :resetsAt, time = :time
        WHERE time <= :time`,
-      { agent, name, usedPercent, resetsAt, time },
+      { agent, name, usedPercent, resetsAt, time: Math.min(time, Date.now()) },
     )
   }
 }

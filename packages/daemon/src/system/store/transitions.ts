@@ -2,10 +2,12 @@ import type { Session } from '../../model/session.ts'
 import { isAtLimit, type Status, type Transition } from '../../model/status.ts'
 import { plausibleTime } from '../../model/time.ts'
 import type { Database } from './database.ts'
-import { noteHit } from './limits.ts'
+import { forgetHit, noteHit } from './limits.ts'
 
 /** A hook and a record that tell of the same moment are dated up to this far apart, in either order. */
 const SKEW = 5000
+/** An agent that retries by itself meets the same limit again for about this long. */
+const RETRIES = 2 * 60_000
 
 /** Moves `session` to a reported status, unless a newer report has been seen. The caller saves the session. */
 export function reportStatus(db: Database, session: Session, report: Transition): void {
@@ -15,20 +17,18 @@ export function reportStatus(db: Database, session: Session, report: Transition)
   const clockWentBack = session.statusSeenAt > now
   if (time < session.statusSeenAt && !clockWentBack && !explainsEnd(session, status, time)) return
 
+  // Why a session ended is what its user needs to see, so only new work clears an error.
+  const isNoNews = (status === 'idle' && !report.replied) || status === 'stopped' || (!reason && status === 'error')
+  if (session.status === 'error' && isNoNews) return
+
   const first = session.statusSeenAt === 0
   session.statusSeenAt = time
-  // Why a session ended is what its user needs to see, so only new work clears an error.
-  const keepsError =
-    session.status === 'error' && (status === 'idle' || status === 'stopped' || (!reason && status === 'error'))
-  if (keepsError) return
-
   const isHit = isAtLimit({ status, statusReason: reason })
-  const isNewHit = isHit && time > Math.min(session.statusSince + SKEW, session.resetsAt ?? Infinity)
+  const isNewHit = isHit && time >= (session.resetsAt ?? session.statusSince + RETRIES)
   const repeats = !first && !isNewHit && status === session.status && reason === session.statusReason
   if (!repeats) Object.assign(session, { status, statusReason: reason, statusSince: time, resetsAt: null })
   if (isHit) {
-    const resetsAt = plausibleTime(report.resetsAt)
-    if (resetsAt && resetsAt > time) session.resetsAt = resetsAt
+    session.resetsAt = resetAfter(report) ?? session.resetsAt
     noteHit(db, session)
   }
   if (repeats) return
@@ -47,7 +47,23 @@ export function reportStatus(db: Database, session: Session, report: Transition)
  */
 function explainsEnd(session: Session, status: Status, time: number): boolean {
   const unexplained = session.status === 'stopped' || (session.status === 'error' && !session.statusReason)
-  return status === 'error' && time >= session.updatedAt && (unexplained || session.statusSeenAt - time < SKEW)
+  const overtaken = session.status !== 'waiting' && session.statusSeenAt - time < SKEW
+  return status === 'error' && time >= session.updatedAt && (unexplained || overtaken)
+}
+
+function resetAfter({ time, resetsAt }: Transition): number | undefined {
+  return resetsAt !== undefined && resetsAt > time ? plausibleTime(resetsAt) : undefined
+}
+
+/** Takes a newer reader's word on whether the error that ends a session's records is a limit. The caller saves it. */
+export function reviseFailure(db: Database, session: Session, failure: Transition): void {
+  const revised = { status: failure.status, statusReason: failure.reason ?? null }
+  if (session.status === 'running' || !(isAtLimit(session) || isAtLimit(revised))) return
+  const statusSince =
+    session.status === 'error' ? session.statusSince : (plausibleTime(failure.time) ?? session.updatedAt)
+  Object.assign(session, { ...revised, statusSince, resetsAt: resetAfter(failure) ?? session.resetsAt })
+  if (isAtLimit(session)) noteHit(db, session)
+  else forgetHit(db, session.id)
 }
 
 export interface SavedTransition {

@@ -18,7 +18,7 @@ export const claudeCode: Agent = {
   variables: ['CLAUDE_CONFIG_DIR'],
   contextWindow: 200_000,
   transcripts,
-  readerVersion: 2,
+  readerVersion: 3,
   reader,
   hint,
   callerId,

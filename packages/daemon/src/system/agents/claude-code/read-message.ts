@@ -1,8 +1,8 @@
 import { type Message, only, type Part, partsOf, textOf } from '../../../model/message.ts'
 import type { StatusReport } from '../../../model/status.ts'
-import { INTERRUPTED, shellCall } from '../parts.ts'
+import { INTERRUPTED, REPLIED, shellCall } from '../parts.ts'
 import { QUESTIONS } from './actions.ts'
-import { errorReason } from './errors.ts'
+import { errorStatus } from './errors.ts'
 import { partsOfContent, tagged, withoutInjections } from './read-parts.ts'
 import type { ChainRecord, Content } from './schema.ts'
 
@@ -17,7 +17,7 @@ const IDLE: StatusReport = { status: 'idle' }
 
 /** Commands that steer Claude Code itself, and ask nothing of the model. */
 const LOCAL_COMMANDS =
-  /^\/(add-dir|agents|branch|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|rename|resume|rewind|skills|stats|status|tasks|theme|usage|vim)$/
+  /^\/(add-dir|agents|branch|clear|compact|config|context|copy|cost|doctor|effort|exit|export|extra-usage|fast|help|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|rate-limit-options|rename|resume|rewind|skills|stats|status|tasks|theme|upgrade|usage|usage-credits|vim)$/
 
 const DECLINED = "The user doesn't want to"
 /** The user's own words inside a result: why they refused a call, or their answers to a question. */
@@ -28,6 +28,8 @@ export function meaningOf(record: ChainRecord): Meaning {
   const { type, message, attachment, subtype } = record
   if (type === 'assistant' && message) return ofReply(record, message)
   if (type === 'user' && message && !record.isMeta) return ofUserRecord(record, message.content)
+  // Claude Code goes on by itself once a limit has reset.
+  if (record.origin?.kind === 'auto-continuation') return { status: RUNNING }
   // A prompt typed while the agent works has no user record.
   if (attachment?.type === 'queued_command' && attachment.prompt && !attachment.isMeta) {
     return ofUserRecord({ ...record, origin: attachment.origin }, attachment.prompt)
@@ -41,7 +43,7 @@ function ofReply(record: ChainRecord, { content, model, stop_reason }: NonNullab
   if (record.isApiErrorMessage) {
     return {
       message: only('system', { type: 'notice', kind: 'error', text }),
-      status: { status: 'error', reason: errorReason(record.error, text) },
+      status: errorStatus(record, text),
     }
   }
   if (model === '<synthetic>' || message.parts.length === 0) return {}
@@ -51,7 +53,7 @@ function ofReply(record: ChainRecord, { content, model, stop_reason }: NonNullab
     return { message, status: { status: 'waiting', reason: 'question' } }
   // Null means that the reply was still streaming when this block was written.
   const goesOn = !text || calls.length > 0 || stop_reason === null || stop_reason === 'tool_use'
-  return { message, status: goesOn ? RUNNING : IDLE }
+  return { message, status: goesOn ? RUNNING : REPLIED }
 }
 
 function ofUserRecord(record: ChainRecord, content: Content): Meaning {

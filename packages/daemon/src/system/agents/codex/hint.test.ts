@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest'
-import { USAGE_LIMIT } from '../../../model/status.ts'
 import { hint } from './hint.ts'
 
 it.each([
@@ -15,7 +14,7 @@ it.each([
   [
     'PostModelRequest',
     { status: 'failed', error: 'You’ve hit your usage limit.' },
-    { event: 'response', status: 'error', reason: USAGE_LIMIT },
+    { event: 'response', status: 'error' },
   ],
   ['PostModelRequest', { status: 'failed', error: 'Stream closed' }, { event: 'activity' }],
   ['SessionEnd', {}, { event: 'end', status: 'stopped' }],

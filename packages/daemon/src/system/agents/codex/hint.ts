@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { USAGE_LIMIT } from '../../../model/status.ts'
 import type { Hint } from '../agent.ts'
 import { ACTIVITY, AWAITS_PERMISSION, asAdditionalContext, HookPayload, hintFrom } from '../hooks.ts'
 import { optionalText } from '../lenient.ts'
+import { LIMIT_NOTICE } from './read-limits.ts'
 
 const Payload = HookPayload.extend({ tool_name: optionalText, status: optionalText, error: optionalText })
 
@@ -14,11 +14,8 @@ const hintOf = hintFrom(Payload, ({ source, tool_name = 'a tool', status, error 
   PostToolUse: { event: 'activity', status: 'running' },
   Stop: { event: 'response', status: 'idle' },
   Interrupt: { event: 'response', status: 'idle' },
-  // The only hook that a usage limit fires. Other failed requests are retried, so the transcript must tell.
-  PostModelRequest:
-    status === 'failed' && /usage.limit/i.test(error)
-      ? { event: 'response', status: 'error', reason: USAGE_LIMIT }
-      : ACTIVITY,
+  // The only hook that a usage limit fires. It has no code, so the reason is left to the transcript.
+  PostModelRequest: status === 'failed' && LIMIT_NOTICE.test(error) ? { event: 'response', status: 'error' } : ACTIVITY,
   SessionEnd: { event: 'end', status: 'stopped' },
 }))
 

@@ -17,7 +17,7 @@ export const codex: Agent = {
   // What Codex reports as usable of its smallest bundled model's 272,000.
   contextWindow: 258_400,
   transcripts: codexTranscripts(),
-  readerVersion: 1,
+  readerVersion: 2,
   reader,
   hint,
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),

@@ -1,13 +1,10 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
-import { USAGE_LIMIT } from '../../../model/status.ts'
-import { oneLine } from '../../../model/text.ts'
 import { statusAt } from '../parts.ts'
 import { readActivity } from './read-activity.ts'
+import { failureStatus, readRateLimits } from './read-limits.ts'
 import { type Fields, mark, reading, say, type Thread, unknown } from './thread.ts'
-
-const REASON_LENGTH = 120
 
 const Failure = z.object({ message: z.string(), codex_error_info: z.unknown().optional() })
 const Rollback = z.object({ num_turns: z.number() })
@@ -21,7 +18,7 @@ const BOOKKEEPING = new Set(
   `agent_message agent_reasoning agent_reasoning_raw_content collab_agent_interaction_end collab_agent_spawn_end
   collab_close_end collab_resume_end collab_waiting_end context_compacted dynamic_tool_call_request
   dynamic_tool_call_response entered_review_mode exited_review_mode guardian_assessment image_generation_end
-  item_started thread_goal_updated thread_settings_applied token_count undo_completed user_message
+  item_started thread_goal_updated thread_settings_applied undo_completed user_message
   web_search_end`.split(/\s+/),
 )
 
@@ -40,8 +37,11 @@ export function readEvent(thread: Thread, event: Fields): Change[] {
       return isObject(event.item) ? readActivity(thread, event.item) : unknown('malformed item_completed')
     case 'task_started':
     case 'turn_started':
+      thread.stillFailed ||= thread.errored
       thread.errored = undefined
-      return statusAt(thread.time, { status: 'running' })
+      return thread.stillFailed ? [] : statusAt(thread.time, { status: 'running' })
+    case 'token_count':
+      return readRateLimits(thread, event.rate_limits)
     case 'task_complete':
     case 'turn_complete':
       if (thread.errored) return []
@@ -74,6 +74,13 @@ export function readEvent(thread: Thread, event: Fields): Change[] {
   }
 }
 
+/** Call it when a turn shows that it goes to the model. */
+export function resumed(thread: Thread): Change[] {
+  if (!thread.stillFailed) return []
+  thread.stillFailed = undefined
+  return statusAt(thread.time, { status: 'running' })
+}
+
 export function titled(text: unknown): Change[] {
   // Codex does not record whether the user or the model chose a title.
   return typeof text === 'string' && text ? [{ type: 'facts', title: { text, by: 'agent' } }] : []
@@ -82,11 +89,9 @@ export function titled(text: unknown): Change[] {
 function readFailure(thread: Thread, failure: Fields): Change[] {
   thread.errored = true
   return reading(Failure, failure, ({ message, codex_error_info: code }) => {
-    const limited = code === 'usage_limit_exceeded' || /hit your usage limit/i.test(message)
-    const reason = limited ? USAGE_LIMIT : oneLine(message, REASON_LENGTH)
     return [
       ...say(thread, 'system', [{ type: 'notice', kind: 'error', text: message }]),
-      ...statusAt(thread.time, { status: 'error', reason }),
+      ...statusAt(thread.time, failureStatus(thread, message, code)),
     ]
   })
 }

@@ -5,7 +5,7 @@ import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { lenient, optionalText } from '../lenient.ts'
 import { TITLE_RECORD } from './pull.ts'
-import { readEvent, titled } from './read-events.ts'
+import { readEvent, resumed, titled } from './read-events.ts'
 import { readItem } from './read-items.ts'
 import { type Fields, mark, reading, say, Thread, unknown } from './thread.ts'
 
@@ -42,8 +42,10 @@ function readRecord(thread: Thread, record: Fields): Change[] {
   if (type === TITLE_RECORD) return titled(payload.title)
   if (isInherited(thread, record.ordinal, payload)) return []
   switch (type) {
-    case 'response_item':
-      return readItem(thread, payload, record)
+    case 'response_item': {
+      const changes = readItem(thread, payload, record)
+      return changes.some(({ type }) => type === 'entry') ? [...resumed(thread), ...changes] : changes
+    }
     case 'event_msg':
       return readEvent(thread, payload)
     case 'session_meta':
@@ -51,7 +53,7 @@ function readRecord(thread: Thread, record: Fields): Change[] {
         thread.id === undefined ? readHeader(thread, header) : readLaterHeader(thread, header, record),
       )
     case 'turn_context':
-      return reading(TurnContext, payload, (facts) => [{ type: 'facts', ...facts }])
+      return reading(TurnContext, payload, (facts) => [{ type: 'facts', ...facts }, ...resumed(thread)])
     case 'compacted':
       // A provider's own compaction is encrypted and has no message. The turns before it then stand for themselves.
       return reading(Compacted, payload, ({ message }) => {

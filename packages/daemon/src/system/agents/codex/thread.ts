@@ -20,6 +20,10 @@ export const Thread = z.object({
   time: z.number().optional(),
   /** This turn has already reported an error. */
   errored: z.boolean().optional(),
+  /** An earlier turn failed, and none since has gone to the model. A `!command` is a turn too. */
+  stillFailed: z.boolean().optional(),
+  /** When the plan's windows that are used up will all have ended. */
+  resetsAt: z.number().optional(),
   /** Calls that an event has said failed, ahead of an output that does not. */
   failed: z.array(z.string()).default(() => []),
   /** Calls whose command or subagent (`agent`) is still at work. */

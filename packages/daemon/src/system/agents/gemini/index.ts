@@ -16,7 +16,7 @@ export const gemini: Agent = {
   // Its models take a million tokens, but a restore is sent again with every request, against the user's quota.
   contextWindow: 200_000,
   transcripts,
-  readerVersion: 1,
+  readerVersion: 2,
   reader,
   hint,
   logsCallsFirst: true,

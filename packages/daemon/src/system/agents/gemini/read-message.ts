@@ -1,7 +1,8 @@
 import type { Change, Entry } from '../../../model/change.ts'
-import { type Message, type Notice, textOf } from '../../../model/message.ts'
-import { type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
-import { statusAt } from '../parts.ts'
+import { type Message, type Notice, only, textOf } from '../../../model/message.ts'
+import type { StatusReport } from '../../../model/status.ts'
+import { shellCall, statusAt, toolResult } from '../parts.ts'
+import { limitIn } from '../provider-errors.ts'
 import { QUESTIONS } from './actions.ts'
 import { callsOf, promptParts, replyParts, resultOf, textIn } from './read-parts.ts'
 import { endCopying, MAX_PROMPTS, noteCopy, type State } from './read-state.ts'
@@ -12,7 +13,9 @@ export const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!'
 export const API_ERROR = 'API error'
 
 const MAX_SUMMARY_LENGTH = 64_000
-const LIMIT = /usage limit|quota|rate.?limit|RESOURCE_EXHAUSTED|\b429\b/i
+/** How Gemini tells the model of a `!command`. */
+const SHELL =
+  /^I ran the following shell command:\n```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n(.*)\n```$/s
 /** What Gemini says in the model's name, to keep the turns alternating. */
 const FILLER = /^(?:\[The previous response was interrupted|Binary content received)/
 
@@ -46,6 +49,14 @@ function readUser(state: State, record: LoggedMessage): Change[] {
     const answered = new Set(content.map(({ functionResponse }) => functionResponse?.id))
     const calls = state.reply?.calls.filter((call) => answered.has(call.id)) ?? []
     return calls.map((call) => resultEntry(state, call, content, time))
+  }
+
+  const [, command, output = ''] = SHELL.exec(textIn(content))?.map((text) => text.replace(/\\([\\`])/g, '$1')) ?? []
+  if (command) {
+    return [
+      { type: 'entry', key: id, message: { ...only('assistant', shellCall(id, 'run_shell_command', command)), time } },
+      { type: 'entry', key: `${id}/result`, message: { ...only('tool', toolResult(id, output)), time } },
+    ]
   }
 
   const message: Message = { role: 'user', parts, time }
@@ -138,7 +149,7 @@ function readScreenNote(state: State, { id, type, content, timestamp: time }: Lo
   ]
   if (type === 'error' && text.includes('API Error')) {
     state.turn = 'over'
-    return noted('error', { status: 'error', reason: LIMIT.test(text) ? USAGE_LIMIT : API_ERROR })
+    return noted('error', limitIn({ message: text, time }) ?? { status: 'error', reason: API_ERROR })
   }
   if (state.turn === 'open' && /^(?:Request cancelled|User cancelled the request)/.test(text)) {
     state.turn = 'interrupted'

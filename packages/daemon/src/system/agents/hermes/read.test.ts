@@ -106,9 +106,8 @@ describe.each([27, 33] as const)('schema %i', (version) => {
   })
 })
 
-test('only a first prompt gets the start hint, and a 429 is a usage limit', () => {
+test('only a first prompt gets the start hint', () => {
   const hint = (hook_event_name: string, extra: object) => hermes.hint({ hook_event_name, session_id: 'a', extra })
   expect(hint('pre_llm_call', {})?.tell?.('hi')).toBe('{"context":"hi"}')
   for (const isNew of [true, false]) expect(hint('pre_llm_call', { is_first_turn: isNew })).toMatchObject({ isNew })
-  expect(hint('api_request_error', { status_code: 429 })).toMatchObject({ status: 'error', reason: 'usage limit' })
 })

@@ -28,7 +28,7 @@ export const opencode: Agent = {
   // OpenCode runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts: { list: createList(), find, at, folders, pull, strays },
-  readerVersion: 1,
+  readerVersion: 2,
   reader,
   hint,
   callerId,

@@ -16,7 +16,7 @@ export const pi: Agent = {
   // Pi runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts,
-  readerVersion: 1,
+  readerVersion: 2,
   reader,
   hint,
   callerId,

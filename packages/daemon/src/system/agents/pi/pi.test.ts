@@ -75,7 +75,7 @@ test('a compaction keeps what came before it', async () => {
   expect(saved.messages.map(({ parts }) => parts[0]?.type)).toEqual(['text', 'text', 'summary'])
 })
 
-test('retries give one notice, and a 429 is a usage limit', async () => {
+test('retries give one notice, and a spent allowance is a usage limit', async () => {
   const saved = await session([header, ...linked([prompt('a'), ...Array(4).fill(failure('429 slow down'))])]).save()
   expect(said(saved)).toEqual(['a', '429 slow down'])
   expect(saved.session).toMatchObject({ status: 'error', statusReason: 'usage limit' })

@@ -1,7 +1,7 @@
 import { type Message, only, type Part, partsOf, textOf } from '../../../model/message.ts'
-import { mentionsLimit, type StatusReport, USAGE_LIMIT } from '../../../model/status.ts'
-import { oneLine } from '../../../model/text.ts'
-import { INTERRUPTED, shellCall, toolResult } from '../parts.ts'
+import type { StatusReport } from '../../../model/status.ts'
+import { INTERRUPTED, REPLIED, shellCall, toolResult } from '../parts.ts'
+import { errorStatus } from '../provider-errors.ts'
 import { actionOf } from './actions.ts'
 import type { Block, Body, NativeMessage } from './schema.ts'
 
@@ -11,20 +11,28 @@ export interface Meaning {
   status?: StatusReport
 }
 
-const REASON_LENGTH = 80
+export interface Attempt {
+  time?: number
+  /** How many failed just before it. */
+  failures: number
+}
+
+/** Pi's default. Nothing in a session marks the last attempt. */
+const RETRIES = 3
+const TOO_MANY = /\b429\b|rate.?limit|too many requests/i
 /** Pi stores `/skill:name words` as the skill's whole text, then the words. */
 const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n.*?\n<\/skill>(?:\n\n|$)/s
 
 /** `callId` names the call for a command that the user ran, which has no id of its own. */
-export function meaningOf(body: Body, callId: string): Meaning {
-  if (body.type === 'message') return ofMessage(body.message, callId)
+export function meaningOf(body: Body, callId: string, attempt: Attempt): Meaning {
+  if (body.type === 'message') return ofMessage(body.message, callId, attempt)
   if (body.type === 'compaction') return { messages: [only('system', { type: 'summary', text: body.summary })] }
   if (body.type !== 'branch_summary' || !body.summary) return { messages: [] }
   // Not a `summary` part, which would stand for the conversation before it.
   return { messages: [only('assistant', { type: 'text', text: `Summary of an abandoned branch:\n\n${body.summary}` })] }
 }
 
-function ofMessage(message: NativeMessage, callId: string): Meaning {
+function ofMessage(message: NativeMessage, callId: string, attempt: Attempt): Meaning {
   switch (message.role) {
     case 'user': {
       const parts = toParts(message.content).map((part) =>
@@ -33,7 +41,7 @@ function ofMessage(message: NativeMessage, callId: string): Meaning {
       return { messages: parts.length > 0 ? [{ role: 'user', parts }] : [], status: { status: 'running' } }
     }
     case 'assistant':
-      return ofReply(message)
+      return ofReply(message, attempt)
     case 'toolResult': {
       const content: Message = { role: 'tool', parts: toParts(message.content) }
       const result = toolResult(message.toolCallId, textOf(content), {
@@ -54,18 +62,21 @@ function ofMessage(message: NativeMessage, callId: string): Meaning {
   }
 }
 
-function ofReply({ content, stopReason, errorMessage }: Extract<NativeMessage, { role: 'assistant' }>): Meaning {
+function ofReply(
+  { content, stopReason, errorMessage }: Extract<NativeMessage, { role: 'assistant' }>,
+  { time, failures }: Attempt,
+): Meaning {
   if (stopReason === 'error') {
     const text = errorMessage || 'API error'
-    const reason = /^429\b/.test(text) || mentionsLimit(text) ? USAGE_LIMIT : oneLine(text, REASON_LENGTH)
-    return { messages: [only('system', { type: 'notice', kind: 'error', text })], status: { status: 'error', reason } }
+    const status = errorStatus({ message: text, time, persists: failures >= RETRIES && TOO_MANY.test(text) })
+    return { messages: [only('system', { type: 'notice', kind: 'error', text })], status }
   }
   const aborted = stopReason === 'aborted'
   // The calls of an aborted reply never ran.
   const parts = toParts(content).filter(({ type }) => !aborted || type !== 'tool_call')
   const messages: Message[] = parts.length > 0 ? [{ role: 'assistant', parts }] : []
-  if (aborted) messages.push(only('system', INTERRUPTED))
-  return { messages, status: { status: parts.some(({ type }) => type === 'tool_call') ? 'running' : 'idle' } }
+  if (aborted) return { messages: [...messages, only('system', INTERRUPTED)], status: { status: 'idle' } }
+  return { messages, status: parts.some(({ type }) => type === 'tool_call') ? { status: 'running' } : REPLIED }
 }
 
 function asTyped(text: string): string {

@@ -11,8 +11,8 @@ import { Body, Header, Link, RESTORED } from './schema.ts'
 const State = z.object({
   /** How many entries have been read. */
   count: z.number().default(0),
-  /** The last message was a failed request. Pi stores each of its retries as one more. */
-  failing: z.boolean().default(false),
+  /** How many requests in a row have failed. Pi stores each of its retries as one more. */
+  failures: z.number().default(0),
 })
 type State = z.infer<typeof State>
 
@@ -38,9 +38,9 @@ function readEntry(state: State, link: Link, body: Body | undefined): Change[] {
   const name = `entry_${state.count++}_${time ?? 0}`
   if (!body) return [...entriesFor(link, name, []), { type: 'unknown', kind: link.type }]
 
-  const { messages, status } = meaningOf(body, name)
-  const repeated = state.failing && status?.status === 'error'
-  if (status) state.failing = status.status === 'error'
+  const { messages, status } = meaningOf(body, name, { time, failures: state.failures })
+  const repeated = state.failures > 0 && status?.status === 'error'
+  if (status) state.failures = status.status === 'error' ? state.failures + 1 : 0
 
   const timed = repeated ? [] : messages.map((message) => ({ ...message, time }))
   const changes: Change[] = [...factsOf(body), ...entriesFor(link, name, timed)]

@@ -114,6 +114,17 @@ describe('how a turn ends', () => {
     session.reply(part).end(ending)
     expect((await session.save()).session).toMatchObject({ status, statusReason })
   })
+
+  it('a !command leaves a limit, which ends when the provider says', async () => {
+    const session = opencodeDatabase().session()
+    session.prompt(text('Go'))
+    session.reply().end(failure({ statusCode: 429, responseHeaders: { 'retry-after': '7200' } }))
+    const shell = session.prompt({ ...text('The following tool was executed by the user'), synthetic: true })
+    session.reply(done).end({ parentID: shell.id })
+    const saved = await session.save()
+    const failedAt = saved.messages.find(({ role }) => role === 'system').time
+    expect(saved.session).toMatchObject({ statusReason: USAGE_LIMIT, resetsAt: failedAt + 7_200_000 })
+  })
 })
 
 describe('hooks', () => {
@@ -127,13 +138,25 @@ describe('hooks', () => {
     ['permission.asked', {}, 'waiting', 'permission'],
     ['question.replied', {}, 'running', undefined],
     ['session.closed', {}, 'stopped', undefined],
-    ['session.status', { status: { type: 'retry', message: 'Rate limit reached' } }, 'error', USAGE_LIMIT],
+    [
+      'session.status',
+      { status: { type: 'retry', message: 'Rate limit reached', next: Date.now() } },
+      'waiting',
+      'retry',
+    ],
+    ['session.status', { status: { type: 'retry', action: { reason: 'free_tier_limit' } } }, 'error', USAGE_LIMIT],
     ['session.status', { status: { type: 'busy' } }, undefined, undefined],
-    ['session.error', { error: { name: 'APIError', data: { statusCode: 429 } } }, 'error', USAGE_LIMIT],
+    ['session.error', { error: { name: 'APIError', data: { statusCode: 429, message: 'Slow' } } }, 'error', 'Slow'],
     ['session.error', { error: { name: 'ContextOverflowError' } }, undefined, undefined],
   ])('%s %j', (type, properties, status, reason) => {
     const { status: given, reason: why } = hint(type, properties) ?? { status: 'no hint' }
     expect([given, why]).toEqual([status, reason])
+  })
+
+  it('takes a distant retry for a limit that ends then', () => {
+    const next = Date.now() + 7_200_000
+    const status = { type: 'retry', message: 'Too Many Requests', next }
+    expect(hint('session.status', { status })).toMatchObject({ reason: USAGE_LIMIT, resetsAt: next })
   })
 
   it('ignores payloads that name no session', () => {

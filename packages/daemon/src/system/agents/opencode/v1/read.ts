@@ -6,9 +6,13 @@ import type { Whole } from './rows.ts'
 import { MessageInfo, NativePart, SessionInfo } from './schema.ts'
 import { statusAfter } from './status.ts'
 
+const SHELL_PROMPT = 'The following tool was executed by the user'
+
 export const State = z.object({
   /** When the newest reply began. Revisions of anything older say nothing about the session's status. */
   repliedAt: z.number(),
+  /** The message that announced the last `!command`. */
+  shellPrompt: z.string().optional(),
 })
 type State = z.infer<typeof State>
 
@@ -45,5 +49,12 @@ export function readMessage(whole: Whole, state: State): Change[] {
   if (info.time.created < state.repliedAt) return changes
   if (info.role === 'assistant') state.repliedAt = info.time.created
   changes.push(...modelOf(info.modelID))
-  return [...changes, { type: 'status', ...statusAfter(info, calls), time: info.time.completed ?? info.time.created }]
+  if (parts.some((part) => part.type === 'text' && part.synthetic && part.text === SHELL_PROMPT))
+    state.shellPrompt = info.id
+  const status = statusAfter(info, calls)
+  // A `!command` asks nothing of the model, and a prompt's row is written before the parts that tell it from one.
+  const prompt = info.role === 'user' ? info.id : (info.parentID ?? '')
+  const isWork = prompt !== state.shellPrompt && (info.role !== 'user' || parts.length > 0)
+  if (status.status === 'running' && !isWork) return changes
+  return [...changes, { type: 'status', ...status, time: info.time.completed ?? info.time.created }]
 }

@@ -11,7 +11,12 @@ export const SessionInfo = z.object({
 export const Failure = z.object({
   name: z.string(),
   data: z
-    .object({ message: z.string().optional(), statusCode: z.number().optional(), responseBody: z.string().optional() })
+    .object({
+      message: z.string().optional(),
+      statusCode: z.number().optional(),
+      responseBody: z.string().optional(),
+      responseHeaders: z.record(z.string(), z.string()).optional().catch(undefined),
+    })
     .catch({}),
 })
 export type Failure = z.infer<typeof Failure>
@@ -21,6 +26,7 @@ export const MessageInfo = z.object({
   role: z.enum(['user', 'assistant']),
   time: z.object({ created: z.number(), completed: z.number().optional() }),
   modelID: z.string().optional(),
+  parentID: z.string().optional().catch(undefined),
   finish: z.string().optional(),
   error: Failure.optional(),
   /** `true` on a compaction's summary. On a user's message it holds diffs. */

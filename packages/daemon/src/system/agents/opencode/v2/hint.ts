@@ -11,7 +11,7 @@ export function newsIn(type: string, properties: Json): Partial<Hint> | undefine
       return { event: 'response', status: 'idle' }
     case 'session.execution.failed': {
       const error = Failure.safeParse(properties.error).data
-      return { event: 'response', ...(error && failureStatus(error)) }
+      return { event: 'response', ...(error && failureStatus(error, Date.now())) }
     }
     default:
       return undefined

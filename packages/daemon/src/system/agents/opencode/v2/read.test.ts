@@ -77,7 +77,14 @@ describe('a turn in progress', () => {
   it.for([
     [{ content: [call('question', {}, { status: 'running' })] }, 'waiting', 'question'],
     [{ retry: { error: { type: 'provider.internal', message: 'Overloaded' } } }, 'waiting', 'retry'],
-    [{ retry: { error: { type: 'provider.rate-limit', message: 'Rate limit reached' } } }, 'error', USAGE_LIMIT],
+    [{ retry: { error: { type: 'provider.rate-limit', message: 'Rate limit reached' } } }, 'waiting', 'retry'],
+    [
+      { retry: { error: { type: 'provider.rate-limit', message: '', status: 429, retryAfterMs: 7e6 } } },
+      'error',
+      USAGE_LIMIT,
+    ],
+    [{ error: { type: 'provider.rate-limit', message: 'Slow down', status: 429 } }, 'error', 'Slow down'],
+    [{ error: { type: 'provider.free-limit', message: 'Any words' } }, 'error', USAGE_LIMIT],
     [{ error: { type: 'provider.auth', message: 'Bad key', status: 401 } }, 'error', 'Bad key'],
     [{ error: aborted('Step interrupted') }, 'idle', null],
   ])('has a status: %j', async ([data, status, statusReason]) => {

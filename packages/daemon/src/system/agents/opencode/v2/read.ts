@@ -51,7 +51,7 @@ function changesOf(message: NativeMessage, state: State): Change[] {
     case 'idle': {
       const { error } = message
       const notice = noticeOf(state.replyFailed ? undefined : error, time)
-      const status = error ? failureStatus(error) : ({ status: 'idle' } as const)
+      const status = error ? failureStatus(error, time) : ({ status: 'idle' } as const)
       return [...entriesOf(id, { notice }), { type: 'status', ...status, time }]
     }
     case 'synthetic':

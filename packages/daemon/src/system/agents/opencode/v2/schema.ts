@@ -15,6 +15,7 @@ export const Failure = z.object({
   message: z.string(),
   status: lenient(z.number()),
   response: lenient(z.object({ body: z.string() })),
+  retryAfterMs: lenient(z.number()),
 })
 export type Failure = z.infer<typeof Failure>
 
@@ -65,7 +66,7 @@ export const Reply = Common.extend({
   content: z.array(Json),
   finish: optionalText,
   error: Failure.optional(),
-  retry: lenient(z.object({ error: Failure })),
+  retry: lenient(z.object({ error: Failure, at: lenient(z.number()) })),
 })
 export type Reply = z.infer<typeof Reply>
 
