@@ -9,7 +9,8 @@ import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 /** A session at its limit in this project, and newer ones elsewhere. */
 async function atLimit(agents = ['claude', 'codex']) {
   const box = withOwnPath(sandbox())
-  for (const name of agents) box.program(name, `#!/bin/sh\nread -p "${name} opened: " line\necho "heard $line"\n`)
+  for (const name of agents)
+    box.program(name, `#!/bin/sh\necho "given: $4."\nread -p "${name} opened: " line\necho "heard $line"\n`)
   const limited = claudeTranscript(box.home, box.project, { at: () => Date.now() - 60_000 })
   limited.turn('Fix the logout bug', 'The cookie expires too early.')
   limited.limit()
@@ -29,9 +30,17 @@ test('one command and two presses of Enter lead from a limit into another agent,
   terminal.press('Enter')
   await terminal.shows(/❯ Codex\n +Claude Code +hit its usage limit\n─/)
   terminal.press('Enter')
-  await terminal.shows(/is restored into Codex[\s\S]*codex opened:/)
+  await terminal.shows(/is restored into Codex[\s\S]*given: \[Handshake\] Go on[\s\S]*codex opened:/)
   terminal.run('hello')
   await terminal.shows('heard hello')
+})
+
+test.for([['logout --no-continue'], ['café']])('restore %s only opens the session', async ([words]) => {
+  const terminal = openTerminal(await atLimit(['codex']))
+  terminal.run(`handshake restore ${words}`)
+  await terminal.shows('❯ Codex')
+  terminal.press('Enter')
+  await terminal.shows(/given: \.\ncodex opened:/)
 })
 
 test('ambiguous words open the picker on their matches, and Enter on no match picks nothing', async () => {

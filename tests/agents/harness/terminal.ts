@@ -24,6 +24,8 @@ export interface Terminal {
   press(...keys: string[]): Promise<void>
   /** For keys that may be pressed twice, on a view that is drawn before it listens and gives no sign when it does. */
   pressUntil(wanted: string | RegExp, ...keys: string[]): Promise<void>
+  /** Kills the program. */
+  close(): Promise<void>
 }
 
 /** Runs a command in the project, in a tmux server of its own that ends with the test. */
@@ -36,9 +38,12 @@ export function openTerminal({ env, project }: Workbench, command: string[]): Te
   const hasEnded = () => tmux('display', '-p', '#{pane_dead}').trim() === '1'
 
   // A mere hang-up would leave the agent writing to a home that is being removed.
-  onTestFinished(async () => {
+  async function close(): Promise<void> {
     if (programPid && !hasEnded()) process.kill(-programPid, 'SIGKILL')
     await eventually(() => expect(hasEnded()).toBe(true))
+  }
+  onTestFinished(async () => {
+    await close()
     tmux('kill-server')
   })
 
@@ -78,6 +83,7 @@ export function openTerminal({ env, project }: Workbench, command: string[]): Te
 
   return {
     shows,
+    close,
     press,
     async enter(line) {
       await send('-l', line)

@@ -5,7 +5,7 @@ import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { carryOn } from '../carry-on.ts'
 import type { Cli, Register } from '../cli.ts'
 import { locations } from '../locations.ts'
-import type { pick } from '../picker/pick.ts'
+import type { pick, Target } from '../picker/pick.ts'
 import { withProgress } from '../terminal/progress.ts'
 import { renderRestore } from '../terminal/restored.ts'
 import { noteStalls } from '../terminal/stalls.ts'
@@ -18,6 +18,7 @@ interface Options {
   budget?: number
   brief?: boolean
   continue?: boolean
+  headless?: boolean
   redact: boolean
   dryRun?: boolean
   launch: boolean
@@ -53,6 +54,8 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .option('--worktree <path>', "also build that moment's files in a new git worktree, and carry on there")
     .option('--brief', 'start from the brief alone')
     .option('--continue', 'start the agent working on the interrupted request')
+    .option('--no-continue', 'only open the session, also if a limit cut it off')
+    .option('--headless', 'continue without a screen, and exit when the work is done')
     .option('--no-redact', 'leave secrets in')
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
@@ -64,7 +67,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
         throw new HandshakeError('INVALID_REQUEST', 'No agent was given.', 'Pass --agent, for example `--agent codex`.')
       const client = await connect()
       client.onFirstWarning(() => noteStalls(terminal, client))
-      const given = { session: words.join(' ') || undefined, agent, at: options.at }
+      const given: Target = { session: words.join(' ') || undefined, agent, at: options.at }
       const target = ask ? await ask(cli, client, given) : given
       if (!target?.agent) {
         process.exitCode = CANCELLED
@@ -73,6 +76,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
       const request = {
         session: target.session,
         agent: target.agent,
+        continue: target.continue,
         cwd,
         ...options,
         dir: dir && expandPath(dir, env),

@@ -1,5 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
+import { isAtLimit } from '@handshake/daemon/model/status'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
@@ -17,6 +18,8 @@ export interface Target {
   session?: string
   agent?: string
   at?: string
+  /** A limit cut the session off, so the agent should go on with it at once. */
+  continue?: boolean
 }
 
 /** Asks for whatever a restore leaves open. Gives nothing if the user cancels. */
@@ -35,7 +38,8 @@ export async function pick({ cwd, env, terminal }: Cli, client: Client, given: T
     const source = catalogue ? await chooseSession(screen, catalogue, preview, given.session) : named
     if (catalogue && !source) return undefined
     const agent = given.agent ?? (await screen.choose(agentMenu(agents, source, recent, preview)))?.name
-    return agent === undefined ? undefined : { session: source?.id, agent }
+    if (agent === undefined) return undefined
+    return { session: source?.id, agent, continue: !given.at && source !== undefined && isAtLimit(source) }
   })
 }
 

@@ -1,15 +1,25 @@
+import { versionOf } from '@handshake/core/program'
 import { CONTINUE_PROMPT } from '../../model/marks.ts'
-import type { Work } from '../../system/agents/runner.ts'
+import type { Version, Work } from '../../system/agents/runner.ts'
 import { standaloneArguments } from '../launch/standalone.ts'
 import type { Move } from './move.ts'
 
 /** The command that opens a session in the agent, or starts one on a prompt, in the way that the request asks. */
 export async function commandOf(
-  { request, agent, host: { env } }: Move,
+  { request, agent, host: { env, executable } }: Move,
   session: Pick<Work, 'nativeId' | 'prompt' | 'file'>,
 ): Promise<string[]> {
+  let asked: ReturnType<Version> | undefined
+  const version: Version = () => (asked ??= versionOf([executable], env))
+
   const { headless, options } = request
   const prompt = request.continue || headless ? CONTINUE_PROMPT : undefined
-  const args = agent.runner.workArguments({ prompt, ...session, headless, options, env })
-  return [agent.executable, ...(request.standalone ? await standaloneArguments(agent, args, env) : args)]
+  const wanted = { prompt, ...session, headless, options, env }
+  const { work, variables } = (await agent.runner.adapt?.(wanted, version)) ?? { work: wanted }
+  const args = agent.runner.workArguments(work)
+  return [
+    ...(variables ? ['env', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)] : []),
+    agent.executable,
+    ...(request.standalone ? await standaloneArguments(agent, args, env, version) : args),
+  ]
 }

@@ -10,11 +10,16 @@ export interface Runner {
   /** The options of a command line that hold for a whole run, without its prompt, subcommand and choice of session. */
   lastingOptions(args: readonly string[]): string[]
   workArguments(work: Work): string[]
+  /** Changes the work where the installed release needs that, and gives the variables that its command then needs. */
+  adapt?(work: Work, version: Version): Promise<Adapted>
   /** The option without which this run would be served by a shared process, which outlives it and has another environment. */
-  standaloneOption?(args: readonly string[], version: () => Promise<string | undefined>): Promise<string | undefined>
+  standaloneOption?(args: readonly string[], version: Version): Promise<string | undefined>
   /** What would hold an unattended start up, each as one sentence with its remedy. Only reads files. */
   stalls?(start: Start): string[]
 }
+
+/** Asks the installed program for its release, which is slow. */
+export type Version = () => Promise<string | undefined>
 
 export interface Work {
   /** The session to resume. Without it, a new one starts. */
@@ -28,6 +33,11 @@ export interface Work {
   /** The user's own arguments for the agent. */
   options?: readonly string[]
   env?: Environment
+}
+
+export interface Adapted {
+  work: Work
+  variables?: Record<string, string>
 }
 
 export interface Start extends Pick<Work, 'headless' | 'options'> {

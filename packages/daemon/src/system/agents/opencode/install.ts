@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { folderFrom, userHome } from '@handshake/core/environment'
+import { type Environment, folderFrom, userHome } from '@handshake/core/environment'
 import { glance } from '@handshake/core/user-file'
 import type { Installer } from '@handshake/hooks/install/installation'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 import { pluginSource } from './plugin.ts'
 
 export const installer: Installer = ({ env, hook, server }) => {
-  const folder = join(folderFrom(env, 'XDG_CONFIG_HOME', '.config'), 'opencode')
+  const folder = configFolder(env)
   const configFolders = [folder, join(userHome(env), '.opencode'), folderFrom(env, 'OPENCODE_CONFIG_DIR', '.opencode')]
   const inEach = (...names: string[]): string[] =>
     configFolders.flatMap((each) => names.map((name) => join(each, name)))
@@ -16,7 +16,7 @@ export const installer: Installer = ({ env, hook, server }) => {
     additions: [
       {
         kind: 'own-file',
-        path: join(folder, 'plugins', 'handshake.js'),
+        path: pluginPath(env),
         purpose: 'plugin',
         content: pluginSource(hook),
       },
@@ -41,6 +41,14 @@ export const installer: Installer = ({ env, hook, server }) => {
         'Offline that can take over a minute, which npm_config_offline=true avoids.',
     ],
   }
+}
+
+export function pluginPath(env: Environment): string {
+  return join(configFolder(env), 'plugins', 'handshake.js')
+}
+
+function configFolder(env: Environment): string {
+  return join(folderFrom(env, 'XDG_CONFIG_HOME', '.config'), 'opencode')
 }
 
 /** OpenCode merges these files, so one that already has a server of this name, whoever's it is, is the one to look at. */

@@ -1,12 +1,26 @@
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 
+/** JSON that has the plugin send a session a prompt as OpenCode starts. */
+export const PROMPT_VARIABLE = 'HANDSHAKE_OPENCODE_PROMPT'
+
 /** The plugin's half for 1.x, which also tells the MCP server which session calls it. */
 export const V1_PLUGIN = `const V1_EVENTS = new Set([
   'session.idle', 'session.status', 'session.error', 'session.compacted',
   'permission.asked', 'permission.replied', 'question.asked', 'question.replied',
 ])
 
-export const Handshake = async ({ directory }) => {
+const sendFirstPrompt = async (client) => {
+  const given = process.env.${PROMPT_VARIABLE}
+  // Neither a reload nor an OpenCode that this one starts may send it again.
+  delete process.env.${PROMPT_VARIABLE}
+  if (!given) return
+  const { id, agent, model, text } = JSON.parse(given)
+  await client.session.promptAsync({ path: { id }, body: { agent, model, parts: [{ type: 'text', text }] } })
+}
+
+export const Handshake = async ({ directory, client }) => {
+  // Not awaited: OpenCode answers only once its plugins have loaded.
+  sendFirstPrompt(client).catch(() => {})
   const reporter = createReporter(directory)
   const newSessions = new Set()
   const hints = new Map()

@@ -37,7 +37,7 @@ export async function preferences(host: Host): Promise<Preferences> {
   return { agent, model }
 }
 
-function parseModel(name: string): Model | undefined {
+export function parseModel(name: string): Model | undefined {
   const [, providerID, modelID] = /^([^\s/]+)\/(\S+)$/.exec(name.trim()) ?? []
   return providerID && modelID ? { providerID, modelID } : undefined
 }
