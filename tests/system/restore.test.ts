@@ -39,6 +39,17 @@ test("goes where the caller's own CODEX_HOME says, whatever the daemon was start
   expect([existsSync(join(CODEX_HOME, 'sessions')), existsSync(join(box.home, '.codex'))]).toEqual([true, false])
 })
 
+test.for([
+  { mode: 'native', flags: ['--agent', 'codex', '--continue'], start: 'codex resume ID -- [Handshake] Go on' },
+  { mode: 'native', flags: ['--agent', 'codex', '--headless'], start: 'codex exec resume ID -- [Handshake] Go on' },
+  { mode: 'resumed', flags: ['--agent', 'claude', '--continue'], start: 'claude --resume ID -- [Handshake] Go on' },
+  { mode: 'brief', flags: ['--agent', 'codex', '--brief', '--headless'], start: 'codex exec -- [Handshake] Carry on' },
+])('$flags gives a command that starts the agent working', async ({ mode, flags, start: begins }) => {
+  const restored = await (await start()).json(['restore', ...flags])
+  expect(restored.mode).toBe(mode)
+  expect(restored.command.join(' ')).toContain(begins.replace('ID', restored.nativeId))
+})
+
 describe('into the same agent', () => {
   test('an intact original is resumed, and nothing is written', async () => {
     const box = await start()

@@ -1,6 +1,6 @@
 // Edits JSON with comments by splicing its text. jsonc-parser's own `modify` reformats neighbouring lines and drops
 // the comments beside a removed value.
-import { type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser'
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser'
 
 export type JsonPath = readonly (string | number)[]
 
@@ -12,6 +12,10 @@ export function parseJson(text: string, allowTrailingComma = true): Node {
   if (root && !error) return root
   const what = error ? printParseErrorCode(error.error).replace(/\B[A-Z]/g, ' $&') : 'value expected'
   throw new SyntaxError(`${what.toLowerCase()} on line ${text.slice(0, error?.offset).split('\n').length}`)
+}
+
+export function parseJsonValue(text: string): unknown {
+  return getNodeValue(parseJson(text))
 }
 
 export function hasComments(text: string): boolean {

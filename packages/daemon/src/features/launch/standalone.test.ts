@@ -3,7 +3,7 @@ import { writeAtomically } from '@handshake/core/files'
 import { expect, it } from 'vitest'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { findAgent } from '../../system/agents/index.ts'
-import { standingAlone } from './standalone.ts'
+import { standaloneArguments, standingAlone } from './standalone.ts'
 
 it.for([
   { agent: 'codex', script: 'exit 1', own: [], added: ['--no-daemon'] },
@@ -18,4 +18,18 @@ it.for([
   const program = [file, ...own]
   const launch = { agent: findAgent(agent), program, command: [...program, '--', 'Go'], env: {} }
   expect((await standingAlone(launch, {})).command).toEqual([...program, ...added, '--', 'Go'])
+})
+
+it.for([
+  ['codex', 'resume --last', 'resume --last --no-daemon'],
+  ['codex', '-m big -- go', '-m big --no-daemon -- go'],
+  ['codex', 'exec go', 'exec go'],
+  ['codex', 'login', 'login'],
+  ['codex', '--remote unix://', '--remote unix://'],
+  ['opencode', 'run go', 'run go --standalone'],
+  ['opencode', '--server http://box', '--server http://box'],
+  ['opencode', 'service stop', 'service stop'],
+])('a typed `%s %s` becomes `%s`', async ([agent, typed, expected]) => {
+  const args = await standaloneArguments(findAgent(agent), typed.split(' '), {}, async () => '2.2.5')
+  expect(args.join(' ')).toBe(expected)
 })

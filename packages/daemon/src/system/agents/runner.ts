@@ -41,6 +41,7 @@ export interface Adapted {
 }
 
 export interface Start extends Pick<Work, 'headless' | 'options'> {
+  /** With its symlinks resolved. */
   cwd: string
   env: Environment
 }

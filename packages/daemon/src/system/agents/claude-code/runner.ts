@@ -1,5 +1,6 @@
-import { type Grammar, readingBy } from '../command-line.ts'
+import { type Grammar, optionValue, readingBy } from '../command-line.ts'
 import type { Runner } from '../runner.ts'
+import { stalls } from './stalls.ts'
 
 const grammar: Grammar = {
   flags: `-c --continue -p --print --fork-session --allow-account-switch --allow-dangerously-skip-permissions
@@ -22,4 +23,9 @@ export const runner: Runner = {
     ...(nativeId ? ['--resume', nativeId] : []),
     ...(prompt ? ['--', prompt] : []),
   ],
+  stalls(start) {
+    const given = (name: string): string | undefined => optionValue(grammar, start.options ?? [], name)
+    const skips = given('--dangerously-skip-permissions') !== undefined
+    return stalls(start, skips ? 'bypassPermissions' : given('--permission-mode'))
+  },
 }

@@ -1,5 +1,6 @@
 import { among, type Grammar, optionValue, readingBy, splitArguments } from '../command-line.ts'
 import type { Runner } from '../runner.ts'
+import { stalls } from './stalls.ts'
 
 const grammar: Grammar = {
   flags: `--last --all --include-non-interactive --strict-config --oss --approve-for-me --worktree --search --no-alt-screen
@@ -15,6 +16,8 @@ const grammar: Grammar = {
 
 /** `exec` refuses these after its name. */
 const BEFORE_EXEC = '-a --ask-for-approval --search --no-alt-screen --no-daemon'
+/** The screen refuses these, and does no more without them. One list of the user's then serves both. */
+const EXEC_ONLY = '--skip-git-repo-check --json --color -o --output-last-message --output-schema'
 
 const reading = readingBy(grammar)
 
@@ -23,13 +26,14 @@ export const runner: Runner = {
   workArguments({ nativeId, prompt, headless, options = [] }) {
     const session = nativeId ? ['resume', nativeId] : []
     const request = prompt ? ['--', prompt] : []
-    if (!headless) return [...session, ...options, ...request]
-    const split = splitArguments(grammar, options).options
-    const words = (before: boolean): string[] =>
-      split.flatMap(({ name, words }) => (among(BEFORE_EXEC, name) === before ? words : []))
+    const { options: split } = splitArguments(grammar, options)
+    const only = (names: string): string[] => split.flatMap(({ name, words }) => (among(names, name) ? words : []))
+    const but = (names: string): string[] => split.flatMap(({ name, words }) => (among(names, name) ? [] : words))
+    if (!headless) return [...session, ...but(EXEC_ONLY), ...request]
     // `exec resume` takes fewer options than `exec`, and no sandbox.
-    return [...words(true), 'exec', ...words(false), ...session, ...request]
+    return [...only(BEFORE_EXEC), 'exec', ...but(BEFORE_EXEC), ...session, ...request]
   },
+  stalls: (start) => stalls(start, (names) => optionValue(grammar, start.options ?? [], names) !== undefined),
   // `exec` serves itself.
   standaloneOption: async (args) =>
     reading.kindOf(args) === 'screen' && optionValue(grammar, args, '--remote') === undefined

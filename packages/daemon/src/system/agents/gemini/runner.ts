@@ -1,6 +1,7 @@
 import { dirname } from 'node:path'
-import { type Grammar, readingBy } from '../command-line.ts'
+import { type Grammar, optionValue, readingBy } from '../command-line.ts'
 import type { Runner } from '../runner.ts'
+import { stalls } from './stalls.ts'
 
 const grammar: Grammar = {
   flags: '-d --debug --skip-trust -s --sandbox -y --yolo --screen-reader --raw-output --accept-raw-output-risk',
@@ -19,4 +20,5 @@ export const runner: Runner = {
     ...(file ? [`--include-directories=${dirname(file)}`] : []),
     ...(prompt ? [`${headless ? '--prompt' : '--prompt-interactive'}=${prompt}`] : []),
   ],
+  stalls: (start) => stalls(start, optionValue(grammar, start.options ?? [], '--skip-trust') !== undefined),
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { put, scratchFolder } from '../../../../../../tests/support/scratch.ts'
 import { pluginSource } from './plugin.ts'
+import { PROMPT_VARIABLE } from './v1/plugin.ts'
 
 async function pluginWith(hook) {
   const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(hook)))
@@ -53,4 +54,15 @@ test.for([
 ])("only a checkpoint without an id gets the caller's (%s %j)", async ([tool, args, expected]) => {
   await (await pluginWith(['/bin/cat']))['tool.execute.before']({ tool, sessionID: 'caller' }, { args })
   expect(args).toEqual(expected)
+})
+
+test('a first prompt is sent once, to the agent that it names', async () => {
+  vi.stubEnv(PROMPT_VARIABLE, JSON.stringify({ id: 'ses_1', agent: 'plan', text: 'Go on' }))
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(['/bin/cat'])))
+  const promptAsync = vi.fn()
+  for (const directory of ['/app', '/other']) await Handshake({ directory, client: { session: { promptAsync } } })
+  expect(promptAsync.mock.calls).toEqual([
+    [{ path: { id: 'ses_1' }, body: { agent: 'plan', parts: [{ type: 'text', text: 'Go on' }] } }],
+  ])
 })
