@@ -9,6 +9,7 @@ export interface SetupReport {
   changed: boolean
   /** `steps` are what the user has to do before the agent runs the hooks. */
   agents: { name: string; label: string; files: FileChange[]; notes: string[]; steps: string[] }[]
+  aliases: { files: FileChange[]; notes: string[] }
   notFound: string[]
   /** The variables that are kept for the daemon, when that is a change. */
   remembers: string[]
@@ -18,9 +19,11 @@ export interface SetupReport {
 
 export type SetupOutcome = SetupReport & Api['sync']['output'] & { backups: string[] }
 
-export function printPlan(cli: Cli, { agents, notFound, remembers, writesLauncher, service }: SetupReport): void {
+export function printPlan(cli: Cli, plan: SetupReport): void {
+  const { agents, aliases, notFound, remembers, writesLauncher, service } = plan
   const { print, paint } = cli.terminal
-  for (const { label, files, notes } of agents) {
+  const shell = aliases.files.length > 0 ? [{ label: 'Shell', ...aliases }] : []
+  for (const { label, files, notes } of [...agents, ...shell]) {
     print(paint('bold', label))
     for (const file of files) print(renderChange(cli, file))
     for (const note of notes) print(`  ${paint('yellow', 'note  ')} ${note}`)
@@ -52,5 +55,7 @@ export function printOutcome({ terminal, home, env }: Cli, outcome: SetupOutcome
   }
   if (failures.length > 0) warn(`${count(failures.length, 'source')} could not be saved: see \`handshake doctor\`.`)
   for (const { label, steps } of agents) for (const step of steps) warn(`${label}: ${step}`)
+  if (outcome.aliases.files.some(({ action }) => action !== 'none'))
+    print('  Open a new shell for the change to its aliases.')
   if (agents.length > 0) print('\nWork as usual, then try `handshake list`.')
 }

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import { applyAddition, applyRemovals } from '@handshake/hooks/install/apply'
 import { readLedger } from '@handshake/hooks/install/ledger'
-import { changes, type Edit, planAddition, planRemoval } from '@handshake/hooks/install/plan'
+import { changes, type Edit, planAddition, planRemoval, rivalsOf } from '@handshake/hooks/install/plan'
 import { isLauncherCurrent, writeLauncher } from '@handshake/hooks/launcher/launcher'
 import type { Cli } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
+import { confirm } from '../terminal/confirm.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
+import { type AliasPlan, canOfferAliases, planAliases, programsToAlias } from './aliases.ts'
 import { changeOf, mayProceed } from './file-changes.ts'
 import { obstacleFindings } from './findings.ts'
 import { applyService, needsEnabling, planService, type ServicePlan } from './login-service.ts'
@@ -17,6 +19,7 @@ export interface SetupOptions {
   yes?: boolean
   dryRun?: boolean
   service: boolean
+  aliases?: boolean
   agent?: string[]
   json?: boolean
 }
@@ -24,6 +27,7 @@ export interface SetupOptions {
 interface Plan {
   agents: (LocalAgent & { edits: Edit[]; removals: Edit[] })[]
   notFound: LocalAgent[]
+  aliases: AliasPlan
   /** Only when they differ from those remembered. */
   variables: Variables | undefined
   writesLauncher: boolean
@@ -39,10 +43,11 @@ export async function setUp(cli: Cli, options: SetupOptions): Promise<void> {
   if (report.changed && !(await mayProceed(cli, options, true))) return
 
   if (plan.writesLauncher) writeLauncher(cli.home)
-  const backups = plan.agents.flatMap(({ edits }) => edits).flatMap((edit) => applyAddition(cli.home, edit) ?? [])
+  const parts = [...plan.agents, plan.aliases]
+  const backups = parts.flatMap(({ edits }) => edits).flatMap((edit) => applyAddition(cli.home, edit) ?? [])
   applyRemovals(
     cli.home,
-    plan.agents.flatMap(({ removals }) => removals),
+    parts.flatMap(({ removals }) => removals),
   )
   if (plan.variables) {
     remember(cli.home, plan.variables)
@@ -62,17 +67,23 @@ async function planSetup(cli: Cli, options: SetupOptions): Promise<Plan> {
   const chosen = chooseAgents(local, options.agent)
   const variables = toRemember(home, env, options.agent ? chosen : local)
   const ledger = readLedger(home)
-  return {
-    agents: chosen.map((agent) => ({
-      ...agent,
-      edits: agent.targets.map(planAddition),
-      removals: agent.retired.map((target) =>
-        planRemoval(
-          target,
-          ledger.find(({ path }) => path === target.path),
-        ),
+  const programs = programsToAlias(cli, local, chosen)
+  const agents = chosen.map((agent) => ({
+    ...agent,
+    edits: agent.targets.map(planAddition),
+    removals: agent.retired.map((target) =>
+      planRemoval(
+        target,
+        ledger.find(({ path }) => path === target.path),
       ),
-    })),
+    ),
+  }))
+  // A setup with nothing to do does not ask again.
+  const isNews = agents.some(({ edits }) => edits.some(changes))
+  const aliases = options.aliases ?? (isNews ? await offerAliases(cli, options, programs) : undefined)
+  return {
+    aliases: planAliases(cli, programs, aliases),
+    agents,
     notFound: options.agent ? [] : local.filter(({ found }) => !found),
     variables: isDeepStrictEqual(variables, remembered(home)) ? undefined : variables,
     writesLauncher: !isLauncherCurrent(home),
@@ -80,12 +91,23 @@ async function planSetup(cli: Cli, options: SetupOptions): Promise<Plan> {
   }
 }
 
+/** True if the user takes them. Declining leaves things as they are. */
+async function offerAliases(
+  { terminal, env }: Cli,
+  { yes, dryRun, json }: SetupOptions,
+  programs: readonly string[],
+): Promise<true | undefined> {
+  if (yes || dryRun || json || !terminal.interactive || programs.length === 0 || !canOfferAliases(env)) return undefined
+  const question = `Add shell aliases, so that ${programs.join(', ')} can carry on in another agent at a usage limit?`
+  return (await confirm(terminal, question, false)) || undefined
+}
+
 function reportOf(plan: Plan, { dryRun = false }: SetupOptions): SetupReport {
-  const { agents, notFound, variables, writesLauncher, service } = plan
+  const { agents, aliases, notFound, variables, writesLauncher, service } = plan
   return {
     dryRun,
     changed:
-      agents.some(({ edits, removals }) => [...edits, ...removals].some(changes)) ||
+      [...agents, aliases].some(({ edits, removals }) => [...edits, ...removals].some(changes)) ||
       variables !== undefined ||
       writesLauncher ||
       needsEnabling(service),
@@ -101,6 +123,13 @@ function reportOf(plan: Plan, { dryRun = false }: SetupOptions): SetupReport {
           : []),
       ],
     })),
+    aliases: {
+      files: [
+        ...aliases.edits.map(changeOf),
+        ...aliases.removals.map((edit) => ({ ...changeOf(edit), what: 'take out the aliases' })),
+      ],
+      notes: aliases.edits.flatMap(rivalsOf).map((names) => `Your own alias or function stays for ${names}.`),
+    },
     notFound: notFound.map(({ name }) => name),
     remembers: Object.keys(variables ?? {}),
     writesLauncher,

@@ -6,6 +6,7 @@ import { availableService, control } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
 import { cleanLine } from '../terminal/clean.ts'
+import { aliasTargets } from './aliases.ts'
 import { changeOf, mayProceed, renderChange, shortPath } from './file-changes.ts'
 import { SERVICE, servicesFor, targetOf } from './login-service.ts'
 import { purge } from './purge.ts'
@@ -57,6 +58,7 @@ function planUninstall({ home, env: own }: Cli): { edits: Edit[]; warnings: stri
   const usual = [
     ...surveyAgents(home, env).flatMap(({ targets, retired }) => [...targets, ...retired]),
     ...servicesFor(home, env).map(targetOf),
+    ...aliasTargets(env),
   ]
   for (const target of usual.filter(({ path }) => !ledger.some((entry) => entry.path === path))) {
     try {

@@ -48,6 +48,15 @@ export type ServerEntry = z.infer<typeof ServerEntry>
 const OwnFile = z.object({ kind: z.literal('own-file'), path: text, purpose: text, content: text })
 export type OwnFile = z.infer<typeof OwnFile>
 
+/** Aliases in a shell's startup file, with which each of these programs starts through `handshake run`. */
+const ShellAliases = z.object({
+  kind: z.literal('shell-aliases'),
+  path: text,
+  syntax: z.enum(['sh', 'fish']),
+  programs: texts,
+})
+export type ShellAliases = z.infer<typeof ShellAliases>
+
 /** One thing added to one file. Plain JSON, because it is recorded for `uninstall`. Each kind has an `Editor`. */
-export const Addition = z.discriminatedUnion('kind', [CommandHooks, ServerEntry, OwnFile, YamlHooks])
+export const Addition = z.discriminatedUnion('kind', [CommandHooks, ServerEntry, OwnFile, YamlHooks, ShellAliases])
 export type Addition = z.infer<typeof Addition>

@@ -3,6 +3,7 @@ import { commandHooksEditor } from './command-hooks.ts'
 import type { Editor } from './installation.ts'
 import { ownFileEditor } from './own-file.ts'
 import { serverEntryEditor } from './server-entry.ts'
+import { shellAliasesEditor } from './shell-aliases.ts'
 import { yamlHooksEditor } from './yaml-hooks.ts'
 
 export function editorFor(addition: Addition): Editor {
@@ -13,6 +14,8 @@ export function editorFor(addition: Addition): Editor {
       return serverEntryEditor(addition)
     case 'yaml-hooks':
       return yamlHooksEditor(addition)
+    case 'shell-aliases':
+      return shellAliasesEditor(addition)
     case 'own-file':
       return ownFileEditor(addition)
   }

@@ -8,7 +8,7 @@ import type { LedgerEntry } from './ledger.ts'
 
 /** One file, and all that Handshake adds to it. */
 export interface Target {
-  /** The name of an agent, or "service". */
+  /** The name of an agent, "service" or "shell". */
   owner: string
   path: string
   additions: Addition[]
