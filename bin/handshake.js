@@ -2,7 +2,8 @@
 // Loading code is most of what the frequent commands cost, so they have small bundles of their own.
 const [command, argument = ''] = process.argv.slice(2)
 // In a terminal `restore` may open the picker, which only the whole bundle has.
-const quick = command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status'].includes(command)
+const quick =
+  command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status', 'statusline'].includes(command)
 // Wherever it stands, since `--` may come first.
 const needsAll = process.argv.some((word) => ['setup', 'uninstall', 'doctor', 'mcp'].includes(word))
 

@@ -13,11 +13,17 @@ async function atLimit(agents = ['claude', 'codex']) {
     box.program(name, `#!/bin/sh\necho "given: $4."\nread -p "${name} opened: " line\necho "heard $line"\n`)
   const limited = claudeTranscript(box.home, box.project, { at: () => Date.now() - 60_000 })
   limited.turn('Fix the logout bug', 'The cookie expires too early.')
-  limited.limit()
+  limited.limit(Date.now() + 2 * 3_600_000)
   // The picker searches a project's name, and the home's is random.
   const elsewhere = dirname(put(join(box.home, 'other/menu.txt'), ''))
-  claudeTranscript(box.home, elsewhere).turn('Fix the café menu', 'Priced.')
-  claudeTranscript(box.home, elsewhere).turn(`\x1b]2;owned\x07\x1b[2J${'漢字🙂'.repeat(30)}`, '\x1b[?1049lDone.')
+  function newer(prompt: string, reply: string) {
+    const transcript = claudeTranscript(box.home, elsewhere)
+    transcript.prompt(prompt)
+    // A reply after the limit would end it.
+    transcript.reply(reply, { timestamp: new Date(Date.now() - 120_000).toISOString() })
+  }
+  newer('Fix the café menu', 'Priced.')
+  newer(`\x1b]2;owned\x07\x1b[2J${'漢字🙂'.repeat(30)}`, '\x1b[?1049lDone.')
   await box.json(['sync'])
   return box
 }
@@ -28,7 +34,7 @@ test('one command and two presses of Enter lead from a limit into another agent,
   const sessions = await terminal.shows(/Goal +Fix the logout bug\nLast +The cookie expires too early/)
   expect(sessions).toMatch(/─\n❯ Fix the logout bug +app +claude-code +usage limit/)
   terminal.press('Enter')
-  await terminal.shows(/❯ Codex\n +Claude Code +hit its usage limit\n─/)
+  await terminal.shows(/❯ Codex\n +Claude Code +hit its usage limit, resets at \d\d:\d\d \(in .*\)\n─/)
   terminal.press('Enter')
   await terminal.shows(/is restored into Codex[\s\S]*given: \[Handshake\] Go on[\s\S]*codex opened:/)
   terminal.run('hello')

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { hookFromAgent } from '../support/hook-from-agent.ts'
+import { uuid } from '../support/ids.ts'
 import { overHttp } from '../support/mcp-client.ts'
 import { endProcess, eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
@@ -33,7 +34,7 @@ test('status lists live work by urgency, with a way out of a usage limit, and le
   const work = await box.json(['status'])
   const order = ['error', 'blocked', 'waiting', 'review', 'running', 'stale', 'idle']
   expect(work.map(({ name, urgency }) => [name, urgency])).toEqual(order.map((each) => [each, each]))
-  expect(work[0].nextAction).toBe(`handshake restore ${work[0].id} --agent codex`)
+  expect(work[0].nextAction).toBe(`handshake restore ${work[0].id} --agent codex --continue`)
   expect((await box.run(['status'])).stdout).toMatch(/blocked \dm/)
 })
 
@@ -117,4 +118,21 @@ test("a supervisor reads a worktree's files and journal, and nothing outside it"
   expect(await call('list_worktree_files', { session, glob_pattern: '../*' })).toMatchObject({ isError: true })
   await call('append_journal', { session, entry: 'Looks right' })
   expect((await call('read_journal', { session })).data.entries).toMatchObject([{ text: 'Looks right' }])
+})
+
+test('at a limit, status gives the reset and suggests only an agent that is free', async () => {
+  const box = sandbox()
+  for (const name of ['claude', 'codex', 'pi']) box.program(name)
+  const transcript = claudeTranscript(box.home, box.project)
+  transcript.prompt('go')
+  transcript.limit(Date.now() + 125 * MINUTE)
+  const codexLimit = [
+    { type: 'session_meta', payload: { id: uuid() } },
+    { type: 'event_msg', payload: { type: 'task_complete', error: { message: 'You’ve hit your usage limit.' } } },
+  ].map((record) => `${JSON.stringify({ timestamp: new Date(), ...record })}\n`)
+  put(join(box.home, `.codex/sessions/2026/01/01/rollout-2026-01-01T00-00-00-${uuid()}.jsonl`), codexLimit.join(''))
+  await box.json(['sync'])
+  const { stdout } = await box.run(['status'])
+  expect(stdout).toMatch(/ --agent pi --continue\n/)
+  expect(stdout).toMatch(/\nThe usage limit of claude-code resets at \d\d:\d\d \(in 2 h [45] min\)\.\n$/)
 })

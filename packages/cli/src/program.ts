@@ -33,6 +33,7 @@ import { serve } from './commands/serve.ts'
 import { setup } from './commands/setup.ts'
 import { show } from './commands/show.ts'
 import { status } from './commands/status.ts'
+import { statusline } from './commands/statusline.ts'
 import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
 import { ui } from './commands/ui.ts'
@@ -56,7 +57,7 @@ const groups: Record<string, Register[]> = {
     forget,
   ],
   'Checkpoints:': [checkpoint, log, diff, rewind],
-  'Several agents:': [status, journal, newLane, attach, kill, mode, template],
+  'Several agents:': [status, statusline, journal, newLane, attach, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],

@@ -3,6 +3,7 @@ import { list } from './commands/list.ts'
 import { restore } from './commands/restore.ts'
 import { search } from './commands/search.ts'
 import { status } from './commands/status.ts'
+import { statusline } from './commands/statusline.ts'
 import { run } from './run.ts'
 
-void run([list, restore(), search, status])
+void run([list, restore(), search, status, statusline])

@@ -4,6 +4,7 @@ import type { Urgency } from '@handshake/daemon/model/urgency'
 import type { Register } from '../cli.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import type { Style } from '../terminal/terminal.ts'
+import { resetRemark } from '../terminal/words.ts'
 
 const styles: Record<Urgency, Style | undefined> = {
   error: 'red',
@@ -33,7 +34,17 @@ export const status: Register = (program, { connect, env, terminal }) => {
     .action(async ({ json }) => {
       const work = await (await connect()).get('status', { path: env.PATH })
       if (json) terminal.json(work)
-      else if (work.length > 0) await printTable(terminal, columns, work)
-      else terminal.print('No agent is at work. `handshake list` shows earlier sessions.')
+      else if (work.length === 0) terminal.print('No agent is at work. `handshake list` shows earlier sessions.')
+      else {
+        await printTable(terminal, columns, work)
+        for (const line of resetLines(work)) terminal.print(line)
+      }
     })
+}
+
+/** For each agent, the reset that its latest hit named. A column would crowd out the command in NEXT. */
+function resetLines(work: Api['status']['output']): string[] {
+  const oldestFirst = work.toSorted((a, b) => b.secondsInStatus - a.secondsInStatus)
+  const resets = new Map(oldestFirst.flatMap(({ agent, resetsAt }) => (resetsAt ? [[agent, resetsAt]] : [])))
+  return [...resets].map(([agent, time]) => `The usage limit of ${agent} ${resetRemark(time)}.`)
 }

@@ -1,13 +1,11 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
-import { count, hitLimit } from '../terminal/words.ts'
+import { count, resetRemark } from '../terminal/words.ts'
 import { wordsOf } from './catalogue.ts'
 import { cell, type Menu, type Span } from './layout.ts'
 import type { Preview } from './previews.ts'
 
-/** The usual window of a subscription's limit. */
-const LIMIT_LIFE = 5 * 3600_000
 const LABEL_WIDTH = 14
 
 export type Agent = Api['overview']['output']['agents'][number]
@@ -24,20 +22,13 @@ export function usableAgents(agents: Agent[]): Agent[] {
 }
 
 /** The best place to carry on comes first: not at its limit, not the session's own agent, and most used. */
-export function agentMenu(
-  agents: Agent[],
-  source: SessionView | undefined,
-  recent: SessionView[],
-  preview: Preview,
-): Menu<Agent> {
+export function agentMenu(agents: Agent[], source: SessionView | undefined, preview: Preview): Menu<Agent> {
   const own = ({ name }: Agent): boolean => name === source?.agent
-  const limited = (agent: Agent): boolean =>
-    (own(agent) && source !== undefined && hitLimit(source)) || lastHitLimit(agent, recent)
-  const rank = (agent: Agent): number => 2 * Number(limited(agent)) + Number(own(agent))
+  const rank = (agent: Agent): number => 2 * Number(agent.limited) + Number(own(agent))
   const ranked = agents.toSorted((a, b) => rank(a) - rank(b) || b.count - a.count)
 
   function remark(agent: Agent): Span {
-    if (limited(agent)) return ['hit its usage limit', 'red']
+    if (agent.limited) return [`hit its usage limit${agent.resetsAt ? `, ${resetRemark(agent.resetsAt)}` : ''}`, 'red']
     if (own(agent)) return ["this session's own agent", 'dim']
     return [agent.count > 0 ? count(agent.count, 'saved session') : '', 'dim']
   }
@@ -53,9 +44,4 @@ export function agentMenu(
     row: (agent, _width, focused) => [[cell(agent.label, LABEL_WIDTH), focused ? 'bold' : undefined], remark(agent)],
     preview: (_agent, width) => (source ? preview(source, width) : []),
   }
-}
-
-function lastHitLimit({ name }: Agent, sessions: SessionView[]): boolean {
-  const last = sessions.find(({ agent }) => agent === name)
-  return last !== undefined && hitLimit(last) && Date.now() - Date.parse(last.updatedAt) < LIMIT_LIFE
 }

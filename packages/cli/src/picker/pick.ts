@@ -11,8 +11,6 @@ import { type Preview, previews } from './previews.ts'
 import { type Screen, withScreen } from './screen.ts'
 import { sessionMenu } from './session-menu.ts'
 
-const RECENT_SESSIONS = 50
-
 /** What to restore, and where. */
 export interface Target {
   session?: string
@@ -31,13 +29,12 @@ export async function pick({ cwd, env, terminal }: Cli, client: Client, given: T
 
   const catalogue = open ? await savedSessions(client, cwd) : undefined
   const agents = given.agent ? [] : usableAgents((await client.get('overview', { path: env.PATH })).agents)
-  const recent = await client.get('sessions', { limit: RECENT_SESSIONS })
 
   return withScreen({ paint: terminal.paint, warning: stallLine(client) }, async (screen) => {
     const preview = previews(client, screen.refresh)
     const source = catalogue ? await chooseSession(screen, catalogue, preview, given.session) : named
     if (catalogue && !source) return undefined
-    const agent = given.agent ?? (await screen.choose(agentMenu(agents, source, recent, preview)))?.name
+    const agent = given.agent ?? (await screen.choose(agentMenu(agents, source, preview)))?.name
     if (agent === undefined) return undefined
     return { session: source?.id, agent, continue: !given.at && source !== undefined && isAtLimit(source) }
   })

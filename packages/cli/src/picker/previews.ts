@@ -3,7 +3,7 @@ import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import type { Client } from '../client.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { wrap } from '../terminal/width.ts'
-import { count, statusStyles } from '../terminal/words.ts'
+import { count, resetRemark, statusStyles } from '../terminal/words.ts'
 import type { Line } from './layout.ts'
 
 const LABEL_WIDTH = 7
@@ -44,10 +44,11 @@ async function factsOf(client: Client, session: string): Promise<Fact[]> {
   ]
 }
 
-function heading({ id, agent, status, statusReason, messageCount, branch, cwd }: SessionView): Line {
+function heading({ id, agent, status, statusReason, resetsAt, messageCount, branch, cwd }: SessionView): Line {
   return [
     [`${id}  `, 'cyan'],
     [statusReason ? `${status}: ${statusReason}` : status, statusStyles[status]],
+    [resetsAt ? `, ${resetRemark(resetsAt)}` : '', statusStyles[status]],
     [`  ${[agent, count(messageCount, 'message'), branch, cwd].filter(Boolean).join(' · ')}`, 'dim'],
   ]
 }

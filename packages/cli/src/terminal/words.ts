@@ -13,15 +13,25 @@ export function age(time: string, now = Date.now()): string {
 
 /** When a limit ends, in local time, such as "at 18:24 (in 2 h 5 min)" or "on Fri at 09:00 (in 2 d 19 h)". */
 export function resetWords(time: string, now = Date.now()): string {
-  const date = new Date(time)
-  const minutes = Math.ceil((date.getTime() - now) / 60_000)
+  const minutes = Math.ceil((Date.parse(time) - now) / 60_000)
+  if (minutes <= 0) return resetClock(time, now)
   const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24]
+  const amounts = days > 0 ? [`${days} d`, `${hours} h`] : [`${hours} h`, `${minutes % 60} min`]
+  return `${resetClock(time, now)} (in ${amounts.filter((amount) => !amount.startsWith('0')).join(' ')})`
+}
+
+/** The same without how long that is. */
+export function resetClock(time: string, now = Date.now()): string {
+  const date = new Date(time)
+  const days = Math.abs(date.getTime() - now) / 86_400_000
   const [weekday, month, day] = date.toDateString().split(' ')
   const clock = `at ${date.toTimeString().slice(0, 5)}`
-  if (minutes <= 0) return clock
-  const when = days === 0 ? clock : `on ${days < 6 ? weekday : `${Number(day)} ${month}`} ${clock}`
-  const amounts = days > 0 ? [`${days} d`, `${hours} h`] : [`${hours} h`, `${minutes % 60} min`]
-  return `${when} (in ${amounts.filter((amount) => !amount.startsWith('0')).join(' ')})`
+  return days < 1 ? clock : `on ${days < 6 ? weekday : `${Number(day)} ${month}`} ${clock}`
+}
+
+/** Such as "resets at 18:24 (in 5 min)", and afterwards "has reset". */
+export function resetRemark(time: string, now = Date.now()): string {
+  return Date.parse(time) > now ? `resets ${resetWords(time, now)}` : 'has reset'
 }
 
 /** With commas between thousands. Intl would do it, but takes longer to load than a command takes to run. */

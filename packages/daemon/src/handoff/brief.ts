@@ -1,7 +1,7 @@
 import { code, paragraphs } from '../model/markdown.ts'
 import { head } from '../model/text.ts'
 import type { Handoff } from './handoff.ts'
-import { excerpt, goal, instructions, lookUp, resume, state, writtenSummary } from './sections/conversation.ts'
+import { cutOff, excerpt, goal, instructions, lookUp, resume, state, writtenSummary } from './sections/conversation.ts'
 import { context, decisions, journal, todos, topics } from './sections/notes.ts'
 import type { Section } from './sections/section.ts'
 import { branchWork, failure, files, git, unfinished } from './sections/work.ts'
@@ -11,6 +11,7 @@ export const MAX_BRIEF_BYTES = 16_000
 const SCALES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.05]
 
 const BRIEF = [
+  cutOff,
   goal,
   instructions,
   state,
@@ -29,6 +30,7 @@ const BRIEF = [
 ]
 
 const BY_NEED = [
+  cutOff,
   git,
   goal,
   topics,
@@ -73,7 +75,7 @@ export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: numbe
   }. ${lookUp(handoff)}`
   const standing = [topics, decisions, todos, context, failure, unfinished, git, journal]
   const sections = complete ? [writtenSummary, ...standing] : [goal, state, ...standing, files]
-  return render(opening, sections, handoff, bytes)
+  return render(opening, [cutOff, ...sections], handoff, bytes)
 }
 
 /** Every section shrinks alike until the whole fits. Under a very small limit, the least needed ones go. */

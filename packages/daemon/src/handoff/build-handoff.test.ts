@@ -17,7 +17,7 @@ async function handoffOf(write, checkpoints = () => []) {
     session,
     messages,
     checkpoints: checkpoints(messages),
-    surroundings: { installed: ['claude-code', 'codex'] },
+    surroundings: { freeAgent: 'codex' },
   })
 }
 
@@ -89,7 +89,7 @@ test('unfinished work is a call without a result, and a subagent that has not re
     { kind: 'subagent', text: 'task running' },
     { kind: 'call', text: 'npm run migrate' },
   ])
-  expect(nextAction).toBe(`handshake restore ${sessionId} --agent codex`)
+  expect(nextAction).toBe(`handshake restore ${sessionId} --agent codex --continue`)
 })
 
 test("a checkpoint's summary wins over a compaction's and says that it is old; decisions accumulate", async () => {

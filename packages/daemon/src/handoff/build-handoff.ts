@@ -1,3 +1,4 @@
+import type { Leg } from '../history/sessions/lineage.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Context } from '../model/context.ts'
 import type { SavedMessage, Session } from '../model/session.ts'
@@ -5,6 +6,7 @@ import { isoTime } from '../model/time.ts'
 import type { SavedTransition } from '../system/store/transitions.ts'
 import { type Surroundings, standingOf } from './attention/standing.ts'
 import { type BranchWork, NO_BRANCH_WORK } from './branch-work.ts'
+import { cutOffOf } from './cut-off.ts'
 import type { GitState, Handoff, TopicState } from './handoff.ts'
 import { progressOf } from './progress.ts'
 import { whatWasSaid } from './said.ts'
@@ -12,6 +14,7 @@ import { whatWasSaid } from './said.ts'
 export interface Evidence {
   session: Session
   messages: readonly SavedMessage[]
+  legs?: readonly Leg[]
   /** Oldest first. */
   checkpoints?: readonly Checkpoint[]
   git?: GitState | null
@@ -28,6 +31,7 @@ export interface Evidence {
 export function buildHandoff({
   session,
   messages,
+  legs = [],
   checkpoints = [],
   git = null,
   context,
@@ -48,6 +52,7 @@ export function buildHandoff({
     cwd,
     status,
     statusReason,
+    cutOff: cutOffOf(legs, messages),
     startedAt: isoTime(session.startedAt),
     updatedAt: isoTime(session.updatedAt),
     ...standingOf(session, surroundings),

@@ -17,6 +17,7 @@ export interface Handoff extends Progress, Said, Standing, BranchWork {
   updatedAt: string
   status: Status
   statusReason: string | null
+  cutOff: CutOff | null
   branch: string | null
   worktree: string | null
   /** The last five of each, oldest first. */
@@ -28,6 +29,15 @@ export interface Handoff extends Progress, Said, Standing, BranchWork {
   blockers: string[]
   /** The project's, as it is now. */
   context: Context | null
+}
+
+/** What a usage limit interrupted. */
+export interface CutOff {
+  agent: string
+  /** The user's last prompt. */
+  request: string | null
+  /** Its last call that has no result, or whose background work has not reported back. */
+  call: string | null
 }
 
 export interface TopicState extends Pick<TopicBody, 'objective' | 'state' | 'blockers' | 'background' | 'howToResume'> {

@@ -14,7 +14,7 @@ const DECISION_WORD = /decision|decided|go with|going with|settled on/i
 const DECISION =
   /^\W*(final |design |key )?decisions?\W*:\s*\S|\b(we|I)(['’]ve| have)? (decided|settled on)\b|\b(let['’]s|we['’]ll|I['’]ll) go with\b/i
 
-const quote = (text: string, length: number): string => shorten(text.trim(), length * 0.7, length * 0.3)
+export const quote = (text: string, length: number): string => shorten(text.trim(), length * 0.7, length * 0.3)
 
 /** `checkpoints` are oldest first. */
 export function whatWasSaid(messages: readonly SavedMessage[], checkpoints: readonly Checkpoint[]): Said {

@@ -9,11 +9,24 @@ export function marked(role: 'user' | 'assistant', text: string): Message {
   return { role, parts: [{ type: 'text', text: `${MARK} ${text}` }] }
 }
 
-/** The last message of every copy that a restore writes. */
+/** The last message of a copy that a restore writes. */
 export const END_OF_COPY = marked('assistant', 'Noted. Ready to carry on.')
 
+/** In its place, where a usage limit cut the work off. */
+export const END_OF_CUT_COPY = marked(
+  'assistant',
+  'Noted. A usage limit cut the last request off, and it is not finished.',
+)
+
 export function endsCopy(message: Message): boolean {
-  return message.role === 'assistant' && textOf(message).endsWith(textOf(END_OF_COPY))
+  return (
+    message.role === 'assistant' && [END_OF_COPY, END_OF_CUT_COPY].some((end) => textOf(message).endsWith(textOf(end)))
+  )
+}
+
+/** Whether a prompt is Handshake's. `opencode run` puts quotes around one. */
+export function isMarked(prompt: string): boolean {
+  return prompt.startsWith(MARK) || prompt.startsWith(`"${MARK}`)
 }
 
 /** A conversation without what Handshake added to it: whole prompts, and single lines within replies. */
@@ -23,7 +36,7 @@ export function withoutMarks<T extends Message>(messages: readonly T[]): readonl
   return messages.flatMap((message) => {
     const parts = message.parts.flatMap((part): Message['parts'] => {
       if (part.type !== 'text' || !part.text.includes(MARK)) return [part]
-      if (message.role === 'user') return part.text.startsWith(MARK) ? [] : [part]
+      if (message.role === 'user') return isMarked(part.text) ? [] : [part]
       const text = part.text.replace(MARKED_LINE, '').trim()
       return text ? [{ ...part, text }] : []
     })

@@ -5,6 +5,7 @@ import type { Capture } from '../../history/capture/capture.ts'
 import { lineageOf, withDescendants } from '../../history/sessions/lineage.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
+import { allowanceOf, viewAllowance } from '../../history/usage/allowance.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { changeCount, countsBy, restoredCopiesOf } from '../../system/store/session-queries.ts'
@@ -36,6 +37,7 @@ export const overview = operation({
           count: counts.get(name) ?? 0,
           installed: installed.includes(name),
           restorable: label !== undefined,
+          ...viewAllowance(allowanceOf(db, name)),
         }
       }),
       stalls: capture.stalls(),

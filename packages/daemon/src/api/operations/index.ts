@@ -17,6 +17,7 @@ import { rewind } from './rewind.ts'
 import { agentsHealth, importProgress, recoveries, runningJobs, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
+import { statusLine } from './status-line.ts'
 import { checkpointChanges, diff, drift, log } from './timeline.ts'
 import { exportSession, importSession } from './transfer.ts'
 import { worktreeFile, worktreeFiles } from './worktree.ts'
@@ -60,6 +61,7 @@ export const operations = {
   'approve-templates': approveTemplates,
   forget,
   status,
+  statusline: statusLine,
   journal,
   'append-journal': addToJournal,
   complete,

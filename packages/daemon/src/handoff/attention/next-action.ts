@@ -5,8 +5,8 @@ import type { Urgency } from '../../model/urgency.ts'
 
 export interface Situation {
   urgency: Urgency
-  /** An installed agent other than the session's own. */
-  otherAgent?: string
+  /** For a session at a usage limit, an installed agent that is not limited. */
+  freeAgent?: string
   /** The name of its lane, while that lives. */
   lane?: string
 }
@@ -14,7 +14,7 @@ export interface Situation {
 /** What a person would do next. */
 export function nextAction(
   { id, agent, statusReason, messageCount }: Session,
-  { urgency, otherAgent, lane }: Situation,
+  { urgency, freeAgent, lane }: Situation,
 ): string {
   const restoreInto = (name: string): string => `handshake restore ${id} --agent ${name}`
   const goTo = (what: string): string =>
@@ -22,7 +22,9 @@ export function nextAction(
   switch (urgency) {
     case 'error':
       if (statusReason !== USAGE_LIMIT) return `See what failed: handshake show ${id}`
-      return otherAgent ? restoreInto(otherAgent) : 'Wait for the limit to reset, or install another agent'
+      return freeAgent
+        ? `${restoreInto(freeAgent)} --continue`
+        : 'Wait for the limit to reset, or install another agent'
     case 'blocked':
     case 'waiting':
       return goTo('Answer it')

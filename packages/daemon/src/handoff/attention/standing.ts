@@ -1,9 +1,11 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { uniqueBy } from '@handshake/core/unique'
 import { type SessionView, viewSession } from '../../history/sessions/view.ts'
+import { allowanceOf } from '../../history/usage/allowance.ts'
 import type { Config } from '../../model/config/config.ts'
 import type { Lane } from '../../model/lane.ts'
 import type { Session } from '../../model/session.ts'
+import { isAtLimit } from '../../model/status.ts'
 import { isoTime } from '../../model/time.ts'
 import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgencies } from '../../model/urgency.ts'
 import { agents } from '../../system/agents/index.ts'
@@ -31,16 +33,14 @@ export interface Surroundings {
   lane?: Lane
   tags?: string[]
   thresholds?: Thresholds
-  /** The agents on PATH. */
-  installed?: readonly string[]
+  freeAgent?: string
 }
 
 export function standingOf(
   session: Session,
-  { lane, tags = [], thresholds = defaultThresholds, installed = [] }: Surroundings,
+  { lane, tags = [], thresholds = defaultThresholds, freeAgent }: Surroundings,
 ): Standing {
   const attention = attentionOf(session, tags, thresholds)
-  const otherAgent = installed.find((name) => name !== session.agent)
   return {
     ...attention,
     name: lane?.name ?? session.title,
@@ -48,7 +48,7 @@ export function standingOf(
     tool: lane?.tool ?? session.agent,
     tags,
     statusSince: isoTime(session.statusSince),
-    nextAction: nextAction(session, { ...attention, otherAgent, lane: lane?.endedAt === null ? lane.name : undefined }),
+    nextAction: nextAction(session, { ...attention, freeAgent, lane: lane?.endedAt === null ? lane.name : undefined }),
   }
 }
 
@@ -58,10 +58,19 @@ export function installedAgents(env: Environment): string[] {
 
 export function surroundingsOf(
   { db, config }: { db: Database; config(): Config },
-  { id }: Session,
+  session: Session,
   installed: readonly string[],
 ): Surroundings {
-  return { lane: laneOf(db, id), tags: tagsOf(db, id), thresholds: config().status, installed }
+  const { id } = session
+  const freeAgent = isAtLimit(session) ? freeAgentFor(db, session, installed) : undefined
+  return { lane: laneOf(db, id), tags: tagsOf(db, id), thresholds: config().status, freeAgent }
+}
+
+/** The session's own agent once its limit has reset, and until then another. */
+function freeAgentFor(db: Database, { agent, resetsAt }: Session, installed: readonly string[]): string | undefined {
+  const free = installed.filter((name) => !allowanceOf(db, name).limited)
+  const hasReset = resetsAt !== null && resetsAt <= Date.now()
+  return hasReset && free.includes(agent) ? agent : free.find((name) => name !== agent)
 }
 
 /** Live work, most urgent first and then longest waiting first. A lane is listed until it is killed, whatever its status. */

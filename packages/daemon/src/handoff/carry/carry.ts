@@ -1,5 +1,5 @@
 import type { History } from '../../model/history.ts'
-import { END_OF_COPY, marked } from '../../model/marks.ts'
+import { END_OF_COPY, END_OF_CUT_COPY, marked } from '../../model/marks.ts'
 import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
@@ -62,7 +62,7 @@ export function carry(cargo: Cargo): Copy {
     const noteBytes = Math.min(MAX_NOTE_BYTES, aim * NOTE_SHARE * BYTES_A_TOKEN)
     const ending = (complete: boolean) => [
       marked('user', renderNote(handoff, { bytes: noteBytes, complete })),
-      END_OF_COPY,
+      handoff.cutOff ? END_OF_CUT_COPY : END_OF_COPY,
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
     const { value, found } = clean([...kept, ...ending(tally.leftOut === 0)])

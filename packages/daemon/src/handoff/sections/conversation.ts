@@ -1,9 +1,24 @@
 // What was said, and where to find the rest of it.
 
-import { blockquote, clip, paragraphs, type Scale } from '../../model/markdown.ts'
+import { blockquote, clip, code, paragraphs, type Scale } from '../../model/markdown.ts'
 import type { Handoff } from '../handoff.ts'
 import { chooseInstructions } from '../said.ts'
 import type { Section } from './section.ts'
+
+export const cutOff: Section = {
+  heading: 'Cut Off by a Usage Limit',
+  body({ cutOff }, scale) {
+    if (!cutOff) return ''
+    const { agent, request, call } = cutOff
+    return paragraphs(
+      `A usage limit in ${agent} cut the work off before it was finished.`,
+      request && `The request in progress:\n\n${blockquote(clip(request, 2000, scale))}`,
+      call
+        ? `This call was unfinished, and may or may not have taken effect: ${code(call)}`
+        : 'No call was left unfinished.',
+    )
+  },
+}
 
 export const goal: Section = {
   heading: 'Original Goal',

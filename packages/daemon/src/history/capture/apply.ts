@@ -1,6 +1,6 @@
 import { isAbsolute } from 'node:path'
 import type { Change, Facts, StatusChange } from '../../model/change.ts'
-import { briefOrigin, endsCopy } from '../../model/marks.ts'
+import { briefOrigin, endsCopy, isMarked } from '../../model/marks.ts'
 import { type Message, textOf } from '../../model/message.ts'
 import { retitle, type Session } from '../../model/session.ts'
 import { plausibleTime } from '../../model/time.ts'
@@ -67,7 +67,7 @@ export function applyPrepared(
       const time = row.time ?? fallbackTime
       const first = session.head === null
       if (first && session.titleSource === 'prompt') Object.assign(session, { title: null, titleSource: null })
-      if (row.role === 'user' && session.title === null) retitle(session, textOf(abridgedMessage(row)), 'prompt')
+      if (row.role === 'user' && session.title === null) titleByPrompt(session, textOf(abridgedMessage(row)))
 
       nextId ??= nextMessageId(db, session.id, time)
       addMessage(db, { id: nextId, session: session.id, parent: session.head }, row, { chunk, key })
@@ -116,6 +116,10 @@ function linkToBrief(db: Database, session: Session, first: Message): boolean {
   Object.assign(session, { restoredFrom: origin.id, restoredHead: head })
   retitle(session, origin.title ?? '', 'prompt')
   return true
+}
+
+function titleByPrompt(session: Session, prompt: string): void {
+  if (!isMarked(prompt)) retitle(session, prompt, 'prompt')
 }
 
 function touch(session: Session, time: number): void {

@@ -1,3 +1,4 @@
+import { isoTime } from '../../model/time.ts'
 import type { Database } from '../../system/store/database.ts'
 import { fullestWindow, hasRepliedSince, latestHit } from '../../system/store/limits.ts'
 
@@ -20,4 +21,9 @@ export function allowanceOf(db: Database, agent: string, now = Date.now()): Allo
   if (hit && now < (hit.resetsAt ?? hit.time + UNTIMED_LIMIT) && !hasRepliedSince(db, agent, hit.time))
     return { limited: true, resetsAt: hit.resetsAt, usedPercent }
   return { limited: false, resetsAt: window?.resetsAt ?? null, usedPercent }
+}
+
+/** An allowance as the API gives it. */
+export function viewAllowance(allowance: Allowance): Omit<Allowance, 'resetsAt'> & { resetsAt: string | null } {
+  return { ...allowance, resetsAt: allowance.resetsAt === null ? null : isoTime(allowance.resetsAt) }
 }

@@ -3,7 +3,7 @@ import type { Installer } from '@handshake/hooks/install/installation'
 import type { Change, ParentLink } from '../../model/change.ts'
 import type { McpServer } from '../../model/config/launch-settings.ts'
 import type { History } from '../../model/history.ts'
-import type { StatusReport } from '../../model/status.ts'
+import type { StatusReport, UsageWindow } from '../../model/status.ts'
 import type { Runner } from './runner.ts'
 
 /** Everything Handshake knows about one agent. */
@@ -27,6 +27,8 @@ export interface Agent {
   reader(state?: unknown): Reader
   /** What a hook's payload says, or nothing when it is not about a session. */
   hint(payload: unknown): Hint | undefined
+  /** The use of its plan in what it passes to a status line command, if that input is this agent's. */
+  statusLineWindows?(input: unknown): UsageWindow[]
   /** The native id of the session that an MCP call comes from, where the agent gives that away. */
   callerId?(clues: CallerClues, env: Environment): string | undefined
   /** A tool call is on disk before it is made, so the session that waits for an answer is the one that calls. */

@@ -56,6 +56,23 @@ export function noteWindows(db: Database, agent: string, windows: readonly Usage
   }
 }
 
+/** For readings without a time. An idle session repeats its old ones, but use within a window only rises. */
+export function raiseWindows(db: Database, agent: string, windows: readonly UsageWindow[]): void {
+  const now = Date.now()
+  const isKnown = (window: UsageWindow): unknown =>
+    db.get(
+      `SELECT 1 FROM usage_windows
+       WHERE agent = :agent AND name = :name AND resets_at = :resetsAt AND used_permille >= round(:usedPercent * 10)`,
+      { agent, ...window },
+    )
+  noteWindows(
+    db,
+    agent,
+    windows.filter((window) => window.resetsAt > now && !isKnown(window)),
+    now,
+  )
+}
+
 /** Of the windows that have not ended, the one that is most used. */
 export function fullestWindow(db: Database, agent: string, now: number): UsageWindow | undefined {
   return db.get(

@@ -82,6 +82,11 @@ export function liveSessions(db: Database, errorsSince: number): Session[] {
   )
 }
 
+export function countWaiting(db: Database): number {
+  const waiting = `SELECT count(*) AS count FROM sessions WHERE status <> 'stopped' AND status = 'waiting' AND ${LISTED}`
+  return db.get<{ count: number }>(waiting)?.count ?? 0
+}
+
 /** The most recently active first. */
 export function countsBy(db: Database, column: 'agent' | 'project'): { value: string; count: number }[] {
   return db.all(

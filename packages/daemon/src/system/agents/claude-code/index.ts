@@ -7,6 +7,7 @@ import { memory } from './memory.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
+import { statusLineWindows } from './status-line.ts'
 import { writer } from './write.ts'
 
 export const claudeCode: Agent = {
@@ -21,6 +22,7 @@ export const claudeCode: Agent = {
   readerVersion: 3,
   reader,
   hint,
+  statusLineWindows,
   callerId,
   writer,
   runner,
