@@ -23,6 +23,7 @@ export function cleanEnvironment(home: string): Record<string, string> {
     LANG: 'C.UTF-8',
     // Port 0 is any free port, so that tests never meet a real daemon.
     HANDSHAKE_ADDR: '127.0.0.1:0',
+    HANDSHAKE_NOTIFY: '0',
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_AUTHOR_NAME: 'Dev',
     GIT_AUTHOR_EMAIL: 'dev@example.com',

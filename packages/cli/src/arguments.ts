@@ -26,3 +26,8 @@ export function pastTime(text: string): string {
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
 }
+
+/** Names with commas between them. The option may be repeated. */
+export function agentList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)]
+}

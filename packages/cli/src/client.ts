@@ -4,7 +4,11 @@ import { isObject } from '@handshake/core/files'
 import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
 
 type Named<Method> = { [Name in keyof Api]: Api[Name]['method'] extends Method ? Name : never }[keyof Api]
-type Call<Method> = <Name extends Named<Method>>(name: Name, input: Api[Name]['input']) => Promise<Api[Name]['output']>
+type Call<Method> = <Name extends Named<Method>>(
+  name: Name,
+  input: Api[Name]['input'],
+  signal?: AbortSignal,
+) => Promise<Api[Name]['output']>
 
 /** The daemon's API, typed by its own schemas. */
 export interface Client {
@@ -24,9 +28,9 @@ export function createClient(url: string, token: string): Client {
   let warning: string | undefined
   const listeners: (() => void)[] = []
 
-  async function call(method: string, path: string, body?: string): Promise<string> {
+  async function call(method: string, path: string, body?: string, signal?: AbortSignal): Promise<string> {
     const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) }
-    const answer = await send(`${url}/api/v1/${path}`, { method, headers, body })
+    const answer = await send(`${url}/api/v1/${path}`, { method, headers, body, signal })
     const [done, total] = answer.importing?.split('/').map(Number) ?? []
     importing = done !== undefined && total !== undefined ? { done, total } : undefined
     warning = answer.warning
@@ -37,8 +41,8 @@ export function createClient(url: string, token: string): Client {
 
   return {
     url,
-    get: async (name, input) => JSON.parse(await call('GET', `${name}?${toQuery(input)}`)),
-    post: async (name, input) => JSON.parse(await call('POST', name, JSON.stringify(input))),
+    get: async (name, input, signal) => JSON.parse(await call('GET', `${name}?${toQuery(input)}`, undefined, signal)),
+    post: async (name, input, signal) => JSON.parse(await call('POST', name, JSON.stringify(input), signal)),
     importing: () => importing,
     warning: () => warning,
     onFirstWarning: (listener) => void listeners.push(listener),
@@ -62,13 +66,14 @@ interface Sending {
   headers?: Record<string, string>
   body?: string
   timeout?: number
+  signal?: AbortSignal
 }
 
 /** Plain node:http, because loading `fetch` alone takes several times as long as a whole command. */
-export function send(url: string, { method, headers, body, timeout }: Sending): Promise<Answer> {
+export function send(url: string, { body, ...options }: Sending): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const fail = (error: Error): void => reject(unavailable(url, error))
-    const outgoing = request(url, { method, headers, timeout, agent: false }, (response) => {
+    const outgoing = request(url, { ...options, agent: false }, (response) => {
       const chunks: Buffer[] = []
       response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', fail)
       response.on('end', () =>

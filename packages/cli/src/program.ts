@@ -28,6 +28,7 @@ import { push } from './commands/push.ts'
 import { remote } from './commands/remote.ts'
 import { type Interactive, restore } from './commands/restore.ts'
 import { rewind } from './commands/rewind.ts'
+import { run } from './commands/run.ts'
 import { search } from './commands/search.ts'
 import { serve } from './commands/serve.ts'
 import { setup } from './commands/setup.ts'
@@ -45,6 +46,7 @@ const pick: Interactive['pick'] = async (...given) => (await import('./picker/pi
 /** Every command, under its heading in `--help`. */
 const groups: Record<string, Register[]> = {
   'Sessions:': [
+    run,
     list,
     show,
     ui,

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { isAlive } from './daemon-process.ts'
 
 const MAX_ANCESTORS = 30
+const PS_COLUMNS = 'pid=,ppid=,state=,lstart=,comm='
 /** What an agent runs its hooks through. */
 const WRAPPERS = /^-?(sh|bash|dash|zsh|fish|ksh|env|timeout)$/
 
@@ -15,6 +16,8 @@ export interface Process {
 interface Described extends Process {
   name: string
   parent: number
+  /** The system's letter for it: T is suspended. */
+  state: string
 }
 
 /** A process and those above it, as far as they can be seen. */
@@ -38,9 +41,21 @@ export function isRunning({ pid, started }: Process): boolean {
   return process.platform === 'linux' ? describe(pid)?.started === started : isAlive(pid)
 }
 
+export function isSuspended(pid: number): boolean {
+  return describe(pid)?.state === 'T'
+}
+
+export function allProcesses(): Described[] {
+  if (process.platform !== 'linux')
+    return ps('-A', PS_COLUMNS)
+      .split('\n')
+      .flatMap((line) => fromPs(line) ?? [])
+  return readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && fromProc(Number(name))) || [])
+}
+
 /** A process's arguments, or none once it has gone. `ps` cannot tell a space in one from a space between two. */
 export function commandLineOf({ pid }: Process): string[] {
-  if (process.platform !== 'linux') return ps(pid, 'args=').split(/\s/).filter(Boolean)
+  if (process.platform !== 'linux') return ps(`-p${pid}`, 'args=').split(/\s/).filter(Boolean)
   try {
     return readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0').filter(Boolean)
   } catch {
@@ -49,7 +64,7 @@ export function commandLineOf({ pid }: Process): string[] {
 }
 
 function describe(pid: number): Described | undefined {
-  return process.platform === 'linux' ? fromProc(pid) : fromPs(pid)
+  return process.platform === 'linux' ? fromProc(pid) : fromPs(ps(`-p${pid}`, PS_COLUMNS))
 }
 
 function fromProc(pid: number): Described | undefined {
@@ -61,20 +76,21 @@ function fromProc(pid: number): Described | undefined {
   }
   // The name, in parentheses, may itself hold spaces and parentheses.
   const nameEnd = stat.lastIndexOf(')')
-  const [state, parent, ...rest] = stat.slice(nameEnd + 2).split(' ')
+  const [state = '', parent, ...rest] = stat.slice(nameEnd + 2).split(' ')
   const name = stat.slice(stat.indexOf('(') + 1, nameEnd)
-  return state === 'Z' ? undefined : { pid, name, parent: Number(parent), started: rest[17] ?? '' }
+  return state === 'Z' ? undefined : { pid, name, state, parent: Number(parent), started: rest[17] ?? '' }
 }
 
-function fromPs(pid: number): Described | undefined {
-  const [, parent, started, command] = /^\s*(\d+) (.+? \d{4}) +(.+)/.exec(ps(pid, 'ppid=,lstart=,comm=')) ?? []
-  return started && command ? { pid, name: basename(command), parent: Number(parent), started } : undefined
+function fromPs(line: string): Described | undefined {
+  const [, pid, parent, state, started, command] = /^\s*(\d+) +(\d+) (\S)\S* +(.+? \d{4}) +(.+)/.exec(line) ?? []
+  if (!state || !started || !command) return undefined
+  return { pid: Number(pid), name: basename(command), state, parent: Number(parent), started }
 }
 
-function ps(pid: number, columns: string): string {
+function ps(which: string, columns: string): string {
   // Loaded here because the hook client, which rarely gets this far, counts milliseconds.
   const { spawnSync } = process.getBuiltinModule('node:child_process')
-  const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', columns, '-p', String(pid)], {
+  const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', columns, which], {
     encoding: 'utf8',
     env: { LC_ALL: 'C' },
     timeout: 1000,

@@ -1,6 +1,7 @@
 import { expandPath } from '@handshake/core/environment'
 import { shellCommand } from '@handshake/core/shell'
 import { requireTmux } from '@handshake/core/tmux'
+import { agentList } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { PANE_COMMAND, runJob } from '../lanes/pane.ts'
 import { startLane } from '../lanes/start.ts'
@@ -21,15 +22,17 @@ export const newLane: Register = (program, cli) => {
     .option('-w, --worktree <branch>', 'work in a worktree on this branch')
     .option('-b, --branch', 'make that branch')
     .option('--prompt <text>', "the agent's first prompt")
+    .option('--then <agents>', 'carry on in these at a usage limit, as `handshake run --yes` does', agentList)
     .option('--dry-run', 'say what would be started, and change nothing')
     .option('--json', 'print JSON')
-    .action(async (path, { json, ...options }) => {
+    .action(async (path, { json, then: next, ...options }) => {
       if (!options.dryRun) requireTmux(env)
       const client = await connect()
       const dir = path ? expandPath(path, env) : cwd
-      const lane = await client.post('new-lane', { ...options, dir, env: locations(env) })
+      const lane = await client.post('new-lane', { ...options, next, dir, env: locations(env) })
       const { id, name, tool, mode, tags, command, checkout } = lane
       const tmux = id === null ? null : await startLane(cli, client, id, lane)
+      for (const warning of lane.warnings) terminal.note(terminal.paint('yellow', clean(warning)))
       const [branch, worktree] = [checkout?.branch ?? null, checkout?.path ?? null]
       if (json) return terminal.json({ id, name, tool, mode, branch, worktree, tags, cwd: lane.cwd, command, tmux })
 

@@ -21,6 +21,7 @@ export function setStage(outer: Environment): Stage {
     HOME: root,
     PATH: join(root, 'bin'),
     HANDSHAKE_ADDR: '127.0.0.1:0',
+    HANDSHAKE_NOTIFY: '0',
     TERM: outer.TERM,
     NO_COLOR: outer.NO_COLOR,
   }

@@ -5,7 +5,7 @@ import type { Terminal } from './terminal.ts'
 
 const BAR_WIDTH = 20
 const REDRAW_INTERVAL = 150
-const CLEAR_LINE = '\r\x1b[K'
+export const CLEAR_LINE = '\r\x1b[K'
 
 const JOB_LABELS = {
   restore: 'Restoring',

@@ -1,7 +1,7 @@
 import { ChildProcess } from 'node:child_process'
 import { subscribe } from 'node:diagnostics_channel'
 import { BroadcastChannel } from 'node:worker_threads'
-import { isAlive } from '@handshake/core/daemon-process'
+import { sendSignal } from '@handshake/core/process-tree'
 
 const CHANNEL = 'children'
 
@@ -32,6 +32,6 @@ export function endChildrenOnExit(): void {
   watchChildren(note)
   new BroadcastChannel(CHANNEL).unref().onmessage = ({ data }) => note(data)
   process.on('exit', () => {
-    for (const pid of running) if (isAlive(pid)) process.kill(pid, 'SIGTERM')
+    for (const pid of running) sendSignal(pid, 'SIGTERM')
   })
 }

@@ -11,6 +11,8 @@ import { createExpiringTokens } from '../api/http/expiring-tokens.ts'
 import { listen, parseAddress } from '../api/http/listen.ts'
 import { LINK_LIFETIME } from '../api/http/page.ts'
 import { createServer } from '../api/http/server.ts'
+import { announceLimits } from '../features/failover/announce.ts'
+import { createRuns } from '../features/failover/runs.ts'
 import { finishForgetting } from '../features/forget/forget.ts'
 import { tieToLane } from '../features/lanes/tie.ts'
 import { type Alarm, createAlarm } from '../features/recovery/alarm.ts'
@@ -20,6 +22,7 @@ import { startCapture } from '../history/capture/capture.ts'
 import { createRecorder } from '../history/checkpoints/recorder.ts'
 import { liveConfig } from '../model/config/config.ts'
 import { limitsOf } from '../model/config/snapshot-limits.ts'
+import type { Session } from '../model/session.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
 import { createExclusion } from '../system/exclusion.ts'
 import { createRepositoryQueue } from '../system/git/queue.ts'
@@ -48,7 +51,13 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const jobs = createJobRunner({ db, home, env, log, config: config.lastValid, onDamage: alarm.suspect })
   await finishForgetting({ db, home }).catch((err) => log.error({ err }, 'could not erase a forgotten session'))
   const recorder = createRecorder({ db, env, log, limits, exclusion })
-  const parts = { home, env, log, config: config.current, exclusion, db, recorder, jobs }
+  const runs = createRuns(db)
+  const announce = announceLimits({ db, env, config: config.lastValid })
+  const parts = { home, env, log, config: config.current, exclusion, db, recorder, jobs, runs }
+  function onSessionSeen(session: Session): void {
+    tieToLane(db, session)
+    announce(session, runs.see(session))
+  }
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect()
   }
@@ -57,7 +66,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
     capture: startCapture({
       ...parts,
       rebuild: (session) => jobs.run('rebuild', session),
-      onSessionSeen: (session) => tieToLane(db, session),
+      onSessionSeen,
       onFailure: doubt,
     }),
     remoteTurns: createRepositoryQueue(),

@@ -6,6 +6,7 @@ import { lineage, overview, pageLink, revision } from './browsing.ts'
 import { checkpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory, contextProjectList, contextSave, ledgerAppend } from './context.ts'
 import { conversation } from './conversation.ts'
+import { allowances, endRun, followRun, planRun } from './failover.ts'
 import { forget } from './forget.ts'
 import { archiveHandoff, handoff, handoffs, resumeHandoff, saveHandoff } from './handoff.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
@@ -32,6 +33,10 @@ export const operations = {
   conversation,
   search,
   restore,
+  'plan-run': planRun,
+  'follow-run': followRun,
+  'end-run': endRun,
+  allowances,
   handoff,
   'save-handoff': saveHandoff,
   handoffs,

@@ -1,6 +1,8 @@
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
+import { underRun } from '../../features/failover/in-lane.ts'
+import type { RunNeeds } from '../../features/failover/plan.ts'
 import { type KillNeeds, killLane } from '../../features/lanes/kill.ts'
 import { openLane, placeLane, requireLane } from '../../features/lanes/open.ts'
 import { planLane } from '../../features/lanes/plan.ts'
@@ -26,14 +28,18 @@ export const newLane = operation({
     branch: z.boolean().default(false).describe('Make that branch.'),
     prompt: z.string().optional(),
     env: z.record(z.string(), z.string()).default({}).describe("The caller's PATH and location variables."),
+    next: z.array(z.string()).min(1).optional().describe('The agents that take over at a usage limit.'),
     dryRun: z.boolean().default(false),
   }),
-  async run(needs: LaunchNeeds & { db: Database }, { dryRun, ...request }) {
+  async run(needs: LaunchNeeds & RunNeeds, { dryRun, next, ...request }) {
     const plan = await planLane(needs, request)
     const { name, cwd, checkout } = plan
-    const { tool, mode, tags, command, env, keys } = plan.launch
+    const { tool, mode, tags, env, keys } = plan.launch
+    const { command, warnings } = next
+      ? await underRun(needs, plan, { ...request, next })
+      : { ...plan.launch, warnings: [] }
     const id = dryRun ? null : await needs.db.lock.whenFree(() => openLane(needs, plan))
-    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys }
+    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys, warnings }
   },
 })
 

@@ -5,6 +5,7 @@ import { followLinks } from '@handshake/core/user-file'
 import { z } from 'zod'
 import { decodeText } from '../decode-text.ts'
 import { defaultThresholds } from '../urgency.ts'
+import { FailoverSettings } from './failover-settings.ts'
 import { ModeSettings, ServerSettings } from './launch-settings.ts'
 import { parseToml } from './toml.ts'
 
@@ -23,6 +24,8 @@ export const Config = z.strictObject({
   hints: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
   context: z.strictObject({ default_role: z.string().trim().min(1).max(64).default('default') }).prefault({}),
   remote: z.strictObject({ every_minutes: z.int().min(0).default(0), redact: z.boolean().default(true) }).prefault({}),
+  failover: FailoverSettings,
+  notifications: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
   modes: ModeSettings,
   mcp: ServerSettings,
   snapshots: z
