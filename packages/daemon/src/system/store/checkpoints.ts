@@ -8,10 +8,6 @@ const ID_BYTES = 4
 
 type Row = Omit<Checkpoint, 'decisions'> & { decisions: string | null }
 
-const SELECT_CHECKPOINTS = `
-  SELECT id, session, kind, head, created_at AS createdAt, snapshot, problem, title, summary, decisions
-  FROM checkpoints`
-
 const INSERT_CHECKPOINT = `
   INSERT INTO checkpoints (id, session, kind, head, created_at, snapshot, problem, title, summary, decisions)
   VALUES (:id, :session, :kind, :head, :createdAt, :snapshot, :problem, :title, :summary, :decisions)`
@@ -20,8 +16,17 @@ function toRow(checkpoint: Checkpoint): Row {
   return { ...checkpoint, decisions: checkpoint.decisions && JSON.stringify(checkpoint.decisions) }
 }
 
-function fromRow(row: Row): Checkpoint {
-  return { ...row, decisions: row.decisions === null ? null : JSON.parse(row.decisions) }
+/** Newest first, like every list here. */
+function select(db: Database, condition: string, parameters: object, limit = -1): Checkpoint[] {
+  const rows = db.all<Row>(
+    `SELECT id, session, kind, head, created_at AS createdAt, snapshot, problem, title, summary, decisions
+     FROM checkpoints
+     WHERE ${condition}
+     ORDER BY sequence DESC
+     LIMIT :limit`,
+    { ...parameters, limit },
+  )
+  return rows.map((row) => ({ ...row, decisions: row.decisions === null ? null : JSON.parse(row.decisions) }))
 }
 
 export function addCheckpoint(db: Database, fields: Omit<Checkpoint, 'id'>): Checkpoint {
@@ -47,52 +52,32 @@ function freeId(db: Database): string {
 }
 
 export function checkpointById(db: Database, id: string): Checkpoint | undefined {
-  const row = db.get<Row>(`${SELECT_CHECKPOINTS} WHERE id = ?`, id)
-  return row && fromRow(row)
+  return select(db, 'id = :id', { id })[0]
 }
 
 export function checkpointAt(
   db: Database,
-  sessionId: string,
+  session: string,
   head: number | null,
   kind: CheckpointKind,
 ): Checkpoint | undefined {
-  const row = db.get<Row>(`${SELECT_CHECKPOINTS} WHERE session = ? AND head IS ? AND kind = ?`, sessionId, head, kind)
-  return row && fromRow(row)
+  return select(db, 'session = :session AND head IS :head AND kind = :kind', { session, head, kind }).at(-1)
 }
 
-/** Newest first. */
-export function checkpointsOf(db: Database, sessionId: string, limit = -1): Checkpoint[] {
-  return db
-    .all<Row>(`${SELECT_CHECKPOINTS} WHERE session = ? ORDER BY sequence DESC LIMIT ?`, sessionId, limit)
-    .map(fromRow)
+export function checkpointsOf(db: Database, session: string, limit = -1): Checkpoint[] {
+  return select(db, 'session = :session', { session }, limit)
 }
 
 /** An undo is passed over: it holds files that the conversation never saw. */
-export function lastWithSnapshot(db: Database, sessionId: string): Checkpoint | undefined {
-  const row = db.get<Row>(
-    `${SELECT_CHECKPOINTS}
-     WHERE session = ? AND snapshot IS NOT NULL AND kind <> 'undo'
-     ORDER BY sequence DESC
-     LIMIT 1`,
-    sessionId,
-  )
-  return row && fromRow(row)
+export function lastWithSnapshot(db: Database, session: string): Checkpoint | undefined {
+  return select(db, `session = :session AND snapshot IS NOT NULL AND kind <> 'undo'`, { session }, 1)[0]
 }
 
 export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
   return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
 }
 
-/** Those whose id starts with a text, or whose title it is. Newest first. */
+/** Those whose id starts with a text, or whose title it is. */
 export function checkpointsNamed(db: Database, text: string, limit: number): Checkpoint[] {
-  return db
-    .all<Row>(
-      `${SELECT_CHECKPOINTS}
-       WHERE substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)
-       ORDER BY sequence DESC
-       LIMIT :limit`,
-      { text, limit },
-    )
-    .map(fromRow)
+  return select(db, 'substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)', { text }, limit)
 }

@@ -36,19 +36,15 @@ export function readChunk(db: Database, id: number): (Chunk & { lines: Buffer })
 
 /** One generation of a source, a chunk at a time. */
 export function* rawLines(db: Database, session: string, generation: number): Generator<Buffer> {
-  const chunks = db.all<{ id: number }>(
-    'SELECT id FROM chunks WHERE session = ? AND generation = ? ORDER BY id',
-    session,
-    generation,
-  )
-  for (const { id } of chunks) {
+  const sql = 'SELECT id FROM chunks WHERE session = ? AND generation = ? ORDER BY id'
+  for (const id of db.column<number>(sql, session, generation)) {
     const chunk = readChunk(db, id)
     if (chunk) yield chunk.lines
   }
 }
 
 export function chunkIdsOf(db: Database, session: string): number[] {
-  return db.all<{ id: number }>('SELECT id FROM chunks WHERE session = ? ORDER BY id', session).map(({ id }) => id)
+  return db.column('SELECT id FROM chunks WHERE session = ? ORDER BY id', session)
 }
 
 export function setReaderState(db: Database, id: number, state: string | null): void {

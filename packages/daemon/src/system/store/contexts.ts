@@ -3,6 +3,8 @@ import type { Database } from './database.ts'
 
 type Row = Omit<Version, 'state'> & { state: string }
 
+type LedgerRow = Scope & { id: string; savedAt: number; entry: LedgerEntry }
+
 export interface Page {
   limit: number
   offset?: number
@@ -41,15 +43,13 @@ export function versionNumbered(db: Database, { project, role }: Scope, version:
 
 /** The roles that have a context in a project, the latest to save first. */
 export function rolesOf(db: Database, project: string): string[] {
-  return db
-    .tuples<[string]>(
-      'SELECT role FROM context_versions WHERE project = ? GROUP BY role ORDER BY max(rowid) DESC',
-      project,
-    )
-    .flat()
+  return db.column(
+    'SELECT role FROM context_versions WHERE project = ? GROUP BY role ORDER BY max(rowid) DESC',
+    project,
+  )
 }
 
-export function addLedgerEntry(db: Database, row: Scope & { id: string; savedAt: number; entry: LedgerEntry }): void {
+export function addLedgerEntry(db: Database, row: LedgerRow): void {
   db.run(
     `INSERT INTO context_ledger (id, project, role, saved_at, entry)
      VALUES (:id, :project, :role, :savedAt, :entry)`,
@@ -57,31 +57,25 @@ export function addLedgerEntry(db: Database, row: Scope & { id: string; savedAt:
   )
 }
 
+function selectLedger(db: Database, clauses: string, ...parameters: unknown[]): LedgerRow[] {
+  const sql = `SELECT id, project, role, saved_at AS savedAt, entry FROM context_ledger ${clauses}`
+  const rows = db.all<Omit<LedgerRow, 'entry'> & { entry: string }>(sql, ...parameters)
+  return rows.map((row) => ({ ...row, entry: JSON.parse(row.entry) }))
+}
+
 /** Newest first. */
-export function ledgerOf(
-  db: Database,
-  { project, role }: Scope,
-  { limit, offset = 0 }: Page,
-): { savedAt: number; entry: LedgerEntry }[] {
-  return db
-    .all<{ savedAt: number; entry: string }>(
-      `SELECT saved_at AS savedAt, entry FROM context_ledger
-       WHERE project = ? AND role = ?
-       ORDER BY sequence DESC
-       LIMIT ? OFFSET ?`,
-      ...[project, role, limit, offset],
-    )
-    .map(({ savedAt, entry }) => ({ savedAt, entry: JSON.parse(entry) }))
+export function ledgerOf(db: Database, { project, role }: Scope, { limit, offset = 0 }: Page): LedgerRow[] {
+  const clauses = 'WHERE project = ? AND role = ? ORDER BY sequence DESC LIMIT ? OFFSET ?'
+  return selectLedger(db, clauses, project, role, limit, offset)
 }
 
 export function ledgerLength(db: Database, { project, role }: Scope): number {
-  const sql = 'SELECT count(*) AS count FROM context_ledger WHERE project = ? AND role = ?'
-  return db.get<{ count: number }>(sql, project, role)?.count ?? 0
+  return db.value('SELECT count(*) FROM context_ledger WHERE project = ? AND role = ?', project, role) ?? 0
 }
 
 /** The projects that have a context or a ledger. */
 export function contextProjects(db: Database): string[] {
-  return db.tuples<[string]>('SELECT project FROM context_versions UNION SELECT project FROM context_ledger').flat()
+  return db.column('SELECT project FROM context_versions UNION SELECT project FROM context_ledger')
 }
 
 export function renameProject(db: Database, from: string, to: string): void {
@@ -96,16 +90,8 @@ export function versionsAfter(db: Database, count: number): Version[] {
   return db.all<Row>(`${SELECT_VERSIONS} ORDER BY rowid LIMIT -1 OFFSET ?`, count).map(fromRow)
 }
 
-export function ledgerAfter(
-  db: Database,
-  count: number,
-): (Scope & { id: string; savedAt: number; entry: LedgerEntry })[] {
-  return db
-    .all<Scope & { id: string; savedAt: number; entry: string }>(
-      'SELECT id, project, role, saved_at AS savedAt, entry FROM context_ledger ORDER BY sequence LIMIT -1 OFFSET ?',
-      count,
-    )
-    .map((row) => ({ ...row, entry: JSON.parse(row.entry) }))
+export function ledgerAfter(db: Database, count: number): LedgerRow[] {
+  return selectLedger(db, 'ORDER BY sequence LIMIT -1 OFFSET ?', count)
 }
 
 export function hasLedgerEntry(db: Database, id: string): boolean {

@@ -21,6 +21,9 @@ const SETTINGS = `
 export interface Database {
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined
   all<Row>(sql: string, ...parameters: unknown[]): Row[]
+  /** Like `get` and `all`, for a query with one column. */
+  value<Value>(sql: string, ...parameters: unknown[]): Value | undefined
+  column<Value>(sql: string, ...parameters: unknown[]): Value[]
   /** Like `all`, with each row as an array. */
   tuples<Row extends unknown[]>(sql: string, ...parameters: unknown[]): Row[]
   run(sql: string, ...parameters: unknown[]): Sqlite.RunResult
@@ -116,14 +119,20 @@ function migrate(connection: Sqlite.Database, from: number): void {
   })
 }
 
-function withStatementCache(connection: Sqlite.Database, onDamage?: () => void): Database {
+function statementCache(prepare: (sql: string) => Sqlite.Statement) {
   const statements = new Map<string, Sqlite.Statement>()
   // The one place where a row's type is taken on trust: each query names the type of its own columns.
-  const prepared = <Row>(sql: string): Sqlite.Statement<unknown[], Row> => {
-    const statement = statements.get(sql) ?? connection.prepare(sql)
+  return <Row>(sql: string): Sqlite.Statement<unknown[], Row> => {
+    const statement = statements.get(sql) ?? prepare(sql)
     statements.set(sql, statement)
     return statement as Sqlite.Statement<unknown[], Row>
   }
+}
+
+function withStatementCache(connection: Sqlite.Database, onDamage?: () => void): Database {
+  const prepared = statementCache((sql) => connection.prepare(sql))
+  const plucked = statementCache((sql) => connection.prepare(sql).pluck())
+  const raw = statementCache((sql) => connection.prepare(sql).raw())
   function guarded<T>(work: () => T): T {
     try {
       return work()
@@ -136,12 +145,9 @@ function withStatementCache(connection: Sqlite.Database, onDamage?: () => void):
   return {
     get: <Row>(sql: string, ...parameters: unknown[]) => guarded(() => prepared<Row>(sql).get(...parameters)),
     all: <Row>(sql: string, ...parameters: unknown[]) => guarded(() => prepared<Row>(sql).all(...parameters)),
-    tuples: <Row>(sql: string, ...parameters: unknown[]) =>
-      guarded(() =>
-        prepared<Row>(sql)
-          .raw()
-          .all(...parameters),
-      ),
+    value: <Value>(sql: string, ...parameters: unknown[]) => guarded(() => plucked<Value>(sql).get(...parameters)),
+    column: <Value>(sql: string, ...parameters: unknown[]) => guarded(() => plucked<Value>(sql).all(...parameters)),
+    tuples: <Row>(sql: string, ...parameters: unknown[]) => guarded(() => raw<Row>(sql).all(...parameters)),
     run: (sql, ...parameters) => guarded(() => prepared(sql).run(...parameters)),
     // One that began by reading could not wait for another thread's write: it would fail at once.
     transaction: (work) => guarded(connection.transaction(work).immediate),

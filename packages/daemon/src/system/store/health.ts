@@ -36,7 +36,7 @@ export function noteHook(db: Database, agent: string, time: number): void {
 }
 
 export function lastHookTime(db: Database, agent: string): number | undefined {
-  return db.get<{ time: number }>('SELECT time FROM hooks_seen WHERE agent = ?', agent)?.time
+  return db.value('SELECT time FROM hooks_seen WHERE agent = ?', agent)
 }
 
 export interface SavingRecord {
@@ -63,15 +63,15 @@ export function savingRecord(db: Database, agent: string): SavingRecord {
      ORDER BY count DESC`,
     agent,
   )
-  const latest = db.get<{ baffling: number }>(
-    `SELECT message_count = 0 AND EXISTS (SELECT 1 FROM skipped WHERE skipped.session = sessions.id) AS baffling
+  const notUnderstood = db.value<number>(
+    `SELECT message_count = 0 AND EXISTS (SELECT 1 FROM skipped WHERE skipped.session = sessions.id)
      FROM sessions JOIN sources ON sources.session = sessions.id
      WHERE agent = ? AND parent_native_id IS NULL
      ORDER BY updated_at DESC`,
     agent,
   )
   return {
-    latestNotUnderstood: latest?.baffling === 1,
+    latestNotUnderstood: notUnderstood === 1,
     sessions: saved?.sessions ?? 0,
     lastSavedAt: saved?.lastSavedAt ?? null,
     lastHookAt: lastHookTime(db, agent) ?? null,

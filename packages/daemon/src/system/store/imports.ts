@@ -13,7 +13,7 @@ export interface Import {
 /** Nothing for a session that was saved on this machine. */
 export function importOf(db: Database, session: string): Import | undefined {
   const row = db.get<{ asOf: number; updatedAt: number; origin: string }>(
-    `SELECT as_of AS asOf, updated_at AS updatedAt, origin FROM imports WHERE session = ?`,
+    'SELECT as_of AS asOf, updated_at AS updatedAt, origin FROM imports WHERE session = ?',
     session,
   )
   return row && { asOf: row.asOf, updatedAt: row.updatedAt, restoredFrom: JSON.parse(row.origin) }
@@ -46,14 +46,12 @@ export function awaitingOrigin(db: Database, { agent, nativeId }: Session): Sess
 }
 
 export function liveIdsOf(db: Database, session: string): Set<number> {
-  return new Set(db.tuples<[number]>('SELECT id FROM messages WHERE session = ? AND live = 1', session).flat())
+  return new Set(db.column<number>('SELECT id FROM messages WHERE session = ? AND live = 1', session))
 }
 
 /** The last few of a session's messages with this time. */
 export function messagesAt(db: Database, session: string, time: number): number[] {
-  return db
-    .tuples<[number]>('SELECT id FROM messages WHERE session = ? AND time = ? ORDER BY id DESC LIMIT 8', session, time)
-    .flat()
+  return db.column('SELECT id FROM messages WHERE session = ? AND time = ? ORDER BY id DESC LIMIT 8', session, time)
 }
 
 /** A message and all that led up to it. */

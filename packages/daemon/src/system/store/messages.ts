@@ -18,13 +18,7 @@ type Row = [
   parts: string,
 ]
 
-interface Columns {
-  role: Role
-  time: number | null
-  chunk: number | null
-  key: string | null
-  parts: string
-}
+type Columns = Pick<MessageRow, 'role' | 'time' | 'parts'> & { chunk: number | null; key: string | null }
 
 const SELECT_MESSAGES = 'SELECT id, parent, live, carried, role, time, chunk, entry_key, parts FROM messages'
 
@@ -57,14 +51,10 @@ export function firstIdAt(time: number): number {
  * the import, which runs newest first, so that "the newest matches" is a cheap question.
  */
 export function nextMessageId(db: Database, session: string, time: number): number {
-  const last = db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ?', session)?.id ?? 0
-  const second = Math.max(Math.floor(Math.min(time, Date.now()) / 1000), Math.floor(last / IDS_A_SECOND))
-  const taken = db.get<{ id: number | null }>(
-    'SELECT max(id) AS id FROM messages WHERE id >= ? AND id < ?',
-    second * IDS_A_SECOND,
-    (second + 1) * IDS_A_SECOND,
-  )
-  return (taken?.id ?? second * IDS_A_SECOND) + 1
+  const last = db.value<number | null>('SELECT max(id) FROM messages WHERE session = ?', session) ?? 0
+  const first = Math.max(firstIdAt(Math.min(time, Date.now())), last - (last % IDS_A_SECOND))
+  const sql = 'SELECT max(id) FROM messages WHERE id >= ? AND id < ?'
+  return (db.value<number | null>(sql, first, first + IDS_A_SECOND) ?? first) + 1
 }
 
 export function addMessage(
@@ -82,13 +72,13 @@ export function addMessage(
 }
 
 export function reviseMessage(db: Database, id: number, message: MessageRow, origin: Origin): { carried: boolean } {
-  const row = db.get<{ carried: number }>(
+  const carried = db.value<number>(
     `UPDATE messages SET role = :role, time = :time, chunk = :chunk, entry_key = :key, parts = :parts
      WHERE id = :id
      RETURNING carried`,
     { id, ...toColumns(message, origin) },
   )
-  return { carried: row?.carried === 1 }
+  return { carried: carried === 1 }
 }
 
 export function markCarried(db: Database, session: string): void {
@@ -102,10 +92,7 @@ export function messageById(db: Database, id: number): SavedMessage | undefined 
 
 /** The end of the copy that a restore wrote into a session. */
 export function lastCarried(db: Database, session: string): number | undefined {
-  return (
-    db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND carried = 1', session)
-      ?.id ?? undefined
-  )
+  return db.value('SELECT max(id) FROM messages WHERE session = ? AND carried = 1', session) ?? undefined
 }
 
 /** Newest first. */
@@ -115,15 +102,8 @@ export function lastMessages(
   count: number,
   { before = Number.MAX_SAFE_INTEGER, all = false } = {},
 ): SavedMessage[] {
-  return db
-    .tuples<Row>(
-      `${SELECT_MESSAGES} WHERE session = ? AND id < ? AND live >= ? ORDER BY id DESC LIMIT ?`,
-      session,
-      before,
-      all ? 0 : 1,
-      count,
-    )
-    .map(fromRow)
+  const sql = `${SELECT_MESSAGES} WHERE session = ? AND id < ? AND live >= ? ORDER BY id DESC LIMIT ?`
+  return db.tuples<Row>(sql, session, before, all ? 0 : 1, count).map(fromRow)
 }
 
 export interface Page {
@@ -140,9 +120,6 @@ export function messagesOf(
   session: string,
   { after = 0, limit = -1, all = false }: Page = {},
 ): SavedMessage[] {
-  const rows = db.tuples<Row>(
-    `${SELECT_MESSAGES} WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?`,
-    ...[session, after, all ? 0 : 1, limit],
-  )
-  return rows.map(fromRow)
+  const sql = `${SELECT_MESSAGES} WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?`
+  return db.tuples<Row>(sql, session, after, all ? 0 : 1, limit).map(fromRow)
 }

@@ -33,28 +33,27 @@ export function keptOrigin(db: Database, session: string): FoundOrigin | undefin
 
 /** The origins of the sessions that do not count as a project's here yet. */
 export function unplacedOrigins(db: Database): Origin[] {
-  return db
-    .tuples<[string]>('SELECT DISTINCT origin FROM origins WHERE found IS NULL')
-    .map(([text]) => Origin.parse(JSON.parse(text)))
+  const texts = db.column<string>('SELECT DISTINCT origin FROM origins WHERE found IS NULL')
+  return texts.map((text) => Origin.parse(JSON.parse(text)))
 }
 
 /** Makes one session a project's, and with it those of the same origin that have none yet. */
 export function placeSessions(db: Database, origin: Origin, root: string, session: string | null = null): void {
   const project = projectOf(root)
   db.transaction(() => {
-    const ids = db.tuples<[string]>(
+    const ids = db.column<string>(
       `UPDATE origins SET found = :root
        WHERE session = :session OR (found IS NULL AND origin = :origin)
        RETURNING session`,
       { root, session, origin: JSON.stringify(origin) },
     )
-    for (const [id] of ids) db.run('UPDATE sessions SET project = ? WHERE id = ?', project, id)
+    for (const id of ids) db.run('UPDATE sessions SET project = ? WHERE id = ?', project, id)
   })
 }
 
 export function rememberedIdentity(db: Database, stamp: string): Identity | undefined {
-  const row = db.get<{ identity: string }>('SELECT identity FROM identities WHERE stamp = ?', stamp)
-  return row && Identity.parse(JSON.parse(row.identity))
+  const text = db.value<string>('SELECT identity FROM identities WHERE stamp = ?', stamp)
+  return text === undefined ? undefined : Identity.parse(JSON.parse(text))
 }
 
 export function rememberIdentity(db: Database, stamp: string, identity: Identity): void {

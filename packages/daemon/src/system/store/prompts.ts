@@ -2,16 +2,13 @@ import type { Database } from './database.ts'
 
 /** The id of the first thing that the user said after a message, or in the whole session. */
 export function promptAfter(db: Database, session: string, head: number | null): number | undefined {
-  return db.get<{ id: number }>(
-    `SELECT id FROM messages WHERE session = ? AND id > ? AND role = 'user' AND carried = 0 ORDER BY id LIMIT 1`,
-    session,
-    head ?? 0,
-  )?.id
+  const sql = `SELECT id FROM messages WHERE session = ? AND id > ? AND role = 'user' AND carried = 0 ORDER BY id LIMIT 1`
+  return db.value(sql, session, head ?? 0)
 }
 
 /** The id of the last thing that the user said on the branch that ends at a message. */
 export function promptUpTo(db: Database, head: number | null): number | undefined {
-  return db.get<{ id: number }>(
+  return db.value(
     `WITH RECURSIVE turn (id, parent, role) AS (
        SELECT id, parent, role FROM messages WHERE id = ?
        UNION ALL
@@ -21,5 +18,5 @@ export function promptUpTo(db: Database, head: number | null): number | undefine
      )
      SELECT id FROM turn WHERE role = 'user'`,
     head,
-  )?.id
+  )
 }

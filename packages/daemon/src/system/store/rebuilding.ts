@@ -32,8 +32,7 @@ export function deleteDerived(db: Database, session: string): void {
 /** By the entry's key, or by time where the new reader names its entries differently. */
 export function moveBookmarks(db: Database, session: string, bookmarks: readonly Bookmark[]): void {
   const latestBy = (time: number | null): number | null =>
-    db.get<{ id: number | null }>('SELECT max(id) AS id FROM messages WHERE session = ? AND time <= ?', session, time)
-      ?.id ?? null
+    db.value('SELECT max(id) FROM messages WHERE session = ? AND time <= ?', session, time) ?? null
   const places = bookmarks.map(({ id, key, time }) => [id, (key && placeOfEntry(db, session, key)) || latestBy(time)])
   // All in one statement, because a new id may be another bookmark's old one.
   const moved = { session, places: JSON.stringify(Object.fromEntries(places)) }

@@ -81,7 +81,7 @@ export function clearPushed(db: Database): void {
 }
 
 export function pulledHead(db: Database, machine: string): string | undefined {
-  return db.get<{ head: string }>('SELECT head FROM remote_pulled WHERE machine = ?', machine)?.head
+  return db.value('SELECT head FROM remote_pulled WHERE machine = ?', machine)
 }
 
 export function recordPull(db: Database, machine: string, head: string): void {

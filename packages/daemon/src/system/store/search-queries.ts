@@ -73,8 +73,8 @@ function allOf(phrases: string[]): string {
 /** The unary plus keeps SQLite from running the full-text query once for each value. */
 function scopeCondition(db: Database, filters: Record<string, string | null>): string {
   if (Object.values(filters).every((value) => value === null)) return 'true'
-  const size = db.get<{ count: number }>(`${SCOPE} SELECT total(message_count) AS count FROM scope`, filters)
-  return size && size.count > NARROW
+  const size = db.value<number>(`${SCOPE} SELECT total(message_count) FROM scope`, filters) ?? 0
+  return size > NARROW
     ? '+session IN (SELECT id FROM scope)'
     : '+search_index.rowid IN (SELECT id FROM messages WHERE session IN (SELECT id FROM scope))'
 }

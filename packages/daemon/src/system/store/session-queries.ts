@@ -61,7 +61,7 @@ export function silentSessions(db: Database, since: number): Session[] {
 }
 
 export function countSessions(db: Database): number {
-  return db.get<{ count: number }>(`SELECT count(*) AS count FROM sessions WHERE ${LISTED}`)?.count ?? 0
+  return db.value(`SELECT count(*) FROM sessions WHERE ${LISTED}`) ?? 0
 }
 
 export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
@@ -100,12 +100,10 @@ export function countsBy(db: Database, column: 'agent' | 'project'): { value: st
 
 /** Rises with each row that this connection writes, and whenever another one, such as a job's, has written. */
 export function changeCount(db: Database): number {
-  return (
-    db.get<{ count: number }>('SELECT total_changes() + data_version AS count FROM pragma_data_version')?.count ?? 0
-  )
+  return db.value('SELECT total_changes() + data_version FROM pragma_data_version') ?? 0
 }
 
 /** The projects that sessions have worked in, or been placed in, on this machine. */
 export function sessionProjects(db: Database): string[] {
-  return db.tuples<[string]>('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL').flat()
+  return db.column('SELECT DISTINCT project FROM sessions WHERE project IS NOT NULL')
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hashOf } from '../../model/hash.ts'
 import type { Session, SessionName } from '../../model/session.ts'
 import { USAGE_LIMIT } from '../../model/status.ts'
 import type { Database } from './database.ts'
@@ -40,7 +40,7 @@ export function openSession(db: Database, agent: string, nativeId: string, time:
 
 /** A session's id is the start of this, so that it is the same on every machine and after a new import. */
 export function hashOfName({ agent, nativeId }: SessionName): string {
-  return createHash('sha256').update(`${agent}\0${nativeId}`).digest('hex')
+  return hashOf(`${agent}\0${nativeId}`)
 }
 
 function freeId(db: Database, agent: string, nativeId: string): string {

@@ -6,8 +6,8 @@ export function linkSideFile(db: Database, session: string, name: string, blob: 
 }
 
 export function readSideFile(db: Database, session: string, name: string): Buffer | undefined {
-  const row = db.get<{ blob: string }>('SELECT blob FROM side_files WHERE session = ? AND name = ?', session, name)
-  return row && readBlob(db, row.blob)
+  const blob = db.value<string>('SELECT blob FROM side_files WHERE session = ? AND name = ?', session, name)
+  return blob === undefined ? undefined : readBlob(db, blob)
 }
 
 export function* sideFilesOf(db: Database, session: string): Generator<{ name: string; content: Buffer }> {

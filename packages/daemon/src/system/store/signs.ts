@@ -6,8 +6,8 @@ import type { Database } from './database.ts'
 
 /** When the agent last gave a reply that was saved with its prompt. What a restore or an import brought is no proof. */
 export function lastSavedReply(db: Database, agent: string, after: number): number {
-  const row = db.get<{ time: number | null }>(
-    `SELECT max(time) AS time FROM (
+  const time = db.value<number | null>(
+    `SELECT max(time) FROM (
        SELECT (SELECT min(coalesce(time, updated_at), updated_at) FROM messages
                WHERE session = sessions.id AND role = 'assistant' AND carried = 0 ORDER BY id DESC LIMIT 1) AS time
        FROM sessions JOIN sources ON sources.session = sessions.id
@@ -19,11 +19,11 @@ export function lastSavedReply(db: Database, agent: string, after: number): numb
     agent,
     after,
   )
-  return Math.max(row?.time ?? after, after)
+  return Math.max(time ?? after, after)
 }
 
 export function agentsWithSigns(db: Database): string[] {
-  return db.tuples<[string]>('SELECT DISTINCT agent FROM signs').flat()
+  return db.column('SELECT DISTINCT agent FROM signs')
 }
 
 export function dropSignsUpTo(db: Database, agent: string, time: number): void {
@@ -40,7 +40,7 @@ export function setSign(db: Database, agent: string, cause: StallCause, time: nu
 }
 
 export function signTime(db: Database, agent: string, cause: StallCause): number | undefined {
-  return db.get<{ time: number }>('SELECT time FROM signs WHERE agent = ? AND cause = ?', agent, cause)?.time
+  return db.value('SELECT time FROM signs WHERE agent = ? AND cause = ?', agent, cause)
 }
 
 export function noteTurn(db: Database, { agent, id }: Session, time: number): void {
@@ -49,8 +49,8 @@ export function noteTurn(db: Database, { agent, id }: Session, time: number): vo
 
 /** The turns that ended in this span and brought no message. The first hook after a message ends that message's turn. */
 export function missingTurns(db: Database, agent: string, after: number, before: number): number {
-  const row = db.get<{ missing: number | null }>(
-    `SELECT sum(missing) AS missing FROM (
+  const missing = db.value<number | null>(
+    `SELECT sum(missing) FROM (
        SELECT count(*) - (message_count > 0) AS missing
        FROM signs JOIN sessions ON sessions.id = signs.session
        WHERE signs.agent = ? AND cause = 'turns' AND time > ? AND time <= ? AND (time >= updated_at OR message_count = 0)
@@ -60,7 +60,7 @@ export function missingTurns(db: Database, agent: string, after: number, before:
     after,
     before,
   )
-  return row?.missing ?? 0
+  return missing ?? 0
 }
 
 export function noteUnread(db: Database, { agent, id }: Session, kind: string, count: number, time: number): void {
@@ -130,17 +130,15 @@ export function unreadEnds(db: Database, agent: string, after: number): UnreadEn
 
 /** The sessions that began on this machine after a time and went on past their first prompt, newest first. */
 export function conversationsAfter(db: Database, agent: string, time: number, limit: number): string[] {
-  return db
-    .tuples<[string]>(
-      `SELECT native_id
-       FROM sessions JOIN sources ON sources.session = sessions.id
-       WHERE agent = :agent AND updated_at > :time AND started_at > :time AND parent_native_id IS NULL
-         AND (SELECT count(*) FROM messages WHERE session = sessions.id AND role = 'user' AND carried = 0) > 1
-       ORDER BY updated_at DESC
-       LIMIT :limit`,
-      { agent, time, limit },
-    )
-    .flat()
+  return db.column(
+    `SELECT native_id
+     FROM sessions JOIN sources ON sources.session = sessions.id
+     WHERE agent = :agent AND updated_at > :time AND started_at > :time AND parent_native_id IS NULL
+       AND (SELECT count(*) FROM messages WHERE session = sessions.id AND role = 'user' AND carried = 0) > 1
+     ORDER BY updated_at DESC
+     LIMIT :limit`,
+    { agent, time, limit },
+  )
 }
 
 export interface UnknownShare {

@@ -10,12 +10,8 @@ export async function putSnapshot(db: Database, snapshot: Snapshot): Promise<str
   if (db.get('SELECT 1 FROM snapshots WHERE hash = ?', hash)) return hash
   const brotli = await compress(json)
   db.transaction(() => {
-    const added = db.run(
-      'INSERT OR IGNORE INTO snapshots (hash, size, brotli) VALUES (?, ?, ?)',
-      hash,
-      json.length,
-      brotli,
-    )
+    const sql = 'INSERT OR IGNORE INTO snapshots (hash, size, brotli) VALUES (?, ?, ?)'
+    const added = db.run(sql, hash, json.length, brotli)
     if (added.changes === 0) return
     for (const blob of blobsOf(snapshot)) {
       db.run('INSERT INTO snapshot_blobs (snapshot, blob) VALUES (?, ?)', added.lastInsertRowid, blob)

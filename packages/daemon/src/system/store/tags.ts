@@ -6,11 +6,10 @@ export function addTags(db: Database, session: string, tags: readonly string[]):
 
 /** A session's own and its lane's, sorted. */
 export function tagsOf(db: Database, session: string): string[] {
-  const rows = db.all<{ tag: string }>(
+  return db.column(
     `SELECT DISTINCT tag FROM tags
      WHERE session IN (:session, (SELECT lane FROM lane_sessions WHERE session = :session))
      ORDER BY tag`,
     { session },
   )
-  return rows.map(({ tag }) => tag)
 }

@@ -12,74 +12,72 @@ export interface Cutoff {
 
 /** Moves the stored clock towards `now` by at most `step`, never back, and gives the earlier of the two. */
 export function advanceClock(db: Database, now: number, step: number): number {
-  const row = db.get<{ time: number }>(
+  const time = db.value<number>(
     `INSERT INTO thinning_clock (id, time) VALUES (1, :now)
      ON CONFLICT DO UPDATE SET time = max(time, min(:now, time + :step))
      RETURNING time`,
     { now, step },
   )
-  return Math.min(now, row?.time ?? now)
+  return Math.min(now, time ?? now)
 }
 
 /** A checkpoint that was recorded after a recent one is recent too, whatever a clock that was set back stamped on it. */
 export function cutoffAt(db: Database, time: number, now: number): Cutoff {
-  const row = db.get<{ sequence: number | null }>(
+  const sequence = db.value<number | null>(
     `SELECT coalesce(
        (SELECT min(sequence) FROM checkpoints WHERE created_at BETWEEN ? AND ?),
        (SELECT max(sequence) FROM checkpoints)
-     ) AS sequence`,
+     )`,
     time,
     now,
   )
-  return { time, sequence: row?.sequence ?? 0 }
+  return { time, sequence: sequence ?? 0 }
 }
 
 /** The ids of the checkpoints whose snapshots may go, oldest first. Each slice is a short query, and may be empty. */
 export function* expendable(db: Database, all: Cutoff, daily: Cutoff): Generator<string[]> {
   for (let from = 0; from < all.sequence; from += CHECKPOINTS_A_SLICE) {
-    yield db
-      .tuples<[string]>(
-        `SELECT id FROM (
-           SELECT id, sequence, kind, created_at, (
-             SELECT created_at FROM checkpoints AS later INDEXED BY checkpoints_by_session
-             WHERE session = this.session AND sequence > this.sequence AND snapshot IS NOT NULL AND kind <> 'undo'
-             ORDER BY sequence LIMIT 1
-           ) AS next_at
-           FROM checkpoints AS this
-           WHERE sequence >= :from AND sequence < :to AND created_at < :allTime
-             AND kind <> 'manual' AND +snapshot IS NOT NULL
-         )
-         WHERE next_at IS NOT NULL AND (
-           (created_at < :dailyTime AND sequence < :dailySequence)
-           OR (kind <> 'undo' AND created_at / 86400000 = next_at / 86400000)
-         )
-         ORDER BY sequence`,
-        {
-          from,
-          to: Math.min(from + CHECKPOINTS_A_SLICE, all.sequence),
-          allTime: all.time,
-          dailyTime: daily.time,
-          dailySequence: daily.sequence,
-        },
-      )
-      .flat()
+    yield db.column<string>(
+      `SELECT id FROM (
+         SELECT id, sequence, kind, created_at, (
+           SELECT created_at FROM checkpoints AS later INDEXED BY checkpoints_by_session
+           WHERE session = this.session AND sequence > this.sequence AND snapshot IS NOT NULL AND kind <> 'undo'
+           ORDER BY sequence LIMIT 1
+         ) AS next_at
+         FROM checkpoints AS this
+         WHERE sequence >= :from AND sequence < :to AND created_at < :allTime
+           AND kind <> 'manual' AND +snapshot IS NOT NULL
+       )
+       WHERE next_at IS NOT NULL AND (
+         (created_at < :dailyTime AND sequence < :dailySequence)
+         OR (kind <> 'undo' AND created_at / 86400000 = next_at / 86400000)
+       )
+       ORDER BY sequence`,
+      {
+        from,
+        to: Math.min(from + CHECKPOINTS_A_SLICE, all.sequence),
+        allTime: all.time,
+        dailyTime: daily.time,
+        dailySequence: daily.sequence,
+      },
+    )
   }
 }
 
 /** Takes a checkpoint's snapshot away, with the contents that nothing else names. Call it in `db.lock.exclusive`. */
 export function dropSnapshot(db: Database, id: string, problem: string): void {
   db.transaction(() => {
-    const hash = db.get<{ snapshot: string | null }>('SELECT snapshot FROM checkpoints WHERE id = ?', id)?.snapshot
+    const hash = db.value<string | null>('SELECT snapshot FROM checkpoints WHERE id = ?', id)
     if (!hash) return
     db.run('UPDATE checkpoints SET snapshot = NULL, problem = ? WHERE id = ?', problem, id)
     if (db.get('SELECT 1 FROM checkpoints WHERE snapshot = ?', hash)) return
 
-    const blobs = db.tuples<[string]>(
+    const blobs = db.column<string>(
       'SELECT blob FROM snapshot_blobs WHERE snapshot = (SELECT id FROM snapshots WHERE hash = ?)',
       hash,
     )
     db.run('DELETE FROM snapshots WHERE hash = ?', hash)
-    for (const [blob] of blobs) dropBlobIfUnused(db, blob)
+    for (const blob of blobs) dropBlobIfUnused(db, blob)
   })
 }
 

@@ -34,9 +34,7 @@ export function topicsFiledIn(db: Database, folder: string): Topic[] {
 }
 
 export function knownProjects(db: Database): string[] {
-  return db
-    .tuples<[string]>('SELECT project FROM topics UNION SELECT project FROM sessions WHERE project NOT NULL')
-    .flat()
+  return db.column('SELECT project FROM topics UNION SELECT project FROM sessions WHERE project NOT NULL')
 }
 
 /** Adds a topic, or replaces the one with its id. */

@@ -7,7 +7,7 @@ export type Place = number | null
 
 /** The head that an entry left, or nothing if it has not been applied. */
 export function placeOfEntry(db: Database, session: string, key: string): Place | undefined {
-  return db.get<{ message: Place }>('SELECT message FROM entries WHERE session = ? AND key = ?', session, key)?.message
+  return db.value('SELECT message FROM entries WHERE session = ? AND key = ?', session, key)
 }
 
 export function rememberEntry(db: Database, session: Session, key: string): void {
@@ -31,12 +31,12 @@ export function locate(db: Database, session: Session, position: Position): Plac
 }
 
 function beforePrompt(db: Database, session: string, count: number): Place | undefined {
-  const prompts = db.all<{ parent: Place }>(
+  const prompts = db.column<Place>(
     `SELECT parent FROM messages WHERE session = ? AND live = 1 AND role = 'user' ORDER BY id DESC LIMIT ?`,
     session,
     Math.max(0, Math.floor(count)),
   )
-  return prompts.at(-1)?.parent
+  return prompts.at(-1)
 }
 
 /** Makes the path to `target` the live branch. It costs as much as the two branches differ. The caller saves the session. */

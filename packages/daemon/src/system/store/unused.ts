@@ -10,15 +10,12 @@ const NOTHING_NAMES_IT = `
  * Deletes the snapshots that no checkpoint names, and then the blobs that nothing names. It waits for whatever is being
  * stored, so never call it from inside `db.lock.shared`.
  */
-export function collectUnused(db: Database): Promise<{ snapshots: number; blobs: number }> {
+export function collectUnused(db: Database): Promise<void> {
   return db.lock.exclusive(() =>
-    db.transaction(() => ({
-      snapshots: db.run(
-        `DELETE FROM snapshots
-         WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE snapshot = snapshots.hash)`,
-      ).changes,
-      blobs: db.run(`DELETE FROM blobs WHERE ${NOTHING_NAMES_IT}`).changes,
-    })),
+    db.transaction(() => {
+      db.run('DELETE FROM snapshots WHERE NOT EXISTS (SELECT 1 FROM checkpoints WHERE snapshot = snapshots.hash)')
+      db.run(`DELETE FROM blobs WHERE ${NOTHING_NAMES_IT}`)
+    }),
   )
 }
 

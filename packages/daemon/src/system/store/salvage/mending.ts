@@ -3,12 +3,10 @@ import type { Database } from '../database.ts'
 
 /** The ids that rows name, of sessions whose own row is gone. */
 export function unknownSessions(db: Database): string[] {
-  return db
-    .tuples<[string]>(
-      `SELECT session FROM chunks UNION SELECT session FROM messages UNION SELECT session FROM checkpoints
-       EXCEPT SELECT id FROM sessions`,
-    )
-    .flat()
+  return db.column(
+    `SELECT session FROM chunks UNION SELECT session FROM messages UNION SELECT session FROM checkpoints
+     EXCEPT SELECT id FROM sessions`,
+  )
 }
 
 export function addBareSession(db: Database, identity: Pick<Session, 'id' | 'agent' | 'nativeId'>): void {
@@ -22,12 +20,12 @@ export function addBareSession(db: Database, identity: Pick<Session, 'id' | 'age
 }
 
 export function sessionIds(db: Database): string[] {
-  return db.tuples<[string]>('SELECT id FROM sessions ORDER BY started_at').flat()
+  return db.column('SELECT id FROM sessions ORDER BY started_at')
 }
 
 /** As JSON. */
 export function sourceOf(db: Database, session: string): string | undefined {
-  return db.get<{ source: string }>('SELECT source FROM sources WHERE session = ?', session)?.source
+  return db.value('SELECT source FROM sources WHERE session = ?', session)
 }
 
 /** Whether a session's messages and entries agree with each other, and with its head and its count. */
@@ -48,11 +46,11 @@ export function hasWholeTree(db: Database, { id, head, messageCount }: Session):
 }
 
 export function countMessages(db: Database, session: string): number {
-  return db.get<{ count: number }>('SELECT count(*) AS count FROM messages WHERE session = ?', session)?.count ?? 0
+  return db.value('SELECT count(*) FROM messages WHERE session = ?', session) ?? 0
 }
 
 export function entryKeys(db: Database, session: string): string[] {
-  return db.tuples<[string]>('SELECT key FROM entries WHERE session = ?', session).flat()
+  return db.column('SELECT key FROM entries WHERE session = ?', session)
 }
 
 /** Leaves abridged for good the messages whose raw records are gone. Says whether there were any. */
@@ -121,5 +119,5 @@ export function unindexCarried(db: Database): void {
 }
 
 export function countCheckpoints(db: Database): number {
-  return db.get<{ count: number }>('SELECT count(*) AS count FROM checkpoints')?.count ?? 0
+  return db.value('SELECT count(*) FROM checkpoints') ?? 0
 }

@@ -25,12 +25,12 @@ export async function mendSnapshots(db: Database): Promise<void> {
 
 /** The sessions whose raw records have lost an image, or may have, where the list of images is itself damaged. */
 export function sessionsLackingImages(db: Database, listIsDamaged: boolean): Set<string> {
-  const rows = db.tuples<[string]>(
+  const sessions = db.column<string>(
     `SELECT session FROM chunks JOIN chunk_images ON chunk = chunks.id WHERE blob NOT IN (SELECT hash FROM blobs)
      UNION SELECT session FROM messages WHERE ? AND instr(parts, '"type":"image"')`,
     Number(listIsDamaged),
   )
-  return new Set(rows.flat())
+  return new Set(sessions)
 }
 
 /** Rows that can do without what they named stay. The others go. */
