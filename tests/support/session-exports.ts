@@ -64,7 +64,7 @@ export function machine() {
     async pack({ id }: { id: string }, options = {}) {
       await save()
       const { lines, mark, report } = await exportOf(app, sessionById(db, id), { redact: true, ...options })
-      return { bytes: await bytesOf(lines), mark: JSON.parse(JSON.stringify(mark())), report }
+      return { bytes: await bytesOf(lines), mark: JSON.parse(JSON.stringify(mark)), report }
     },
     apply: ({ bytes }: { bytes: Buffer }, limits?: object) => applyExport(app, () => Readable.from([bytes]), limits),
     /** Every row that an export can touch. */

@@ -1,4 +1,5 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
+import { hashOf } from '../../model/hash.ts'
 
 /** Secrets that expire. They live in memory, so a restart of the daemon ends them all. */
 export interface ExpiringTokens {
@@ -8,19 +9,17 @@ export interface ExpiringTokens {
   redeem(secret: string): boolean
 }
 
-const digest = (secret: string): string => createHash('sha256').update(secret).digest('hex')
-
 export function createExpiringTokens(lifetime: number): ExpiringTokens {
   const expiries = new Map<string, number>()
-  const holds = (secret: string): boolean => (expiries.get(digest(secret)) ?? 0) > Date.now()
+  const holds = (secret: string): boolean => (expiries.get(hashOf(secret)) ?? 0) > Date.now()
   return {
     issue() {
       for (const [key, expiry] of expiries) if (expiry <= Date.now()) expiries.delete(key)
       const secret = randomBytes(24).toString('base64url')
-      expiries.set(digest(secret), Date.now() + lifetime)
+      expiries.set(hashOf(secret), Date.now() + lifetime)
       return secret
     },
     holds,
-    redeem: (secret) => holds(secret) && expiries.delete(digest(secret)),
+    redeem: (secret) => holds(secret) && expiries.delete(hashOf(secret)),
   }
 }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, statfsSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, statfsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { codeOf, HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
@@ -46,7 +46,8 @@ async function replace(needs: RecoveryNeeds, old: string): Promise<void> {
       return salvage(pages, db, needs).finally(() => db.connection.close())
     })
     writeReport(home.recovering, report)
-    flush(draft)
+    // Appends nothing, and waits for the disk.
+    appendFileSync(draft, '', { flush: true })
     renameSync(draft, home.database)
     log.warn(report, 'recovered from a damaged database')
   } catch (error) {
@@ -78,14 +79,5 @@ async function reading<T>(path: string, read: (pages: Pages) => T | Promise<T>):
     return await read(pages)
   } finally {
     pages.close()
-  }
-}
-
-function flush(path: string): void {
-  const file = openSync(path, 'r+')
-  try {
-    fsyncSync(file)
-  } finally {
-    closeSync(file)
   }
 }

@@ -1,9 +1,12 @@
-import { Readable, type Transform } from 'node:stream'
+import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
 
 const QUALITY = 4
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>
+
+// age is typed with the DOM's streams, whose types lack `from`. Node has had it since 20.6.
+declare const ReadableStream: { from(bytes: Bytes): ReadableStream<Uint8Array> }
 
 /** Compresses and then encrypts with age, or the reverse, a little at a time. */
 export interface Cipher {
@@ -24,33 +27,15 @@ export async function cipherFor(key: string): Promise<Cipher> {
   return {
     async *encrypt(plain) {
       const brotli = createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
-      yield* await encrypter.encrypt(webStream(through(brotli, plain)))
+      yield* await encrypter.encrypt(ReadableStream.from(through(brotli, plain)))
     },
     async *decrypt(encrypted) {
-      yield* through(createBrotliDecompress(), await decrypter.decrypt(webStream(encrypted)))
+      yield* through(createBrotliDecompress(), await decrypter.decrypt(ReadableStream.from(encrypted)))
     },
   }
 }
 
-async function* through(transform: Transform, bytes: Bytes): AsyncIterable<Buffer> {
-  const source = Readable.from(bytes, { objectMode: false }).on('error', (error) => transform.destroy(error))
-  try {
-    yield* source.pipe(transform)
-  } finally {
-    source.destroy()
-  }
-}
-
-function webStream(bytes: Bytes): ReadableStream<Uint8Array> {
-  const chunks = (async function* () {
-    yield* bytes
-  })()
-  return new ReadableStream({
-    async pull(controller) {
-      const next = await chunks.next()
-      if (next.done) controller.close()
-      else controller.enqueue(next.value)
-    },
-    cancel: async () => void (await chunks.return()),
-  })
+/** An error of either side reaches whoever reads the result. */
+function through(transform: Transform, bytes: Bytes): AsyncIterable<Buffer> {
+  return pipeline(Readable.from(bytes, { objectMode: false }), transform, () => {})
 }

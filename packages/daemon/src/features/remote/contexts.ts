@@ -27,11 +27,8 @@ export async function packContexts(
   for (const path of new Set(records.map(({ project }) => project))) {
     if (path.startsWith('/')) projects.push({ path, origin: await originOf(needs, path) })
   }
-  return {
-    bytes: Buffer.from(JSON.stringify({ version: 1, projects, records })),
-    count: records.length,
-    mark: all.mark,
-  }
+  const bytes = Buffer.from(JSON.stringify({ version: 1, projects, records }))
+  return { bytes, count: records.length, mark: all.mark }
 }
 
 export async function unpackContexts(needs: FinderNeeds, bytes: AsyncIterable<Buffer>): Promise<number> {

@@ -1,5 +1,4 @@
 import { codeOf, messageOf } from '@handshake/core/errors'
-import type { Home } from '@handshake/core/home'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -30,7 +29,7 @@ export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promis
   const report: PullReport = { machines: others.length, sessions: [], contexts: 0, failures: [] }
 
   for (const [machine, tip] of others) {
-    for await (const { revision, file } of incoming(needs, link, machine, tip)) {
+    for await (const { revision, file } of incoming(needs.db, link, machine, tip)) {
       needs.progress?.(report.sessions.length)
       const open = (): AsyncIterable<Buffer> => link.cipher.decrypt(link.clone.read(file))
       try {
@@ -46,10 +45,7 @@ export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promis
   return { ...report, sessions: [...new Set(report.sessions)] }
 }
 
-async function sessionsGrownBy(
-  needs: { db: Database; home: Home },
-  open: () => AsyncIterable<Buffer>,
-): Promise<string[]> {
+async function sessionsGrownBy(needs: RemoteNeeds, open: () => AsyncIterable<Buffer>): Promise<string[]> {
   try {
     const { session, added } = await applyExport(needs, open)
     return added.messages + added.checkpoints > 0 ? [session.id] : []
@@ -60,12 +56,7 @@ async function sessionsGrownBy(
 }
 
 /** One machine's files that are still to be applied, in order. A commit counts as read once its last file has been. */
-async function* incoming(
-  { db }: { db: Database },
-  { clone }: Link,
-  machine: string,
-  tip: string,
-): AsyncIterable<Incoming> {
+async function* incoming(db: Database, { clone }: Link, machine: string, tip: string): AsyncIterable<Incoming> {
   const head = pulledHead(db, machine)
   const history = head === tip ? [tip] : await clone.history(tip)
   const start = head ? history.indexOf(head) + 1 : 0

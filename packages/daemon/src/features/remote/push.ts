@@ -2,7 +2,6 @@ import { messageOf } from '@handshake/core/errors'
 import type { HandoffNeeds } from '../../handoff/gather.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
-import type { Exclusion } from '../../system/exclusion.ts'
 import type { Database } from '../../system/store/database.ts'
 import {
   clearPushed,
@@ -108,7 +107,7 @@ async function addSession(
     return []
   }
   batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(exported.lines)))
-  batch.sessions.push({ ...change, mark: JSON.stringify(exported.mark()) })
+  batch.sessions.push({ ...change, mark: JSON.stringify(exported.mark) })
   return exported.report.warnings
 }
 
@@ -119,10 +118,7 @@ function withoutForgotten(db: Database, batch: Batch): Batch {
   return { ...batch, files: batch.files.filter(isKept), sessions: batch.sessions.filter(isKept) }
 }
 
-function isExcluded(
-  { db, exclusion }: { db: Database; exclusion: Exclusion },
-  { agent, cwd, project, parentNativeId }: Session,
-): boolean {
+function isExcluded({ db, exclusion }: HandoffNeeds, { agent, cwd, project, parentNativeId }: Session): boolean {
   const parent = parentNativeId ? sessionByNativeId(db, agent, parentNativeId) : undefined
   return exclusion.covers(cwd, project, parent?.cwd)
 }

@@ -29,6 +29,8 @@ export interface Transport {
   push(commit: string, branch: string, options?: { replace: boolean }): Promise<void>
 }
 
+const mirrorOf = (glob: string): string => `+${BRANCHES}/${glob}:${BRANCHES}/${glob}`
+
 export async function transportTo(url: string, clone: string, env: Environment): Promise<Transport> {
   const git = gitIn(clone, { env, config: SETTINGS, timeoutMs: TIMEOUT_MS })
   const { stdout } = await git(['config', '--get', 'core.sshCommand'], { alsoAccept: 1 })
@@ -53,14 +55,7 @@ export async function transportTo(url: string, clone: string, env: Environment):
   return {
     fetch: (...globs) =>
       run(
-        [
-          'fetch',
-          '--prune',
-          '--no-tags',
-          '--',
-          url,
-          ...globs.map((glob) => `+${BRANCHES}/${glob}:${BRANCHES}/${glob}`),
-        ],
+        ['fetch', '--prune', '--no-tags', '--', url, ...globs.map(mirrorOf)],
         'could not be reached',
         'Nothing is lost. Check the network, and that `git ls-remote URL` works without asking anything, then try again.',
       ),

@@ -1,10 +1,12 @@
-import type { HandoffNeeds } from '../../handoff/gather.ts'
+import { currentHandoff, type HandoffNeeds } from '../../handoff/gather.ts'
+import { type MessageView, viewMessage, viewSession } from '../../history/sessions/view.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
+import { knownSecrets } from '../../system/redact/known-secrets.ts'
+import { redact } from '../../system/redact/redact.ts'
 import { refuseIfForgotten } from '../../system/store/forgotten.ts'
 import { writeExport } from './file.ts'
-import type { readableFormats } from './readable.ts'
-import { readableCopy } from './readable-copy.ts'
+import { type Readable, render } from './readable.ts'
 import { exportOf, type Report } from './session-export.ts'
 
 interface FileExport {
@@ -12,7 +14,7 @@ interface FileExport {
   file: string
   redact: boolean
   /** For a readable copy, which has no `contents`. */
-  format?: (typeof readableFormats)[number]
+  format?: keyof typeof render
 }
 
 export async function exportToFile(
@@ -21,11 +23,21 @@ export async function exportToFile(
 ): Promise<{ bytes: number; contents: Omit<Report, 'changed'> | null }> {
   refuseIfForgotten(needs.db, session.id)
   if (format) {
-    const text = await readableCopy(needs, session, format, redact)
+    const text = render[format](await readableOf(needs, session, redact))
     return { bytes: await writeExport(file, text, { gzip: false }), contents: null }
   }
   const { lines, report } = await exportOf(needs, session, { redact, progress: needs.progress })
   const bytes = await writeExport(file, lines, { gzip: true })
   const { changed: _, ...contents } = report
   return { bytes, contents }
+}
+
+async function readableOf(needs: HandoffNeeds, session: Session, redacting: boolean): Promise<Readable> {
+  const { conversation, handoff } = await currentHandoff(needs, session)
+  const known = redacting ? knownSecrets(conversation) : undefined
+  const clean = <T>(value: T): T => (redacting ? redact(value, known).value : value)
+  function* messages(): Generator<MessageView> {
+    for (const message of conversation.messages) yield clean(viewMessage(conversation.unabridge(message)))
+  }
+  return { session: clean(viewSession(session)), handoff: clean(handoff), messages: messages() }
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { open, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
+import { pipeline } from 'node:stream'
 import { createGunzip, createGzip } from 'node:zlib'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { limits } from '../../model/export/format.ts'
@@ -16,13 +16,12 @@ export async function writeExport(
   content: AsyncIterable<Buffer> | Iterable<string>,
   { gzip }: { gzip: boolean },
 ): Promise<number> {
-  const write = (draft: string, data: typeof content): Promise<void> =>
-    writeFile(draft, data, { mode: 0o600, flag: 'wx', flush: true })
   const draft = join(dirname(file), `.handshake-${randomUUID()}.tmp`)
   try {
     // Renaming over a device or a pipe would replace it.
     if ((await stat(file).catch(() => undefined))?.isFile() === false) throw new Error('it is not a regular file')
-    await (gzip ? pipeline(content, createGzip(), (bytes) => write(draft, bytes)) : write(draft, content))
+    const bytes = gzip ? pipeline(content, createGzip(), () => {}) : content
+    await writeFile(draft, bytes, { mode: 0o600, flag: 'wx', flush: true })
     await rename(draft, file)
     return (await stat(file)).size
   } catch (error) {
@@ -40,13 +39,7 @@ export async function writeExport(
 export async function* readExport(file: string): AsyncGenerator<Buffer> {
   try {
     await checkFile(file)
-    const source = createReadStream(file)
-    const gunzip = createGunzip()
-    try {
-      yield* source.on('error', (error) => gunzip.destroy(error)).pipe(gunzip)
-    } finally {
-      source.destroy()
-    }
+    yield* pipeline(createReadStream(file), createGunzip(), () => {})
   } catch (error) {
     if (error instanceof HandshakeError) throw error
     if (codeOf(error) === 'Z_BUF_ERROR') throw refusals.cut()

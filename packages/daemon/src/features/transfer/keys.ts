@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { type Conversation, conversationOf } from '../../history/sessions/lineage.ts'
+import { hashOf } from '../../model/hash.ts'
 import type { Message } from '../../model/message.ts'
 import type { SavedMessage, Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -15,7 +15,7 @@ export interface Keyed {
  * on every machine, redacted or not, and gives no secret away.
  */
 export function keyAfter(previous: string | null, { role, time = 0 }: Pick<Message, 'role' | 'time'>): string {
-  return `${time}-${createHash('sha256').update(`${previous} ${role} ${time}`).digest('hex').slice(0, 24)}`
+  return `${time}-${hashOf(`${previous} ${role} ${time}`).slice(0, 24)}`
 }
 
 export function withKeys({ messages }: Conversation): Keyed[] {

@@ -14,7 +14,7 @@ export const Mark = z.object({
 export type Mark = z.infer<typeof Mark>
 
 export function digestOf(value: unknown): string {
-  return hashOf(Buffer.from(JSON.stringify(value))).slice(0, 16)
+  return hashOf(JSON.stringify(value)).slice(0, 16)
 }
 
 /** At each index, a digest of that many messages. It covers their content, which some agents revise in place. */

@@ -15,11 +15,7 @@ export interface Readable {
 const RASTER = /^image\/(png|jpeg|gif|webp)$/
 
 /** A copy for people, a piece at a time. It cannot be imported. */
-export const render: Record<(typeof readableFormats)[number], (readable: Readable) => Iterable<string>> = {
-  md,
-  html,
-  json,
-}
+export const render = { md, html, json } satisfies Record<(typeof readableFormats)[number], unknown>
 
 function* json({ session, handoff, messages }: Readable): Generator<string> {
   yield `{\n"session": ${JSON.stringify(session)},\n"handoff": ${JSON.stringify(handoff)},\n"messages": [`

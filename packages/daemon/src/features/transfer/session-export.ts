@@ -12,9 +12,8 @@ import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { readBlob } from '../../system/store/blobs.ts'
-import type { Database } from '../../system/store/database.ts'
+import { snapshotOf } from '../../system/store/checkpoints.ts'
 import { importOf } from '../../system/store/imports.ts'
-import { readSnapshot } from '../../system/store/snapshots.ts'
 import { withKeys } from './keys.ts'
 import { digestOf, type Mark, prefixDigests, samplePrefixes, unchangedSince } from './mark.ts'
 import { blobRecords, checkpointRecords, factsOf, inheritedCount, messageRecord } from './records.ts'
@@ -23,7 +22,7 @@ import { withoutSecretFiles } from './secret-files.ts'
 export interface SessionExport {
   /** One JSON line at a time, with its newline. They can be read once. */
   lines: AsyncIterable<Buffer>
-  mark(): Mark
+  mark: Mark
   report: Report
 }
 
@@ -60,7 +59,7 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
   const facts = factsOf(db, session, keyed[inherited - 1]?.key ?? null)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ kind }) => kind !== 'undo')
   const latest = checkpoints.findLast(({ snapshot }) => snapshot)
-  const snapshot = snapshotAt(db, latest?.snapshot)
+  const snapshot = snapshotOf(db, latest)
   const digests = prefixDigests(keyed)
   const mark: Mark = {
     prefixes: samplePrefixes(digests),
@@ -116,7 +115,7 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
   function* files(at: Checkpoint, whole: Snapshot): Generator<ExportRecord> {
     const travelling = (each: Snapshot): ReturnType<typeof withoutSecretFiles> =>
       options.redact ? withoutSecretFiles(db, each) : { snapshot: each, leftOut: [] }
-    const earlier = snapshotAt(db, since?.snapshot)
+    const earlier = snapshotOf(db, since)
     const sent = earlier && blobsOf(travelling(earlier).snapshot)
     const { snapshot, leftOut } = travelling(whole)
     Object.assign(report, { files: snapshot.changes.length, leftOut })
@@ -138,16 +137,12 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     yield { type: 'origin', origin, bundle: bundle ? hashOf(bundle) : null }
   }
 
-  return { lines: sealed(records()), mark: () => mark, report }
+  return { lines: sealed(records()), mark, report }
 }
 
 /** A long title is cut, and half a secret is not recognised as one. */
 function withoutCutWord(session: Session): Session {
   return { ...session, title: session.title?.replace(/\S{8,}…$/, '…') ?? null }
-}
-
-function snapshotAt(db: Database, id: string | null | undefined): Snapshot | undefined {
-  return id ? readSnapshot(db, id) : undefined
 }
 
 /** Puts records between a header and a checksum. */

@@ -82,36 +82,16 @@ export function startCapture(options: CaptureOptions): Capture {
   const admission = createAdmission({ db, exclusion, find })
   const queue = createQueue(work)
   const watchers = stores.map(watch)
-  const sweep = createSweep({ stores, onListed: noteStore }, needsSaving)
+  const sweep = createSweep(stores, needsSaving, noteStore)
   const survey = createSurvey({ db, home, log, stores })
   const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
     const current = sessionById(db, session.id)
     if (current && !hasMovedOn(current, firedAt)) checkpoint(current, 'response')
   })
-  const save = createSaver({
-    db,
-    log,
-    admission,
-    failures,
-    responses,
-    signal: stopping.signal,
-    rebuild,
-    isImporting,
-    checkpoint,
-    onSessionSeen,
-  })
-  const hook = receiveHooks({
-    db,
-    exclusion,
-    log,
-    admission,
-    responses,
-    refresh,
-    checkpoint,
-    survey: survey.run,
-    onSessionSeen,
-  })
+  const common = { db, log, admission, responses, checkpoint, onSessionSeen }
+  const save = createSaver({ ...common, failures, signal: stopping.signal, rebuild, isImporting })
+  const hook = receiveHooks({ ...common, exclusion, refresh, survey: survey.run })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
   const inbox = hookInbox(home.spool, hook, spoolFailed)
   const drain = (): void => void db.lock.whenFree(inbox.drain)

@@ -48,7 +48,13 @@ export async function ingest(db: Database, posted: Posted, exclusion?: Exclusion
   const known = sessionByNativeId(db, agent, nativeId)
   const records = known ? newsFor(db, known, posted.messages) : posted.messages
   const lines = toLines(records)
-  const brotli = await compress(lines)
+  const raw = {
+    format: INGEST_FORMAT,
+    generation: 0,
+    readerState: null,
+    size: lines.length,
+    brotli: await compress(lines),
+  }
   const { title, working_dir: cwd, model } = posted.session
   const entries = records.map(entryOf)
   const last = entries.at(-1)?.message
@@ -77,15 +83,7 @@ export async function ingest(db: Database, posted: Posted, exclusion?: Exclusion
     }
     const session = openSession(db, agent, nativeId, Date.now())
     supersedeImport(db, session)
-    const chunk = {
-      session: session.id,
-      format: INGEST_FORMAT,
-      generation: 0,
-      readerState: null,
-      size: lines.length,
-      brotli,
-    }
-    applyChanges(db, session, changes, last ? addChunk(db, chunk) : 0)
+    applyChanges(db, session, changes, last ? addChunk(db, { ...raw, session: session.id }) : 0)
     return session
   })
 }

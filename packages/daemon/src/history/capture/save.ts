@@ -100,21 +100,10 @@ async function saveBatch(
       else countSkipped(db, session.id, file.skipped)
     }
 
-    const chunk = {
-      session: session.id,
-      format: agent.name,
-      generation,
-      readerState,
-      size: parsed.size,
-      brotli: parsed.brotli,
-    }
-    const { reachedHead, response } = applyPrepared(
-      db,
-      session,
-      changes,
-      lines.length > 0 ? addChunk(db, chunk, images) : 0,
-      index,
-    )
+    const { size, brotli } = parsed
+    const chunk = { session: session.id, format: agent.name, generation, readerState, size, brotli }
+    const chunkId = lines.length > 0 ? addChunk(db, chunk, images) : 0
+    const { reachedHead, response } = applyPrepared(db, session, changes, chunkId, index)
     trackUnread(db, session, changes, source.updatedAt)
     const progress: Progress = {
       ...before,

@@ -4,12 +4,6 @@ import type { AgentStore } from './stores.ts'
 /** A source costs an idle daemon about 70 µs, and this many every five seconds keep it well under 0.5% of a core. */
 const SLICE = 100
 
-export interface SweepOptions {
-  stores: readonly AgentStore[]
-  /** Called after each agent's store has been gone through, with what stopped that, if anything. */
-  onListed(store: AgentStore, error?: unknown): void
-}
-
 /** Goes through every agent's store, for what hooks and watcher missed. */
 export interface Sweep {
   all(): Promise<Job[]>
@@ -17,7 +11,12 @@ export interface Sweep {
   slice(): Job[]
 }
 
-export function createSweep({ stores, onListed }: SweepOptions, isUnsaved: (job: Job) => boolean): Sweep {
+/** `onListed` is called after each agent's store has been gone through, with what stopped that, if anything. */
+export function createSweep(
+  stores: readonly AgentStore[],
+  isUnsaved: (job: Job) => boolean,
+  onListed: (store: AgentStore, error?: unknown) => void,
+): Sweep {
   function* everything(): Generator<Job> {
     for (const store of stores) {
       const { agent, env } = store

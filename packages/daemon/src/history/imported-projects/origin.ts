@@ -51,7 +51,7 @@ function stampOf(root: string): string {
   const config = [join(project, '.git', 'config'), join(project, 'config'), join(root, '.git')]
     .map((path) => unlessMissing(() => statSync(path, { bigint: true })))
     .find((stats) => stats?.isFile())
-  return hashOf(Buffer.from(`${project}\0${config?.ino}\0${config?.ctimeNs}`))
+  return hashOf(`${project}\0${config?.ino}\0${config?.ctimeNs}`)
 }
 
 async function identify(git: Git, root: string): Promise<Identity> {

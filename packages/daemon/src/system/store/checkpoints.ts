@@ -73,7 +73,7 @@ export function lastWithSnapshot(db: Database, session: string): Checkpoint | un
   return select(db, `session = :session AND snapshot IS NOT NULL AND kind <> 'undo'`, { session }, 1)[0]
 }
 
-export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
+export function snapshotOf(db: Database, checkpoint: Pick<Checkpoint, 'snapshot'> | undefined): Snapshot | undefined {
   return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
 }
 
