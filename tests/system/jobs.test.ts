@@ -72,6 +72,34 @@ test('a daemon that stops ends its jobs and their programs, and the next one can
   expect(await box.json(['push'])).toMatchObject({ sessions: 1 })
 })
 
+test('a daemon that stops in the middle of an export leaves no draft', async () => {
+  const box = sandbox()
+  box.git('commit', '--allow-empty', '-m', 'root')
+  const { transcript, hanging } = await slowRemote(box, '--boundary')
+  const drafts = () => readdirSync(box.home).filter((name) => name.endsWith('.tmp'))
+  const exporting = box.run(['export', transcript.id, '-o', join(box.home, 'session.handshake')])
+  await hanging()
+  await eventually(() => expect(drafts()).toHaveLength(1))
+  await box.json(['daemon', 'stop'])
+  expect(await exporting).toMatchObject({ code: 1 })
+  expect(drafts()).toEqual([])
+})
+
+test('saving goes on while a restore fills a new worktree', async () => {
+  const box = sandbox()
+  box.git('commit', '--allow-empty', '-m', 'root')
+  put(join(box.project, 'draft.txt'), 'uncommitted')
+  box.git('add', 'draft.txt')
+  const { transcript, hanging, release } = await slowRemote(box, 'update-index')
+  const restoring = box.json(['restore', transcript.id, '--agent', 'codex', '--worktree', '../side', '--no-launch'])
+  await hanging()
+  transcript.turn('ask 2', 'answer 2')
+  const { session } = await (await box.http(`/api/v1/session?session=${transcript.id}`)).json()
+  expect(session.messageCount).toBe(4)
+  release()
+  expect(readFileSync(join((await restoring).cwd, 'draft.txt'), 'utf8')).toBe('uncommitted')
+})
+
 test('a push leaves out a session that is forgotten while it is being packed', async () => {
   const box = sandbox()
   const { transcript, hanging, release } = await slowRemote(box, 'hash-object')

@@ -6,7 +6,7 @@ import { joinDatabase } from '../system/store/database.ts'
 import { mayBeGarbledValue } from '../system/store/faults.ts'
 import { serve } from '../system/threads/serve.ts'
 import { announceChildren } from './children.ts'
-import type { JobNews, JobRequest } from './job-runner.ts'
+import type { JobNews, JobRequest, LockMode } from './job-runner.ts'
 
 const PROGRESS_EVERY = 100
 
@@ -22,8 +22,8 @@ serve(async ({ name, input, home, env, config }: JobRequest, port) => {
   }
 
   /** The lock is the request thread's, since that is where the other writers wait. */
-  async function exclusive<T>(work: () => T | Promise<T>): Promise<T> {
-    tell({ type: 'lock' })
+  async function locked<T>(mode: LockMode, work: () => T | Promise<T>): Promise<T> {
+    tell({ type: 'lock', mode })
     await once(port, 'message')
     try {
       return await work()
@@ -34,7 +34,10 @@ serve(async ({ name, input, home, env, config }: JobRequest, port) => {
 
   const own = joinDatabase(home.database, () => tell({ type: 'damage' }))
   const needs: JobNeeds = {
-    db: { ...own, lock: { ...own.lock, exclusive, shared: exclusive } },
+    db: {
+      ...own,
+      lock: { ...own.lock, exclusive: (work) => locked('exclusive', work), shared: (work) => locked('shared', work) },
+    },
     home,
     env,
     log: { warn: (...args: unknown[]) => tell({ type: 'warning', args }) },

@@ -18,9 +18,12 @@ export interface JobRequest {
   config: Config
 }
 
+export type LockMode = 'shared' | 'exclusive'
+
 /** What a job tells the request thread. Only `lock` is answered, once the job may write. */
 export type JobNews =
-  | { type: 'lock' | 'unlock' | 'damage' }
+  | { type: 'lock'; mode: LockMode }
+  | { type: 'unlock' | 'damage' }
   | { type: 'progress'; done: number; total?: number }
   | { type: 'warning'; args: unknown[] }
 
@@ -48,16 +51,15 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
   }
 
   /** Takes the write lock for a job, and gives the way to release it. */
-  function lockFor(port: MessagePort): () => void {
+  function lockFor(port: MessagePort, mode: LockMode): () => void {
     const released = new AbortController()
     const untilReleased = once(released.signal, 'abort')
-    void db.lock.exclusive(() =>
-      // A write that does not ask the lock then waits for the job, rather than fail.
-      waitingUpTo(db, WAIT_FOR_JOB, () => {
-        port.postMessage('granted')
-        return untilReleased
-      }),
-    )
+    function grant(): Promise<unknown> {
+      port.postMessage('granted')
+      return untilReleased
+    }
+    // During a long write, one that does not ask the lock waits for the job, rather than fail.
+    void (mode === 'shared' ? db.lock.shared(grant) : db.lock.exclusive(() => waitingUpTo(db, WAIT_FOR_JOB, grant)))
     return () => released.abort()
   }
 
@@ -78,7 +80,7 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
         if (news.type === 'progress') Object.assign(job, { done: news.done, total: news.total })
         if (news.type === 'warning') Reflect.apply(log.warn, log, news.args)
         if (news.type === 'damage') onDamage()
-        if (news.type === 'lock') unlock = lockFor(port)
+        if (news.type === 'lock') unlock = lockFor(port, news.mode)
         if (news.type === 'unlock') unlock?.()
       })
     } finally {

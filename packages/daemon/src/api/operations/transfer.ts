@@ -1,3 +1,6 @@
+import { randomUUID } from 'node:crypto'
+import { existsSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { readableFormats } from '../../features/transfer/readable.ts'
 import type { Capture } from '../../history/capture/capture.ts'
@@ -18,7 +21,17 @@ export const exportSession = operation({
   async run(needs: LookupNeeds & { recorder: Recorder; jobs: JobRunner }, { file, redact, format, ...reference }) {
     const session = await resolveSession(needs, reference)
     await needs.recorder.settled()
-    return { sessionId: session.id, file, ...(await needs.jobs.run('export', { session, file, redact, format })) }
+    const draft = join(dirname(file), `.handshake-${randomUUID()}.tmp`)
+    try {
+      return {
+        sessionId: session.id,
+        file,
+        ...(await needs.jobs.run('export', { session, file, draft, redact, format })),
+      }
+    } finally {
+      // Here, because a daemon that stops ends the job's thread wherever it is.
+      if (existsSync(draft)) rmSync(draft)
+    }
   },
 })
 

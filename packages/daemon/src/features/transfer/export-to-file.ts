@@ -12,6 +12,7 @@ import { exportOf, type Report } from './session-export.ts'
 interface FileExport {
   session: Session
   file: string
+  draft: string
   redact: boolean
   /** For a readable copy, which has no `contents`. */
   format?: keyof typeof render
@@ -19,15 +20,15 @@ interface FileExport {
 
 export async function exportToFile(
   needs: HandoffNeeds & Reporting,
-  { session, file, redact, format }: FileExport,
+  { session, redact, format, ...paths }: FileExport,
 ): Promise<{ bytes: number; contents: Omit<Report, 'changed'> | null }> {
   refuseIfForgotten(needs.db, session.id)
   if (format) {
     const text = render[format](await readableOf(needs, session, redact))
-    return { bytes: await writeExport(file, text, { gzip: false }), contents: null }
+    return { bytes: await writeExport(paths, text, { gzip: false }), contents: null }
   }
   const { lines, report } = await exportOf(needs, session, { redact, progress: needs.progress })
-  const bytes = await writeExport(file, lines, { gzip: true })
+  const bytes = await writeExport(paths, lines, { gzip: true })
   const { changed: _, ...contents } = report
   return { bytes, contents }
 }

@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { open, rename, rm, stat, writeFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { open, rename, stat, writeFile } from 'node:fs/promises'
 import { pipeline } from 'node:stream'
 import { createGunzip, createGzip } from 'node:zlib'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
@@ -10,13 +8,12 @@ import { megabytes, refusals } from './read.ts'
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
 
-/** Writes a file for its owner alone, whole or not at all, and gives its size. */
+/** Writes a file for its owner alone, whole or not at all, and gives its size. A failure may leave the draft. */
 export async function writeExport(
-  file: string,
+  { file, draft }: { file: string; draft: string },
   content: AsyncIterable<Buffer> | Iterable<string>,
   { gzip }: { gzip: boolean },
 ): Promise<number> {
-  const draft = join(dirname(file), `.handshake-${randomUUID()}.tmp`)
   try {
     // Renaming over a device or a pipe would replace it.
     if ((await stat(file).catch(() => undefined))?.isFile() === false) throw new Error('it is not a regular file')
@@ -25,7 +22,6 @@ export async function writeExport(
     await rename(draft, file)
     return (await stat(file)).size
   } catch (error) {
-    if (codeOf(error) !== 'ENOTDIR' && codeOf(error) !== 'EACCES') await rm(draft, { force: true })
     if (error instanceof HandshakeError) throw error
     throw new HandshakeError(
       'EXPORT_FAILED',
