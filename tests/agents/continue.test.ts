@@ -46,11 +46,14 @@ async function runHeadless({ project, env }: Desk, command: string[]): Promise<s
 describe.for(sliced({ slice: [codex], full: drivers }))('continuing in $name', (target) => {
   test('a copy goes on by itself on the screen, then headless, and later hops keep the work but not the prompt', async () => {
     const { desk, id } = await withSession(target)
+    if (target === gemini) await desk.setUp()
     desk.model.script.on(CONTINUE_PROMPT, { say: 'Went on, on the screen.' })
     const copy = await restore(desk, id, target, '--continue')
     const terminal = openTerminal(desk, copy.command)
     await terminal.shows('Went on, on the screen.')
     expect((await desk.saved(copy.nativeId, 'Went on, on the screen.')).title).toBe(copy.source.title)
+    const asked = desk.model.prompts.filter((each) => JSON.stringify(each.entries).includes(CONTINUE_PROMPT))
+    expect(JSON.stringify(asked)).toContain(TOOLS.closing)
     await terminal.close()
 
     desk.model.script.on(CONTINUE_PROMPT, { say: 'Went on, headless.' })

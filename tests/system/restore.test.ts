@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { claudeTranscript, wordsOf } from '../support/claude-transcript.ts'
 import { plantFixture } from '../support/fixtures.ts'
 import { sandbox } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
 
 // What the agents make of a restored session is proved with the agents themselves, in tests/agents.
 async function start() {
@@ -48,6 +49,18 @@ test.for([
   const restored = await (await start()).json(['restore', ...flags])
   expect(restored.mode).toBe(mode)
   expect(restored.command.join(' ')).toContain(begins.replace('ID', restored.nativeId))
+})
+
+test("Gemini CLI's screen continues from the brief until Handshake's server holds its first prompt back", async () => {
+  const box = await start()
+  box.program('gemini')
+  const restore = (flag) => box.json(['restore', box.transcript.id, '--agent', 'gemini', flag])
+  expect(await restore('--continue')).toMatchObject({ mode: 'brief', warnings: [expect.stringContaining('setup')] })
+  expect((await restore('--headless')).mode).toBe('native')
+  await box.json(['setup', '--yes', '--no-service', '--agent', 'gemini'])
+  expect((await restore('--continue')).mode).toBe('brief')
+  put(join(box.home, '.gemini/trustedFolders.json'), JSON.stringify({ [box.project]: 'TRUST_FOLDER' }))
+  expect((await restore('--continue')).mode).toBe('native')
 })
 
 describe('into the same agent', () => {

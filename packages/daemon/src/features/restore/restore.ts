@@ -36,9 +36,10 @@ export async function restoreSession(
   const move = await moveOf(needs, thread, request)
   const { cwd, tree, relocation, warnings } = move.destination
 
-  let plan: Plan | undefined = await theOriginal(needs.db, thread, move)
+  const unprompted = promptObstacle(move)
+  let plan: Plan | undefined = unprompted ? undefined : await theOriginal(needs.db, thread, move)
   if (!plan) {
-    const fromBrief = await startsFromBrief(move)
+    const fromBrief = await startsFromBrief(move, unprompted)
     const evidence = await readEvidence(needs, thread, { at, git: tree.then(({ git }) => git) })
     const handoff = buildHandoff(evidence)
     const cargo = { ...evidence, handoff, budget: move.budget, redacting, relocation }
@@ -54,9 +55,17 @@ export async function restoreSession(
   }
 }
 
-async function startsFromBrief({ request, agent, host, destination }: Move): Promise<boolean> {
+function promptObstacle({ request, agent, host: { cwd, env } }: Move): string | undefined {
+  const { headless, options } = request
+  return request.continue || headless ? agent.runner.promptObstacle?.({ cwd, env, headless, options }) : undefined
+}
+
+async function startsFromBrief(
+  { request, agent, host, destination }: Move,
+  known: string | undefined,
+): Promise<boolean> {
   if (request.brief) return true
-  const obstacle = await agent.writer.obstacle?.(host)
+  const obstacle = known ?? (await agent.writer.obstacle?.(host))
   if (obstacle) destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
   return Boolean(obstacle)
 }

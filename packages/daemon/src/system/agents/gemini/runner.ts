@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import { type Grammar, optionValue, readingBy } from '../command-line.ts'
-import type { Runner } from '../runner.ts'
-import { stalls } from './stalls.ts'
+import type { Runner, Start } from '../runner.ts'
+import { promptObstacle, stalls } from './stalls.ts'
 
 const grammar: Grammar = {
   flags: '-d --debug --skip-trust -s --sandbox -y --yolo --screen-reader --raw-output --accept-raw-output-risk',
@@ -20,5 +20,10 @@ export const runner: Runner = {
     ...(file ? [`--include-directories=${dirname(file)}`] : []),
     ...(prompt ? [`${headless ? '--prompt' : '--prompt-interactive'}=${prompt}`] : []),
   ],
-  stalls: (start) => stalls(start, optionValue(grammar, start.options ?? [], '--skip-trust') !== undefined),
+  stalls: (start) => stalls(start, skipsTrust(start)),
+  promptObstacle: (start) => promptObstacle(start, skipsTrust(start)),
+}
+
+function skipsTrust({ options = [] }: Start): boolean {
+  return optionValue(grammar, options, '--skip-trust') !== undefined
 }
