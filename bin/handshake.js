@@ -3,7 +3,7 @@
 const [command, argument = ''] = process.argv.slice(2)
 // In a terminal `restore` may open the picker, which only the whole bundle has.
 const quick =
-  command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status', 'statusline'].includes(command)
+  command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status', 'statusline', 'usage'].includes(command)
 // Wherever it stands, since `--` may come first.
 const needsAll = process.argv.some((word) => ['setup', 'uninstall', 'doctor', 'mcp'].includes(word))
 

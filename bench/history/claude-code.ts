@@ -3,6 +3,7 @@ import { type Call, diffLines, type Setting, type Transcript } from './turn.ts'
 export function claudeCodeTranscript({ random, id: sessionId, cwd, clock }: Setting, after?: string): Transcript {
   const common = { userType: 'external', entrypoint: 'cli', cwd, sessionId, version: '2.1.358', gitBranch: 'main' }
   let head = after ?? null
+  let spent = 0
 
   function row(type: string, message: object, rest?: object): object {
     const parentUuid = head
@@ -22,6 +23,8 @@ export function claudeCodeTranscript({ random, id: sessionId, cwd, clock }: Sett
       service_tier: 'standard',
       cache_creation: { ephemeral_1h_input_tokens: 0, ephemeral_5m_input_tokens: 0 },
     }
+    spent +=
+      usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens + usage.output_tokens
     const requestRef = random.uuid()
     return blocks.map((block, apiBlockIndex) =>
       row(
@@ -35,6 +38,7 @@ export function claudeCodeTranscript({ random, id: sessionId, cwd, clock }: Sett
   return {
     path: `.claude/projects/${cwd.replace(/\W/g, '-')}/${sessionId}.jsonl`,
     header: [],
+    spent: () => spent,
     records: ({ prompt, steps, reply }) => [
       row('user', { role: 'user', content: prompt }, { promptId: random.uuid(), permissionMode: 'default' }),
       ...steps.flatMap(({ thought, remark, call }) => {

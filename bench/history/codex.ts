@@ -5,6 +5,7 @@ export function codexTranscript({ random, id, cwd, clock }: Setting): Transcript
   const day = started.slice(0, 10).replaceAll('-', '/')
   let ordinal = 0
   let turn_id = ''
+  let [inputs, outputs] = [0, 0]
 
   const row = (type: string, payload: object): object => ({ timestamp: clock(), ordinal: ordinal++, type, payload })
   const item = (payload: object): object => row('response_item', { id: random.uuid(), ...payload })
@@ -45,16 +46,25 @@ export function codexTranscript({ random, id, cwd, clock }: Setting): Transcript
     ]
   }
 
-  function tokenCount(): object {
-    const usage = { input_tokens: random.between(9000, 150_000), output_tokens: random.between(20, 2000) }
-    const info = { total_token_usage: usage, last_token_usage: usage, model_context_window: 258_400 }
-    return row('event_msg', { type: 'token_count', info })
+  /** Codex records each request, and then its running totals. */
+  function tokenCount(): object[] {
+    const [input, output] = [random.between(9000, 150_000), random.between(20, 2000)]
+    inputs += input
+    outputs += output
+    const [usage, totals] = [usageOf(input, output), usageOf(inputs, outputs)]
+    const request = { thread_id: id, turn_id, response_id: `resp_${random.bytes(12, 'hex')}`, model: 'gpt-5.5' }
+    const info = { total_token_usage: totals, last_token_usage: usage, model_context_window: 258_400 }
+    return [
+      row('token_usage_record', { ...request, usage, thread_token_usage: totals }),
+      row('event_msg', { type: 'token_count', info }),
+    ]
   }
 
   const meta = { id, session_id: id, timestamp: started, cwd, cli_version: '0.177.3', source: 'cli' }
   return {
     path: `.codex/sessions/${day}/rollout-${started.slice(0, 19).replaceAll(':', '-')}-${id}.jsonl`,
     header: [row('session_meta', { ...meta, history_mode: 'paginated', git: { branch: 'main' } })],
+    spent: () => inputs + outputs,
     records({ prompt, steps, reply }) {
       turn_id = random.uuid()
       return [
@@ -66,11 +76,23 @@ export function codexTranscript({ random, id, cwd, clock }: Setting): Transcript
           ...(thought ? [think(thought)] : []),
           ...(remark ? say(remark) : []),
           ...use(call),
-          tokenCount(),
+          ...tokenCount(),
         ]),
         ...say(reply),
+        ...tokenCount(),
         row('event_msg', { type: 'task_complete', turn_id, last_agent_message: reply }),
       ]
     },
+  }
+}
+
+function usageOf(input: number, output: number): object {
+  return {
+    input_tokens: input,
+    cached_input_tokens: Math.floor(input * 0.9),
+    cache_write_input_tokens: 0,
+    output_tokens: output,
+    reasoning_output_tokens: Math.floor(output / 3),
+    total_tokens: input + output,
   }
 }

@@ -21,7 +21,13 @@ const PROJECTS = times(40, (index) => `/home/dev/project-${index}`)
 const NEWEST = Date.UTC(2025, 5, 1)
 const HOUR = 3_600_000
 
-const SessionFile = z.object({ id: z.string(), cwd: z.string(), path: z.string(), bytes: z.number() })
+const SessionFile = z.object({
+  id: z.string(),
+  cwd: z.string(),
+  path: z.string(),
+  bytes: z.number(),
+  tokens: z.number(),
+})
 const Manifest = z.object({ small: SessionFile, large: SessionFile, others: z.array(SessionFile) })
 export type SessionFile = z.infer<typeof SessionFile>
 
@@ -81,7 +87,7 @@ function writeSession(
     time += random.between(1, 2000)
     return new Date(time).toISOString()
   }
-  const { path, header, records } = format({ random, id, cwd, clock })
+  const { path, header, records, spent } = format({ random, id, cwd, clock })
 
   const pieces = [toLines(header)]
   for (let written = 0; written < size; written += pieces.at(-1)?.length ?? 0) {
@@ -89,5 +95,5 @@ function writeSession(
   }
   const content = Buffer.concat(pieces)
   utimesSync(put(join(folder, path), content), new Date(time), new Date(time))
-  return { id, cwd, path, bytes: content.length }
+  return { id, cwd, path, bytes: content.length, tokens: spent() }
 }

@@ -26,6 +26,8 @@ export interface Transcript {
   path: string
   header: object[]
   records(turn: Turn): object[]
+  /** The tokens of all its requests so far. */
+  spent(): number
 }
 
 export function inventTurn(random: Random, text: Text, steps = random.between(0, 8)): Turn {

@@ -14,6 +14,7 @@ import { snapshot } from './snapshot.ts'
 import { status } from './status.ts'
 import { sync } from './sync.ts'
 import { tenfold } from './tenfold.ts'
+import { usage } from './usage.ts'
 
 /** They run in this order, so that `idle` meets the daemon that did the import. */
 export const scenarios: Record<string, Scenario> = {
@@ -23,6 +24,7 @@ export const scenarios: Record<string, Scenario> = {
   idle,
   hook,
   list,
+  usage,
   search,
   save,
   restore,

@@ -19,7 +19,9 @@ export function hermesDatabase(folder: string, version: 27 | 33 = 33) {
     CREATE TABLE sessions (
       id TEXT PRIMARY KEY, source TEXT NOT NULL, title TEXT UNIQUE, title_source TEXT, model TEXT, model_config TEXT,
       system_prompt TEXT, parent_session_id TEXT, end_reason TEXT, cwd TEXT, git_branch TEXT, origin_json TEXT,
-      started_at REAL NOT NULL, ended_at REAL, last_activity_at REAL, message_count INTEGER, rewind_count INTEGER
+      started_at REAL NOT NULL, ended_at REAL, last_activity_at REAL, message_count INTEGER, rewind_count INTEGER,
+      input_tokens INTEGER DEFAULT 0, output_tokens INTEGER DEFAULT 0, cache_read_tokens INTEGER DEFAULT 0,
+      cache_write_tokens INTEGER DEFAULT 0, estimated_cost_usd REAL, actual_cost_usd REAL
       ${newer(', created_source TEXT, transcript_revision INTEGER')});
     CREATE TABLE messages (
       id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, role TEXT NOT NULL, timestamp REAL NOT NULL,

@@ -39,6 +39,7 @@ import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
 import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
+import { usage } from './commands/usage.ts'
 
 /** Loaded when it is needed, since measuring the width of text takes as long to load as the rest of a command. */
 const pick: Interactive['pick'] = async (...given) => (await import('./picker/pick.ts')).pick(...given)
@@ -59,7 +60,7 @@ const groups: Record<string, Register[]> = {
     forget,
   ],
   'Checkpoints:': [checkpoint, log, diff, rewind],
-  'Several agents:': [status, statusline, journal, newLane, attach, kill, mode, template],
+  'Several agents:': [status, statusline, usage, journal, newLane, attach, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],

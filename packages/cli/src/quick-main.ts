@@ -4,6 +4,7 @@ import { restore } from './commands/restore.ts'
 import { search } from './commands/search.ts'
 import { status } from './commands/status.ts'
 import { statusline } from './commands/statusline.ts'
+import { usage } from './commands/usage.ts'
 import { run } from './run.ts'
 
-void run([list, restore(), search, status, statusline])
+void run([list, restore(), search, status, statusline, usage])

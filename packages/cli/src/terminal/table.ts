@@ -7,6 +7,7 @@ export interface Column<Row> {
   heading: string
   text(row: Row): string
   style?(row: Row): Style | undefined
+  alignsRight?: boolean
   /** The width that the column may be cut to when the table is too wide. */
   shrinksTo?: number
   /** When cutting is not enough, columns are left out in this order. */
@@ -28,20 +29,22 @@ export async function printTable<Row>(terminal: Terminal, columns: Column<Row>[]
 
   const lines = [undefined, ...rows].map((row, line) =>
     shown
-      .map(({ cells, width, style }, index) => {
+      .map(({ cells, width, style, alignsRight }) => {
         const text = truncate(cells[line] ?? '', width, measure)
         const chosen = row === undefined ? 'dim' : style?.(row)
-        const padding = index === shown.length - 1 ? '' : ' '.repeat(width - measure(text))
-        return (chosen ? terminal.paint(chosen, text) : text) + padding
+        const padding = ' '.repeat(width - measure(text))
+        const painted = chosen ? terminal.paint(chosen, text) : text
+        return alignsRight ? padding + painted : painted + padding
       })
-      .join(GAP),
+      .join(GAP)
+      .trimEnd(),
   )
   terminal.print(lines.join('\n'))
 }
 
 /** Loading Unicode's width tables costs as much as the rest of a command, and most tables are plain Latin. */
 async function measureFor(cells: string[]): Promise<Measure> {
-  const narrow = (text: string): boolean => /^[ -~\xc0-\u024f…←→]*$/.test(text)
+  const narrow = (text: string): boolean => /^[ -~\xc0-\u024f…←→█-▏░]*$/.test(text)
   if (cells.every(narrow)) return (text) => text.length
   const { default: stringWidth } = await import('string-width')
   return (text) => (narrow(text) ? text.length : stringWidth(text))

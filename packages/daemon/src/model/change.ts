@@ -1,8 +1,9 @@
 import type { Message } from './message.ts'
 import type { Transition, UsageWindow } from './status.ts'
+import type { Tokens } from './tokens.ts'
 
 /** What one raw record means for its session. Readers produce changes; the store applies them in order. */
-export type Change = Entry | Facts | StatusChange | Windows | SideFile | Unknown
+export type Change = Entry | Facts | StatusChange | Windows | Spent | SideFile | Unknown
 
 /**
  * A step along the conversation. The store keeps messages as a tree with a head, and the live branch is the path from
@@ -60,6 +61,22 @@ export interface Windows {
   type: 'windows'
   windows: UsageWindow[]
   time: number
+}
+
+/**
+ * What one request to a model used. It counts once, however many records and sessions repeat it: a later change with its
+ * key replaces it, unless that has less output.
+ */
+export interface Spent extends Tokens {
+  type: 'tokens'
+  /** Like `time`, the same wherever the request is repeated. */
+  key: string
+  time: number
+  model?: string
+  /** In dollars, where the agent recorded it. */
+  cost?: number
+  /** Where the records tell. `here` always counts, and `elsewhere` only while no other session has the request. */
+  made?: 'here' | 'elsewhere'
 }
 
 /** A file to save with the session, named relative to its source's `sideFolder`. */

@@ -21,6 +21,7 @@ import { messages, session, sessions } from './sessions.ts'
 import { statusLine } from './status-line.ts'
 import { checkpointChanges, diff, drift, log } from './timeline.ts'
 import { exportSession, importSession } from './transfer.ts'
+import { usage } from './usage.ts'
 import { worktreeFile, worktreeFiles } from './worktree.ts'
 
 export type { ImportProgress } from '../../history/capture/queue.ts'
@@ -67,6 +68,7 @@ export const operations = {
   forget,
   status,
   statusline: statusLine,
+  usage,
   journal,
   'append-journal': addToJournal,
   complete,

@@ -20,6 +20,7 @@ import {
 } from '../../system/store/salvage/references.ts'
 import { countSessions } from '../../system/store/session-queries.ts'
 import { sessionByNativeId } from '../../system/store/sessions.ts'
+import { outdateSources } from '../../system/store/sources.ts'
 import { spareList } from '../forget/spare-list.ts'
 import { mendSessions } from './mend-sessions.ts'
 import { nameLostSessions } from './names.ts'
@@ -43,6 +44,7 @@ export async function salvage(pages: Pages, db: Database, needs: RecoveryNeeds):
   for (const { id, cwd } of importsWithoutOrigin(db, IMPORTED_FORMAT))
     keepOrigin(db, id, { origin: { root: cwd ?? '/', remotes: [], rootCommits: [] }, bundle: null })
   if (salvaged.damaged.size > 0) forgetSyncProgress(db)
+  if (salvaged.damaged.has('tokens')) outdateSources(db)
   unindexCarried(db)
 
   return {

@@ -13,6 +13,7 @@ import { abridgedMessage, type MessageRow } from '../../system/store/message-row
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../../system/store/messages.ts'
 import { type Index, indexRows } from '../../system/store/search-index.ts'
 import { sessionById, updateSession } from '../../system/store/sessions.ts'
+import { addTokens } from '../../system/store/tokens.ts'
 import { reportStatus } from '../../system/store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../../system/store/tree.ts'
 import { type PreparedChange, type PreparedEntry, prepare } from './prepare.ts'
@@ -102,6 +103,8 @@ export function applyPrepared(
   }
   const reading = changes.findLast((change) => change.type === 'windows')
   if (reading) noteWindows(db, session.agent, reading.windows, reading.time)
+  const spent = changes.filter((change) => change.type === 'tokens')
+  addTokens(db, session.id, spent)
   updateSession(db, session)
   index([...written])
   return { reachedHead, response }

@@ -3,6 +3,7 @@ import type { Session, SessionName } from '../../model/session.ts'
 import type { Database } from './database.ts'
 import { compactIndex, indexSession, unindexSession } from './search-index.ts'
 import { restoredCopiesOf } from './session-queries.ts'
+import { deleteTokens } from './tokens.ts'
 
 export function isForgotten(db: Database, agent: string, nativeId: string): boolean {
   return db.get('SELECT 1 FROM forgotten WHERE agent = ? AND native_id = ?', agent, nativeId) !== undefined
@@ -35,6 +36,7 @@ export function deleteSession(db: Database, session: Session): void {
     indexSession(db, copy.id)
   }
   unindexSession(db, session.id)
+  deleteTokens(db, session.id)
   db.run('DELETE FROM sessions WHERE id = ?', session.id)
   // Only a cache, but it may name the session's remotes.
   db.run('DELETE FROM identities')

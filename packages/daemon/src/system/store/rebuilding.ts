@@ -1,4 +1,5 @@
 import type { Database } from './database.ts'
+import { deleteTokens } from './tokens.ts'
 import { placeOfEntry } from './tree.ts'
 
 /** A message that a checkpoint or a restored copy points at, and the means to find it again once ids have changed. */
@@ -25,6 +26,7 @@ export function bookmarksIn(db: Database, session: string): Bookmark[] {
 }
 
 export function deleteDerived(db: Database, session: string): void {
+  deleteTokens(db, session)
   db.run('DELETE FROM entries WHERE session = ?', session)
   db.run('DELETE FROM messages WHERE session = ?', session)
 }

@@ -12,6 +12,7 @@ export const JSON_COLUMNS: Readonly<Record<string, string[]>> = {
   messages: ['parts'],
   origins: ['origin'],
   sources: ['source', 'cursor', 'reader_state'],
+  tokens: ['requests'],
   topics: ['absent', 'body'],
 }
 

@@ -1,4 +1,4 @@
-import type { Source } from '../agents/agent.ts'
+import type { Agent, Source } from '../agents/agent.ts'
 import type { Database } from './database.ts'
 
 /** How far a session's source has been read. It is saved in the same transaction as what was read. */
@@ -73,4 +73,18 @@ export function outdatedSources(db: Database, agent: string, readerVersion: numb
     agent,
   )
   return rows.map(({ source }) => JSON.parse(source))
+}
+
+export function countOutdated(db: Database, agents: readonly Pick<Agent, 'name' | 'readerVersion'>[]): number {
+  const versions = JSON.stringify(Object.fromEntries(agents.map(({ name, readerVersion }) => [name, readerVersion])))
+  const sql = `
+    SELECT count(*) AS count
+    FROM sources JOIN sessions ON sessions.id = sources.session
+    WHERE reader_version <> ? ->> agent`
+  return db.get<{ count: number }>(sql, versions)?.count ?? 0
+}
+
+/** Has every session derived again, since no reader has this version. */
+export function outdateSources(db: Database): void {
+  db.run('UPDATE sources SET reader_version = 0')
 }

@@ -1,4 +1,5 @@
 import type { Agent } from '../agent.ts'
+import { withTokens } from '../token-reader.ts'
 import { callerId } from './caller.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
@@ -8,6 +9,7 @@ import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
 import { statusLineWindows } from './status-line.ts'
+import { tokens } from './tokens.ts'
 import { writer } from './write.ts'
 
 export const claudeCode: Agent = {
@@ -19,8 +21,8 @@ export const claudeCode: Agent = {
   variables: ['CLAUDE_CONFIG_DIR'],
   contextWindow: 200_000,
   transcripts,
-  readerVersion: 3,
-  reader,
+  readerVersion: 4,
+  reader: withTokens(reader, tokens),
   hint,
   statusLineWindows,
   callerId,

@@ -1,10 +1,12 @@
 import type { Agent } from '../agent.ts'
+import { withTokens } from '../token-reader.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { codexTranscripts } from './locate.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
+import { tokens } from './tokens.ts'
 import { writer } from './write.ts'
 
 export const codex: Agent = {
@@ -17,8 +19,8 @@ export const codex: Agent = {
   // What Codex reports as usable of its smallest bundled model's 272,000.
   contextWindow: 258_400,
   transcripts: codexTranscripts(),
-  readerVersion: 2,
-  reader,
+  readerVersion: 3,
+  reader: withTokens(reader, tokens),
   hint,
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),
   writer,

@@ -1,9 +1,11 @@
 import type { Agent } from '../agent.ts'
+import { withTokens } from '../token-reader.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
+import { tokens } from './tokens.ts'
 import { writer } from './write.ts'
 
 export const gemini: Agent = {
@@ -16,8 +18,8 @@ export const gemini: Agent = {
   // Its models take a million tokens, but a restore is sent again with every request, against the user's quota.
   contextWindow: 200_000,
   transcripts,
-  readerVersion: 2,
-  reader,
+  readerVersion: 3,
+  reader: withTokens(reader, tokens),
   hint,
   logsCallsFirst: true,
   writer,

@@ -24,6 +24,7 @@ interface SourceRow {
   id: string
   title?: string | null
   cwd?: string | null
+  output_tokens?: number | null
   started_at: number
   last_time: number | null
   messages: string
@@ -42,6 +43,6 @@ export function selectSources({ db, isHistory }: Connection, clauses: string, ..
       nativeId: row.id,
       path: db.name,
       updatedAt: plausibleTime((row.last_time ?? row.started_at) * 1000) ?? plausibleTime(row.started_at * 1000) ?? 0,
-      stamp: JSON.stringify([row.messages, row.title, row.cwd]),
+      stamp: JSON.stringify([row.messages, row.title, row.cwd, row.output_tokens]),
     }))
 }

@@ -1,10 +1,12 @@
 import type { Agent } from '../agent.ts'
+import { withTokens } from '../token-reader.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, find, folders, list, runsHooks, strays } from './locate.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
+import { tokens } from './tokens.ts'
 import { writer } from './write.ts'
 
 export const hermes: Agent = {
@@ -17,8 +19,8 @@ export const hermes: Agent = {
   // Hermes runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts: { list, find, at, folders, pull, strays },
-  readerVersion: 2,
-  reader,
+  readerVersion: 3,
+  reader: withTokens(reader, tokens),
   hint,
   writer,
   runner,

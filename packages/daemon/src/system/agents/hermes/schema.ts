@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { digestOf } from '../../../model/hash.ts'
 import { jsonIn } from '../../../model/json.ts'
-import { optionalText } from '../lenient.ts'
+import { lenient, optionalText } from '../lenient.ts'
+
+const Amount = lenient(z.number())
 
 export const SessionRow = z.object({
   source: optionalText,
@@ -13,6 +15,12 @@ export const SessionRow = z.object({
   cwd: optionalText,
   git_branch: optionalText,
   started_at: z.number(),
+  input_tokens: Amount,
+  output_tokens: Amount,
+  cache_read_tokens: Amount,
+  cache_write_tokens: Amount,
+  estimated_cost_usd: Amount,
+  actual_cost_usd: Amount,
 })
 export type SessionRow = z.infer<typeof SessionRow>
 

@@ -1,4 +1,5 @@
 import type { Agent } from '../agent.ts'
+import { withTokens } from '../token-reader.ts'
 import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, createList, find, folders } from './locate.ts'
@@ -7,6 +8,7 @@ import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
 import { strays } from './strays.ts'
+import { tokens } from './tokens.ts'
 import { writer } from './write.ts'
 
 export const opencode: Agent = {
@@ -28,8 +30,8 @@ export const opencode: Agent = {
   // OpenCode runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts: { list: createList(), find, at, folders, pull, strays },
-  readerVersion: 2,
-  reader,
+  readerVersion: 3,
+  reader: withTokens(reader, tokens),
   hint,
   callerId,
   writer,

@@ -1,9 +1,11 @@
 import type { Agent } from '../agent.ts'
+import { withTokens } from '../token-reader.ts'
 import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
+import { tokens } from './tokens.ts'
 import { writer } from './write.ts'
 
 export const pi: Agent = {
@@ -16,8 +18,8 @@ export const pi: Agent = {
   // Pi runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts,
-  readerVersion: 2,
-  reader,
+  readerVersion: 3,
+  reader: withTokens(reader, tokens),
   hint,
   callerId,
   writer,

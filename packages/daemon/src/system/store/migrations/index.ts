@@ -14,6 +14,7 @@ import { chunkImages } from './013-chunk-images.ts'
 import { lostRaw } from './014-lost-raw.ts'
 import { signs } from './015-signs.ts'
 import { limits } from './016-limits.ts'
+import { tokens } from './017-tokens.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -33,4 +34,5 @@ export const migrations: readonly string[] = [
   lostRaw,
   signs,
   limits,
+  tokens,
 ]

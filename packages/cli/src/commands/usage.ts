@@ -1,0 +1,44 @@
+import { Option } from 'commander'
+import { pastTime } from '../arguments.ts'
+import type { Register } from '../cli.ts'
+import { noteImport } from '../terminal/progress.ts'
+import { noteStalls } from '../terminal/stalls.ts'
+import { printAgents, printRows } from '../terminal/usage.ts'
+import { count } from '../terminal/words.ts'
+
+const TABLE_ROWS = 14
+
+export const usage: Register = (program, { connect, terminal }) => {
+  program
+    .command('usage')
+    .description("show each agent's limit, and the tokens that were used")
+    .option('--since <time>', 'only tokens used since a span (7d) or a date', pastTime)
+    .addOption(
+      new Option('--by <grouping>', 'what a row stands for')
+        .choices(['day', 'agent', 'model', 'project', 'session'] as const)
+        .default('day' as const),
+    )
+    .option('--json', 'print JSON')
+    .action(async ({ since, by, json }) => {
+      const client = await connect()
+      const report = await client.get('usage', { since, by, utcOffset: -new Date().getTimezoneOffset() })
+      const { agents, rows, deriving } = report
+      const remark = (text: string): void => terminal.note(terminal.paint('dim', text))
+
+      if (json) terminal.json(report)
+      else {
+        const shown = process.stdout.isTTY && !since ? rows.slice(0, TABLE_ROWS) : rows
+        await printAgents(terminal, agents)
+        if (rows.length > 0) await printRows(terminal, by, shown)
+        else terminal.print(since ? 'No tokens were recorded in that time.' : 'No tokens have been recorded yet.')
+        if (shown.length < rows.length)
+          remark(`${count(rows.length - shown.length, 'more row')}: give --since, or pipe the output.`)
+      }
+
+      const importing = client.importing()
+      if (deriving > 0)
+        remark(`Still counting ${count(deriving, 'saved session')}; \`handshake sync\` waits for the rest.`)
+      else if (importing) noteImport(terminal, importing)
+      noteStalls(terminal, client)
+    })
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import type { Capture } from '../../history/capture/capture.ts'
+import { GROUPINGS, usageOf } from '../../history/usage/report.ts'
+import type { Database } from '../../system/store/database.ts'
+import { operation } from './operation.ts'
+
+export const usage = operation({
+  method: 'GET',
+  summary: "Give each agent's limit, and the tokens that were used",
+  input: z.object({
+    since: z.iso.datetime({ offset: true }).optional(),
+    by: z.enum(GROUPINGS).default('day'),
+    utcOffset: z.coerce
+      .number<number>()
+      .int()
+      .min(-1440)
+      .max(1440)
+      .optional()
+      .describe("Minutes east of UTC, for the days. Default: the daemon's time zone."),
+  }),
+  async run({ db, capture }: { db: Database; capture: Capture }, { since, ...query }) {
+    await capture.current()
+    return db.reading(() => usageOf(db, { ...query, since: since ? Date.parse(since) : undefined }))
+  },
+})

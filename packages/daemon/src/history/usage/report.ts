@@ -1,0 +1,96 @@
+import { isoTime } from '../../model/time.ts'
+import { sumOf, type Tokens } from '../../model/tokens.ts'
+import { agents } from '../../system/agents/index.ts'
+import type { Database } from '../../system/store/database.ts'
+import { countOutdated } from '../../system/store/sources.ts'
+import { type Spending, spendingBy, titlesOf } from '../../system/store/token-queries.ts'
+import { MICROS } from '../../system/store/tokens.ts'
+import { allowanceOf } from './allowance.ts'
+
+export const GROUPINGS = ['day', 'agent', 'model', 'project', 'session'] as const
+
+export interface UsageQuery {
+  by: (typeof GROUPINGS)[number]
+  since?: number
+  /** The asker's, in minutes east of UTC. */
+  utcOffset?: number
+}
+
+export interface Total {
+  tokens: Tokens
+  /** In dollars: the sum of what agents recorded, or null where none did. */
+  cost: number | null
+}
+
+export interface AgentUsage extends Total {
+  agent: string
+  limited: boolean
+  resetsAt: string | null
+  usedPercent: number | null
+}
+
+export interface UsageRow extends Total {
+  /** A date, an agent, a model, a project's path or a session's id. */
+  key: string | null
+  /** Only of a session. */
+  title?: string | null
+  agents: string[]
+}
+
+export interface Usage {
+  agents: AgentUsage[]
+  /** The newest day first, or else the most tokens. */
+  rows: UsageRow[]
+  /** How many sessions are still to be derived again, and may be missing from the counts. */
+  deriving: number
+}
+
+export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery): Usage {
+  const spending = spendingBy(db, by === 'day' ? 'quarter' : by, since)
+  const dayOf = calendar(utcOffset)
+  const groups = new Map<string | null, Spending[]>()
+  for (const each of spending) {
+    const key = typeof each.key === 'number' ? dayOf(each.key) : each.key
+    if (!groups.get(key)?.push(each)) groups.set(key, [each])
+  }
+  const titles = by === 'session' ? titlesOf(db, [...groups.keys()]) : undefined
+  const rows = [...groups].map(
+    ([key, group]): UsageRow => ({
+      key,
+      title: titles?.get(key),
+      agents: [...new Set(group.map(({ agent }) => agent))].sort(),
+      ...totalOf(group),
+    }),
+  )
+  rows.sort((a, b) => (by === 'day' ? (String(a.key) < String(b.key) ? 1 : -1) : sumOf(b.tokens) - sumOf(a.tokens)))
+
+  return {
+    agents: agents.map(({ name: agent }) => {
+      const { limited, resetsAt, usedPercent } = allowanceOf(db, agent)
+      const total = totalOf(spending.filter((each) => each.agent === agent))
+      return { agent, limited, resetsAt: resetsAt === null ? null : isoTime(resetsAt), usedPercent, ...total }
+    }),
+    rows,
+    deriving: countOutdated(db, agents),
+  }
+}
+
+function totalOf(spending: readonly Spending[]): Total {
+  const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
+  let micros = 0
+  for (const each of spending) {
+    tokens.input += each.input
+    tokens.output += each.output
+    tokens.cacheRead += each.cacheRead
+    tokens.cacheWrite += each.cacheWrite
+    micros += each.micros
+  }
+  return { tokens, cost: micros > 0 ? micros / MICROS : null }
+}
+
+/** Gives local dates. An offset says nothing of summer time, so it is only used where the daemon's own zone differs. */
+function calendar(utcOffset: number | undefined): (time: number) => string {
+  const offsetAt = (time: number): number => -new Date(time).getTimezoneOffset()
+  const foreign = utcOffset === offsetAt(Date.now()) ? undefined : utcOffset
+  return (time) => isoTime(time + (foreign ?? offsetAt(time)) * 60_000).slice(0, 10)
+}
