@@ -20,8 +20,9 @@ export function serve<Request>(work: (request: Request, port: MessagePort) => un
       return { error: isNativeError(error) ? error : new Error(messageOf(error)), code: codeOf(error) }
     }
   }
-  parentPort?.on('message', async ({ request, port }: { request: Request; port: MessagePort }) => {
-    port.postMessage(await outcomeOf(request, port))
+  parentPort?.on('message', async (call: { request: Request; port: MessagePort } | null) => {
+    if (call) call.port.postMessage(await outcomeOf(call.request, call.port))
+    else parentPort?.close()
   })
 }
 

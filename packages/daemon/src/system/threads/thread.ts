@@ -28,6 +28,12 @@ export function createThread(bundle: string): Thread {
     return started.on('error', died).on('exit', (code) => died(new Error(`A thread exited with code ${code}.`)))
   }
 
+  /** Lets the worker end by itself, since a program that it started may still be running. */
+  function retire(): void {
+    worker?.postMessage(null)
+    worker = undefined
+  }
+
   async function end(reason: unknown = stopping()): Promise<unknown> {
     const ending = worker
     worker = undefined
@@ -60,7 +66,7 @@ export function createThread(bundle: string): Thread {
     } finally {
       port.close()
       calls.delete(fail)
-      if (calls.size === 0) lingering = setTimeout(end, LINGER).unref()
+      if (calls.size === 0) lingering = setTimeout(retire, LINGER).unref()
     }
   }
 
