@@ -8,6 +8,7 @@ import { text } from 'node:stream/consumers'
 import Database from 'better-sqlite3'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { locateHome } from '../../packages/core/src/home.ts'
+import { plantFixture } from '../support/fixtures.ts'
 import { PATIENT_HOOK, STALLED_HOOK } from '../support/hook-timing.ts'
 import { eventually, HANDSHAKE, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
@@ -155,4 +156,21 @@ test('with no daemon, the hook starts one, which takes the spooled event', async
   await eventually(() => expect(readdirSync(home.spool)).toEqual([]))
   expect(statSync(home.root).mode & 0o777).toBe(0o700)
   expect(existsSync(env.HANDSHAKE_HOME)).toBe(false)
+})
+
+test("an OpenCode subagent that waits for a reset puts its parent at the limit, and one that retries soon doesn't", async () => {
+  const box = sandbox()
+  const { nativeId } = plantFixture(box.home, 'opencode', 'subagent')
+  await box.json(['sync'])
+  const [subagent] = (await box.json(['show', nativeId])).subagents
+  const parent = async () => (await box.json(['show', nativeId])).session
+  async function retriesIn(wait: number) {
+    const status = { type: 'retry', message: 'Too many requests', next: Date.now() + wait }
+    await box.http('/hooks/opencode', { type: 'session.status', sessionID: subagent.nativeId, properties: { status } })
+    await box.json(['sync'])
+  }
+  await retriesIn(2000)
+  expect((await parent()).status).not.toBe('error')
+  await retriesIn(7_200_000)
+  expect(await parent()).toMatchObject({ statusReason: 'usage limit', resetsAt: expect.any(String) })
 })

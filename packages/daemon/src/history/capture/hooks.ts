@@ -72,6 +72,8 @@ export function receiveHooks(options: HookOptions): Hook {
       const wanted = atOnce ? announced : announce(agent, hint, time, process)
       const session = sessionByNativeId(db, agent.name, hint.nativeId)
       if (session && hint.event === 'prompt') checkpoint(beforePrompt(db, session, time), 'prompt')
+      if (wanted && hint.waitsForReset && session?.parentNativeId)
+        announce(agent, { ...hint, nativeId: session.parentNativeId }, time, process)
       // A request that failed may leave no record.
       if (!session || !wanted || !endsTurn || session.status === 'error') return
       noteTurn(db, session, time)

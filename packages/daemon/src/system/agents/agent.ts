@@ -133,6 +133,8 @@ export interface Hint extends Partial<StatusReport> {
   tell?(text: string): string
   /** A new conversation begins. */
   isNew?: boolean
+  /** The agent sits a limit out. In a subagent, that holds its parent up too. */
+  waitsForReset?: boolean
   /** The agent keeps no transcript of this session. */
   isOneOff?: boolean
 }

@@ -26,7 +26,8 @@ export function newsIn(type: string, properties: Json): Partial<Hint> | undefine
       if (!retry) return undefined
       const time = Date.now()
       const { message, next = time, action } = retry
-      return retryStatus({ message, time, wait: next - time, isLimit: action?.reason.endsWith('_limit') })
+      const status = retryStatus({ message, time, wait: next - time, isLimit: action?.reason.endsWith('_limit') })
+      return { ...status, waitsForReset: status.status === 'error' }
     }
     case 'session.error': {
       const error = Failure.safeParse(properties.error).data
