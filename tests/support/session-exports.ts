@@ -66,7 +66,7 @@ export function machine() {
       const { lines, mark, report } = await exportOf(app, sessionById(db, id), { redact: true, ...options })
       return { bytes: await bytesOf(lines), mark: JSON.parse(JSON.stringify(mark)), report }
     },
-    apply: ({ bytes }: { bytes: Buffer }, limits?: object) => applyExport(app, () => Readable.from([bytes]), limits),
+    apply: ({ bytes }: { bytes: Buffer }, limits?: object) => applyExport(app, Readable.from([bytes]), limits),
     /** Every row that an export can touch. */
     rows: () =>
       ['sessions', 'messages', 'entries', 'chunks', 'checkpoints', 'snapshots', 'blobs', 'origins'].map((table) =>

@@ -16,7 +16,7 @@ import { isSound } from '../system/store/soundness.ts'
 export const jobs = {
   restore: restoreSession,
   export: exportToFile,
-  import: (needs: Parameters<typeof applyExport>[0], file: string) => applyExport(needs, () => readExport(file)),
+  import: (needs: Parameters<typeof applyExport>[0], file: string) => applyExport(needs, readExport(file)),
   push,
   pull: (needs: Parameters<typeof pull>[0], _: null) => pull(needs),
   forget: forgetSession,

@@ -31,10 +31,10 @@ export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promis
   for (const [machine, tip] of others) {
     for await (const { revision, file } of incoming(needs.db, link, machine, tip)) {
       needs.progress?.(report.sessions.length)
-      const open = (): AsyncIterable<Buffer> => link.cipher.decrypt(link.clone.read(file))
+      const bytes = link.cipher.decrypt(link.clone.read(file))
       try {
-        if (file.name === CONTEXTS_FILE) report.contexts += await unpackContexts(needs, open())
-        else report.sessions.push(...(await sessionsGrownBy(needs, open)))
+        if (file.name === CONTEXTS_FILE) report.contexts += await unpackContexts(needs, bytes)
+        else report.sessions.push(...(await sessionsGrownBy(needs, bytes)))
         removeUnread(needs.db, machine, { revision, name: file.name })
       } catch (error) {
         addUnread(needs.db, machine, { revision, name: file.name })
@@ -45,9 +45,9 @@ export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promis
   return { ...report, sessions: [...new Set(report.sessions)] }
 }
 
-async function sessionsGrownBy(needs: RemoteNeeds, open: () => AsyncIterable<Buffer>): Promise<string[]> {
+async function sessionsGrownBy(needs: RemoteNeeds, bytes: AsyncIterable<Buffer>): Promise<string[]> {
   try {
-    const { session, added } = await applyExport(needs, open)
+    const { session, added } = await applyExport(needs, bytes)
     return added.messages + added.checkpoints > 0 ? [session.id] : []
   } catch (error) {
     if (codeOf(error) === 'SESSION_REFUSED') return [] // It was forgotten here.

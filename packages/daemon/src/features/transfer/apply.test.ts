@@ -23,7 +23,7 @@ const file = readFileSync(FIXTURE)
 const bytes = gunzipSync(file)
 
 const importing = (home, content, bounds?) =>
-  applyExport(home.app, () => readExport(put(join(home.folder, 'file'), content)), bounds)
+  applyExport(home.app, readExport(put(join(home.folder, 'file'), content)), bounds)
 const changing = (type, change) =>
   forged(bytes, (records) =>
     change(
@@ -62,7 +62,7 @@ test.each(['claude-code', 'codex', 'gemini', 'opencode', 'pi'])(
 
 test('bytes may come in pieces of any size', async () => {
   const pieces = Array.from(bytes, (byte) => Buffer.of(byte))
-  expect((await applyExport(machine().app, () => Readable.from(pieces))).added).toEqual({ messages: 4, checkpoints: 1 })
+  expect((await applyExport(machine().app, Readable.from(pieces))).added).toEqual({ messages: 4, checkpoints: 1 })
 })
 
 const edited = (from, to) => gzipSync(`${bytes}`.replace(from, to))

@@ -30,17 +30,17 @@ export interface Applied {
 }
 
 /**
- * Saves an export's session, or refuses it and changes nothing. `open` gives its bytes, in pieces of any size. An export
+ * Saves an export's session, or refuses it and changes nothing. Its bytes come in pieces of any size. An export
  * that was made `since` another is refused with IMPORT_INCOMPLETE until that one has been applied.
  */
 export async function applyExport(
   needs: { db: Database; home: Home },
-  open: () => AsyncIterable<Buffer>,
+  bytes: AsyncIterable<Buffer>,
   limits = defaultLimits,
 ): Promise<Applied> {
   const stage = openStage(needs.home.root)
   try {
-    return await settle(needs.db, stage, await unpack(open(), stage, limits))
+    return await settle(needs.db, stage, await unpack(bytes, stage, limits))
   } finally {
     stage.close()
   }

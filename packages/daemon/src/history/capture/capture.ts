@@ -83,7 +83,7 @@ export function startCapture(options: CaptureOptions): Capture {
   const queue = createQueue(work)
   const watchers = stores.map(watch)
   const sweep = createSweep(stores, needsSaving, noteStore)
-  const survey = createSurvey({ db, home, log, stores })
+  const survey = createSurvey(db, home, log, stores)
   const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
     const current = sessionById(db, session.id)

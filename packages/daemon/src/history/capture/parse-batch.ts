@@ -15,11 +15,7 @@ export interface ParsedBatch {
   brotli: Uint8Array
 }
 
-export type BatchParser = (
-  agent: Agent,
-  readerState: string | null,
-  lines: Buffer,
-) => ParsedBatch | Promise<ParsedBatch>
+export type BatchParser = (...batch: Parameters<typeof parseBatch>) => ParsedBatch | Promise<ParsedBatch>
 
 /** The half of a save that needs no database, and so can run on another thread. */
 export function parseBatch(agent: Agent, readerState: string | null, lines: Buffer): ParsedBatch {

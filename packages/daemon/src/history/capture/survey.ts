@@ -23,14 +23,7 @@ export interface Survey {
   close(): Promise<void>
 }
 
-export interface SurveyOptions {
-  db: Database
-  home: Home
-  log: Logger
-  stores: readonly AgentStore[]
-}
-
-export function createSurvey({ db, home, log, stores }: SurveyOptions): Survey {
+export function createSurvey(db: Database, home: Home, log: Logger, stores: readonly AgentStore[]): Survey {
   const strays = new Map<string, Stray | undefined>()
   let lastRun = Date.now()
   let running = Promise.resolve()
