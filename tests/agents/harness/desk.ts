@@ -4,7 +4,7 @@ import { recordedDaemon } from '../../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../../packages/core/src/home.ts'
 import { endProcess, eventually, HANDSHAKE, runProgram } from '../../support/sandbox.ts'
 import { agentOf, type Driver } from '../drivers/driver.ts'
-import type { Entry } from '../model/dialect.ts'
+import type { Entry, Prompt } from '../model/dialect.ts'
 import { openWorkbench, type Workbench } from './workbench.ts'
 
 const listed = z.looseObject({ id: z.string(), agent: z.string(), nativeId: z.string(), status: z.string() })
@@ -75,6 +75,10 @@ async function carryOn({ model, run }: Workbench, driver: Driver, nativeId: stri
 
   const sent = model.prompts.slice(since).findLast(({ offersTools }) => offersTools)
   expect(sent?.model).toBe(driver.model)
+  return receivedIn(sent)
+}
+
+export function receivedIn(sent?: Prompt): Received {
   const textOf = (wanted?: Entry['kind']) =>
     (sent?.entries ?? []).flatMap(({ kind, text }) => (!wanted || kind === wanted ? text : [])).join('\n')
   return {

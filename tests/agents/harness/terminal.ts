@@ -3,6 +3,7 @@ import { closeSync, constants, openSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { expect, onTestFinished } from 'vitest'
+import { family, signalAll } from '../../../packages/core/src/process-tree.ts'
 import { eventually } from '../../support/sandbox.ts'
 import { scratchFolder } from '../../support/scratch.ts'
 import type { Workbench } from './workbench.ts'
@@ -12,10 +13,15 @@ const SCREEN_TIMEOUT = 120_000
 const PASTE_WINDOW = 300
 /** A key that was read this long ago, and has had no effect, was dropped. */
 const DROPPED_AFTER = 5000
+const MODES = '#{?alternate_on,alternate-screen,} #{?mouse_any_flag,mouse,} #{?cursor_flag,,hidden-cursor}'
 
 export interface Terminal {
   /** Waits until the screen or its scrollback shows this, and gives all that they show. */
   shows(wanted: string | RegExp): Promise<string>
+  /** What the screen shows now, without its scrollback. */
+  now(): string
+  /** The modes that a full-screen program switches on, and that are on. */
+  modes(): string[]
   /** Types a line and submits it. */
   enter(line: string): Promise<void>
   /** Types a command such as `/resume`, and waits until the agent's menu offers it. Until then it counts as unknown. */
@@ -39,7 +45,7 @@ export function openTerminal({ env, project }: Workbench, command: string[]): Te
 
   // A mere hang-up would leave the agent writing to a home that is being removed.
   async function close(): Promise<void> {
-    if (programPid && !hasEnded()) process.kill(-programPid, 'SIGKILL')
+    if (programPid && !hasEnded()) signalAll(family(programPid), 'SIGKILL')
     await eventually(() => expect(hasEnded()).toBe(true))
   }
   onTestFinished(async () => {
@@ -85,6 +91,8 @@ export function openTerminal({ env, project }: Workbench, command: string[]): Te
     shows,
     close,
     press,
+    now: () => tmux('capture-pane', '-p', '-J').replace(/\s+\n/g, '\n'),
+    modes: () => tmux('display', '-p', MODES).match(/\S+/g) ?? [],
     async enter(line) {
       await send('-l', line)
       await shows(line)

@@ -14,4 +14,5 @@ export async function trustCodexHooks(bench: Workbench): Promise<void> {
   await terminal.press('Enter')
   await terminal.shows(codex.screen.ready)
   await eventually(() => expect(readFileSync(join(bench.home, '.codex/config.toml'), 'utf8')).toContain('trusted_hash'))
+  await terminal.close()
 }

@@ -10,19 +10,22 @@ export type Step =
   /** One request is turned away as too fast. */
   | 'throttle'
 
+/** Runs as its request arrives. */
+type LateStep = () => Step | Promise<Step>
+
 export interface Script {
   /** Answers with these steps, one a request, while `cue` is the latest cue among the user's words. */
-  on(cue: string, ...steps: Step[]): void
+  on(cue: string, ...steps: (Step | LateStep)[]): void
   /** Sets the answer to requests that offer no tools, by which agents ask for titles and summaries. */
   aside(text: string): void
-  next(prompt: Prompt): Step
+  next(prompt: Prompt): Step | Promise<Step>
 }
 
 /** Codex's screen asks for a title beside the first turn, quoting its prompt and offering tools. */
 const TITLE_REQUEST = /^Generate a concise, single-line task title/
 
 export function createScript(): Script {
-  const scenes = new Map<string, Step[]>()
+  const scenes = new Map<string, (Step | LateStep)[]>()
   let aside = 'Login greeting'
   return {
     on(cue, ...steps) {
@@ -45,7 +48,8 @@ export function createScript(): Script {
         if (!entries.some(({ text }) => text.includes(until))) return step
         steps?.shift()
       }
-      return steps?.shift() ?? { say: 'Understood.' }
+      const due = steps?.shift() ?? { say: 'Understood.' }
+      return typeof due === 'function' ? due() : due
     },
   }
 }

@@ -67,7 +67,7 @@ export async function startModel(): Promise<Model> {
     prompts.push({ ...prompt, account, time })
     if (time < (resets.get(account) ?? 0)) return reject(response, dialect.limit(resets.get(account)))
 
-    const step = script.next(prompt)
+    const step = await script.next(prompt)
     if (step === 'throttle') return reject(response, THROTTLE)
     if (step === 'usage-limit') return reject(response, dialect.limit())
     if (!('limitFor' in step)) return send(response, dialect.answer(step, body, path))
