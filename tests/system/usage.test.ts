@@ -40,6 +40,16 @@ test("piped output is plain, and days are the caller's", async () => {
   expect(await box.run(['usage', '--by', 'week'])).toMatchObject({ code: 2, stderr: expect.stringContaining('day') })
 })
 
+test('days follow summer time', async () => {
+  const box = sandbox()
+  box.env.TZ = 'Europe/Berlin'
+  const transcript = claudeTranscript(box.home, box.project)
+  for (const timestamp of ['2026-01-10T22:30:00Z', '2026-07-10T22:30:00Z'])
+    transcript.chain({ type: 'assistant', timestamp, message: { usage: { output_tokens: 1 }, content: [] } })
+  await box.json(['sync'])
+  expect((await box.json(['usage'])).rows.map(({ key }) => key)).toEqual(['2026-07-11', '2026-01-10'])
+})
+
 test('a terminal of 80 columns shows the limit and bars', async () => {
   const { box, transcript } = await usedHome()
   transcript.chain({

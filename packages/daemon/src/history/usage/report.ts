@@ -46,13 +46,9 @@ export interface Usage {
 }
 
 export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery): Usage {
-  const spending = spendingBy(db, by === 'day' ? 'quarter' : by, since)
-  const dayOf = calendar(utcOffset)
+  const spending = spendingBy(db, by, since, utcOffset)
   const groups = new Map<string | null, Spending[]>()
-  for (const each of spending) {
-    const key = typeof each.key === 'number' ? dayOf(each.key) : each.key
-    if (!groups.get(key)?.push(each)) groups.set(key, [each])
-  }
+  for (const each of spending) if (!groups.get(each.key)?.push(each)) groups.set(each.key, [each])
   const titles = by === 'session' ? titlesOf(db, [...groups.keys()]) : undefined
   const rows = [...groups].map(
     ([key, group]): UsageRow => ({
@@ -86,11 +82,4 @@ function totalOf(spending: readonly Spending[]): Total {
     micros += each.micros
   }
   return { tokens, cost: micros > 0 ? micros / MICROS : null }
-}
-
-/** Gives local dates. An offset says nothing of summer time, so it is only used where the daemon's own zone differs. */
-function calendar(utcOffset: number | undefined): (time: number) => string {
-  const offsetAt = (time: number): number => -new Date(time).getTimezoneOffset()
-  const foreign = utcOffset === offsetAt(Date.now()) ? undefined : utcOffset
-  return (time) => isoTime(time + (foreign ?? offsetAt(time)) * 60_000).slice(0, 10)
 }

@@ -43,8 +43,9 @@ export function withTokens<State>(reader: Agent['reader'], tokens: TokenReader<S
 function changeOf(request: Request): Change[] {
   const time = plausibleTime(request.time)
   if (time === undefined || (sumOf(request) === 0 && !request.cost)) return []
-  const model = request.model && head(request.model, MODEL_LENGTH)
-  return [{ ...request, type: 'tokens', key: digestOf(request.key), time, model }]
+  const { input, output, cacheRead, cacheWrite, cost, made } = request
+  const [key, model] = [digestOf(request.key), request.model && head(request.model, MODEL_LENGTH)]
+  return [{ type: 'tokens', key, time, model, made, input, output, cacheRead, cacheWrite, cost }]
 }
 
 /** For an agent whose copies keep their times: what is older than its session was made in another one. */

@@ -3,8 +3,7 @@ import type { Database } from './database.ts'
 import { QUARTER } from './tokens.ts'
 
 const KEYS = {
-  /** Its start, in epoch milliseconds. */
-  quarter: `quarter * ${QUARTER}`,
+  day: `date(quarter * ${QUARTER / 1000}, 'unixepoch', :zone)`,
   agent: 'agent',
   model: 'spent.model',
   project: 'project',
@@ -22,7 +21,7 @@ const KEYS = {
 
 export interface Spending extends Tokens {
   agent: string
-  key: string | number | null
+  key: string | null
   /** The cost, in millionths of a dollar. */
   micros: number
 }
@@ -30,7 +29,7 @@ export interface Spending extends Tokens {
 type Row = [agent: string, key: Spending['key'], number, number, number, number, number]
 
 /** What each agent has spent since a time, for each value of a key. */
-export function spendingBy(db: Database, key: keyof typeof KEYS, since: number): Spending[] {
+export function spendingBy(db: Database, key: keyof typeof KEYS, since: number, utcOffset?: number): Spending[] {
   const rows = db.tuples<Row>(
     `WITH spent (quarter, session, model, input, output, cache_read, cache_write, cost) AS (
        SELECT quarter, session, model, input, output, cache_read, cache_write, cost FROM tokens WHERE quarter > :quarter
@@ -43,7 +42,7 @@ export function spendingBy(db: Database, key: keyof typeof KEYS, since: number):
      FROM spent CROSS JOIN sessions ON sessions.id = spent.session
      WHERE input + output + cache_read + cache_write + cost > 0
      GROUP BY 2, 1`,
-    { since, quarter: Math.floor(since / QUARTER) },
+    { since, quarter: Math.floor(since / QUARTER), zone: zoneFor(db, utcOffset) },
   )
   return rows.map(([agent, key, input, output, cacheRead, cacheWrite, micros]) => ({
     agent,
@@ -54,6 +53,12 @@ export function spendingBy(db: Database, key: keyof typeof KEYS, since: number):
     cacheWrite,
     micros,
   }))
+}
+
+/** An offset says nothing of summer time, so it is only used where the daemon's own zone differs. */
+function zoneFor(db: Database, utcOffset: number | undefined): string {
+  const own = db.get<{ minutes: number }>(`SELECT (unixepoch('now', 'localtime') - unixepoch()) / 60 AS minutes`)
+  return utcOffset === undefined || utcOffset === own?.minutes ? 'localtime' : `${utcOffset} minutes`
 }
 
 export function titlesOf(db: Database, sessions: readonly unknown[]): Map<unknown, string | null> {

@@ -29,8 +29,8 @@ const CostState = z.object({
 })
 
 const State = z.object({
-  /** The reply that is being read, which has one record a block, and the time of the first. */
-  reply: z.object({ id: z.string(), time: z.number().optional() }).optional(),
+  /** The reply that is being read, which has one record a block, the time of the first, and its tokens so far. */
+  reply: z.object({ id: z.string(), time: z.number().optional(), sum: z.number().optional() }).optional(),
   /** The time of the last reply that was copied from another session. */
   copiedUntil: z.number().optional(),
   costs: CostState.optional(),
@@ -50,6 +50,10 @@ function readReply(record: Record<string, unknown>, state: State): Request[] {
   if (!reply) return []
   const { id = reply.uuid, model, usage } = reply.message
   if (state.reply?.id !== id) state.reply = { id, time: parseTime(reply.timestamp) }
+  const sum =
+    usage.input_tokens + usage.output_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens
+  if (sum === state.reply.sum) return []
+  state.reply.sum = sum
   // `/branch` marks its copies with the one, and `--fork-session` with the other.
   const isCopy = Boolean(record.forkedFrom || (record.requestSessionId && record.requestSessionId !== record.sessionId))
   if (isCopy) state.copiedUntil = state.reply.time

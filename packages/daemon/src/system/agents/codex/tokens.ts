@@ -65,12 +65,16 @@ function readCounts(info: unknown, time: number | undefined, state: State): Requ
   return recorded ? [] : requestOf(counts.last_token_usage, { key: `${time} ${totals}`, time, model }, state)
 }
 
-function requestOf(usage: Usage, request: Pick<Request, 'key' | 'time' | 'model'>, state: State): Request[] {
-  if (isRedatedCopy(request.time ?? 0, state)) return []
+function requestOf(
+  usage: Usage,
+  { key, time, model }: Pick<Request, 'key' | 'time' | 'model'>,
+  state: State,
+): Request[] {
+  if (isRedatedCopy(time ?? 0, state)) return []
   const { input_tokens: all, cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite } = usage
   const input = Math.max(0, all - cacheRead - cacheWrite)
-  const made = madeBefore(request.time, state.thread?.began)
-  return [{ ...request, made, input, output: usage.output_tokens, cacheRead, cacheWrite }]
+  const made = madeBefore(time, state.thread?.began)
+  return [{ key, time, model, made, input, output: usage.output_tokens, cacheRead, cacheWrite }]
 }
 
 /** A subagent, and a fork in an older release, get their history copied under new times, so no key would match it. */
