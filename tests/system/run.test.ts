@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { recordedDaemon } from '../../packages/core/src/daemon-process.ts'
 import { findExecutable } from '../../packages/core/src/environment.ts'
+import { locateHome } from '../../packages/core/src/home.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { eventually } from '../support/sandbox.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -11,6 +14,8 @@ import { openTerminal } from '../support/tmux-terminal.ts'
 
 const HOUR = 3600
 const CARRY_ON = expect.stringMatching(/^\[Handshake\] /)
+
+const daemonOf = ({ env }) => recordedDaemon(locateHome(env))?.pid ?? expect.fail('There is no daemon.')
 
 test('the agent gets its arguments and its input as typed, and gives its exit code', async () => {
   const box = withStandIns('claude')
@@ -186,4 +191,75 @@ test('behind an alias, a broken config.toml does not keep the user from the agen
   const running = box.run(['run', 'claude', '--', 'mcp', 'list'])
   await (await box.started(1)).exits(0)
   expect(await running).toMatchObject({ code: 0, stderr: expect.stringContaining('config.toml is not valid') })
+})
+
+test('a daemon that hangs does not hold up the exit', async () => {
+  const box = withStandIns('claude')
+  const running = box.run(['run', 'claude', '--yes'])
+  const claude = await box.started(1)
+  const daemon = daemonOf(box)
+  process.kill(daemon, 'SIGSTOP')
+  onTestFinished(() => void process.kill(daemon, 'SIGCONT'))
+  await claude.exits(3)
+  expect(await running).toMatchObject({ code: 3 })
+})
+
+test('a session that has left its run notifies at a limit, and one that is resumed at a limit is left open', async () => {
+  const box = withStandIns('claude', 'codex')
+  delete box.env.HANDSHAKE_NOTIFY
+  const log = join(box.home, 'notified')
+  for (const name of ['notify-send', 'osascript']) box.program(name, `#!/bin/sh\necho "$*" >> '${log}'\n`)
+  const running = box.run(['run', 'claude', '--yes'])
+  const claude = await box.started(1)
+  const session = await claude.begins('Fix it')
+  await claude.exits(0)
+  await running
+  session.prompt('Later, without run')
+  session.hitsLimit(HOUR)
+  await eventually(() => expect(readFileSync(log, 'utf8')).toContain('hit its usage limit'))
+
+  const resuming = box.run(['run', 'claude', '--yes', '--', '--resume', session.id])
+  const again = await box.started(2)
+  await again.does(`hook(${JSON.stringify(session.hook('SessionStart', { source: 'resume' }))})`)
+  await box.json(['sync'])
+  await again.exits(0)
+  expect(await resuming).toMatchObject({ code: 0, stderr: expect.not.stringContaining('usage limit') })
+})
+
+test('a limit counts though the hook that ties its session to the run is taken late', async () => {
+  const box = withStandIns('claude', 'codex')
+  const running = box.run(['run', 'claude', '--yes'])
+  const claude = await box.started(1)
+  await claude.begins('Before the clear')
+  const daemon = daemonOf(box)
+  process.kill(daemon, 'SIGSTOP')
+  try {
+    const session = claudeTranscript(box.home, box.project)
+    session.prompt('After the clear')
+    session.limit()
+    await claude.does(`hook(${JSON.stringify(session.hook('SessionStart', { source: 'clear' }))})`)
+    await delay(5000)
+  } finally {
+    process.kill(daemon, 'SIGCONT')
+  }
+  await (await box.started(2)).exits(0)
+  await running
+})
+
+test('with its input piped, Ctrl-C reaches the agent once; between agents, it leaves with the way back', async () => {
+  const box = withStandIns('claude', 'codex')
+  const terminal = openTerminal(box)
+  terminal.run('echo x | handshake run claude --yes -- -p')
+  const piped = await box.started(1)
+  await piped.does(`let n = 0; process.on('SIGINT', () => n++ || setTimeout(() => process.exit(40 + n), 300))`)
+  terminal.press('C-c')
+  await eventually(() => expect(isGone(piped.pid)).toBe(true))
+  terminal.run('echo "exit $?"; handshake run claude --then claude --yes -- -p; echo "exit $?"')
+  await terminal.shows('exit 41')
+
+  const session = await (await box.started(2)).begins('Fix it')
+  session.hitsLimit(HOUR)
+  await terminal.shows('Ctrl-C stops waiting')
+  terminal.press('C-c')
+  await terminal.shows(new RegExp(`claude --resume ${session.id}.*exit 130`, 's'))
 })

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { constants } from 'node:os'
+import { isatty } from 'node:tty'
 import type { Environment } from '@handshake/core/environment'
 import { isSuspended } from '@handshake/core/processes'
 
@@ -41,7 +42,7 @@ export async function startInForeground(argv: readonly string[], place: Place): 
   for (const name of [...FROM_KEYS, ...ENDINGS]) {
     listeners.set(name, (signal) => {
       signalledAt = performance.now()
-      if (!(FROM_KEYS.some((key) => key === signal) && process.stdin.isTTY)) child.kill(signal)
+      if (!(FROM_KEYS.some((key) => key === signal) && [0, 1, 2].some(isatty))) child.kill(signal)
     })
   }
   // At Ctrl-Z, some agents stop only themselves. The shell takes the terminal back once its own child has stopped.

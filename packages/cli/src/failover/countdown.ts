@@ -9,18 +9,15 @@ function clock(milliseconds: number): string {
   return `${Math.floor(seconds / 3600)}:${twoDigits(seconds / 60)}:${twoDigits(seconds)}`
 }
 
-/** Waits until a time, and tells whether Ctrl-C let it. It goes by the clock, since timers stop while a laptop sleeps. */
-export async function countDown(until: number): Promise<boolean> {
-  const draw = (text: string): unknown => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text)
-  const interruption = new AbortController()
-  const { signal } = interruption
-  const interrupt = (): void => interruption.abort()
-  process.on('SIGINT', interrupt)
-  for (let left = until - Date.now(); left > 0 && !signal.aborted; left = until - Date.now()) {
-    draw(`Carrying on in ${clock(left)}. Ctrl-C stops waiting.`)
-    await delay(left % SECOND || SECOND, undefined, { signal }).catch(() => {})
+/** Waits by the clock, since timers stop while a laptop sleeps. */
+export async function countDown(until: number): Promise<void> {
+  for (let left = until - Date.now(); left > 0; left = until - Date.now()) {
+    redraw(`Carrying on in ${clock(left)}. Ctrl-C stops waiting.`)
+    await delay(left % SECOND || SECOND)
   }
-  process.off('SIGINT', interrupt)
-  draw('')
-  return !signal.aborted
+  redraw('')
+}
+
+export function redraw(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line)
 }

@@ -7,13 +7,14 @@ import { locations } from '../locations.ts'
 import { clean, cleanLine } from '../terminal/clean.ts'
 import { withProgress } from '../terminal/progress.ts'
 import { resetWords } from '../terminal/words.ts'
-import { countDown } from './countdown.ts'
-import { onReset } from './reset-notice.ts'
+import { countDown, redraw } from './countdown.ts'
 import { createRota, type Member } from './rota.ts'
 import { type Shift, type Start, type Work, workShift } from './shift.ts'
 
 const FAILED = 1
 const INTERRUPTED = 130
+/** By the clock, since one long timer would stop while a laptop sleeps. */
+const CHECK_RESET_EVERY = 1000
 
 export type Plan = Api['plan-run']['output']
 
@@ -39,11 +40,14 @@ export async function relay(cli: Cli, { command, kind, asks, notifies, agents }:
     const { name, label } = rota.first
     const news = `${label}'s limit has reset`
     const goBack = (session?: string): string => `handshake restore ${session ? `${session} ` : ''}--agent ${name}`
-    const working = workShift(cli, start)
-    if (notifies) void onReset(rota.first, working, () => notify(env, news, `To go back: ${goBack(start.nativeId)}`))
-    const shift = await working
-    if (shift.outcome === 'ended' && rota.first.readyAt <= Date.now())
-      say(`${news}. To go back: ${goBack(shift.work?.session.id)}`)
+    const hasReset = (): boolean => rota.first.readyAt <= Date.now()
+    const watch = setInterval(() => {
+      if (!hasReset()) return
+      clearInterval(watch)
+      if (notifies) void notify(env, news, `To go back: ${goBack(start.nativeId)}`)
+    }, CHECK_RESET_EVERY)
+    const shift = await workShift(cli, start).finally(() => clearInterval(watch))
+    if (shift.outcome === 'ended' && hasReset()) say(`${news}. To go back: ${goBack(shift.work?.session.id)}`)
     return shift
   }
 
@@ -51,7 +55,7 @@ export async function relay(cli: Cli, { command, kind, asks, notifies, agents }:
   async function takeOver(agent: Member, work: Work, working: boolean): Promise<Shift | undefined> {
     let cause: string
     try {
-      const start = await restoreInto(agent, work, working)
+      const start = await unlessInterrupted(work, restoreInto(agent, work, working))
       const shift = await (agent === rota.first ? workShift(cli, start) : standIn(start))
       if (shift.outcome !== 'gave-up') return shift
       cause = `It ended with exit code ${shift.exitCode} as it started.`
@@ -71,6 +75,16 @@ export async function relay(cli: Cli, { command, kind, asks, notifies, agents }:
     return exitCode
   }
 
+  /** Between two agents, Ctrl-C leaves with the way back. */
+  function unlessInterrupted<T>(work: Work, step: Promise<T>): Promise<T> {
+    function leave(): never {
+      redraw('')
+      process.exit(giveUp(work, INTERRUPTED))
+    }
+    process.on('SIGINT', leave)
+    return step.finally(() => process.off('SIGINT', leave))
+  }
+
   let agent = rota.first
   let shift = await workShift(cli, { agent: agent.name, command, cwd, headless })
   while (shift.outcome === 'limited') {
@@ -81,7 +95,7 @@ export async function relay(cli: Cli, { command, kind, asks, notifies, agents }:
 
     let next: Shift | undefined
     while (!next) {
-      const chosen = rota.next(await allowances(cli))
+      const chosen = rota.next(await unlessInterrupted(work, allowances(cli)))
       if (!chosen) return giveUp(work, (headless && shift.exitCode) || FAILED)
       const { readyAt, label } = chosen
       const waits = readyAt > Date.now()
@@ -91,7 +105,7 @@ export async function relay(cli: Cli, { command, kind, asks, notifies, agents }:
       const answer = asks ? await agree(`${step}?`) : true
       if (answer === undefined || (!answer && headless)) return giveUp(work, INTERRUPTED)
       if (answer && !asks) say(waits ? `No agent is free. ${step}.` : `Carrying on in ${label}.`)
-      if (answer && waits && !(await countDown(readyAt))) return giveUp(work, INTERRUPTED)
+      if (answer && waits) await unlessInterrupted(work, countDown(readyAt))
       agent = answer ? chosen : limited
       next = await takeOver(agent, work, answer)
     }

@@ -41,3 +41,12 @@ test('an agent that is still limited after its reset is not tried again for that
   }
   expect(tried).toEqual(['b', 'c', 'a'])
 })
+
+test('a limit that is noticed only after its reset still gets its one try', () => {
+  const { rota, passTo } = setUp()
+  passTo(90)
+  rota.noteLimit(rota.first, at(60))
+  expect(rota.next([]).name).toBe('a')
+  rota.noteLimit(rota.first, at(60))
+  expect(rota.next([]).name).toBe('b')
+})

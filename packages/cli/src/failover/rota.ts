@@ -25,16 +25,16 @@ export function createRota([head, ...rest]: Agents, now: () => number = Date.now
   const first = { ...head, readyAt: 0 }
   const members = [first, ...rest.map((agent) => ({ ...agent, readyAt: 0 }))]
 
-  /** A reset that has already passed has had its try. */
-  function readyAfter(resetsAt: string | null): number {
+  /** A reset that has passed is worth a try only if the agent has had none since. */
+  function readyAfter({ readyAt }: Member, resetsAt: string | null): number {
     const ready = resetsAt === null ? 0 : Date.parse(resetsAt) + RESET_MARGIN
-    return ready > now() ? ready : NEVER
+    return ready > Math.min(now(), readyAt) ? ready : NEVER
   }
 
   return {
     first,
     noteLimit(agent, resetsAt) {
-      agent.readyAt = readyAfter(resetsAt)
+      agent.readyAt = readyAfter(agent, resetsAt)
     },
     drop(agent) {
       agent.readyAt = NEVER
@@ -42,7 +42,7 @@ export function createRota([head, ...rest]: Agents, now: () => number = Date.now
     next(allowances) {
       const waits = members.map((member) => {
         const allowance = allowances.find(({ agent }) => agent === member.name)
-        const readyAt = Math.max(member.readyAt, allowance?.limited ? readyAfter(allowance.resetsAt) : 0)
+        const readyAt = Math.max(member.readyAt, allowance?.limited ? readyAfter(member, allowance.resetsAt) : 0)
         return { member, readyAt }
       })
       const soonest = waits.filter(({ readyAt }) => readyAt !== NEVER).sort((a, b) => a.readyAt - b.readyAt)[0]

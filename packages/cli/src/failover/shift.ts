@@ -8,7 +8,9 @@ import { rememberTerminal } from './terminal-modes.ts'
 
 /** Most headless agents exit at a limit by themselves, and ending one sooner could cut its output short. */
 const HEADLESS_GRACE = 1000
-const RECONNECT_AFTER = 1000
+const RECONNECT_AFTER = { first: 1000, most: 15_000 }
+/** How long a user who has quit waits for the daemon. Hooks save the session anyway. */
+const TIME_TO_SAVE = 2000
 /** Long enough for a slow start and a question about trusting the folder. */
 const A_START = 60_000
 const INTERRUPTED = 130
@@ -47,28 +49,34 @@ export async function workShift(cli: Cli, start: Start): Promise<Shift> {
   }
   const exitCode = await program.exitCode
   // The agent's exit code matters more than the daemon's trouble, which the next command will report.
-  const saved = await cli
+  const saving = cli
     .connect()
     .then((client) => client.post('end-run', launched))
     .catch(() => null)
+  const dismissed = program.wasDismissed()
+  // A screen that has closed by itself was closed by its user.
+  const mayPassOn = !dismissed && (found !== null || headless)
+  const saved = await (mayPassOn ? saving : Promise.race([saving, delay(TIME_TO_SAVE, null)]))
   const work = (found && !saved?.limited ? found : saved) ?? undefined
 
-  if (program.wasDismissed()) return { outcome: 'ended', exitCode, work }
-  // A screen that has closed by itself was closed by its user.
-  if (work?.limited && (found || headless)) return { outcome: 'limited', exitCode, work }
+  if (dismissed) return { outcome: 'ended', exitCode, work }
+  if (mayPassOn && work?.limited) return { outcome: 'limited', exitCode, work }
   const gaveUp = exitCode > 0 && exitCode !== INTERRUPTED && work?.replied !== true && Date.now() - since < A_START
   return { outcome: gaveUp ? 'gave-up' : 'ended', exitCode, work }
 }
 
 /** An agent may run for days, so this outlasts the daemon's restarts, and a config.toml that is being edited. */
 async function limitIn(cli: Cli, launched: Launched, signal: AbortSignal): Promise<Work | null> {
+  let pause = RECONNECT_AFTER.first
   while (!signal.aborted) {
     try {
       const client = await cli.connect()
       const work = await client.post('follow-run', launched, signal)
       if (work) return work
+      pause = RECONNECT_AFTER.first
     } catch {
-      await delay(RECONNECT_AFTER, undefined, { signal }).catch(() => {})
+      await delay(pause, undefined, { signal }).catch(() => {})
+      pause = Math.min(2 * pause, RECONNECT_AFTER.most)
     }
   }
   return null

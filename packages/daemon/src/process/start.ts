@@ -54,9 +54,9 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const runs = createRuns(db)
   const announce = announceLimits({ db, env, config: config.lastValid })
   const parts = { home, env, log, config: config.current, exclusion, db, recorder, jobs, runs }
-  function onSessionSeen(session: Session): void {
+  function onSessionSeen(session: Session, time?: number): void {
     tieToLane(db, session)
-    announce(session, runs.see(session))
+    announce(session, runs.see(session, time))
   }
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect()

@@ -83,8 +83,9 @@ export const endRun = operation({
     const launch = launchOf(needs, launched)
     await capture.current()
     await Promise.all(runs.sessionsOf(launch).map((session) => capture.refresh(session)))
-    const limited = await runs.limitIn(launch, 0)
-    const session = limited ?? runs.sessionsOf(launch)[0]
+    const [latest] = runs.sessionsOf(launch)
+    const limited = runs.end(launch)
+    const session = limited ?? latest
     return session ? viewWork(db, launch, session, Boolean(limited)) : null
   },
 })

@@ -11,6 +11,8 @@ import { sessionById, sessionByNativeId } from '../../system/store/sessions.ts'
 
 /** The hook that first shows a session to be a run's may itself be about its limit. */
 const HOOK_DELAY = 5000
+/** A run whose agent has gone asks once more, unless it was killed too. */
+const LAST_CALL = 60_000
 
 /** An agent's process that `handshake run` has started. */
 export interface Launch {
@@ -27,6 +29,7 @@ interface Run extends Launch {
   sessions: Map<string, number>
   /** How far below `pid` its hooks come from. An agent that it starts as a tool is always deeper. */
   depth: number
+  askedAt: number
   changed: AbortController
 }
 
@@ -36,8 +39,10 @@ export interface Runs {
   limitIn(launch: Launch, patience: number): Promise<Session | undefined>
   /** The most recently active first. */
   sessionsOf(launch: Launch): Session[]
-  /** Call it whenever a hook or a save shows a session. Tells whether that belongs to a run. */
-  see(session: Session): boolean
+  /** Forgets a run, and gives its session that is at a limit. */
+  end(launch: Launch): Session | undefined
+  /** Call it whenever a save, or a hook that was fired at `time`, shows a session. Tells whether that belongs to a run. */
+  see(session: Session, time?: number): boolean
 }
 
 export function createRuns(db: Database): Runs {
@@ -45,10 +50,14 @@ export function createRuns(db: Database): Runs {
 
   function runOf(launch: Launch): Run {
     const known = runs.get(launch.pid)
-    if (known?.since === launch.since) return known
-    for (const pid of runs.keys()) if (!isAlive(pid)) runs.delete(pid)
-    const sessions = new Map(launch.nativeId ? [[launch.nativeId, launch.since]] : [])
-    const run = { ...launch, sessions, depth: Number.POSITIVE_INFINITY, changed: new AbortController() }
+    if (known?.since === launch.since) return Object.assign(known, { askedAt: Date.now() })
+    const run: Run = {
+      ...launch,
+      sessions: new Map(launch.nativeId ? [[launch.nativeId, launch.since]] : []),
+      depth: Number.POSITIVE_INFINITY,
+      askedAt: Date.now(),
+      changed: new AbortController(),
+    }
     runs.set(run.pid, run)
     for (const { session: id } of boundProcesses(db)) {
       const session = sessionById(db, id)
@@ -57,24 +66,24 @@ export function createRuns(db: Database): Runs {
     return run
   }
 
-  function claim(run: Run, session: Session, since: number): void {
-    if (session.agent !== run.agent.name || session.parentNativeId) return
-    const isOwn = owns(run, session)
-    if (isOwn === false) run.sessions.delete(session.nativeId)
-    if (isOwn && !run.sessions.has(session.nativeId)) run.sessions.set(session.nativeId, since)
-  }
-
-  /** Undefined where nothing tells, as once the agent has ended. */
-  function owns(run: Run, { id, nativeId }: Session): boolean | undefined {
+  /** Tells whether the session is the run's. */
+  function claim(run: Run, { id, agent, nativeId, parentNativeId }: Session, since: number): boolean {
+    if (agent !== run.agent.name || parentNativeId) return false
     const hooked = processOf(db, id)
     const above = hooked ? [...ancestry(hooked.pid)] : []
-    if (above.length === 0)
-      return run.agent.callerId?.({ meta: {}, parentPid: run.pid }, run.env) === nativeId || undefined
     const depth = above.findIndex(({ pid }) => pid === run.pid)
-    if (depth < 0 || depth > run.depth) return isAlive(run.pid) ? false : undefined
-    if (depth < run.depth && Number.isFinite(run.depth)) run.sessions.clear()
-    run.depth = depth
-    return true
+    const isHookedBelow = depth >= 0 && depth <= run.depth
+    if (isHookedBelow) {
+      // What was claimed so far came from an agent that this one started.
+      if (depth < run.depth && Number.isFinite(run.depth)) run.sessions.clear()
+      run.depth = depth
+    } else if (above.length > 0 && isAlive(run.pid)) run.sessions.delete(nativeId)
+
+    if (run.sessions.has(nativeId)) return true
+    const isOwn =
+      above.length > 0 ? isHookedBelow : run.agent.callerId?.({ meta: {}, parentPid: run.pid }, run.env) === nativeId
+    if (isOwn) run.sessions.set(nativeId, since)
+    return isOwn
   }
 
   function sessionsOf({ agent, sessions }: Run): Session[] {
@@ -98,11 +107,15 @@ export function createRuns(db: Database): Runs {
       return limitOf(run)
     },
     sessionsOf: (launch) => sessionsOf(runOf(launch)),
-    see(session) {
-      for (const run of runs.values()) claim(run, session, Math.max(run.since, Date.now() - HOOK_DELAY))
-      const owners = [...runs.values()].filter(
-        ({ agent, sessions }) => agent.name === session.agent && sessions.has(session.nativeId),
-      )
+    end(launch) {
+      const run = runOf(launch)
+      runs.delete(run.pid)
+      return limitOf(run)
+    },
+    see(session, time = Date.now()) {
+      for (const { pid, askedAt } of runs.values())
+        if (Date.now() - askedAt > LAST_CALL && !isAlive(pid)) runs.delete(pid)
+      const owners = [...runs.values()].filter((run) => claim(run, session, Math.max(run.since, time - HOOK_DELAY)))
       for (const run of owners) if (limitOf(run)) run.changed.abort()
       return owners.length > 0
     },

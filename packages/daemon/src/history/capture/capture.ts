@@ -69,8 +69,8 @@ export interface CaptureOptions {
   log: Logger
   recorder: Recorder
   rebuild: Rebuild
-  /** Called whenever a hook or a save shows a session. */
-  onSessionSeen?(session: Session): void
+  /** Called whenever a hook or a save shows a session. A hook gives the time when it was fired. */
+  onSessionSeen?(session: Session, time?: number): void
   onFailure?(error: unknown): void
 }
 

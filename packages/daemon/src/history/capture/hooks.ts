@@ -24,7 +24,7 @@ export interface HookOptions {
   refresh(session: SessionName, path?: string): Promise<void>
   checkpoint(session: Session | undefined, kind: 'prompt'): void
   survey(): Promise<void>
-  onSessionSeen(session: Session): void
+  onSessionSeen(session: Session, time: number): void
 }
 
 /** A hook is a hint: it says what no transcript would, and that the transcript is worth a look. */
@@ -39,7 +39,7 @@ export function receiveHooks(options: HookOptions): Hook {
       return undefined
     }
     const session = applyHint(db, name, hint, time, process)
-    onSessionSeen(session)
+    onSessionSeen(session, time)
     if (hint.event === 'response' && isFresh(time)) responses.expect(session, time)
     return session
   }
