@@ -27,12 +27,12 @@ export const usage: Register = (program, { connect, terminal }) => {
 
       if (json) terminal.json(report)
       else {
-        const shown = process.stdout.isTTY && !since ? rows.slice(0, TABLE_ROWS) : rows
+        const shown = since ? rows : rows.slice(0, TABLE_ROWS)
         await printAgents(terminal, agents)
         if (rows.length > 0) await printRows(terminal, by, shown)
         else terminal.print(since ? 'No tokens were recorded in that time.' : 'No tokens have been recorded yet.')
         if (shown.length < rows.length)
-          remark(`${count(rows.length - shown.length, 'more row')}: give --since, or pipe the output.`)
+          remark(`${count(rows.length - shown.length, 'more row')}: give --since or --json.`)
       }
 
       const importing = client.importing()
