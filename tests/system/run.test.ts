@@ -3,9 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { recordedDaemon } from '../../packages/core/src/daemon-process.ts'
 import { findExecutable } from '../../packages/core/src/environment.ts'
-import { locateHome } from '../../packages/core/src/home.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { eventually } from '../support/sandbox.ts'
 import { scratchFolder } from '../support/scratch.ts'
@@ -15,7 +13,7 @@ import { openTerminal } from '../support/tmux-terminal.ts'
 const HOUR = 3600
 const CARRY_ON = expect.stringMatching(/^\[Handshake\] /)
 
-const daemonOf = ({ env }) => recordedDaemon(locateHome(env))?.pid ?? expect.fail('There is no daemon.')
+const daemonOf = (box) => box.daemon()?.pid ?? expect.fail('There is no daemon.')
 
 test('the agent gets its arguments and its input as typed, and gives its exit code', async () => {
   const box = withStandIns('claude')
@@ -262,4 +260,17 @@ test('with its input piped, Ctrl-C reaches the agent once; between agents, it le
   await terminal.shows('Ctrl-C stops waiting')
   terminal.press('C-c')
   await terminal.shows(new RegExp(`claude --resume ${session.id}.*exit 130`, 's'))
+})
+
+test('a headless agent that meets a limit and exits while there is no daemon is still followed', async () => {
+  const box = withStandIns('claude', 'codex')
+  const running = box.run(['run', 'claude', '--yes', '--', '-p', 'Fix it'])
+  const claude = await box.started(1)
+  const session = await claude.begins('Fix it')
+  await box.json(['sync'])
+  process.kill(daemonOf(box), 'SIGKILL')
+  session.hitsLimit(HOUR)
+  await claude.exits(1)
+  await (await box.started(2)).exits(0)
+  expect(await running).toMatchObject({ code: 0 })
 })

@@ -65,14 +65,18 @@ export async function workShift(cli: Cli, start: Start): Promise<Shift> {
   return { outcome: gaveUp ? 'gave-up' : 'ended', exitCode, work }
 }
 
-/** An agent may run for days, so this outlasts the daemon's restarts, and a config.toml that is being edited. */
+/**
+ * An agent may run for days, so this outlasts the daemon's restarts, and a config.toml that is being edited. It keeps
+ * `launched` naming the agent's latest session.
+ */
 async function limitIn(cli: Cli, launched: Launched, signal: AbortSignal): Promise<Work | null> {
   let pause = RECONNECT_AFTER.first
   while (!signal.aborted) {
     try {
       const client = await cli.connect()
       const work = await client.post('follow-run', launched, signal)
-      if (work) return work
+      if (work?.limited) return work
+      if (work) launched.nativeId = work.session.nativeId
       pause = RECONNECT_AFTER.first
     } catch {
       await delay(pause, undefined, { signal }).catch(() => {})

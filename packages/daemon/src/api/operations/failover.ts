@@ -1,12 +1,11 @@
 import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
 import { planRun as plan, type RunNeeds } from '../../features/failover/plan.ts'
-import type { Launch, Runs } from '../../features/failover/runs.ts'
+import type { Launch, Runs, Standing } from '../../features/failover/runs.ts'
 import { callerEnvironment } from '../../features/restore/host.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import { type SessionView, viewSession } from '../../history/sessions/view.ts'
 import { allowanceOf } from '../../history/usage/allowance.ts'
-import type { Session } from '../../model/session.ts'
 import { isoTime } from '../../model/time.ts'
 import { agents, requireAgent } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -22,7 +21,7 @@ const Launched = z.object({
   agent: z.string(),
   pid: z.int().min(2).describe("The agent's process."),
   since: z.int().describe('When it was started, in epoch milliseconds.'),
-  nativeId: z.string().optional().describe('The session that it was told to resume.'),
+  nativeId: z.string().optional().describe('The session that it was told to resume, or was last known to have.'),
   env: Locations,
 })
 
@@ -39,7 +38,7 @@ interface Work {
   resumeCommand: string[]
 }
 
-function viewWork(db: Database, { agent, since, env }: Launch, session: Session, limited: boolean): Work {
+function viewWork(db: Database, { agent, since, env }: Launch, { session, limited }: Standing): Work {
   const recent = lastMessages(db, session.id, RECENT_MESSAGES)
   return {
     session: viewSession(session),
@@ -65,12 +64,12 @@ export const planRun = operation({
 
 export const followRun = operation({
   method: 'POST',
-  summary: "Wait a while for one of a running agent's own sessions to hit a usage limit",
+  summary: 'Wait a while for a running agent to hit a usage limit, or to turn to another session',
   input: Launched,
   async run(needs: { db: Database; env: Environment; runs: Runs }, launched) {
     const launch = launchOf(needs, launched)
-    const session = await needs.runs.limitIn(launch, PATIENCE)
-    return session ? viewWork(needs.db, launch, session, true) : null
+    const news = await needs.runs.newsOf(launch, PATIENCE)
+    return news ? viewWork(needs.db, launch, news) : null
   },
 })
 
@@ -83,10 +82,8 @@ export const endRun = operation({
     const launch = launchOf(needs, launched)
     await capture.current()
     await Promise.all(runs.sessionsOf(launch).map((session) => capture.refresh(session)))
-    const [latest] = runs.sessionsOf(launch)
-    const limited = runs.end(launch)
-    const session = limited ?? latest
-    return session ? viewWork(db, launch, session, Boolean(limited)) : null
+    const standing = runs.end(launch)
+    return standing ? viewWork(db, launch, standing) : null
   },
 })
 

@@ -19,7 +19,7 @@ export interface Launch {
   agent: Agent
   pid: number
   since: number
-  /** The session that it was told to resume. */
+  /** The session that it was told to resume, or was last known to have. */
   nativeId?: string
   env: Environment
 }
@@ -33,14 +33,23 @@ interface Run extends Launch {
   changed: AbortController
 }
 
+/** A run's session that is at a limit, or else its latest. */
+export interface Standing {
+  session: Session
+  limited: boolean
+}
+
 /** Knows which sessions belong to which run. It keeps nothing that a new daemon could not work out again. */
 export interface Runs {
-  /** Gives the run's session that is at a limit, waiting up to `patience` milliseconds for one. */
-  limitIn(launch: Launch, patience: number): Promise<Session | undefined>
+  /**
+   * Waits up to `patience` milliseconds for a session that is at a limit, or for a latest one that the launch does not
+   * name. The caller keeps that name, since a new daemon cannot trace a session to an agent that has ended.
+   */
+  newsOf(launch: Launch, patience: number): Promise<Standing | undefined>
   /** The most recently active first. */
   sessionsOf(launch: Launch): Session[]
-  /** Forgets a run, and gives its session that is at a limit. */
-  end(launch: Launch): Session | undefined
+  /** Forgets a run, and says how it stood. */
+  end(launch: Launch): Standing | undefined
   /** Call it whenever a save, or a hook that was fired at `time`, shows a session. Tells whether that belongs to a run. */
   see(session: Session, time?: number): boolean
 }
@@ -50,7 +59,7 @@ export function createRuns(db: Database): Runs {
 
   function runOf(launch: Launch): Run {
     const known = runs.get(launch.pid)
-    if (known?.since === launch.since) return Object.assign(known, { askedAt: Date.now() })
+    if (known?.since === launch.since) return Object.assign(known, { nativeId: launch.nativeId, askedAt: Date.now() })
     const run: Run = {
       ...launch,
       sessions: new Map(launch.nativeId ? [[launch.nativeId, launch.since]] : []),
@@ -92,31 +101,39 @@ export function createRuns(db: Database): Runs {
       .sort((a, b) => b.updatedAt - a.updatedAt)
   }
 
-  function limitOf(run: Run): Session | undefined {
-    return sessionsOf(run).find(
+  function standingOf(run: Run): Standing | undefined {
+    const sessions = sessionsOf(run)
+    const limited = sessions.find(
       (session) => isAtLimit(session) && session.statusSince >= (run.sessions.get(session.nativeId) ?? run.since),
     )
+    const session = limited ?? sessions[0]
+    return session && { session, limited: session === limited }
+  }
+
+  function newsOf(run: Run): Standing | undefined {
+    const standing = standingOf(run)
+    return standing?.limited || standing?.session.nativeId !== run.nativeId ? standing : undefined
   }
 
   return {
-    async limitIn(launch, patience) {
+    async newsOf(launch, patience) {
       const run = runOf(launch)
       run.changed.abort()
       run.changed = new AbortController()
-      if (!limitOf(run)) await delay(patience, undefined, { signal: run.changed.signal, ref: false }).catch(() => {})
-      return limitOf(run)
+      if (!newsOf(run)) await delay(patience, undefined, { signal: run.changed.signal, ref: false }).catch(() => {})
+      return newsOf(run)
     },
     sessionsOf: (launch) => sessionsOf(runOf(launch)),
     end(launch) {
       const run = runOf(launch)
       runs.delete(run.pid)
-      return limitOf(run)
+      return standingOf(run)
     },
     see(session, time = Date.now()) {
       for (const { pid, askedAt } of runs.values())
         if (Date.now() - askedAt > LAST_CALL && !isAlive(pid)) runs.delete(pid)
       const owners = [...runs.values()].filter((run) => claim(run, session, Math.max(run.since, time - HOOK_DELAY)))
-      for (const run of owners) if (limitOf(run)) run.changed.abort()
+      for (const run of owners) if (newsOf(run)) run.changed.abort()
       return owners.length > 0
     },
   }
