@@ -1,3 +1,4 @@
+import { failover } from './failover.ts'
 import { firstImport } from './first-import.ts'
 import { hook } from './hook.ts'
 import { idle } from './idle.ts'
@@ -28,6 +29,7 @@ export const scenarios: Record<string, Scenario> = {
   search,
   save,
   restore,
+  failover,
   jobs,
   status,
   snapshot,
