@@ -81,7 +81,7 @@ test('the examples on every page', () => {
       .filter((line) => line.trim())
       .map((line) => ({ page, line, unknown: parse(line).unknown })),
   )
-  expect(examples).toContainEqual({ page: 'README.md', line: 'restore --agent codex', unknown: [] })
+  expect(examples).toContainEqual({ page: 'README.md', line: 'restore --agent codex --continue', unknown: [] })
   expect(examples.filter(({ unknown }) => unknown.length > 0)).toEqual([])
 })
 
