@@ -3,6 +3,7 @@ import type { Api } from '@handshake/daemon/api/operations/index'
 import { hasDrifted } from '@handshake/daemon/history/drift/describe'
 import { cleanLine } from './clean.ts'
 import { renderDrift } from './drift.ts'
+import { missingLines } from './missing-tools.ts'
 import type { Terminal } from './terminal.ts'
 import { count, grouped } from './words.ts'
 
@@ -24,6 +25,7 @@ export function renderRestore(terminal: Terminal, restored: Restored, here: stri
   return [
     `${paint('cyan', source.id)} ${title} ${OUTCOMES[mode][dryRun ? 1 : 0]} ${label}.`,
     ...receiptLines(restored).map(([name, text]) => `  ${paint('dim', name.padEnd(10))} ${cleanLine(text)}`),
+    ...missingLines(terminal, restored),
     ...warnings.map((warning) => paint('yellow', cleanLine(warning))),
     ...(drifted ? ['', paint('yellow', 'Since the checkpoint:'), ...renderDrift(terminal, drift)] : []),
     '',

@@ -7,6 +7,7 @@ import { threadOf } from '../../history/sessions/lineage.ts'
 import type { DestinationNeeds } from './destination.ts'
 import { type Move, moveOf, type RestoreRequest } from './move.ts'
 import { theOriginal } from './original.ts'
+import { toolsLeftBehind } from './tools.ts'
 import { type FollowUp, type Plan, write } from './write.ts'
 
 export type RestoreNeeds = DestinationNeeds & GatherNeeds & { home: Home }
@@ -42,7 +43,8 @@ export async function restoreSession(
     const fromBrief = await startsFromBrief(move, unprompted)
     const evidence = await readEvidence(needs, thread, { at, git: tree.then(({ git }) => git) })
     const handoff = buildHandoff(evidence)
-    const cargo = { ...evidence, handoff, budget: move.budget, redacting, relocation }
+    const missing = toolsLeftBehind(needs, thread, move, evidence.messages)
+    const cargo = { ...evidence, handoff, missing, budget: move.budget, redacting, relocation }
     plan = fromBrief ? carryBrief(cargo) : carry(cargo)
   }
   const { drift } = await tree

@@ -1,10 +1,12 @@
 import type { History } from '../../model/history.ts'
+import { paragraphs } from '../../model/markdown.ts'
 import { END_OF_COPY, END_OF_CUT_COPY, marked } from '../../model/marks.ts'
 import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { MAX_BRIEF_BYTES, renderBrief, renderNote } from '../brief.ts'
 import type { Handoff } from '../handoff.ts'
+import { goneTools, type MissingTools } from '../missing-tools.ts'
 import { fit, type Tally } from './fit.ts'
 import { type Relocation, relocate } from './relocate.ts'
 import { repair } from './repair.ts'
@@ -22,6 +24,8 @@ export interface Receipt extends Tally {
   budget: number
   /** Distinct secrets, by kind. */
   redacted: Record<string, number>
+  /** Absent when the agent resumes its own original. */
+  missing?: MissingTools
 }
 
 export interface Cargo {
@@ -31,6 +35,7 @@ export interface Cargo {
   budget: number
   redacting: boolean
   relocation?: Relocation
+  missing?: MissingTools
 }
 
 /** A new session, for a writer to put in its agent's own format. */
@@ -61,14 +66,14 @@ export function carry(cargo: Cargo): Copy {
   for (let aim = budget; ; ) {
     const noteBytes = Math.min(MAX_NOTE_BYTES, aim * NOTE_SHARE * BYTES_A_TOKEN)
     const ending = (complete: boolean) => [
-      marked('user', renderNote(handoff, { bytes: noteBytes, complete })),
+      marked('user', paragraphs(renderNote(handoff, { bytes: noteBytes, complete }), goneTools(cargo.missing))),
       handoff.cutOff ? END_OF_CUT_COPY : END_OF_COPY,
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
     const { value, found } = clean([...kept, ...ending(tally.leftOut === 0)])
     const history = repair(value)
     const tokens = tokensOf(history)
-    const receipt = { ...tally, tokens, budget, redacted: found }
+    const receipt = { ...tally, tokens, budget, redacted: found, missing: cargo.missing }
     if (tokens <= budget || aim === 0) return { mode: 'native', title, branch, history, receipt }
     aim = Math.max(0, Math.floor(aim * Math.min(0.95, budget / tokens)))
   }
@@ -78,8 +83,10 @@ export function carryBrief(cargo: Cargo): Brief {
   const { messages, handoff, budget } = cargo
   const { value, found } = cleanerOf(cargo)(handoff)
   // A little under the budget, for what quoting adds.
-  const text = renderBrief(value, Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85))
-  const tally = { whole: 0, shortened: 0, leftOut: messages.length }
+  const gone = goneTools(cargo.missing)
+  const room = Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85) - gone.length
+  const text = renderBrief(value, room) + (gone && `\n${gone}\n`)
+  const tally = { whole: 0, shortened: 0, leftOut: messages.length, missing: cargo.missing }
   return { mode: 'brief', text, receipt: { ...tally, tokens: textTokens(text), budget, redacted: found } }
 }
 

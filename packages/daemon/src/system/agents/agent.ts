@@ -4,6 +4,7 @@ import type { Change, ParentLink } from '../../model/change.ts'
 import type { McpServer } from '../../model/config/launch-settings.ts'
 import type { History } from '../../model/history.ts'
 import type { StatusReport, UsageWindow } from '../../model/status.ts'
+import type { Equipment } from './equipment.ts'
 import type { Runner } from './runner.ts'
 
 /** Everything Handshake knows about one agent. */
@@ -36,6 +37,7 @@ export interface Agent {
   writer: Writer
   runner: Runner
   installer: Installer
+  equipment: Equipment
   memory?: Memory
   /** The option with which a run keeps no transcript, for an agent whose hooks do not give that away. */
   oneOffOption?: string

@@ -1,6 +1,7 @@
 import type { Agent } from '../agent.ts'
 import { withTokens } from '../token-reader.ts'
 import { callerId } from './caller.ts'
+import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
@@ -29,6 +30,7 @@ export const claudeCode: Agent = {
   writer,
   runner,
   installer,
+  equipment,
   oneOffOption: '--no-session-persistence',
   withServers,
   memory,

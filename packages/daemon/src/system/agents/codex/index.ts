@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts'
 import { withTokens } from '../token-reader.ts'
+import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { codexTranscripts } from './locate.ts'
@@ -26,5 +27,6 @@ export const codex: Agent = {
   writer,
   runner,
   installer,
+  equipment,
   withServers,
 }

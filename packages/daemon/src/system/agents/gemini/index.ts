@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts'
 import { withTokens } from '../token-reader.ts'
+import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
@@ -25,4 +26,5 @@ export const gemini: Agent = {
   writer,
   runner,
   installer,
+  equipment,
 }

@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts'
 import { withTokens } from '../token-reader.ts'
+import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, find, folders, list, runsHooks, strays } from './locate.ts'
@@ -25,5 +26,6 @@ export const hermes: Agent = {
   writer,
   runner,
   installer,
+  equipment,
   runsHooks,
 }

@@ -1,5 +1,6 @@
 import type { Agent } from '../agent.ts'
 import { withTokens } from '../token-reader.ts'
+import { equipment } from './equipment.ts'
 import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, createList, find, folders } from './locate.ts'
@@ -37,5 +38,6 @@ export const opencode: Agent = {
   writer,
   runner,
   installer,
+  equipment,
   withServers,
 }

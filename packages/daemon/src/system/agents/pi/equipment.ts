@@ -1,0 +1,5 @@
+import type { Equipment } from '../equipment.ts'
+
+export const equipment: Equipment = {
+  skillFolders: ['.pi/skills', '.agents/skills'],
+}
