@@ -37,7 +37,7 @@ export interface JobRunnerOptions {
 }
 
 /** Gives each job a thread of its own, so that a restore never waits for a push. They take turns to write. */
-export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {
+export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp(): void; close(): Promise<unknown> } {
   const { db, home, env, log, config, onDamage } = options
   const threads: Thread[] = []
   const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
@@ -96,6 +96,9 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
         ...job,
         seconds: Math.floor((performance.now() - startedAt) / 1000),
       })),
+    warmUp() {
+      if (!closed) freeThread().warmUp()
+    },
     close() {
       closed = true
       return Promise.all(threads.map((thread) => thread.end()))

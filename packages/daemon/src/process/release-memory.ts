@@ -38,7 +38,8 @@ async function shrinkHeap(): Promise<void> {
 
 /**
  * glibc keeps freed pages that lie between used ones until `malloc_trim` is called. Node has no way to call it, but
- * SQLite calls any function of any library that is named as an extension's entry point.
+ * SQLite calls any function of any library that is named as an extension's entry point. Short-lived threads do not make
+ * this needless: an import's SQLite work is the request thread's, and without it the idle benchmark misses by half.
  */
 function trimAllocator(): void {
   const connection: { loadExtension(library: string, entryPoint: string): unknown; close(): unknown } = new Sqlite()

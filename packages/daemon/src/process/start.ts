@@ -19,11 +19,13 @@ import { type Alarm, createAlarm } from '../features/recovery/alarm.ts'
 import { openOrRecover } from '../features/recovery/open.ts'
 import { createPendingHints } from '../handoff/pending-hints.ts'
 import { startCapture } from '../history/capture/capture.ts'
+import { isFresh } from '../history/capture/responses.ts'
 import { createRecorder } from '../history/checkpoints/recorder.ts'
 import { liveConfig } from '../model/config/config.ts'
 import { limitsOf } from '../model/config/snapshot-limits.ts'
 import type { Session } from '../model/session.ts'
 import type { SnapshotLimits } from '../model/snapshot.ts'
+import { isAtLimit } from '../model/status.ts'
 import { createExclusion } from '../system/exclusion.ts'
 import { createRepositoryQueue } from '../system/git/queue.ts'
 import { databaseDamaged, mayBeGarbledValue } from '../system/store/faults.ts'
@@ -57,6 +59,8 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   function onSessionSeen(session: Session, time?: number): void {
     tieToLane(db, session)
     announce(session, runs.see(session, time))
+    // A restore is about to follow, and need not wait for its thread to load.
+    if (isAtLimit(session) && isFresh(session.statusSince)) jobs.warmUp()
   }
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect()

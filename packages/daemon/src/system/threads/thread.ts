@@ -5,12 +5,15 @@ import type { Outcome } from './serve.ts'
 
 /** The worker ends, and gives its memory back, after this long without work. */
 const LINGER = 2000
+const WARM_FOR = 60_000
 const YOUNG_HEAP_MB = 12
 
 /** A worker thread that exists only while there is work for it. Its bundle calls `serve`. */
 export interface Thread {
   /** `listen` is given whatever the work tells before it ends, and the port on which to answer. */
   call<Result, News = never>(request: unknown, listen?: (news: News, port: MessagePort) => void): Promise<Result>
+  /** Starts the worker ahead of a call that is likely within a minute. */
+  warmUp(): void
   isBusy(): boolean
   /** Ends the worker now. The calls under way fail. */
   end(): Promise<unknown>
@@ -70,7 +73,14 @@ export function createThread(bundle: string): Thread {
     }
   }
 
-  return { call, isBusy: () => calls.size > 0, end: () => end() }
+  function warmUp(): void {
+    if (calls.size > 0) return
+    worker ??= start()
+    clearTimeout(lingering)
+    lingering = setTimeout(retire, WARM_FOR).unref()
+  }
+
+  return { call, warmUp, isBusy: () => calls.size > 0, end: () => end() }
 }
 
 export function stopping(): HandshakeError {
