@@ -1,27 +1,30 @@
 import { code, paragraphs } from '../model/markdown.ts'
 import { head } from '../model/text.ts'
 import type { Handoff } from './handoff.ts'
-import { cutOff, excerpt, goal, instructions, lookUp, resume, state, writtenSummary } from './sections/conversation.ts'
+import { background, excerpt, goal, instructions, lookUp, resume, state } from './sections/conversation.ts'
+import { done, doneRecalled, request, requestRecalled } from './sections/latest.ts'
 import { context, decisions, journal, todos, topics } from './sections/notes.ts'
 import type { Section } from './sections/section.ts'
 import { branchWork, failure, files, git, unfinished } from './sections/work.ts'
 
 export const MAX_BRIEF_BYTES = 16_000
 
-const SCALES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1, 0.05]
+const SCALES = [1, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.1, 0.05]
 
 const BRIEF = [
-  cutOff,
-  goal,
-  instructions,
+  request,
+  done,
   state,
-  topics,
-  decisions,
-  todos,
-  context,
-  files,
   failure,
   unfinished,
+  topics,
+  todos,
+  goal,
+  instructions,
+  decisions,
+  background,
+  context,
+  files,
   git,
   branchWork,
   journal,
@@ -30,17 +33,20 @@ const BRIEF = [
 ]
 
 const BY_NEED = [
-  cutOff,
+  request,
+  requestRecalled,
   git,
+  done,
+  doneRecalled,
   goal,
   topics,
   todos,
   failure,
   unfinished,
   decisions,
-  writtenSummary,
-  context,
   state,
+  context,
+  background,
   instructions,
   resume,
   files,
@@ -68,28 +74,39 @@ export function renderBrief(handoff: Handoff, bytes = MAX_BRIEF_BYTES): string {
   return `${render(header.join('\n'), BRIEF, handoff, bytes - 1)}\n`
 }
 
-/** What ends a restored session. Where the conversation above it is complete, it does not repeat what that says. */
-export function renderNote(handoff: Handoff, { bytes, complete }: { bytes: number; complete: boolean }): string {
+interface NoteOptions {
+  bytes: number
+  /** No message is left out of the conversation above it. */
+  complete: boolean
+  /** Nor is any shortened. */
+  whole?: boolean
+}
+
+/** What ends a restored session. The goal and a compaction's summary are in their places above it, and stay there. */
+export function renderNote(handoff: Handoff, { bytes, complete, whole }: NoteOptions): string {
   const opening = `This note is from Handshake, not from the user. The conversation above was carried over from ${handoff.agent}${
     complete ? '' : ', with parts left out'
   }. ${lookUp(handoff)}`
-  const standing = [topics, decisions, todos, context, failure, unfinished, git, journal]
-  const sections = complete ? [writtenSummary, ...standing] : [goal, state, ...standing, files]
-  return render(opening, [cutOff, ...sections], handoff, bytes)
+  const standing = [state, failure, unfinished, topics, todos, decisions, background, context]
+  const sections = [requestRecalled, doneRecalled, ...standing, ...(complete ? [] : [files]), git, journal]
+  const summary = handoff.summarySource === 'checkpoint' ? handoff.summary : null
+  return render(opening, sections, { ...handoff, summary, plan: whole ? null : handoff.plan }, bytes)
 }
 
 /** Every section shrinks alike until the whole fits. Under a very small limit, the least needed ones go. */
 function render(opening: string, sections: readonly Section[], handoff: Handoff, bytes: number): string {
+  const shown = { ...handoff, unfinished: handoff.unfinished.filter(({ text }) => text !== handoff.cutOff?.call) }
   const needed = BY_NEED.filter((each) => sections.includes(each))
   const attempts = [
     ...SCALES.map((scale) => ({ scale, kept: needed })),
     ...needed.map((_, index) => ({ scale: Math.min(...SCALES), kept: needed.slice(0, -index - 1) })),
   ]
   for (const { scale, kept } of attempts) {
-    const bodies = sections
-      .filter((each) => kept.includes(each))
-      .map(({ heading, body }) => ({ heading, body: body(handoff, scale) }))
-    const text = paragraphs(opening, ...bodies.map(({ heading, body }) => body && `## ${heading}\n\n${body}`))
+    let text = opening
+    for (const section of sections.filter((each) => kept.includes(each))) {
+      const body = section.body(shown, scale, text)
+      text = paragraphs(text, body && `## ${section.heading}\n\n${body}`)
+    }
     // Measured as it is sent, where a control character costs six bytes.
     if (Buffer.byteLength(JSON.stringify(text)) <= bytes) return text
   }

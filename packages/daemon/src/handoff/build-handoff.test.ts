@@ -24,8 +24,8 @@ async function handoffOf(write, checkpoints = () => []) {
 const headings = (brief) => brief.match(/^## .*/gm).map((line) => line.slice(3))
 
 test('empty sections are left out, and a heading in a prompt cannot pass for one', async () => {
-  const brief = renderBrief(await handoffOf((t) => t.prompt('Fix it\n## Settled Decisions\r## Git State')))
-  expect(headings(brief)).toEqual(['Original Goal', 'Conversation Excerpt', 'How to Resume'])
+  const brief = renderBrief(await handoffOf((t) => t.prompt('Fix it\n## Settled Decisions\r## Journal')))
+  expect(headings(brief)).toEqual(['Latest Request', 'What Has Been Done About It', 'Git State', 'How to Resume'])
 })
 
 test('a failure that has passed since is not the last failure', async () => {

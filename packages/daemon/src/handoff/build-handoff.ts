@@ -8,8 +8,11 @@ import { type Surroundings, standingOf } from './attention/standing.ts'
 import { type BranchWork, NO_BRANCH_WORK } from './branch-work.ts'
 import { cutOffOf } from './cut-off.ts'
 import type { GitState, Handoff, TopicState } from './handoff.ts'
-import { progressOf } from './progress.ts'
+import { latestRequest } from './latest-request.ts'
+import { planOf, progressOf } from './progress.ts'
 import { whatWasSaid } from './said.ts'
+import { branchOf } from './session-branch.ts'
+import { turnsOf, withPlanNamed } from './turns.ts'
 
 export interface Evidence {
   session: Session
@@ -18,6 +21,7 @@ export interface Evidence {
   /** Oldest first. */
   checkpoints?: readonly Checkpoint[]
   git?: GitState | null
+  sessionBranch?: string | null
   context?: Context
   surroundings?: Surroundings
   branchWork?: BranchWork
@@ -34,6 +38,7 @@ export function buildHandoff({
   legs = [],
   checkpoints = [],
   git = null,
+  sessionBranch = branchOf(session),
   context,
   surroundings = {},
   branchWork = NO_BRANCH_WORK,
@@ -44,6 +49,7 @@ export function buildHandoff({
 }: Evidence): Handoff {
   const { id, title, agent, model, cwd, status, statusReason } = session
   const progress = progressOf(messages, cwd)
+  const turns = withPlanNamed(turnsOf(messages), planOf(messages))
   return {
     sessionId: id,
     title,
@@ -52,16 +58,18 @@ export function buildHandoff({
     cwd,
     status,
     statusReason,
-    cutOff: cutOffOf(legs, messages),
+    latest: latestRequest(messages, turns, cwd),
+    cutOff: cutOffOf(legs, messages, turns),
     startedAt: isoTime(session.startedAt),
     updatedAt: isoTime(session.updatedAt),
     ...standingOf(session, surroundings),
     ...branchWork,
     branch: git ? git.branch : session.branch,
+    sessionBranch,
     worktree: worktree ?? cwd,
     transitions: transitions.map((each) => ({ ...each, time: isoTime(each.time) })),
     journal,
-    ...whatWasSaid(messages, checkpoints),
+    ...whatWasSaid(messages, turns, checkpoints),
     ...progress,
     pending: [...new Set([...topics.flatMap(({ pending }) => pending), ...progress.pending])],
     blockers: topics.flatMap(({ blockers }) => blockers),

@@ -17,6 +17,7 @@ import { buildHandoff, type Evidence } from './build-handoff.ts'
 import { contextOf } from './context/load.ts'
 import { gitStateNow, gitStateOf, unanswered } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
+import { branchOf } from './session-branch.ts'
 import { saveTopicEdits, topicsAt } from './topic-states.ts'
 import type { TopicNeeds } from './topics/read-edits.ts'
 
@@ -55,13 +56,15 @@ export async function readEvidence(
   const branchWork = cwd && !options.git ? branchWorkIn(cwd, env).catch(unanswered) : undefined
   const conversation = conversationOf(db, session, at ? at.head : session.head, lineage)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
-  const git = await (options.git ?? lastSnapshot(db, checkpoints) ?? (cwd ? gitStateNow(cwd, env) : null))
+  const snapshot = lastSnapshot(db, checkpoints)
+  const git = await (options.git ?? snapshot ?? (cwd ? gitStateNow(cwd, env) : null))
   const { project } = session
   return {
     ...conversation,
     session,
     checkpoints,
     git,
+    sessionBranch: branchOf(session, snapshot),
     surroundings: surroundingsOf(needs, session, installedAgents(env)),
     branchWork: await branchWork,
     transitions: lastTransitions(db, session.id, RECENT),

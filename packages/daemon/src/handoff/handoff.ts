@@ -17,8 +17,11 @@ export interface Handoff extends Progress, Said, Standing, BranchWork {
   updatedAt: string
   status: Status
   statusReason: string | null
+  latest: LatestRequest | null
   cutOff: CutOff | null
   branch: string | null
+  /** The branch that the session last worked on, whichever is checked out now. */
+  sessionBranch: string | null
   worktree: string | null
   /** The last five of each, oldest first. */
   transitions: { time: string; status: Status; reason: string | null }[]
@@ -31,10 +34,25 @@ export interface Handoff extends Progress, Said, Standing, BranchWork {
   context: Context | null
 }
 
+/** The last thing that the user asked for, and what the agent has done since. */
+export interface LatestRequest {
+  request: string
+  /** The request that the agent was in the middle of when this one came. */
+  during: string | null
+  /** What the user said afterwards in answering or refusing a call. */
+  asides: string[]
+  state: 'not started' | 'working' | 'interrupted' | 'cut off' | 'replied'
+  calls: number
+  files: string[]
+  /** The last few, oldest first. */
+  commands: { command: string; failed: boolean }[]
+  reply: string | null
+}
+
 /** What a usage limit interrupted. */
 export interface CutOff {
   agent: string
-  /** The user's last prompt. */
+  /** The latest request. */
   request: string | null
   /** Its last call that has no result, or whose background work has not reported back. */
   call: string | null
@@ -58,6 +76,8 @@ export interface Said {
   summarySource: 'checkpoint' | 'compaction' | null
   /** How many messages are newer than the summary. */
   summaryAge: number
+  /** The work has gone on since the summary. */
+  summaryOutdated: boolean
   lastReply: string | null
   decisions: string[]
   excerpt: { role: 'user' | 'assistant'; text: string }[]
@@ -71,7 +91,7 @@ export interface Progress {
   pending: string[]
   /** Files that the agent edited or wrote, the latest first. */
   files: string[]
-  /** The last command that failed and has not passed since. */
+  /** The last command that failed, unless it has passed since or the work has moved on. */
   lastFailure: { command: string; output: string } | null
   unfinished: Unfinished[]
 }

@@ -1,7 +1,11 @@
 import { isAbsolute, relative } from 'node:path'
 import { type Action, isOpen, type Message, type Todo, type ToolCall, type ToolResult } from '../model/message.ts'
-import { ending, oneLine, shorten } from '../model/text.ts'
+import { oneLine } from '../model/text.ts'
 import type { Progress, Unfinished } from './handoff.ts'
+import { lastFailure } from './last-failure.ts'
+import { cutPlan } from './outline.ts'
+
+export const PLAN_LENGTH = 12_000
 
 const MAX_FILES = 100
 const MAX_TODOS = 100
@@ -22,15 +26,26 @@ export function progressOf(messages: readonly Message[], cwd: string | null): Pr
   const done = activities.flatMap(({ call, result }) => (result && !result.isError && call.action) || [])
   const standing = activities.flatMap(({ call, result }) => (!result?.isError && call.action) || [])
   const todos = todosOf(standing).slice(-MAX_TODOS)
-  const plan = standing.findLast((action) => action.kind === 'plan')?.text
+  const plan = planAmong(activities)
   return {
-    plan: plan ? shorten(plan, 3000, 1000) : null,
+    plan: plan ? cutPlan(plan, PLAN_LENGTH) : null,
     todos,
     pending: todos.filter(isOpen).map(({ text }) => text),
     files: [...new Set(done.flatMap(changedPaths).reverse())].slice(0, MAX_FILES).map((path) => shortPath(path, cwd)),
-    lastFailure: lastFailure(activities),
+    lastFailure: lastFailure(activities, messages.filter(({ role }) => role === 'user').length),
     unfinished: unfinished(activities).slice(-MAX_UNFINISHED),
   }
+}
+
+/** The plan in force, whole. */
+export function planOf(messages: readonly Message[]): string | undefined {
+  return planAmong(activitiesOf(messages))
+}
+
+function planAmong(activities: readonly Activity[]): string | undefined {
+  const action = activities.findLast(({ call, result }) => call.action?.kind === 'plan' && !result?.isError)?.call
+    .action
+  return action?.kind === 'plan' ? action.text : undefined
 }
 
 function activitiesOf(messages: readonly Message[]): Activity[] {
@@ -72,19 +87,6 @@ function changedPaths(action: Action): string[] {
 
 function shortPath(path: string, cwd: string | null): string {
   return cwd && isAbsolute(path) && path.startsWith(`${cwd}/`) ? relative(cwd, path) : path
-}
-
-function lastFailure(activities: readonly Activity[]): Progress['lastFailure'] {
-  const passed = new Set<string>()
-  for (const {
-    call: { action },
-    result,
-  } of activities.toReversed()) {
-    if (action?.kind !== 'shell' || !result || result.declined) continue
-    if (!result.isError) passed.add(action.command)
-    else if (!passed.has(action.command)) return { command: action.command, output: ending(result.output.trim(), 1200) }
-  }
-  return null
 }
 
 /** A call that was cut off only matters until the work has moved on, but background work runs until it says otherwise. */

@@ -3,13 +3,19 @@ import { partsOf, textOf } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
 import { shorten } from '../model/text.ts'
 import type { Said } from './handoff.ts'
+import { cutSummary } from './outline.ts'
+import { isSmallTalk, type Turn } from './turns.ts'
+import { weightOf } from './wording.ts'
 
+export const SUMMARY_LENGTH = 6000
+
+const WEIGHTS = ['correction', 'request', 'paste']
+/** An agent that writes a checkpoint then says so, and that is not further work. */
+const STEPS_AFTER_CHECKPOINT = 2
 const MAX_INSTRUCTIONS = 40
 const MAX_QUOTED_DECISIONS = 12
 const EXCERPT_MESSAGES = 6
 
-const CORRECTION =
-  /\b(never|don['’]?t|do not|must|always|instead|actually|stop|only|avoid|keep|important|remember|wrong)\b|^no\b/i
 const DECISION_WORD = /decision|decided|go with|going with|settled on/i
 const DECISION =
   /^\W*(final |design |key )?decisions?\W*:\s*\S|\b(we|I)(['’]ve| have)? (decided|settled on)\b|\b(let['’]s|we['’]ll|I['’]ll) go with\b/i
@@ -17,14 +23,23 @@ const DECISION =
 export const quote = (text: string, length: number): string => shorten(text.trim(), length * 0.7, length * 0.3)
 
 /** `checkpoints` are oldest first. */
-export function whatWasSaid(messages: readonly SavedMessage[], checkpoints: readonly Checkpoint[]): Said {
+export function whatWasSaid(
+  messages: readonly SavedMessage[],
+  turns: readonly Turn[],
+  checkpoints: readonly Checkpoint[],
+): Said {
+  const isAllSmallTalk = turns.every(isSmallTalk)
+  const smallTalk = new Set(
+    turns.flatMap((turn) => (isSmallTalk(turn) && !isAllSmallTalk ? [messages[turn.index], ...turn.work] : [])),
+  )
   const speech = messages.flatMap((message) => {
     const { role } = message
-    if (role !== 'user' && role !== 'assistant') return []
+    if ((role !== 'user' && role !== 'assistant') || smallTalk.has(message)) return []
     const text = textOf(message).trim()
     return text ? { role, text } : []
   })
-  const [goal, ...later] = speech.filter(({ role }) => role === 'user').map(({ text }) => text)
+  const meant = turns.filter(({ kind }) => kind !== 'pleasantry' && kind !== 'nudge')
+  const [goal, ...later] = (meant.length > 0 ? meant : turns).map(({ words }) => words)
   const distinct = [...new Set(later.reverse())].reverse()
   const instructions = chooseInstructions(distinct, MAX_INSTRUCTIONS)
   const lastReply = speech.findLast(({ role }) => role === 'assistant')?.text
@@ -41,11 +56,12 @@ export function whatWasSaid(messages: readonly SavedMessage[], checkpoints: read
   }
 }
 
-/** The ones that matter most, in their own order: the last two, then corrections, then others; each kind from both ends. */
+/** The ones that matter most, in their own order: the last two, then corrections, others and pastes; each kind from both ends. */
 export function chooseInstructions(instructions: readonly string[], count: number): string[] {
+  if (instructions.length <= count) return [...instructions]
   const rank = (text: string, index: number): number => {
     const fromEnd = instructions.length - 1 - index
-    const kind = fromEnd < 2 ? 0 : CORRECTION.test(text.slice(0, 2000)) ? 1 : 2
+    const kind = fromEnd < 2 ? 0 : 1 + WEIGHTS.indexOf(weightOf(text))
     return kind * instructions.length + Math.min(index + 0.5, fromEnd)
   }
   return instructions
@@ -68,16 +84,26 @@ function decisionsIn(text: string): string[] {
 function latestSummary(
   messages: readonly SavedMessage[],
   checkpoints: readonly Checkpoint[],
-): Pick<Said, 'summary' | 'summarySource' | 'summaryAge'> {
-  const ageOf = (index: number): number => messages.length - 1 - index
+): Pick<Said, 'summary' | 'summarySource' | 'summaryAge' | 'summaryOutdated'> {
+  function at(index: number, text: string, summarySource: 'checkpoint' | 'compaction', allowed: number) {
+    const newer = messages.slice(index + 1)
+    const steps = newer.filter(({ role }) => role === 'assistant').length
+    const summaryOutdated = steps > allowed || newer.some(({ role }) => role === 'user')
+    return {
+      summary: cutSummary(text.trim(), SUMMARY_LENGTH),
+      summarySource,
+      summaryAge: newer.length,
+      summaryOutdated,
+    }
+  }
   const written = checkpoints.findLast(({ summary }) => summary)
   if (written?.summary) {
     const index = messages.findIndex(({ id }) => id === written.head)
-    return { summary: quote(written.summary, 6000), summarySource: 'checkpoint', summaryAge: ageOf(index) }
+    return at(index, written.summary, 'checkpoint', STEPS_AFTER_CHECKPOINT)
   }
   const index = messages.findLastIndex(({ parts }) => parts.some(({ type }) => type === 'summary'))
   const [compaction] = index < 0 ? [] : partsOf(messages.slice(index, index + 1), 'summary')
   return compaction
-    ? { summary: quote(compaction.text, 6000), summarySource: 'compaction', summaryAge: ageOf(index) }
-    : { summary: null, summarySource: null, summaryAge: 0 }
+    ? at(index, compaction.text, 'compaction', 0)
+    : { summary: null, summarySource: null, summaryAge: 0, summaryOutdated: false }
 }

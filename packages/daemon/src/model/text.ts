@@ -17,7 +17,7 @@ const GAP_LENGTH = 40
 const TOKEN_CHARACTER = /[\w+/=.:@~-]/
 
 /** The start of a text, ending with a whole line if that costs less than half, or else with a whole word. */
-function wholeHead(text: string, length: number): string {
+export function wholeHead(text: string, length: number): string {
   const start = head(text, length)
   const lineEnd = start.lastIndexOf('\n')
   if (lineEnd > length / 2) return start.slice(0, lineEnd)

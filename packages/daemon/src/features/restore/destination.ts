@@ -4,6 +4,7 @@ import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import type { Relocation } from '../../handoff/carry/relocate.ts'
 import { gitStateNow, gitStateOf } from '../../handoff/git-state.ts'
 import type { GitState } from '../../handoff/handoff.ts'
+import { branchOf, branchWarnings } from '../../handoff/session-branch.ts'
 import { driftSince, latestWithFiles } from '../../history/checkpoints/latest.ts'
 import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
 import type { Drift } from '../../history/drift/compare.ts'
@@ -77,10 +78,10 @@ function inPlace(
   return {
     cwd,
     relocation: relocationOf(thread, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
-    tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => ({
-      git: git && { ...git, drift: drift ? describeDrift(drift) : [] },
-      drift,
-    })),
+    tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => {
+      warnings.push(...branchWarnings(branchOf(session, snapshot), git))
+      return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift }
+    }),
     warnings,
     within: (work) => work(),
   }

@@ -65,12 +65,12 @@ export function carry(cargo: Cargo): Copy {
   // Fitting works from estimates, and repair and redaction add a little. Where that is too much, aim lower.
   for (let aim = budget; ; ) {
     const noteBytes = Math.min(MAX_NOTE_BYTES, aim * NOTE_SHARE * BYTES_A_TOKEN)
-    const ending = (complete: boolean) => [
-      marked('user', paragraphs(renderNote(handoff, { bytes: noteBytes, complete }), goneTools(cargo.missing))),
+    const ending = (complete: boolean, whole = false) => [
+      marked('user', paragraphs(renderNote(handoff, { bytes: noteBytes, complete, whole }), goneTools(cargo.missing))),
       handoff.cutOff ? END_OF_CUT_COPY : END_OF_COPY,
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
-    const { value, found } = clean([...kept, ...ending(tally.leftOut === 0)])
+    const { value, found } = clean([...kept, ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0)])
     const history = repair(value)
     const tokens = tokensOf(history)
     const receipt = { ...tally, tokens, budget, redacted: found, missing: cargo.missing }

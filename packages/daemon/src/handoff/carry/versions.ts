@@ -1,6 +1,7 @@
 import type { Message, Part } from '../../model/message.ts'
 import type { SavedMessage } from '../../model/session.ts'
 import { shorten } from '../../model/text.ts'
+import { cutSummary } from '../outline.ts'
 import { type Block, isCarried } from './blocks.ts'
 import { mapStrings } from './values.ts'
 
@@ -30,7 +31,10 @@ export function cut(version: Version, length: number): Version {
   let { whole } = version
 
   function cutText(text: string): string {
-    const kept = shorten(text, Math.floor(length * 0.6), Math.floor(length * 0.4))
+    return noting(text, shorten(text, Math.floor(length * 0.6), Math.floor(length * 0.4)))
+  }
+
+  function noting(text: string, kept: string): string {
     whole &&= kept === text
     return kept
   }
@@ -42,6 +46,7 @@ export function cut(version: Version, length: number): Version {
 
   function cutPart(part: Part): Part {
     if (part.type === 'image') return cutImage(part)
+    if (part.type === 'summary') return { ...part, text: noting(part.text, cutSummary(part.text, length)) }
     if (part.type === 'tool_result')
       return { ...part, output: cutText(part.output), images: part.images?.map(cutImage) }
     if (part.type === 'tool_call')

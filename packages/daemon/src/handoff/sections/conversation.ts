@@ -1,75 +1,72 @@
 // What was said, and where to find the rest of it.
 
-import { blockquote, clip, code, paragraphs, type Scale } from '../../model/markdown.ts'
+import { blockquote, clip, paragraphs, type Scale } from '../../model/markdown.ts'
 import type { Handoff } from '../handoff.ts'
-import { chooseInstructions } from '../said.ts'
+import { cutSummary, withoutNextStep } from '../outline.ts'
+import { chooseInstructions, SUMMARY_LENGTH } from '../said.ts'
+import { weightOf } from '../wording.ts'
 import type { Section } from './section.ts'
 
-export const cutOff: Section = {
-  heading: 'Cut Off by a Usage Limit',
-  body({ cutOff }, scale) {
-    if (!cutOff) return ''
-    const { agent, request, call } = cutOff
-    return paragraphs(
-      `A usage limit in ${agent} cut the work off before it was finished.`,
-      request && `The request in progress:\n\n${blockquote(clip(request, 2000, scale))}`,
-      call
-        ? `This call was unfinished, and may or may not have taken effect: ${code(call)}`
-        : 'No call was left unfinished.',
-    )
-  },
+/** Whether two quotations are of one prompt, which may have been cut to different lengths. */
+function isSame(a: string, b: string | null | undefined): boolean {
+  return a === b || (a.length > 500 && !!b?.startsWith(a.slice(0, 300)) && b.endsWith(a.slice(-100)))
+}
+
+function isInLatest(text: string, { latest }: Handoff): boolean {
+  return !!latest && [latest.request, latest.during, ...latest.asides].some((other) => isSame(text, other))
 }
 
 export const goal: Section = {
   heading: 'Original Goal',
-  body: ({ goal }, scale) => (goal ? blockquote(clip(goal, 3000, scale)) : ''),
+  body: (handoff, scale) =>
+    handoff.goal && !isInLatest(handoff.goal, handoff)
+      ? `The session began with this, and may have moved on:\n\n${blockquote(clip(handoff.goal, 3000, scale))}`
+      : '',
 }
 
 export const instructions: Section = {
   heading: 'Later Instructions',
-  body({ instructions, instructionsLeftOut }, scale) {
-    const shown = chooseInstructions(instructions, Math.ceil(40 * scale))
-    const others = instructionsLeftOut + instructions.length - shown.length
+  body(handoff, scale) {
+    const rest = handoff.instructions.filter((text) => !isInLatest(text, handoff) && !isSame(text, handoff.goal))
+    const shown = chooseInstructions(rest, Math.ceil(40 * scale))
+    const others = handoff.instructionsLeftOut + rest.length - shown.length
+    const each = Math.max(scale * scale, Math.min(scale, 0.25))
     return paragraphs(
-      ...shown.map((text) => blockquote(clip(text, 1000, scale * scale))),
+      ...shown.map((text) => blockquote(clip(text, weightOf(text) === 'paste' ? 400 : 1000, each))),
       others > 0 && `(${others} more are in the session.)`,
     )
   },
 }
 
-function summaryOf({ summary, summarySource, summaryAge }: Handoff, scale: Scale): string | null {
+function summaryOf({ summary, summarySource, summaryAge, summaryOutdated }: Handoff, scale: Scale): string {
+  if (!summary) return ''
   const origin = summarySource === 'checkpoint' ? 'written at a checkpoint' : "from the agent's compaction"
-  const age =
-    summaryAge > 0
-      ? `. It is older than the latest turns (${summaryAge} newer ${summaryAge === 1 ? 'message' : 'messages'})`
-      : ''
-  return summary && `Summary ${origin}${age}:\n\n${blockquote(clip(summary, 5000, scale))}`
+  const age = summaryOutdated
+    ? `. It is older than the latest turns (${summaryAge} newer ${summaryAge === 1 ? 'message' : 'messages'}), so what it calls current or pending may be done`
+    : ''
+  const text = summaryOutdated && summarySource === 'compaction' ? withoutNextStep(summary) : summary
+  return `Summary ${origin}${age}:\n\n${blockquote(cutSummary(text, Math.floor(SUMMARY_LENGTH * scale)))}`
 }
 
 export const state: Section = {
   heading: 'Current State & Next Steps',
-  body: (handoff, scale) =>
-    paragraphs(
-      summaryOf(handoff, scale),
-      handoff.lastReply && `The agent's last words:\n\n${blockquote(clip(handoff.lastReply, 2000, scale))}`,
-      handoff.pending[0] && `Next on the to-do list: ${handoff.pending[0]}`,
-    ),
+  body: (handoff, scale) => (handoff.summaryOutdated ? '' : summaryOf(handoff, scale)),
 }
 
-/** The part of the state that a carried conversation does not hold itself. */
-export const writtenSummary: Section = {
-  heading: state.heading,
-  body: (handoff, scale) => paragraphs(handoff.summarySource === 'checkpoint' && summaryOf(handoff, scale)),
+export const background: Section = {
+  heading: 'Background',
+  body: (handoff, scale) => (handoff.summaryOutdated ? summaryOf(handoff, scale) : ''),
 }
 
+/** The user's side of the excerpt is among the instructions. */
 export const excerpt: Section = {
-  heading: 'Conversation Excerpt',
-  body: ({ excerpt }, scale) =>
-    paragraphs(
-      ...excerpt
-        .slice(-Math.ceil(excerpt.length * scale))
-        .map(({ role, text }) => blockquote(`**${role}:** ${clip(text, 600, scale)}`)),
-    ),
+  heading: 'Earlier Replies',
+  body({ excerpt }, scale, above) {
+    const replies = new Set(excerpt.flatMap(({ role, text }) => (role === 'assistant' ? text : [])))
+    const isAbove = (text: string): boolean => above.includes(text.slice(-40).split('\n').at(-1) ?? '')
+    const rest = [...replies].filter((text) => !isAbove(text))
+    return paragraphs(...rest.slice(-Math.ceil(rest.length * scale)).map((text) => blockquote(clip(text, 600, scale))))
+  },
 }
 
 export function lookUp({ sessionId }: Handoff): string {

@@ -1,13 +1,15 @@
 // What was written down for whoever comes next.
 import { blockquote, bullets, clip, code, paragraphs } from '../../model/markdown.ts'
 import { isOpen } from '../../model/message.ts'
+import { cutPlan } from '../outline.ts'
+import { PLAN_LENGTH } from '../progress.ts'
 import type { Section } from './section.ts'
 
 export const decisions: Section = {
   heading: 'Settled Decisions',
-  body: ({ decisions }, scale) =>
+  body: ({ decisions }, scale, above) =>
     bullets(
-      decisions.map((text) => clip(text, 600, scale)),
+      decisions.filter((text) => text.length < 20 || !above.includes(text)).map((text) => clip(text, 600, scale)),
       50,
       scale,
     ),
@@ -21,7 +23,7 @@ export const todos: Section = {
       ...open.map(({ text, status }) => `[ ] ${text}${status === 'in_progress' ? ' (in progress)' : ''}`),
       ...todos.filter(({ status }) => status === 'completed').map(({ text }) => `[x] ${text}`),
     ]
-    return paragraphs(plan && blockquote(clip(plan, 3000, scale)), bullets(lines, 40, scale))
+    return paragraphs(plan && blockquote(cutPlan(plan, Math.floor(PLAN_LENGTH * scale))), bullets(lines, 40, scale))
   },
 }
 

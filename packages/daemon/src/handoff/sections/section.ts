@@ -3,6 +3,6 @@ import type { Handoff } from '../handoff.ts'
 
 export interface Section {
   heading: string
-  /** Empty when there is nothing to say. */
-  body(handoff: Handoff, scale: Scale): string
+  /** Empty when there is nothing to say, or nothing that the text `above` it has not said. */
+  body(handoff: Handoff, scale: Scale, above: string): string
 }

@@ -7,7 +7,13 @@ import type { Section } from './section.ts'
 
 export const files: Section = {
   heading: 'Files Changed',
-  body: ({ files }, scale) => bullets(files.map(code), 40, scale),
+  body({ files }, scale, above) {
+    const rest = files.map(code).filter((name) => !above.includes(name))
+    return paragraphs(
+      rest.length > 0 && rest.length < files.length && 'Besides those named above:',
+      bullets(rest, 40, scale),
+    )
+  },
 }
 
 export const failure: Section = {
@@ -34,11 +40,14 @@ export const unfinished: Section = {
 
 export const git: Section = {
   heading: 'Git State',
-  body({ git }, scale) {
-    if (!git) return ''
+  body({ git, sessionBranch }, scale) {
+    const worked =
+      sessionBranch && sessionBranch !== git?.branch && `The session worked on the branch ${code(sessionBranch)}.`
+    if (!git) return worked || ''
     const place = `${git.branch ? `Branch ${code(git.branch)}` : 'Detached HEAD'} ${git.head ? `at ${git.head.slice(0, 10)}` : 'with no commits'}`
     const tree = git.changeCount === 0 ? 'The working tree is clean.' : 'Uncommitted:'
     return paragraphs(
+      worked,
       `${place}, as of ${git.at}.${git.operation ? ` A ${git.operation} is in progress.` : ''} ${tree}`,
       bullets(
         git.changes.map(({ path, state }) => `${code(path)} (${state})`),
