@@ -2,7 +2,7 @@ import { code, paragraphs } from '../model/markdown.ts'
 import { head } from '../model/text.ts'
 import type { Handoff } from './handoff.ts'
 import { background, excerpt, goal, instructions, lookUp, resume, state } from './sections/conversation.ts'
-import { done, doneRecalled, request, requestRecalled } from './sections/latest.ts'
+import { done, doneRecalled, isInPlainSight, request, requestAbove, requestRecalled } from './sections/latest.ts'
 import { context, decisions, journal, todos, topics } from './sections/notes.ts'
 import type { Section } from './sections/section.ts'
 import { branchWork, failure, files, git, unfinished } from './sections/work.ts'
@@ -35,6 +35,7 @@ const BRIEF = [
 const BY_NEED = [
   request,
   requestRecalled,
+  requestAbove,
   git,
   done,
   doneRecalled,
@@ -88,7 +89,8 @@ export function renderNote(handoff: Handoff, { bytes, complete, whole }: NoteOpt
     complete ? '' : ', with parts left out'
   }. ${lookUp(handoff)}`
   const standing = [state, failure, unfinished, topics, todos, decisions, background, context]
-  const sections = [requestRecalled, doneRecalled, ...standing, ...(complete ? [] : [files]), git, journal]
+  const latest = complete && isInPlainSight(handoff) ? requestAbove : requestRecalled
+  const sections = [latest, doneRecalled, ...standing, ...(complete ? [] : [files]), git, journal]
   const summary = handoff.summarySource === 'checkpoint' ? handoff.summary : null
   return render(opening, sections, { ...handoff, summary, plan: whole ? null : handoff.plan }, bytes)
 }

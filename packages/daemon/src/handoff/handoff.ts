@@ -41,6 +41,8 @@ export interface LatestRequest {
   during: string | null
   /** What the user said afterwards in answering or refusing a call. */
   asides: string[]
+  /** The user has said nothing since, not even thanks. */
+  isLastMessage: boolean
   state: 'not started' | 'working' | 'interrupted' | 'cut off' | 'replied'
   calls: number
   files: string[]

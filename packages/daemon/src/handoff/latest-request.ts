@@ -33,6 +33,7 @@ export function latestRequest(
       .filter(({ kind }) => kind === 'aside')
       .slice(-ASIDES_QUOTED)
       .map(({ words }) => quote(words, 1000)),
+    isLastMessage: following.length === 0,
     state: stateOf(since),
     calls: partsOf(since, 'tool_call').length,
     files: progressOf(since, cwd).files,

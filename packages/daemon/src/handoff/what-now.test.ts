@@ -121,6 +121,12 @@ describe('the latest request', () => {
     expect(read(work, user(words)).latest).toMatchObject({ request: words, state: 'not started' })
   })
 
+  test('is not repeated after a short conversation that ends on it', () => {
+    const history = read(work).restored(50_000)
+    expect(section(history.at(-2), 'Latest Request')).toBe("The user's last message above.")
+    expect(count(history.join(), 'write the importer')).toBe(1)
+  })
+
   test('outlasts "continue", and names the request that it broke into', () => {
     expect(read(work, user('continue'), edits('/app/b.ts')).latest).toMatchObject({
       request: 'write the importer',

@@ -5,6 +5,7 @@ import { oneLine } from '../../model/text.ts'
 import type { Handoff, LatestRequest } from '../handoff.ts'
 import type { Section } from './section.ts'
 
+const FEW_PROMPTS = 10
 const FILES_NAMED = 12
 
 const STATES: Record<LatestRequest['state'], string> = {
@@ -40,6 +41,13 @@ export const request = requestIn(4000)
 
 /** Where the whole request is just above, enough to tell which it is. */
 export const requestRecalled = requestIn(600)
+
+export const requestAbove: Section = { heading: request.heading, body: () => "The user's last message above." }
+
+/** Whether a conversation that is all there is so short and straight that its latest request needs no repeating. */
+export function isInPlainSight({ latest, cutOff, summary, instructions }: Handoff): boolean {
+  return !!latest?.isLastMessage && !latest.during && !cutOff && !summary && instructions.length < FEW_PROMPTS
+}
 
 function tally({ state, calls, files }: LatestRequest, scale: number): string {
   const named = files.slice(0, Math.ceil(FILES_NAMED * scale)).map(code)
