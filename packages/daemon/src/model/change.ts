@@ -1,4 +1,5 @@
 import type { Message } from './message.ts'
+import type { SessionName } from './session.ts'
 import type { Transition, UsageWindow } from './status.ts'
 import type { Tokens } from './tokens.ts'
 
@@ -44,6 +45,10 @@ export interface Facts {
   parent?: ParentLink
   /** The native id of the session that this one was forked from. */
   forkedFrom?: string
+  /** The agent ran the session for itself, to review, remember or name something. */
+  internal?: boolean
+  /** The session of which the agent's own import made this one a copy. */
+  importedFrom?: SessionName
 }
 
 export interface ParentLink {

@@ -1,22 +1,27 @@
 import { isAbsolute } from 'node:path'
 import type { Change, Facts, StatusChange } from '../../model/change.ts'
-import { briefOrigin, endsCopy, isMarked } from '../../model/marks.ts'
+import { briefOrigin, endsCopy } from '../../model/marks.ts'
 import { type Message, textOf } from '../../model/message.ts'
-import { retitle, type Session } from '../../model/session.ts'
+import { retitle, type Session, type SessionName } from '../../model/session.ts'
 import { plausibleTime } from '../../model/time.ts'
 import { projectOf } from '../../system/git/project.ts'
 import { checkpointById } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
+import { isForgotten } from '../../system/store/forgotten.ts'
 import { countSkipped, GAP_KIND, skippedKind } from '../../system/store/health.ts'
 import { noteWindows } from '../../system/store/limits.ts'
 import { abridgedMessage, type MessageRow } from '../../system/store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../../system/store/messages.ts'
 import { type Index, indexRows } from '../../system/store/search-index.ts'
-import { sessionById, updateSession } from '../../system/store/sessions.ts'
+import { idFor, sessionById, updateSession } from '../../system/store/sessions.ts'
 import { addTokens } from '../../system/store/tokens.ts'
 import { reportStatus } from '../../system/store/transitions.ts'
 import { locate, moveHead, placeOfEntry, rememberEntry } from '../../system/store/tree.ts'
 import { type PreparedChange, type PreparedEntry, prepare } from './prepare.ts'
+import { titleBy } from './title.ts'
+
+/** Stands in for the parent of a session that an agent ran for itself and that names none, which keeps it unlisted. */
+const INTERNAL = 'internal'
 
 export interface Applied {
   /** Some entry, new or known, led to the session's head. */
@@ -67,14 +72,17 @@ export function applyPrepared(
     if (row) {
       const time = row.time ?? fallbackTime
       const first = session.head === null
-      if (first && session.titleSource === 'prompt') Object.assign(session, { title: null, titleSource: null })
-      if (row.role === 'user' && session.title === null) titleByPrompt(session, textOf(abridgedMessage(row)))
+      if (first && (session.titleSource ?? 'prompt') === 'prompt')
+        Object.assign(session, { title: null, titleSource: null })
+      if (session.titleSource === null) titleBy(session, abridgedMessage(row))
 
       nextId ??= nextMessageId(db, session.id, time)
       addMessage(db, { id: nextId, session: session.id, parent: session.head }, row, { chunk, key })
       written.set(nextId, row)
       if (
-        first ? linkToBrief(db, session, abridgedMessage(row)) : session.restoredFrom && endsCopy(abridgedMessage(row))
+        first
+          ? linkToBrief(db, session, abridgedMessage(row))
+          : session.restoredHead !== null && endsCopy(abridgedMessage(row))
       ) {
         markCarried(db, session.id)
         written.clear()
@@ -97,8 +105,10 @@ export function applyPrepared(
 
   for (const change of changes) {
     if (change.type === 'entry') applyEntry(change)
-    else if (change.type === 'facts') applyFacts(session, change)
-    else if (change.type === 'status') applyStatus(change)
+    else if (change.type === 'facts') {
+      applyFacts(session, change)
+      if (change.importedFrom) linkToSource(db, session, change.importedFrom)
+    } else if (change.type === 'status') applyStatus(change)
     else if (change.type === 'unknown') countSkipped(db, session.id, skippedKind(change.kind))
   }
   const reading = changes.findLast((change) => change.type === 'windows')
@@ -121,8 +131,9 @@ function linkToBrief(db: Database, session: Session, first: Message): boolean {
   return true
 }
 
-function titleByPrompt(session: Session, prompt: string): void {
-  if (!isMarked(prompt)) retitle(session, prompt, 'prompt')
+/** The source may be saved later than its copy. The link has no head, so the copy's own turns stay its conversation. */
+function linkToSource(db: Database, session: Session, source: SessionName): void {
+  if (!isForgotten(db, source.agent, source.nativeId)) session.restoredFrom ??= idFor(db, source)
 }
 
 function touch(session: Session, time: number): void {
@@ -137,6 +148,7 @@ export function applyFacts(session: Session, facts: Omit<Facts, 'type'>): void {
   if (title) retitle(session, title.text, title.by)
   session.startedAt = Math.min(session.startedAt, plausibleTime(startedAt) ?? session.startedAt)
   if (forkedFrom) session.forkedFrom = forkedFrom
+  if (facts.internal) session.parentNativeId ??= INTERNAL
   if (parent && parent.nativeId !== session.nativeId) {
     session.parentNativeId = parent.nativeId
     session.parentCallId = parent.callId ?? session.parentCallId

@@ -42,7 +42,9 @@ export function rebuildIfOutdated(db: Database, agent: Agent, nativeId: string):
     const read = readAgain(db, agent, session, before.messageCount === 0, progress.generation)
 
     // Reading a first prompt again must not link a session anew, to wherever its origin has got to since.
-    updateSession(db, { ...session, restoredFrom: before.restoredFrom, restoredHead: before.restoredHead })
+    const { restoredFrom, restoredHead } =
+      before.restoredFrom === null && session.restoredHead === null ? session : before
+    updateSession(db, { ...session, restoredFrom, restoredHead })
     if (before.restoredFrom && !sessionById(db, before.restoredFrom)) indexSession(db, session.id)
     moveBookmarks(db, session.id, bookmarks)
     saveProgress(db, session.id, { ...progress, ...read, readerVersion: agent.readerVersion })

@@ -168,7 +168,7 @@ describe('Gemini CLI', () => {
     const text =
       'I ran the following shell command:\n```sh\nls\n```\n\nThis produced the following result:\n```\na\n```'
     const session = write(9, { type: 'user', content: [{ text }] })
-    expect(session).toMatchObject({ ...AT_LIMIT, resetsAt: RESET, title: null, messageCount: 3 })
+    expect(session).toMatchObject({ ...AT_LIMIT, resetsAt: RESET, titleSource: null, messageCount: 3 })
   })
 })
 

@@ -43,6 +43,11 @@ export function hashOfName({ agent, nativeId }: SessionName): string {
   return hashOf(`${agent}\0${nativeId}`)
 }
 
+/** The id that a session has, or would get if it were saved now. */
+export function idFor(db: Database, { agent, nativeId }: SessionName): string {
+  return sessionByNativeId(db, agent, nativeId)?.id ?? freeId(db, agent, nativeId)
+}
+
 function freeId(db: Database, agent: string, nativeId: string): string {
   const hash = hashOfName({ agent, nativeId })
   let length = ID_LENGTH

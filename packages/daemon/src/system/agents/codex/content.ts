@@ -13,12 +13,6 @@ export const Blocks = z.array(
 )
 export type Blocks = z.infer<typeof Blocks>
 
-const INJECTED_TAGS = `environment_context user_instructions skill user_shell_command turn_aborted subagent_notification
-  hook_prompt goal_context codex_internal_context recommended_plugins user_action`.split(/\s+/)
-const INJECTED = new RegExp(`^\\s*(?:# AGENTS\\.md instructions|<(?:${INJECTED_TAGS.join('|')})[\\s>])`)
-const IMAGE_WRAPPER = /^(?:<image(?: [^\n]*)?>|<\/image>)$/
-const IDE_PREAMBLE = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):.*?## My request for Codex:\s*/s
-
 export function partsOfBlocks(blocks: Blocks): (Text | Image)[] {
   return blocks.flatMap<Text | Image>(({ text, image_url: url, data, mimeType }) => {
     if (text) return { type: 'text', text }
@@ -29,15 +23,6 @@ export function partsOfBlocks(blocks: Blocks): (Text | Image)[] {
       ? { type: 'image', mediaType, data: url.slice(prefix.length) }
       : { type: 'text', text: `[Image: ${url}]` }
   })
-}
-
-/** What the person said in a user-role message. Newer releases label each block's kind; older ones do not. */
-export function spokenParts(blocks: Blocks, kinds: readonly string[] = []): (Text | Image)[] {
-  const spoken = blocks.filter(({ text = '' }, index) => {
-    const kind = kinds[index] ?? 'unknown'
-    return (kind === 'unknown' ? !INJECTED.test(text) : kind.startsWith('user.')) && !IMAGE_WRAPPER.test(text)
-  })
-  return partsOfBlocks(spoken.map((block) => ({ ...block, text: block.text?.replace(IDE_PREAMBLE, '') })))
 }
 
 export function blockOf(part: Text | Image): object {

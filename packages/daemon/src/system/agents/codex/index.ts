@@ -20,7 +20,7 @@ export const codex: Agent = {
   // What Codex reports as usable of its smallest bundled model's 272,000.
   contextWindow: 258_400,
   transcripts: codexTranscripts(),
-  readerVersion: 3,
+  readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),

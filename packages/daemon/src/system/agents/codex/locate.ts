@@ -5,6 +5,7 @@ import { describeFile } from '../jsonl-file.ts'
 import { reportingClosed } from '../native-files.ts'
 import { strayFiles } from '../stray-files.ts'
 import { databasesIn, strayRows } from '../stray-rows.ts'
+import { cachedImports } from './imports.ts'
 import { pullThread } from './pull.ts'
 import {
   codexHome,
@@ -21,10 +22,12 @@ import { cachedTitles } from './titles.ts'
 
 export function codexTranscripts(): Transcripts {
   const titlesOf = cachedTitles()
+  const importsOf = cachedImports()
 
   /** One source for each thread, from the first of its files that exists. */
   function* sources(home: string, rollouts: Iterable<Rollout>): Generator<Source> {
     const titles = titlesOf(home)
+    const imports = importsOf(home)
     const seen = new Set<string>()
     for (const { path, threadId } of rollouts) {
       const file = seen.has(threadId) ? undefined : describeFile(path)
@@ -34,7 +37,7 @@ export function codexTranscripts(): Transcripts {
         nativeId: threadId,
         path,
         updatedAt: file.updatedAt,
-        stamp: `${file.stamp}:${titles.get(threadId) ?? ''}`,
+        stamp: `${file.stamp}:${titles.get(threadId) ?? ''}${imports.get(threadId) ?? ''}`,
       }
     }
   }
@@ -65,7 +68,10 @@ export function codexTranscripts(): Transcripts {
       return rollout ? [current(rollout) ?? []].flat() : [...sources(home, rolloutsUnder(path))]
     },
     folders,
-    pull: (source, cursor) => pullThread(source.path, titlesOf(homeOf(source.path)).get(source.nativeId), cursor),
+    pull({ path, nativeId }, cursor) {
+      const home = homeOf(path)
+      return pullThread(path, { title: titlesOf(home).get(nativeId), origin: importsOf(home).get(nativeId) }, cursor)
+    },
     strays,
   }
 }

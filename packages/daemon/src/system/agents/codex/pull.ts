@@ -8,19 +8,24 @@ import { homeOf } from './rollout-files.ts'
 
 /** Records that Handshake adds to what it saves. They never go back into a rollout. */
 export const TITLE_RECORD = 'handshake_title'
+export const IMPORT_RECORD = 'handshake_imported_from'
 export const MISSING_BASE_RECORD = 'handshake_missing_history_base'
 
 /** `file` is absent until the thread's own file is reached, so a pull that stopped before then starts again. */
-const Cursor = z.object({ file: z.unknown().optional(), title: z.string().optional() })
+const Cursor = z.object({ file: z.unknown().optional(), title: z.string().optional(), origin: z.string().optional() })
 type Cursor = z.infer<typeof Cursor>
 
 const Consumed = z.object({ offset: z.number() })
 
 /**
  * A thread's records, made self-contained. A fork or rewind only refers to its earlier history, so it is pulled as its
- * header (the first one sets identity), then that history, then its own file. A new title comes last.
+ * header (the first one sets identity), then that history, then its own file. What Codex's indexes say of it comes last.
  */
-export async function* pullThread(path: string, title: string | undefined, saved: unknown): AsyncGenerator<Batch> {
+export async function* pullThread(
+  path: string,
+  { title, origin }: Omit<Cursor, 'file'>,
+  saved: unknown,
+): AsyncGenerator<Batch> {
   let cursor: Cursor = Cursor.safeParse(saved).data ?? {}
   for await (const batch of pullFile(path, cursor.file)) {
     let restart = false
@@ -36,6 +41,10 @@ export async function* pullThread(path: string, title: string | undefined, saved
     }
     cursor = { ...cursor, file: batch.cursor }
     yield { ...batch, cursor, restart }
+  }
+  if (origin && origin !== cursor.origin && cursor.file !== undefined) {
+    cursor = { ...cursor, origin }
+    yield { lines: toLines([{ type: IMPORT_RECORD, payload: { session: origin } }]), cursor }
   }
   if (title && title !== cursor.title && cursor.file !== undefined) {
     yield { lines: toLines([{ type: TITLE_RECORD, payload: { title } }]), cursor: { ...cursor, title } }

@@ -4,7 +4,7 @@ import type { RawCopy } from '../agent.ts'
 import { parseRecords, toLines } from '../records.ts'
 import { UNREADABLE_RECORD } from './compressed-file.ts'
 import { baseOf, findBase, firstLine } from './history-base.ts'
-import { MISSING_BASE_RECORD, TITLE_RECORD } from './pull.ts'
+import { IMPORT_RECORD, MISSING_BASE_RECORD, TITLE_RECORD } from './pull.ts'
 
 /** Takes the place of a later header, at which Codex would cut the model's history, so that ordinals stay as they were. */
 const FILLER = { type: 'event_msg', payload: { type: 'token_count', info: null } }
@@ -35,7 +35,8 @@ export function savedTitle(copy: RawCopy): string | undefined {
 /** Leaves out the records that Handshake added, each of which is a batch of its own. */
 function* pulledBatches(copy: RawCopy): Generator<Buffer> {
   for (const batch of copy.batches()) {
-    if (![TITLE_RECORD, MISSING_BASE_RECORD, UNREADABLE_RECORD].some((type) => isAdded(batch, type))) yield batch
+    if (![TITLE_RECORD, IMPORT_RECORD, MISSING_BASE_RECORD, UNREADABLE_RECORD].some((type) => isAdded(batch, type)))
+      yield batch
   }
 }
 

@@ -5,6 +5,7 @@ import type { Change } from '../../../model/change.ts'
 import { tail } from '../../../model/text.ts'
 import { Blocks, partsOfBlocks } from './content.ts'
 import { FileChanges, patchOfChanges } from './patch.ts'
+import { readReview, readTyped } from './prompt.ts'
 import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
 import { commandLine, toolCall } from './tool-calls.ts'
 import { commandOutput, type Output, resultOf } from './tool-results.ts'
@@ -33,7 +34,6 @@ const REPEATS = new Set([
   'CollabAgentToolCall',
   'ContextCompaction',
   'DynamicToolCall',
-  'EnteredReviewMode',
   'ExitedReviewMode',
   'Extension',
   'FunctionCallOutput',
@@ -42,7 +42,6 @@ const REPEATS = new Set([
   'Plan',
   'Reasoning',
   'Sleep',
-  'UserMessage',
   'WebSearch',
 ])
 
@@ -55,6 +54,10 @@ export function readActivity(thread: Thread, item: Fields): Change[] {
       const id = String(item.id)
       return id.startsWith('exec-') ? readNested(thread, id, item) : readDirect(thread, id, item)
     }
+    case 'UserMessage':
+      return readTyped(thread, item)
+    case 'EnteredReviewMode':
+      return readReview(thread, item)
     case 'SubAgentActivity':
       return reading(Subagent, item, (activity) => readSubagent(thread, activity))
     default:

@@ -2,6 +2,7 @@ import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
 import { statusAt } from '../parts.ts'
+import { isWrapperTitle, readGoal, readReview, readTyped } from './prompt.ts'
 import { readActivity } from './read-activity.ts'
 import { failureStatus, readRateLimits } from './read-limits.ts'
 import { type Fields, mark, reading, say, type Thread, unknown } from './thread.ts'
@@ -17,8 +18,8 @@ const LegacyMcpCall = z.object({
 const BOOKKEEPING = new Set(
   `agent_message agent_reasoning agent_reasoning_raw_content collab_agent_interaction_end collab_agent_spawn_end
   collab_close_end collab_resume_end collab_waiting_end context_compacted dynamic_tool_call_request
-  dynamic_tool_call_response entered_review_mode exited_review_mode guardian_assessment image_generation_end
-  item_started thread_goal_updated thread_settings_applied undo_completed user_message
+  dynamic_tool_call_response exited_review_mode guardian_assessment image_generation_end
+  item_started thread_settings_applied undo_completed
   web_search_end`.split(/\s+/),
 )
 
@@ -35,6 +36,12 @@ export function readEvent(thread: Thread, event: Fields): Change[] {
   switch (type) {
     case 'item_completed':
       return isObject(event.item) ? readActivity(thread, event.item) : unknown('malformed item_completed')
+    case 'user_message':
+      return readTyped(thread, event)
+    case 'thread_goal_updated':
+      return readGoal(thread, event)
+    case 'entered_review_mode':
+      return readReview(thread, event)
     case 'task_started':
     case 'turn_started':
       thread.stillFailed ||= thread.errored
@@ -83,7 +90,9 @@ export function resumed(thread: Thread): Change[] {
 
 export function titled(text: unknown): Change[] {
   // Codex does not record whether the user or the model chose a title.
-  return typeof text === 'string' && text ? [{ type: 'facts', title: { text, by: 'agent' } }] : []
+  return typeof text === 'string' && text && !isWrapperTitle(text)
+    ? [{ type: 'facts', title: { text, by: 'agent' } }]
+    : []
 }
 
 function readFailure(thread: Thread, failure: Fields): Change[] {

@@ -4,7 +4,9 @@ import { z } from 'zod'
 import { ActionShape } from '../../../model/action-shape.ts'
 import type { Change } from '../../../model/change.ts'
 import type { Image, Text } from '../../../model/message.ts'
-import { Blocks, jsonOrText, partsOfBlocks, spokenParts } from './content.ts'
+import { ASKING, statusAt } from '../parts.ts'
+import { Blocks, jsonOrText, partsOfBlocks } from './content.ts'
+import { readPrompt } from './prompt.ts'
 import { digest, type Fields, reading, recall, remember, say, type Thread, unknown } from './thread.ts'
 import { toolCall } from './tool-calls.ts'
 import { resultOf, unwrap } from './tool-results.ts'
@@ -56,15 +58,15 @@ export function readItem(thread: Thread, item: Fields, record: Fields): Change[]
       })
     case 'function_call':
     case 'custom_tool_call':
-      return reading(Call, item, (call) =>
-        say(thread, 'assistant', [toolCall(call.call_id, nameOf(call), inputOf(call), carriedBy(record)?.action)]),
-      )
+      return reading(Call, item, (call) => readCall(thread, call, record))
     case 'local_shell_call':
       return reading(LocalShellCall, item, (call) =>
         say(thread, 'assistant', [toolCall(call.call_id, 'local_shell', call.action)]),
       )
     case 'function_call_output':
     case 'custom_tool_call_output':
+      // Context, such as the current goal, also comes as the named output of a call that was never made.
+      if (item.call_id === undefined && typeof item.name === 'string') return []
       return reading(CallOutput, item, (output) => readOutput(thread, output, record))
     case 'web_search_call':
       return hostedCall(thread, 'web_search', item.action ?? {}, [])
@@ -83,7 +85,16 @@ function readMessage(thread: Thread, message: z.infer<typeof Message>): Change[]
   if (message.role === 'assistant') return say(thread, 'assistant', partsOfBlocks(message.content))
   if (message.role !== 'user') return []
   const kinds = message.internal_chat_message_metadata_passthrough?.content_item_kinds
-  return say(thread, 'user', spokenParts(message.content, kinds), message.id ?? '')
+  return readPrompt(thread, message.content, kinds ?? [], message.id ?? '')
+}
+
+function readCall(thread: Thread, call: z.infer<typeof Call>, record: Fields): Change[] {
+  const said = say(thread, 'assistant', [
+    toolCall(call.call_id, nameOf(call), inputOf(call), carriedBy(record)?.action),
+  ])
+  if (call.name !== 'request_user_input') return said
+  thread.question = call.call_id
+  return [...said, ...statusAt(thread.time, ASKING)]
 }
 
 function nameOf({ namespace, name }: z.infer<typeof Call>): string {
@@ -106,7 +117,10 @@ function readOutput(thread: Thread, { call_id: callId, output }: z.infer<typeof 
   // Only paginated files, which have ordinals, record the end of a command that outlives its call.
   if (result.running && record.ordinal !== undefined) remember(thread.running, { callId })
   result.running = thread.running.some((work) => work.callId === callId)
-  return say(thread, 'tool', [resultOf(callId, result)])
+  const said = say(thread, 'tool', [resultOf(callId, result)])
+  if (thread.question !== callId) return said
+  thread.question = undefined
+  return [...said, ...statusAt(thread.time, { status: 'running' })]
 }
 
 /** Scripts mostly print what their nested calls gave, bare or as the whole result object. */
@@ -129,7 +143,11 @@ function readMail(thread: Thread, mail: string): Change[] {
   const [envelope = '', kind] = /^Message Type: (\w+)\n.*?Payload:\n/s.exec(mail) ?? []
   const text = mail.slice(envelope.length).trim()
   if (!text) return []
-  if (kind === 'FINAL_ANSWER') return say(thread, 'system', [{ type: 'notice', kind: 'finished', text }])
+  if (kind === 'FINAL_ANSWER') {
+    const sender = /^Sender: (.+)$/m.exec(envelope)?.[1]
+    const callId = thread.running.find(({ agent }) => agent !== undefined && agent === sender)?.callId
+    return say(thread, 'system', [{ type: 'notice', kind: 'finished', text, ...(callId && { callId }) }])
+  }
   return thread.subagent ? say(thread, 'user', [{ type: 'text', text }]) : []
 }
 

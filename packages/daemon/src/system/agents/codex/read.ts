@@ -3,8 +3,9 @@ import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
-import { lenient, optionalText } from '../lenient.ts'
-import { TITLE_RECORD } from './pull.ts'
+import { optionalText } from '../lenient.ts'
+import { summaryOf } from '../parts.ts'
+import { IMPORT_RECORD, TITLE_RECORD } from './pull.ts'
 import { readEvent, resumed, titled } from './read-events.ts'
 import { readItem } from './read-items.ts'
 import { type Fields, mark, reading, say, Thread, unknown } from './thread.ts'
@@ -15,7 +16,8 @@ const Header = z.object({
   timestamp: optionalText,
   cwd: optionalText,
   git: z.object({ branch: optionalText }).nullish(),
-  source: lenient(Spawned),
+  source: z.unknown().optional(),
+  thread_source: optionalText,
   parent_thread_id: optionalText,
   forked_from_id: optionalText,
   agent_path: optionalText,
@@ -25,6 +27,7 @@ const TurnContext = z.object({ cwd: optionalText, model: optionalText })
 const Compacted = z.object({ message: z.string() })
 
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/
+const INTERNAL_PURPOSE = /guardian|memory|title/
 const BOOKKEEPING = new Set(['world_state', 'token_usage_record', 'inter_agent_communication_metadata'])
 
 export function reader(state?: unknown): Reader {
@@ -40,6 +43,9 @@ function readRecord(thread: Thread, record: Fields): Change[] {
   thread.time = parseTime(record.timestamp) ?? thread.time
   if (!isObject(payload)) return readUnwrapped(thread, record)
   if (type === TITLE_RECORD) return titled(payload.title)
+  if (type === IMPORT_RECORD) {
+    return [{ type: 'facts', importedFrom: { agent: 'claude-code', nativeId: String(payload.session) } }]
+  }
   if (isInherited(thread, record.ordinal, payload)) return []
   switch (type) {
     case 'response_item': {
@@ -58,7 +64,7 @@ function readRecord(thread: Thread, record: Fields): Change[] {
       // A provider's own compaction is encrypted and has no message. The turns before it then stand for themselves.
       return reading(Compacted, payload, ({ message }) => {
         const summary = message.replace(SUMMARY_PREAMBLE, '').trim()
-        return say(thread, 'system', summary ? [{ type: 'summary', text: summary }] : [])
+        return say(thread, 'system', summary ? [summaryOf(summary)] : [])
       })
     default:
       return BOOKKEEPING.has(String(type)) ? [] : unknown(String(type))
@@ -73,13 +79,19 @@ function readUnwrapped(thread: Thread, record: Fields): Change[] {
 }
 
 function readHeader(thread: Thread, header: z.infer<typeof Header>): Change[] {
-  const parent = header.parent_thread_id ?? header.source?.subagent.thread_spawn.parent_thread_id
+  const parent =
+    header.parent_thread_id ?? Spawned.safeParse(header.source).data?.subagent.thread_spawn.parent_thread_id
   const facts = { cwd: header.cwd, branch: header.git?.branch, startedAt: parseTime(header.timestamp) }
   thread.id = header.id
-  if (!parent) return [{ type: 'facts', ...facts, forkedFrom: header.forked_from_id }]
+  if (!parent) return [{ type: 'facts', ...facts, forkedFrom: header.forked_from_id, internal: isInternal(header) }]
   thread.subagent = true
   thread.inheritsUntil = header.subagent_history_start_ordinal ?? undefined
   return [{ type: 'facts', ...facts, parent: { nativeId: parent } }, ...titled(header.agent_path?.split('/').at(-1))]
+}
+
+/** A person's thread has the name of a client as its source, or `{ custom }`. */
+function isInternal({ source, thread_source: purpose = '' }: z.infer<typeof Header>): boolean {
+  return (isObject(source) && ('subagent' in source || 'internal' in source)) || INTERNAL_PURPOSE.test(purpose)
 }
 
 /** A later header opens a copy of another thread's history, or is where a fork or rewind leaves its base. */

@@ -24,6 +24,18 @@ export const Thread = z.object({
   stillFailed: z.boolean().optional(),
   /** When the plan's windows that are used up will all have ended. */
   resetsAt: z.number().optional(),
+  /** The last request: a digest of its words, whether it came as a prompt or an event, and its key. */
+  asked: z
+    .object({ words: z.string().optional(), as: z.enum(['prompt', 'goal']), key: z.string().optional() })
+    .optional(),
+  /** What tells the current goal from a new one. */
+  goal: z.string().optional(),
+  /** A prompt that an event has shown, which its item alone would not tell from injected text. */
+  typed: z.string().optional(),
+  /** Digests of blocks that were taken for injected text, until an event shows that they were typed. */
+  withheld: z.array(z.string()).default(() => []),
+  /** The call that waits for the user's answer. */
+  question: z.string().optional(),
   /** Calls that an event has said failed, ahead of an output that does not. */
   failed: z.array(z.string()).default(() => []),
   /** Calls whose command or subagent (`agent`) is still at work. */

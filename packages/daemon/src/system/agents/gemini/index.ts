@@ -19,7 +19,7 @@ export const gemini: Agent = {
   // Its models take a million tokens, but a restore is sent again with every request, against the user's quota.
   contextWindow: 200_000,
   transcripts,
-  readerVersion: 3,
+  readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
   logsCallsFirst: true,

@@ -1,5 +1,6 @@
+import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { unlessMissing } from '@handshake/core/errors'
 import { isObject, readStateFile } from '@handshake/core/files'
@@ -21,7 +22,19 @@ export function projectsFolder(env: Environment): string {
 }
 
 /** The directory whose sessions a project folder holds. The sessions themselves name only its hash. */
-export function ownerOf(projectFolder: string): string | undefined {
+export function directoryOf(projectFolder: string): string | undefined {
+  const name = basename(projectFolder)
+  // Earlier releases left no marker, and named the folder by the directory's hash.
+  const isIt = ([directory, slug]: [string, unknown]): boolean => slug === name || hash('sha256', directory) === name
+  return ownerOf(projectFolder) || Object.entries(registryIn(dirname(dirname(projectFolder)))).find(isIt)?.[0]
+}
+
+function registryIn(folder: string): Record<string, unknown> {
+  const { projects } = readStateFile(join(folder, 'projects.json')) ?? {}
+  return isObject(projects) ? projects : {}
+}
+
+function ownerOf(projectFolder: string): string | undefined {
   return unlessMissing(() => readFileSync(join(projectFolder, MARKER), 'utf8').trim())
 }
 
@@ -36,8 +49,7 @@ export function claimChatsFolder(env: Environment, cwd: string): string {
 }
 
 function slugOf(env: Environment, cwd: string): string {
-  const { projects } = readStateFile(join(geminiFolder(env), 'projects.json')) ?? {}
-  const registry = isObject(projects) ? projects : {}
+  const registry = registryIn(geminiFolder(env))
   const roots = [projectsFolder(env), join(geminiFolder(env), 'history')]
   const isUsable = (slug: string): boolean => roots.every((root) => (ownerOf(join(root, slug)) ?? cwd) === cwd)
 

@@ -4,7 +4,7 @@ import type { Batch, Source } from '../agent.ts'
 import { pullLines } from '../jsonl-file.ts'
 import { toLines } from '../records.ts'
 import { pullDocument } from './document.ts'
-import { ownerOf } from './projects.ts'
+import { directoryOf } from './projects.ts'
 
 /** The record of our own that opens a saved session, since none of Gemini's names the directory. */
 const DIRECTORY_LINE = /^\{"\$directory":[^\n]*\n/
@@ -17,7 +17,7 @@ export async function* pull(source: Source, cursor: unknown): AsyncGenerator<Bat
   const batches = source.path.endsWith('.json') ? pullDocument(source, cursor) : pullLines(source.path, cursor)
   let first = cursor === undefined
   for await (const batch of batches) {
-    const $directory = first || batch.restart ? ownerOf(dirname(chats)) : undefined
+    const $directory = first || batch.restart ? directoryOf(dirname(chats)) : undefined
     const opening = toLines($directory ? [{ $directory }] : [])
     yield { ...batch, lines: Buffer.concat([opening, withoutReplacedReplies(batch.lines)]) }
     first = false

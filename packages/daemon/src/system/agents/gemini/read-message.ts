@@ -1,10 +1,10 @@
 import type { Change, Entry } from '../../../model/change.ts'
 import { type Message, type Notice, only, textOf } from '../../../model/message.ts'
 import type { StatusReport } from '../../../model/status.ts'
-import { shellCall, statusAt, toolResult } from '../parts.ts'
+import { ASKING, shellCall, statusAt, summaryOf, toolResult } from '../parts.ts'
 import { limitIn } from '../provider-errors.ts'
 import { QUESTIONS } from './actions.ts'
-import { callsOf, promptParts, replyParts, resultOf, textIn } from './read-parts.ts'
+import { callsOf, promptParts, replyParts, resultOf, steeringIn, textIn } from './read-parts.ts'
 import { endCopying, MAX_PROMPTS, noteCopy, type State } from './read-state.ts'
 import type { Call, ContentPart, LoggedMessage } from './schema.ts'
 
@@ -48,7 +48,10 @@ function readUser(state: State, record: LoggedMessage): Change[] {
   if (parts.length === 0) {
     const answered = new Set(content.map(({ functionResponse }) => functionResponse?.id))
     const calls = state.reply?.calls.filter((call) => answered.has(call.id)) ?? []
-    return calls.map((call) => resultEntry(state, call, content, time))
+    const results = calls.map((call) => resultEntry(state, call, content, time))
+    const steering = steeringIn(content)
+    if (steering.length === 0) return results
+    return [...results, { type: 'entry', key: `${id}/steering`, message: { role: 'user', parts: steering, time } }]
   }
 
   const [, command, output = ''] = SHELL.exec(textIn(content))?.map((text) => text.replace(/\\([\\`])/g, '$1')) ?? []
@@ -83,7 +86,7 @@ function readReply(state: State, record: LoggedMessage): Change[] {
     { type: 'facts', model },
     { type: 'entry', key: id, message: { role: 'assistant', parts, time }, revises: true },
     ...calls.flatMap((call) => (call.result ? resultEntry(state, call, call.result, call.timestamp ?? time) : [])),
-    ...statusAt(latest, asks ? { status: 'waiting', reason: 'question' } : { status: isFinal ? 'idle' : 'running' }),
+    ...statusAt(latest, asks ? ASKING : { status: isFinal ? 'idle' : 'running' }),
   ]
 }
 
@@ -137,7 +140,7 @@ function repeatsCall({ reply, unconfirmed }: State, [part]: ContentPart[]): bool
 }
 
 export function summaryEntry(key: string, text: string, time: number | undefined): Entry {
-  return { type: 'entry', key, message: { role: 'system', parts: [{ type: 'summary', text }], time } }
+  return { type: 'entry', key, message: { role: 'system', parts: [summaryOf(text)], time } }
 }
 
 /** The interactive screen logs whatever it tells the user. Little of that is about the conversation. */

@@ -1,5 +1,6 @@
-import type { Image, Part, ToolResult } from '../../../model/message.ts'
-import { toolResult, unlessBlank } from '../parts.ts'
+import { attached } from '../../../model/attachment.ts'
+import type { Image, Part, Text, ToolResult } from '../../../model/message.ts'
+import { attachedData, toolResult, unlessBlank } from '../parts.ts'
 import { actionOf } from './actions.ts'
 import type { Call, ContentPart, LoggedMessage } from './schema.ts'
 
@@ -7,7 +8,11 @@ const INJECTED =
   /^\s*<(session_context|hook_context)>.*?<\/\1>\s*|(?:(?<!\s)\s+)?<hook_context>(?:(?!<hook_context>).)*<\/hook_context>\s*$/gs
 /** What Gemini says to the model in the user's name. */
 const NUDGE =
-  /^(?:System: |Please continue\.$|You have [^.]+\. You have one final chance|Here is (?:the user's editor context|a summary of changes in the user's editor context))/
+  /^(?:System: |Background execution update:\n<background_output>|Please continue\.$|You have [^.]+\. You have one final chance|Here is (?:the user's editor context|a summary of changes in the user's editor context))/
+/** What the user typed while Gemini worked. */
+const STEERING = /^User (?:steering update|hints):\n<user_input>\n(.*)\n<\/user_input>\n/s
+/** Where the files that were mentioned with `@` begin. Earlier releases do not log the prompt apart from them. */
+const REFERENCED = /\n?--- Content from referenced files ---/
 const WRAPPED = /^<untrusted_context[^>\n]*>\n(.*)\n<\/untrusted_context>$/s
 const SHELL_FAILURE =
   /\n(?:Exit Code|Signal): (?!0\b|\(none\))\S+(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/
@@ -29,8 +34,22 @@ function imagesIn(parts: readonly ContentPart[]): Image[] {
 export function promptParts({ content, displayContent }: LoggedMessage): Part[] {
   if (content.some(({ functionResponse }) => functionResponse)) return []
   const typed = displayContent?.length ? displayContent : content
-  const texts = typed.map(({ text = '' }) => text.replace(INJECTED, '')).filter((text) => !NUDGE.test(text))
-  return [...texts.flatMap((text) => unlessBlank('text', text)), ...imagesIn(content)]
+  const end = typed.findIndex(({ text = '' }) => REFERENCED.test(text))
+  const texts = typed
+    .slice(0, end < 0 ? undefined : end + 1)
+    .map(({ text = '' }) => (text.split(REFERENCED, 1)[0] ?? '').replace(INJECTED, ''))
+    .map((text) => STEERING.exec(text)?.[1] ?? text)
+    .filter((text) => !NUDGE.test(text))
+  const files = content.flatMap(({ inlineData: file, fileData }) => {
+    if (fileData) return attached(fileData.fileUri)
+    return file ? attachedData(file.displayName ?? file.mimeType, file.mimeType, file.data) : []
+  })
+  return [...texts.flatMap((text) => unlessBlank('text', text)), ...files]
+}
+
+/** What a person said in a record of results. */
+export function steeringIn(content: readonly ContentPart[]): Text[] {
+  return content.flatMap(({ text = '' }) => unlessBlank('text', STEERING.exec(text)?.[1] ?? ''))
 }
 
 /** A reply lists its calls, holds them among its content, or both. */

@@ -56,9 +56,10 @@ function readRollback(state: State): Change[] {
   return statusAt(state.last?.time, failed ? { status: 'error', reason: API_ERROR } : { status: 'idle' })
 }
 
-function readMetadata(state: State, { startTime, summary, messages }: Metadata): Change[] {
+function readMetadata(state: State, { startTime, kind, summary, messages }: Metadata): Change[] {
   const title = summary ? ({ text: summary, by: 'agent' } as const) : undefined
-  const facts: Change[] = startTime || title ? [{ type: 'facts', startedAt: startTime, title }] : []
+  const facts: Change[] =
+    startTime || title ? [{ type: 'facts', startedAt: startTime, title, internal: kind === 'subagent' }] : []
   return messages ? [...facts, ...readWholeHistory(state, messages)] : facts
 }
 

@@ -1,12 +1,14 @@
 import { z } from 'zod'
 import { parseTime } from '../../../model/time.ts'
+import { lenient, optionalText } from '../lenient.ts'
 
-const InlineData = z.object({ mimeType: z.string(), data: z.string() })
+const InlineData = z.object({ mimeType: z.string(), data: z.string(), displayName: z.string().optional() })
 
 const ContentPart = z.object({
   text: z.string().optional(),
   thought: z.unknown().optional(),
   inlineData: InlineData.optional(),
+  fileData: lenient(z.object({ fileUri: z.string() })),
   functionCall: z.object({ id: z.string().optional(), name: z.string(), args: z.unknown().optional() }).optional(),
   functionResponse: z
     .object({
@@ -48,6 +50,7 @@ export type LoggedMessage = z.infer<typeof LoggedMessage>
 
 export const Metadata = z.object({
   startTime: Time,
+  kind: optionalText,
   summary: z.string().optional(),
   messages: z.array(z.unknown()).optional(),
 })

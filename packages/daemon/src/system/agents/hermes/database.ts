@@ -24,6 +24,7 @@ interface SourceRow {
   id: string
   title?: string | null
   cwd?: string | null
+  origin_json?: string | null
   output_tokens?: number | null
   started_at: number
   last_time: number | null
@@ -43,6 +44,6 @@ export function selectSources({ db, isHistory }: Connection, clauses: string, ..
       nativeId: row.id,
       path: db.name,
       updatedAt: plausibleTime((row.last_time ?? row.started_at) * 1000) ?? plausibleTime(row.started_at * 1000) ?? 0,
-      stamp: JSON.stringify([row.messages, row.title, row.cwd, row.output_tokens]),
+      stamp: JSON.stringify([row.messages, row.title, row.cwd, row.output_tokens, ...(row.origin_json ? [true] : [])]),
     }))
 }

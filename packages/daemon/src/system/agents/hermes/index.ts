@@ -20,7 +20,7 @@ export const hermes: Agent = {
   // Hermes runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts: { list, find, at, folders, pull, strays },
-  readerVersion: 3,
+  readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
   writer,

@@ -3,9 +3,10 @@ import { jsonIn } from '../../../model/json.ts'
 import { MARK } from '../../../model/marks.ts'
 import type { Image, Message, Part, Text, ToolCall, ToolResult } from '../../../model/message.ts'
 import { lenient } from '../lenient.ts'
-import { toolResult } from '../parts.ts'
+import { summaryOf, toolResult } from '../parts.ts'
 import { actionOf } from './actions.ts'
 import { callsOf, type MessageRow } from './schema.ts'
+import { reportIn, splitSteering, typedIn } from './words.ts'
 
 const MULTIMODAL = '\0json:'
 /** A summary may share its row with a message, which is then before or after it. */
@@ -23,15 +24,18 @@ const Outcome = z.object({
   error: z.unknown().optional(),
 })
 
-export function toMessages(row: MessageRow): { summary?: Message; message?: Message } {
+export function toMessages(row: MessageRow): { summary?: Message; message?: Message; steering?: Message } {
   const { text, images } = contentOf(row)
-  if (row.role === 'tool') return { message: { role: 'tool', parts: [resultOf(row, text, images)] } }
+  if (row.role === 'tool') {
+    const { output, steering } = splitSteering(text)
+    return { message: { role: 'tool', parts: [resultOf(row, output, images)] }, steering }
+  }
   if (row.role !== 'user' && row.role !== 'assistant') return {}
 
   const [, before = '', summary, after = ''] = SUMMARY.exec(text) ?? []
   const said = summary ? `${before}${after}`.trim() : text
   const isScaffolding = row.display_kind === 'hidden' || INJECTED.test(said)
-  const words = isScaffolding ? [] : [...textsOf(said), ...images]
+  const words = isScaffolding ? [] : [...textsOf(row.role === 'user' ? typedIn(said, row) : said), ...images]
   const reasoning = row.reasoning || row.reasoning_content
   const parts: Part[] = [
     ...(reasoning ? [{ type: 'reasoning', text: reasoning } as const] : []),
@@ -39,8 +43,8 @@ export function toMessages(row: MessageRow): { summary?: Message; message?: Mess
     ...toolCalls(row),
   ]
   return {
-    summary: summary ? { role: 'system', parts: [{ type: 'summary', text: summary.trim() }] } : undefined,
-    message: parts.length > 0 ? { role: row.role, parts } : undefined,
+    summary: summary ? { role: 'system', parts: [summaryOf(summary)] } : undefined,
+    message: parts.length > 0 ? { role: row.role, parts } : reportIn(said),
   }
 }
 

@@ -3,8 +3,12 @@ import { z } from 'zod'
 import type { Change, Facts, Position } from '../../../model/change.ts'
 import { jsonIn } from '../../../model/json.ts'
 import type { Reader } from '../agent.ts'
+import { optionalText } from '../lenient.ts'
+import { ASKING } from '../parts.ts'
 import { toMessages } from './messages.ts'
 import { callsOf, isHistory, keyOf, type MessageRow, RawRecord, type SessionRow } from './schema.ts'
+import { isScaffoldingTitle } from './words.ts'
+import { IMPORT_FILE } from './write.ts'
 
 const State = z.object({
   /** How many times the head was moved, which keys the next move. */
@@ -15,6 +19,12 @@ const State = z.object({
 type State = z.infer<typeof State>
 
 const ROLES = ['user', 'assistant', 'tool', 'system', 'session_meta']
+/** Hermes does not list these itself. */
+const UNLISTED_SOURCES = ['subagent', 'tool']
+const IMPORTED_AGENTS = new Map([
+  ['claude-code', 'claude-code'],
+  ['codex-cli', 'codex'],
+])
 const SAID = ['content', 'reasoning', 'reasoning_content'] as const
 
 export function reader(saved?: unknown): Reader {
@@ -56,9 +66,21 @@ function factsOf(row: SessionRow): Facts {
     model: row.model,
     branch: row.git_branch,
     startedAt: Math.round(row.started_at * 1000),
-    ...(title && { title: { text: title, by: row.title_source === 'user' ? 'user' : 'agent' } }),
+    ...(title &&
+      !isScaffoldingTitle(title) && { title: { text: title, by: row.title_source === 'user' ? 'user' : 'agent' } }),
     ...parentFacts(row),
+    internal: UNLISTED_SOURCES.includes(row.source ?? ''),
+    importedFrom: importedFrom(row),
   }
+}
+
+const Origin = z.object({ imported_from: z.object({ foreign_session_id: z.string(), path: optionalText }) })
+
+function importedFrom({ source = '', origin_json: origin }: SessionRow): Facts['importedFrom'] {
+  const agent = IMPORTED_AGENTS.get(source)
+  const from = Origin.safeParse(jsonIn(origin)).data?.imported_from
+  if (!agent || !from || from.path?.endsWith(`/${IMPORT_FILE}`)) return undefined
+  return { agent, nativeId: from.foreign_session_id }
 }
 
 const Markers = z.record(z.string(), z.unknown()).catch({})
@@ -77,16 +99,18 @@ function readMessage(row: MessageRow, state: State): Change[] {
   if (!isHistory(row)) return []
   const key = keyOf(row)
   const time = Math.round(row.timestamp * 1000)
-  const { summary, message } = toMessages(row)
+  const { summary, message, steering } = toMessages(row)
   const changes: Change[] = []
   if (summary) changes.push({ type: 'entry', key: message ? `${key}:summary` : key, message: { ...summary, time } })
   if (!message) return changes
   changes.push({ type: 'entry', key, message: { ...message, time } })
+  if (steering) changes.push({ type: 'entry', key: `${key}:steering`, message: { ...steering, time } })
   if (row.timestamp <= state.latest) return changes
 
   state.latest = row.timestamp
   // Even a last reply is new work, which clears the error of an attempt that was then retried.
   changes.push({ type: 'status', status: 'running', time })
+  if (callsOf(row).some((call) => call.function.name === 'clarify')) changes.push({ type: 'status', ...ASKING, time })
   if (row.role === 'assistant' && callsOf(row).length === 0) changes.push({ type: 'status', status: 'idle', time })
   return changes
 }

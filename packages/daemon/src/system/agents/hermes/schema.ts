@@ -12,6 +12,7 @@ export const SessionRow = z.object({
   model: optionalText,
   model_config: optionalText,
   parent_session_id: optionalText,
+  origin_json: optionalText,
   cwd: optionalText,
   git_branch: optionalText,
   started_at: z.number(),

@@ -9,6 +9,9 @@ import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
 import { withTemporaryFolder } from '../temporary-folder.ts'
 
+/** Tells Handshake's own copies from those of a real Claude Code session. */
+export const IMPORT_FILE = 'session.jsonl'
+
 export const writer: Writer = {
   async obstacle(host) {
     const lacking = 'This Hermes has no working `sessions import`'
@@ -21,7 +24,7 @@ export const writer: Writer = {
 
   write: ({ history }, host) =>
     withTemporaryFolder(async (folder) => {
-      const file = join(folder, 'session.jsonl')
+      const file = join(folder, IMPORT_FILE)
       createFile(file, [toLines(importRecords(history, host.cwd, Date.now()))])
       const printed = await host.run(['sessions', 'import', '--from', 'claude', file])
       // A refusal is printed like a success, so the exit status is not relied on.

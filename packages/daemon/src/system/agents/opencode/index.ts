@@ -31,7 +31,7 @@ export const opencode: Agent = {
   // OpenCode runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts: { list: createList(), find, at, folders, pull, strays },
-  readerVersion: 3,
+  readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
   callerId,

@@ -19,7 +19,7 @@ export const pi: Agent = {
   // Pi runs any provider's model, so this is the smallest window in common use.
   contextWindow: 128_000,
   transcripts,
-  readerVersion: 3,
+  readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
   callerId,

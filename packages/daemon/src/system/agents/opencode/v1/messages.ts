@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
+import { attached } from '../../../../model/attachment.ts'
 import type { Notice, Part, ToolCall, ToolResult } from '../../../../model/message.ts'
-import { INTERRUPTED, toolResult, unlessBlank } from '../../parts.ts'
+import { attachedData, INTERRUPTED, summaryOf, toolResult, unlessBlank } from '../../parts.ts'
 import { actionOf } from '../actions.ts'
 import { imageAt, type Slots } from '../entries.ts'
 import { type Failure, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
@@ -34,9 +35,13 @@ function content(part: NativePart): Part[] {
     case 'reasoning':
       return unlessBlank('reasoning', part.text)
     case 'subtask':
-      return [{ type: 'text', text: part.prompt }]
-    case 'file':
-      return [imageAt(part.url, part.mime) ?? { type: 'text', text: `[Attached file: ${part.filename ?? part.mime}]` }]
+      // A command's prompt is its expanded template, which the call that follows holds too.
+      return [{ type: 'text', text: part.command ? `/${part.command}` : part.prompt }]
+    case 'file': {
+      const { url, mime, filename = mime } = part
+      const prefix = /^data:[^,]*;base64,/.exec(url)?.[0]
+      return [prefix ? attachedData(filename, mime, url.slice(prefix.length)) : attached(filename)]
+    }
     case 'tool':
       return part.state.status === 'pending' ? [] : [call(part)]
     default:
@@ -46,7 +51,7 @@ function content(part: NativePart): Part[] {
 
 function summary(parts: readonly NativePart[]): Part[] {
   const text = parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n\n')
-  return text.trim() ? [{ type: 'summary', text }] : []
+  return text.trim() ? [summaryOf(text)] : []
 }
 
 function call(part: ToolPart): ToolCall {

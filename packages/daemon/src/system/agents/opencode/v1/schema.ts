@@ -66,7 +66,7 @@ export const NativePart = z.discriminatedUnion('type', [
     ignored: z.boolean().optional(),
   }),
   z.object({ type: z.literal('reasoning'), text: z.string() }),
-  z.object({ type: z.literal('subtask'), prompt: z.string() }),
+  z.object({ type: z.literal('subtask'), prompt: z.string(), command: z.string().optional() }),
   z.object({ type: z.enum(['step-start', 'step-finish', 'snapshot', 'patch', 'agent', 'retry', 'compaction']) }),
   FilePart,
   ToolPart,

@@ -1,5 +1,5 @@
 import type { StatusReport } from '../../../../model/status.ts'
-import { REPLIED } from '../../parts.ts'
+import { ASKING, REPLIED } from '../../parts.ts'
 import { errorStatus } from '../../provider-errors.ts'
 import { type Failure, isStreaming, type MessageInfo, type ToolPart } from './schema.ts'
 
@@ -20,6 +20,7 @@ export function failureStatus(failure: Failure, time: number): StatusReport {
 /** Where a session stands when this is its last message. */
 export function statusAfter(info: MessageInfo, calls: readonly ToolPart[]): StatusReport {
   if (info.error) return failureStatus(info.error, info.time.completed ?? info.time.created)
+  if (calls.some(({ tool, state }) => tool === 'question' && state.status === 'running')) return ASKING
   if (info.role === 'user' || isStreaming(info, calls)) return { status: 'running' }
   const refused = calls.some(({ state }) => REFUSAL.test(state.error ?? ''))
   // Some providers finish with "stop" after calls, and OpenCode goes on all the same. A `!command` has no finish.

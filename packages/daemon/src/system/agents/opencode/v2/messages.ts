@@ -1,5 +1,6 @@
+import { attached } from '../../../../model/attachment.ts'
 import type { Message, Notice, Part, ToolResult } from '../../../../model/message.ts'
-import { INTERRUPTED, shellCall, toolResult, unlessBlank } from '../../parts.ts'
+import { attachedData, INTERRUPTED, shellCall, toolResult, unlessBlank } from '../../parts.ts'
 import { actionOf } from '../actions.ts'
 import { imageAt, type Slots } from '../entries.ts'
 import type { Content, Failure, Prompt, Reply, Shell, Tool } from './schema.ts'
@@ -13,14 +14,9 @@ const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/
 const DECLINED = 'The user declined this tool call'
 
 export function promptSlots({ text, files, time }: Prompt): Slots {
-  const attached = files.map(
-    ({ data, mime, name }): Part =>
-      data && mime.startsWith('image/')
-        ? { type: 'image', mediaType: mime, data }
-        : { type: 'text', text: `[Attached file: ${name ?? mime}]` },
-  )
+  const added = files.map(({ data, mime, name = mime }) => (data ? attachedData(name, mime, data) : attached(name)))
   const words = text.replace(SUBAGENT_PREAMBLE, '')
-  const parts: Part[] = words.trim() ? [{ type: 'text', text: words }, ...attached] : attached
+  const parts: Part[] = words.trim() ? [{ type: 'text', text: words }, ...added] : added
   return { said: { role: 'user', parts, time: time.created } }
 }
 

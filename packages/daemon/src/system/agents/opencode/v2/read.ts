@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Change } from '../../../../model/change.ts'
 import { only } from '../../../../model/message.ts'
+import { summaryOf } from '../../parts.ts'
 import { entriesOf, modelOf, type Slots, titleOf } from '../entries.ts'
 import type { Json } from '../json.ts'
 import { noticeOf, promptSlots, replySlots, shellSlots } from './messages.ts'
@@ -46,7 +47,7 @@ function changesOf(message: NativeMessage, state: State): Change[] {
       return entriesOf(id, shellSlots(message))
     case 'compaction': {
       const text = message.status === 'completed' ? message.summary?.trim() : undefined
-      return entriesOf(id, text ? { said: { ...only('system', { type: 'summary', text }), time } } : {})
+      return entriesOf(id, text ? { said: { ...only('system', summaryOf(text)), time } } : {})
     }
     case 'idle': {
       const { error } = message
