@@ -120,6 +120,9 @@ importers:
       highlight.js:
         specifier: ^11.11.2
         version: 11.11.2
+      image-dimensions:
+        specifier: ^2.6.0
+        version: 2.6.0
       lowlight:
         specifier: ^3.3.0
         version: 3.3.0
@@ -996,6 +999,11 @@ packages:
 
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
+
+  image-dimensions@2.6.0:
+    resolution: {integrity: sha512-j1cgVnvl0ltv7tYImMYMlrkYeDB43oSUiQv3zodkImsFbJWmJZ6M5e5N9k5/8zdMVjrtYzRbmcqTqpxvyh29vw==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
@@ -2135,6 +2143,8 @@ snapshots:
   highlight.js@11.11.2: {}
 
   ieee754@1.2.1: {}
+
+  image-dimensions@2.6.0: {}
 
   inherits@2.0.4: {}
 

@@ -128,7 +128,7 @@ test("a compacted history too long for the target's window arrives as the latest
   const sent = JSON.stringify(records.map(({ message }) => message?.content))
   expect(sent).toMatch(/the latest summary.*what follows.*its answer/)
   expect(sent.split('the older summary').length).toBe(sent.split('work towards the older summary').length)
-  expect(sent.length / 4).toBeLessThan(requireAgent('pi').contextWindow / 2)
+  expect(sent.length / 4).toBeLessThan(receipt.window.tokens / 2)
   expect(sent).toMatch(/\d+ messages left out/)
   const { stdout } = await run(['restore', transcript.id, '--agent', 'pi', '--dry-run'])
   expect(stdout.replaceAll(',', '')).toMatch(new RegExp(`Left out +${receipt.leftOut} messages`))

@@ -74,10 +74,14 @@ export function refusalsBy<T>(schema: z.ZodType<T>, rules: (request: T) => Itera
 }
 
 function* commonRules(body: unknown): Iterable<string> {
-  const texts = [...textsOf(body)]
-  if (texts.some((text) => !text.isWellFormed())) yield 'a string has a lone surrogate'
-  const tokens = Math.ceil(texts.reduce((sum, text) => sum + text.length, 0) / 4)
+  if ([...textsOf(body)].some((text) => !text.isWellFormed())) yield 'a string has a lone surrogate'
+  const tokens = tokensIn(body)
   if (tokens > CONTEXT_WINDOW) yield `prompt is too long: ${tokens} tokens > ${CONTEXT_WINDOW} maximum`
+}
+
+/** The size of a whole request, with its tools. */
+export function tokensIn(body: unknown): number {
+  return Math.ceil([...textsOf(body)].reduce((sum, text) => sum + text.length, 0) / 4)
 }
 
 /** Every string but the bytes of images, which providers do not count as text. */

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers'
 import { gunzipSync } from 'node:zlib'
 import { anthropicMessages } from './anthropic-messages.ts'
 import { chatCompletions } from './chat-completions.ts'
-import type { Answer, Prompt, Rejection } from './dialect.ts'
+import { type Answer, type Prompt, type Rejection, tokensIn } from './dialect.ts'
 import { geminiContent } from './gemini.ts'
 import { openaiResponses } from './openai-responses.ts'
 import { createScript, type Script } from './script.ts'
@@ -21,6 +21,7 @@ export interface Request extends Prompt {
   account: string
   /** Epoch milliseconds. */
   time: number
+  tokens: number
 }
 
 export interface Model {
@@ -64,7 +65,7 @@ export async function startModel(): Promise<Model> {
 
     const prompt = dialect.read(body, path)
     const [account = '', time] = [path.split('/')[1], Date.now()]
-    prompts.push({ ...prompt, account, time })
+    prompts.push({ ...prompt, account, time, tokens: tokensIn(body) })
     if (time < (resets.get(account) ?? 0)) return reject(response, dialect.limit(resets.get(account)))
 
     const step = await script.next(prompt)

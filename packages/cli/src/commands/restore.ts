@@ -47,7 +47,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .option('--dir <directory>', "where to carry on (default: the session's own directory)")
     .option(
       '--budget <tokens>',
-      "how much history to carry (default: leaves half of the agent's window free)",
+      "how much history to carry (default: what suits the model's window, up to restore.max_tokens)",
       wholeNumber,
     )
     .option('--at <checkpoint>', 'carry the conversation only up to that moment')

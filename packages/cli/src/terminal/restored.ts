@@ -3,6 +3,7 @@ import type { Api } from '@handshake/daemon/api/operations/index'
 import { hasDrifted } from '@handshake/daemon/history/drift/describe'
 import { cleanLine } from './clean.ts'
 import { renderDrift } from './drift.ts'
+import { fittedLines } from './fitted.ts'
 import { missingLines } from './missing-tools.ts'
 import type { Terminal } from './terminal.ts'
 import { count, grouped } from './words.ts'
@@ -46,6 +47,7 @@ function receiptLines({ receipt, mode, source }: Restored): [name: string, text:
       leftOut > 0 && `${count(leftOut, 'message')}; \`handshake search --session ${source.id} WORDS\` finds them`,
     ],
     ['Redacted', secrets.length > 0 && secrets.join(', ')],
+    ...fittedLines(receipt),
   ]
   return lines.filter((line): line is [string, string] => line[1] !== false)
 }

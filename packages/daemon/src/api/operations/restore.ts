@@ -49,7 +49,7 @@ export const restore = operation({
     env: z
       .record(z.string(), z.string())
       .optional()
-      .describe("The caller's PATH and the variables that locate the agent's files."),
+      .describe("The caller's PATH and the variables that locate the agent's files or choose its model."),
   }),
   async run(needs: Needs, { session: reference, cwd, agent: name, at: moment, ...options }) {
     const agent = requireAgent(name)

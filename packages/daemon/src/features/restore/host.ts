@@ -9,11 +9,11 @@ const MAX_OUTPUT = 16 * 2 ** 20
 
 /**
  * The daemon's environment as the caller would have it. The agent is launched from the caller's shell, so that shell's
- * PATH and locations decide where the session must go, whatever the daemon was started with.
+ * PATH, locations and choice of model decide what the session must suit, whatever the daemon was started with.
  */
 export function callerEnvironment(own: Environment, agent: Agent, caller: Environment | undefined): Environment {
   if (!caller) return own
-  const located = agent.variables.map((name) => [name, caller[name]] as const)
+  const located = [...agent.variables, ...agent.models.variables].map((name) => [name, caller[name]] as const)
   return { ...own, ...Object.fromEntries(located), PATH: caller.PATH ?? own.PATH }
 }
 

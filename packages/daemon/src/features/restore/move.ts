@@ -2,14 +2,13 @@ import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Thread } from '../../history/sessions/lineage.ts'
 import type { Session } from '../../model/session.ts'
+import type { TargetModel } from '../../model/target-model.ts'
 import type { Agent, Host } from '../../system/agents/agent.ts'
 import { requireAgent } from '../../system/agents/index.ts'
 import { refuseIfForgotten } from '../../system/store/forgotten.ts'
+import { type Budget, budgetOf } from './budget.ts'
 import { type Destination, type DestinationNeeds, destinationOf, type Place } from './destination.ts'
 import { callerEnvironment, createHost } from './host.ts'
-
-/** What an agent's own prompt and tools take of its window. */
-const AGENT_OVERHEAD = 0.15
 
 /** Plain data, like the result, so that both can pass between threads. */
 export interface RestoreRequest extends Place {
@@ -34,7 +33,8 @@ export interface Move {
   agent: Agent
   host: Host
   destination: Destination
-  budget: number
+  model: TargetModel
+  budget: Budget
 }
 
 export async function moveOf(needs: DestinationNeeds, thread: Thread, request: RestoreRequest): Promise<Move> {
@@ -52,6 +52,7 @@ export async function moveOf(needs: DestinationNeeds, thread: Thread, request: R
   const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
   const env = callerEnvironment(needs.env, agent, request.env)
   const host = { ...createHost(agent, env, destination.cwd, warn), confirms: !request.launches }
-  const budget = request.budget ?? Math.floor(agent.contextWindow * (0.5 - AGENT_OVERHEAD))
-  return { request, agent, host, destination, budget }
+  const model = agent.models.configured(host, request.options ?? [])
+  const budget = budgetOf(agent, model, { ceiling: needs.config().restore.max_tokens, asked: request.budget })
+  return { request, agent, host, destination, model, budget }
 }

@@ -42,7 +42,15 @@ export async function theOriginal(
     destination.warnings.push(`${refusal} It is written anew.`)
     return undefined
   }
-  const receipt = { whole: session.messageCount, shortened: 0, leftOut: 0, tokens: null, budget, redacted: {} }
+  const receipt = {
+    whole: session.messageCount,
+    shortened: 0,
+    leftOut: 0,
+    tokens: null,
+    budget: budget.tokens,
+    notCarried: [],
+    redacted: {},
+  }
   return { mode: source ? 'resumed' : 'put-back', source, receipt }
 }
 

@@ -4,6 +4,7 @@ import { carry, carryBrief, type Receipt } from '../../handoff/carry/carry.ts'
 import { type GatherNeeds, readEvidence } from '../../handoff/gather.ts'
 import type { Drift } from '../../history/drift/compare.ts'
 import { threadOf } from '../../history/sessions/lineage.ts'
+import type { Bounds } from './budget.ts'
 import type { DestinationNeeds } from './destination.ts'
 import { type Move, moveOf, type RestoreRequest } from './move.ts'
 import { theOriginal } from './original.ts'
@@ -20,7 +21,7 @@ export interface Restored {
   /** Empty in a dry run that would make a new session. */
   command: string[]
   mode: Plan['mode']
-  receipt: Receipt
+  receipt: Receipt & Bounds
   /** How the tree differs from the checkpoint's. Null without a snapshot, and in a new worktree. */
   drift: Drift | null
   warnings: string[]
@@ -44,13 +45,23 @@ export async function restoreSession(
     const evidence = await readEvidence(needs, thread, { at, git: tree.then(({ git }) => git) })
     const handoff = buildHandoff(evidence)
     const missing = toolsLeftBehind(needs, thread, move, evidence.messages)
-    const cargo = { ...evidence, handoff, missing, budget: move.budget, redacting, relocation }
+    const cargo = {
+      ...evidence,
+      handoff,
+      missing,
+      budget: move.budget.tokens,
+      model: move.model,
+      redacting,
+      relocation,
+    }
+    warnings.push(...move.budget.warnings)
     plan = fromBrief ? carryBrief(cargo) : carry(cargo)
   }
   const { drift } = await tree
   const { nativeId, command, followUp } = await write(needs, plan, move)
 
-  const { mode, receipt } = plan
+  const { mode } = plan
+  const receipt = { ...plan.receipt, ...move.budget.bounds }
   return {
     restored: { agent: move.agent.name, nativeId, cwd, command, mode, receipt, drift, warnings, dryRun },
     followUp,

@@ -2,12 +2,14 @@ import type { History } from '../../model/history.ts'
 import { paragraphs } from '../../model/markdown.ts'
 import { END_OF_COPY, END_OF_CUT_COPY, marked } from '../../model/marks.ts'
 import type { SavedMessage, Unabridge } from '../../model/session.ts'
+import type { TargetModel } from '../../model/target-model.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { MAX_BRIEF_BYTES, renderBrief, renderNote } from '../brief.ts'
 import type { Handoff } from '../handoff.ts'
 import { goneTools, type MissingTools } from '../missing-tools.ts'
 import { fit, type Tally } from './fit.ts'
+import { type NotCarried, screen } from './not-carried.ts'
 import { type Relocation, relocate } from './relocate.ts'
 import { repair } from './repair.ts'
 import { BYTES_A_TOKEN, textTokens, tokensOf } from './tokens.ts'
@@ -22,6 +24,8 @@ export interface Receipt extends Tally {
   /** An estimate. Null when the agent resumes its own original. */
   tokens: number | null
   budget: number
+  /** What the carried messages held that the model cannot be given. */
+  notCarried: NotCarried[]
   /** Distinct secrets, by kind. */
   redacted: Record<string, number>
   /** Absent when the agent resumes its own original. */
@@ -33,6 +37,7 @@ export interface Cargo {
   unabridge: Unabridge
   handoff: Handoff
   budget: number
+  model?: TargetModel
   redacting: boolean
   relocation?: Relocation
   missing?: MissingTools
@@ -71,9 +76,10 @@ export function carry(cargo: Cargo): Copy {
     ]
     const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
     const { value, found } = clean([...kept, ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0)])
-    const history = repair(value)
+    const screened = screen(value, cargo.model ?? {})
+    const history = repair(screened.messages)
     const tokens = tokensOf(history)
-    const receipt = { ...tally, tokens, budget, redacted: found, missing: cargo.missing }
+    const receipt = { ...tally, tokens, budget, notCarried: screened.lost, redacted: found, missing: cargo.missing }
     if (tokens <= budget || aim === 0) return { mode: 'native', title, branch, history, receipt }
     aim = Math.max(0, Math.floor(aim * Math.min(0.95, budget / tokens)))
   }
@@ -86,7 +92,7 @@ export function carryBrief(cargo: Cargo): Brief {
   const gone = goneTools(cargo.missing)
   const room = Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85) - gone.length
   const text = renderBrief(value, room) + (gone && `\n${gone}\n`)
-  const tally = { whole: 0, shortened: 0, leftOut: messages.length, missing: cargo.missing }
+  const tally = { whole: 0, shortened: 0, leftOut: messages.length, notCarried: [], missing: cargo.missing }
   return { mode: 'brief', text, receipt: { ...tally, tokens: textTokens(text), budget, redacted: found } }
 }
 

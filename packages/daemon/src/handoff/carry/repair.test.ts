@@ -9,7 +9,6 @@ const user = (...parts) => ({
 const assistant = (...parts) => ({ ...user(...parts), role: 'assistant' })
 const call = (id, name = 'Bash', input = {}) => ({ type: 'tool_call', id, name, input })
 const result = (callId, output, extra) => ({ role: 'tool', parts: [{ type: 'tool_result', callId, output, ...extra }] })
-const png = (n) => ({ type: 'image', mediaType: 'image/jpeg', data: `iVBORw0KGg${n}` })
 const callsOf = (history) => history.flatMap((step) => step.calls ?? [])
 
 test('a call without a result is answered as interrupted, and the history ends on a reply', () => {
@@ -79,18 +78,4 @@ test('names, inputs, empty results and cut characters are made acceptable', () =
 
 test('a history that opens with the assistant gets a prompt first', () => {
   expect(repair([assistant('hello')]).map(({ role }) => role)).toEqual(['user', 'assistant'])
-})
-
-test('only the newest 20 images are carried, labelled by their bytes, and none in an error', () => {
-  const images = Array.from({ length: 22 }, (_, n) => png(n))
-  const [{ parts }] = repair([user(...images, { type: 'image', mediaType: 'image/svg+xml', data: 'PHN2Zz4=' })])
-  expect(parts.map(({ type, mediaType }) => mediaType ?? type)).toEqual([
-    'text',
-    'text',
-    ...Array(20).fill('image/png'),
-    'text',
-  ])
-  expect(
-    callsOf(repair([assistant(call('a')), result('a', 'no', { isError: true, images: [png(0)] })]))[0].images,
-  ).toEqual([])
 })

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import type { AnsweredCall, History, Prompt, Reply } from '../../model/history.ts'
 import type { Message, Part, ToolCall, ToolResult } from '../../model/message.ts'
-import { imageGate } from './images.ts'
 import { asToolInput, asToolName, mapStrings } from './values.ts'
 
 const INTERRUPTED = 'This call was interrupted before it gave a result. It may or may not have taken effect.'
@@ -16,7 +15,6 @@ const CLOSING = '(The session ended here, before this turn was finished.)'
 export function repair(messages: readonly Message[]): History {
   const history: History = []
   const unanswered = new Map<string, { call: AnsweredCall; reply: Reply }[]>()
-  const admit = imageGate(messages)
   const idPrefix = `call_${randomBytes(6).toString('hex')}_`
   let callCount = 0
   /** The reply that further calls may join: none of its own has been answered. */
@@ -56,15 +54,7 @@ export function repair(messages: readonly Message[]): History {
       if (output.trim()) say(`[Result of an earlier tool call]\n${output}`)
       return
     }
-    const shown = isError ? [] : images.map(admit)
-    const text = [output, ...shown.flatMap((part) => (part.type === 'text' ? part.text : []))].filter((each) =>
-      each.trim(),
-    )
-    Object.assign(waiting.call, {
-      output: text.join('\n') || '(no output)',
-      isError,
-      images: shown.filter((part) => part.type === 'image'),
-    })
+    Object.assign(waiting.call, { output: output.trim() ? output : '(no output)', isError, images })
     if (open === waiting.reply) open = undefined
   }
 
@@ -79,8 +69,7 @@ export function repair(messages: readonly Message[]): History {
 
   for (const { role, parts } of messages) {
     for (const part of parts) take(part, role)
-    if (role === 'user')
-      ask(parts.flatMap((part) => (part.type === 'image' ? admit(part) : part.type === 'text' ? part : [])))
+    if (role === 'user') ask(parts.filter((part) => part.type === 'image' || part.type === 'text'))
   }
 
   if (history[0]?.role !== 'user') history.unshift({ role: 'user', parts: [{ type: 'text', text: OPENING }] })

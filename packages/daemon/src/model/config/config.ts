@@ -24,6 +24,7 @@ export const Config = z.strictObject({
   hints: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
   context: z.strictObject({ default_role: z.string().trim().min(1).max(64).default('default') }).prefault({}),
   remote: z.strictObject({ every_minutes: z.int().min(0).default(0), redact: z.boolean().default(true) }).prefault({}),
+  restore: z.strictObject({ max_tokens: z.int().min(500).default(100_000) }).prefault({}),
   failover: FailoverSettings,
   notifications: z.strictObject({ enabled: z.boolean().default(true) }).prefault({}),
   modes: ModeSettings,

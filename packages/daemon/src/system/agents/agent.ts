@@ -4,6 +4,7 @@ import type { Change, ParentLink } from '../../model/change.ts'
 import type { McpServer } from '../../model/config/launch-settings.ts'
 import type { History } from '../../model/history.ts'
 import type { StatusReport, UsageWindow } from '../../model/status.ts'
+import type { TargetModel } from '../../model/target-model.ts'
 import type { Equipment } from './equipment.ts'
 import type { Runner } from './runner.ts'
 
@@ -19,8 +20,7 @@ export interface Agent {
   testedVersions: string[]
   /** The environment variables that move this agent's files. */
   variables: string[]
-  /** The context window, in tokens, that a restore may count on. */
-  contextWindow: number
+  models: Models
   transcripts: Transcripts
   /** Raise this when `reader` would make something else of the same records. */
   readerVersion: number
@@ -45,6 +45,18 @@ export interface Agent {
   runsHooks?(source: Source, env: Environment): boolean
   /** Gives one run more MCP servers, leaving the agent's settings alone. Absent where the agent has no way to. */
   withServers?(servers: Readonly<Record<string, McpServer>>, run: { file: string; env: Environment }): RunAdditions
+}
+
+/** What a restore needs to know to fit the agent's model. */
+export interface Models {
+  /** The model that a start with these options would use. It reads files, and starts no program. */
+  configured(host: Pick<Host, 'env' | 'cwd' | 'executable'>, options: readonly string[]): TargetModel
+  /** The environment variables that choose the model or its window. */
+  variables: string[]
+  /** The context window to count on where `configured` cannot tell. */
+  usualWindow: number
+  /** What the agent's own prompt and tools take of the window, with Handshake's tools and some instructions. */
+  ownTokens: number
 }
 
 export interface RunAdditions {

@@ -7,3 +7,5 @@ export function lenient<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptiona
 
 export const optionalText = lenient(z.string())
 export const optionalFlag = lenient(z.boolean())
+/** A size in tokens, which a variable gives as text. Some agents write 0 for "unknown". */
+export const optionalSize = lenient(z.union([z.number(), z.string().transform(Number)]).pipe(z.int().positive()))

@@ -18,3 +18,8 @@ function parse(path: string, text: string): unknown {
   if (path.endsWith('.toml')) return parseToml(text, { integersAsBigInt: 'asNeeded' })
   return path.endsWith('.yaml') ? valueAt(text, []) : parseJsonValue(text)
 }
+
+/** A setting as the last of some layers that has it gives it. */
+export function lastSet<Layer, T>(layers: readonly Layer[], pick: (layer: Layer) => T | undefined): T | undefined {
+  return layers.map(pick).findLast((value) => value !== undefined && value !== '')
+}

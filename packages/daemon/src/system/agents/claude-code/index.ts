@@ -6,6 +6,7 @@ import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
 import { memory } from './memory.ts'
+import { models } from './models.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
@@ -20,7 +21,7 @@ export const claudeCode: Agent = {
   executable: 'claude',
   testedVersions: ['2.1.358'],
   variables: ['CLAUDE_CONFIG_DIR'],
-  contextWindow: 200_000,
+  models,
   transcripts,
   readerVersion: 4,
   reader: withTokens(reader, tokens),

@@ -2,7 +2,7 @@ import { type Grammar, optionValue, readingBy } from '../command-line.ts'
 import type { Runner } from '../runner.ts'
 import { stalls } from './stalls.ts'
 
-const grammar: Grammar = {
+export const grammar: Grammar = {
   flags: `-c --continue -p --print --fork-session --allow-account-switch --allow-dangerously-skip-permissions
     --dangerously-skip-permissions --ax-screen-reader --bare --brief --chrome --no-chrome --disable-slash-commands
     --exclude-dynamic-system-prompt-sections --forward-subagent-text --ide --include-hook-events --include-partial-messages

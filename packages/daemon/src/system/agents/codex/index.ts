@@ -4,6 +4,7 @@ import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { codexTranscripts } from './locate.ts'
+import { models } from './models.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
@@ -17,8 +18,7 @@ export const codex: Agent = {
   executable: 'codex',
   testedVersions: ['0.177.3'],
   variables: ['CODEX_HOME'],
-  // What Codex reports as usable of its smallest bundled model's 272,000.
-  contextWindow: 258_400,
+  models,
   transcripts: codexTranscripts(),
   readerVersion: 4,
   reader: withTokens(reader, tokens),

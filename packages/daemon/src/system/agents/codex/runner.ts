@@ -2,7 +2,7 @@ import { among, type Grammar, optionValue, readingBy, splitArguments } from '../
 import type { Runner } from '../runner.ts'
 import { stalls } from './stalls.ts'
 
-const grammar: Grammar = {
+export const grammar: Grammar = {
   flags: `--last --all --include-non-interactive --strict-config --oss --approve-for-me --worktree --search --no-alt-screen
     --no-daemon --dangerously-bypass-approvals-and-sandbox --yolo --full-auto --dangerously-bypass-hook-trust
     --skip-git-repo-check --trust --ephemeral --ignore-user-config --ignore-rules --json`,

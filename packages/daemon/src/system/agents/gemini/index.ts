@@ -4,6 +4,7 @@ import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
+import { models } from './models.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { tokens } from './tokens.ts'
@@ -16,8 +17,7 @@ export const gemini: Agent = {
   executable: 'gemini',
   testedVersions: ['0.72.0'],
   variables: ['GEMINI_CLI_HOME'],
-  // Its models take a million tokens, but a restore is sent again with every request, against the user's quota.
-  contextWindow: 200_000,
+  models,
   transcripts,
   readerVersion: 4,
   reader: withTokens(reader, tokens),

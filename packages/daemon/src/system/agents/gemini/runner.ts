@@ -3,7 +3,7 @@ import { type Grammar, optionValue, readingBy } from '../command-line.ts'
 import type { Runner, Start } from '../runner.ts'
 import { promptObstacle, stalls } from './stalls.ts'
 
-const grammar: Grammar = {
+export const grammar: Grammar = {
   flags: '-d --debug --skip-trust -s --sandbox -y --yolo --screen-reader --raw-output --accept-raw-output-risk',
   once: '-i --prompt-interactive -r --resume --session-file --session-id -w --worktree',
   headless: '-p --prompt',

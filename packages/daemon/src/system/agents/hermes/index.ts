@@ -4,6 +4,7 @@ import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, find, folders, list, runsHooks, strays } from './locate.ts'
+import { models } from './models.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
@@ -17,8 +18,7 @@ export const hermes: Agent = {
   executable: 'hermes',
   testedVersions: [],
   variables: ['HERMES_HOME'],
-  // Hermes runs any provider's model, so this is the smallest window in common use.
-  contextWindow: 128_000,
+  models,
   transcripts: { list, find, at, folders, pull, strays },
   readerVersion: 4,
   reader: withTokens(reader, tokens),

@@ -3,7 +3,7 @@ import { type Grammar, readingBy, splitArguments } from '../command-line.ts'
 import type { Runner } from '../runner.ts'
 import { find, profileAt } from './locate.ts'
 
-const grammar: Grammar = {
+export const grammar: Grammar = {
   flags: `-w --worktree --no-restore-cwd --create-if-missing --accept-hooks --yolo --pass-session-id --ignore-user-config
     --ignore-rules --safe-mode --tui --cli --dev -v --verbose -Q --quiet --checkpoints`,
   once: `-q --query --query-file --image -r --resume -c --continue --create-if-missing --in --no-restore-cwd -w --worktree

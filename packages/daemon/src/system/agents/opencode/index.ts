@@ -4,6 +4,7 @@ import { equipment } from './equipment.ts'
 import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
 import { at, createList, find, folders } from './locate.ts'
+import { models } from './models.ts'
 import { pull } from './pull.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
@@ -28,8 +29,7 @@ export const opencode: Agent = {
     'OPENCODE_CONFIG',
     'OPENCODE_CONFIG_DIR',
   ],
-  // OpenCode runs any provider's model, so this is the smallest window in common use.
-  contextWindow: 128_000,
+  models,
   transcripts: { list: createList(), find, at, folders, pull, strays },
   readerVersion: 4,
   reader: withTokens(reader, tokens),

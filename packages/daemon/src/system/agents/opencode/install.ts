@@ -47,7 +47,7 @@ export function pluginPath(env: Environment): string {
   return join(configFolder(env), 'plugins', 'handshake.js')
 }
 
-function configFolder(env: Environment): string {
+export function configFolder(env: Environment): string {
   return join(folderFrom(env, 'XDG_CONFIG_HOME', '.config'), 'opencode')
 }
 

@@ -9,7 +9,7 @@ import { parseModel } from './v1/preferences.ts'
 import { isV2, STANDALONE } from './version.ts'
 
 /** Of 1.x and 2.x together. */
-const grammar: Grammar = {
+export const grammar: Grammar = {
   flags:
     '-c --continue --fork --print-logs --pure --mdns --auto --mini --no-replay --thinking -i --interactive --standalone',
   once: '-c --continue -s --session --fork --prompt --command -f --file --title --dir',

@@ -4,6 +4,7 @@ import { equipment } from './equipment.ts'
 import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
 import { transcripts } from './locate.ts'
+import { models } from './models.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { tokens } from './tokens.ts'
@@ -16,8 +17,7 @@ export const pi: Agent = {
   executable: 'pi',
   testedVersions: ['0.73.1'],
   variables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
-  // Pi runs any provider's model, so this is the smallest window in common use.
-  contextWindow: 128_000,
+  models,
   transcripts,
   readerVersion: 4,
   reader: withTokens(reader, tokens),

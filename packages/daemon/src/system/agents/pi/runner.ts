@@ -1,7 +1,7 @@
 import { type Grammar, optionValue, readingBy } from '../command-line.ts'
 import type { Runner } from '../runner.ts'
 
-const grammar: Grammar = {
+export const grammar: Grammar = {
   flags: `-p --print -c --continue -r --resume --no-session -nt --no-tools -nbt --no-builtin-tools -ne --no-extensions
     -ns --no-skills -np --no-prompt-templates --no-themes -nc --no-context-files --verbose --offline`,
   once: '-c --continue -r --resume --session --fork',

@@ -42,7 +42,7 @@ export function parseModel(name: string): Model | undefined {
   return providerID && modelID ? { providerID, modelID } : undefined
 }
 
-function recentModel(env: Environment): Model | undefined {
+export function recentModel(env: Environment): Model | undefined {
   const state = readStateFile(join(folderFrom(env, 'XDG_STATE_HOME', '.local', 'state'), 'opencode', 'model.json'))
   return Array.isArray(state?.recent) ? Model.safeParse(state.recent[0]).data : undefined
 }
