@@ -9,7 +9,7 @@ import type { Workbench } from './workbench.ts'
 /** Each output is put together by its command, so that finding it proves that the result arrived and not just the call. */
 export const TOOLS = {
   prompt: 'Fix the greeting on the login page',
-  /** In the agent's instructions file for this conversation only. */
+  /** In the agent's instructions file for this conversation only. A rule that has been deleted is not carried. */
   injected: 'House rule: indent with two spaces.',
   reasoning: 'A typo seems likely, so I will look first.',
   opening: 'Let me look around.',

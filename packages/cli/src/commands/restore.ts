@@ -20,6 +20,7 @@ interface Options {
   continue?: boolean
   headless?: boolean
   redact: boolean
+  instructions: boolean
   dryRun?: boolean
   launch: boolean
   json?: boolean
@@ -57,6 +58,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .option('--no-continue', 'only open the session, also if a limit cut it off')
     .option('--headless', 'continue without a screen, and exit when the work is done')
     .option('--no-redact', 'leave secrets in')
+    .option('--no-instructions', 'carry no instruction files, skills or mentioned files')
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
     .option('--json', 'print JSON, and do not launch')

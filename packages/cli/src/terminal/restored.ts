@@ -41,6 +41,9 @@ function receiptLines({ receipt, mode, source }: Restored): [name: string, text:
   const secrets = Object.entries(redacted).map(([kind, amount]) => `${amount} ${kind}`)
   const lines: [string, string | false][] = [
     ['Carried', mode === 'brief' ? `the brief, ${size}` : `${count(whole + shortened, 'message')} and a note, ${size}`],
+    ['Rules', namesOf(receipt, 'instructions')],
+    ['Skills', namesOf(receipt, 'skill')],
+    ['Files', namesOf(receipt, 'file')],
     ['Shortened', shortened > 0 && `${count(shortened, 'message')}, to the start and end of long text`],
     [
       'Left out',
@@ -50,4 +53,11 @@ function receiptLines({ receipt, mode, source }: Restored): [name: string, text:
     ...fittedLines(receipt),
   ]
   return lines.filter((line): line is [string, string] => line[1] !== false)
+}
+
+const FATES = { whole: '', shortened: ' (shortened)', no: ' (left out)' }
+
+function namesOf({ instructions = [] }: Restored['receipt'], wanted: string): string | false {
+  const names = instructions.filter(({ kind }) => kind === wanted).map(({ name, carried }) => name + FATES[carried])
+  return names.length > 0 && names.join(', ')
 }

@@ -33,6 +33,10 @@ export const restore = operation({
     budget: z.int().min(MIN_BUDGET, `give at least ${MIN_BUDGET} tokens`).optional(),
     brief: z.boolean().optional().describe('Start from the brief alone.'),
     redact: z.boolean().default(true),
+    instructions: z
+      .boolean()
+      .optional()
+      .describe('False leaves out the instruction files, skills and mentioned files that the agent would lack.'),
     dryRun: z.boolean().optional(),
     launches: z
       .boolean()

@@ -25,6 +25,8 @@ export type DestinationNeeds = DriftNeeds & FinderNeeds
 /** Where a restored session will work. */
 export interface Destination {
   cwd: string
+  /** For a worktree that is yet to be built, the directory that stands for it in the meantime. */
+  madeFrom?: string
   relocation?: Relocation
   /** The tree that the next agent will find, and how it differs from the checkpoint's. */
   tree: Promise<{ git: GitState | null; drift: Drift | null }>
@@ -106,6 +108,7 @@ async function inNewWorktree(
   const cwd = inside.startsWith('..') ? root : join(root, inside)
   return {
     cwd,
+    madeFrom: place.repository,
     relocation: relocationOf(thread, [snapshot.root], root),
     tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
     warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,

@@ -18,6 +18,8 @@ export interface RestoreRequest extends Place {
   budget?: number
   brief?: boolean
   redact: boolean
+  /** False leaves out instruction files, skills and mentioned files. */
+  instructions?: boolean
   dryRun?: boolean
   /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
   launches?: boolean

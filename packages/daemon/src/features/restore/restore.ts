@@ -6,6 +6,7 @@ import type { Drift } from '../../history/drift/compare.ts'
 import { threadOf } from '../../history/sessions/lineage.ts'
 import type { Bounds } from './budget.ts'
 import type { DestinationNeeds } from './destination.ts'
+import { missingGuidance } from './guidance.ts'
 import { type Move, moveOf, type RestoreRequest } from './move.ts'
 import { theOriginal } from './original.ts'
 import { toolsLeftBehind } from './tools.ts'
@@ -45,9 +46,11 @@ export async function restoreSession(
     const evidence = await readEvidence(needs, thread, { at, git: tree.then(({ git }) => git) })
     const handoff = buildHandoff(evidence)
     const missing = toolsLeftBehind(needs, thread, move, evidence.messages)
+    const guidance = await missingGuidance(needs, thread, evidence, move)
     const cargo = {
       ...evidence,
       handoff,
+      guidance,
       missing,
       budget: move.budget.tokens,
       model: move.model,

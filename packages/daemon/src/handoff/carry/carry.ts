@@ -1,14 +1,16 @@
+import type { CarriedGuidance, Guidance } from '../../model/guidance.ts'
 import type { History } from '../../model/history.ts'
 import { paragraphs } from '../../model/markdown.ts'
-import { END_OF_COPY, END_OF_CUT_COPY, marked } from '../../model/marks.ts'
+import { END_OF_COPY, END_OF_CUT_COPY, MARK, marked } from '../../model/marks.ts'
 import type { SavedMessage, Unabridge } from '../../model/session.ts'
 import type { TargetModel } from '../../model/target-model.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
-import { redact } from '../../system/redact/redact.ts'
+import { redact, secretsIn } from '../../system/redact/redact.ts'
 import { MAX_BRIEF_BYTES, renderBrief, renderNote } from '../brief.ts'
 import type { Handoff } from '../handoff.ts'
 import { goneTools, type MissingTools } from '../missing-tools.ts'
 import { fit, type Tally } from './fit.ts'
+import { fitGuidance, roomForGuidance, roomInBrief } from './guidance.ts'
 import { type NotCarried, screen } from './not-carried.ts'
 import { type Relocation, relocate } from './relocate.ts'
 import { repair } from './repair.ts'
@@ -30,6 +32,8 @@ export interface Receipt extends Tally {
   redacted: Record<string, number>
   /** Absent when the agent resumes its own original. */
   missing?: MissingTools
+  /** The instruction files, skills and mentioned files that the agent would lack. Absent likewise. */
+  instructions?: CarriedGuidance[]
 }
 
 export interface Cargo {
@@ -40,6 +44,7 @@ export interface Cargo {
   model?: TargetModel
   redacting: boolean
   relocation?: Relocation
+  guidance?: readonly Guidance[]
   missing?: MissingTools
 }
 
@@ -74,12 +79,27 @@ export function carry(cargo: Cargo): Copy {
       marked('user', paragraphs(renderNote(handoff, { bytes: noteBytes, complete, whole }), goneTools(cargo.missing))),
       handoff.cutOff ? END_OF_CUT_COPY : END_OF_COPY,
     ]
-    const { messages: kept, tally } = fit(messages, aim - tokensOf(repair(ending(false))), unabridge)
-    const { value, found } = clean([...kept, ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0)])
+    const room = aim - tokensOf(repair(ending(false)))
+    const rules = fitGuidance(cargo.guidance ?? [], roomForGuidance(messages, room))
+    const told = rules.text ? [marked('user', rules.text)] : []
+    const { messages: kept, tally } = fit(messages, room - (rules.text ? textTokens(rules.text) : 0), unabridge)
+    const { value, found } = clean([
+      ...kept,
+      ...told,
+      ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0),
+    ])
     const screened = screen(value, cargo.model ?? {})
     const history = repair(screened.messages)
     const tokens = tokensOf(history)
-    const receipt = { ...tally, tokens, budget, notCarried: screened.lost, redacted: found, missing: cargo.missing }
+    const receipt = {
+      ...tally,
+      tokens,
+      budget,
+      notCarried: screened.lost,
+      redacted: found,
+      missing: cargo.missing,
+      instructions: rules.listed,
+    }
     if (tokens <= budget || aim === 0) return { mode: 'native', title, branch, history, receipt }
     aim = Math.max(0, Math.floor(aim * Math.min(0.95, budget / tokens)))
   }
@@ -87,19 +107,27 @@ export function carry(cargo: Cargo): Copy {
 
 export function carryBrief(cargo: Cargo): Brief {
   const { messages, handoff, budget } = cargo
-  const { value, found } = cleanerOf(cargo)(handoff)
+  const rules = fitGuidance(cargo.guidance ?? [], roomInBrief(budget))
+  const { value, found } = cleanerOf(cargo)({ handoff, told: rules.text && `\n${MARK} ${rules.text}\n` })
   // A little under the budget, for what quoting adds.
   const gone = goneTools(cargo.missing)
-  const room = Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85) - gone.length
-  const text = renderBrief(value, room) + (gone && `\n${gone}\n`)
-  const tally = { whole: 0, shortened: 0, leftOut: messages.length, notCarried: [], missing: cargo.missing }
+  const room = Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85 - Buffer.byteLength(value.told)) - gone.length
+  const text = renderBrief(value.handoff, room) + (gone && `\n${gone}\n`) + value.told
+  const tally = {
+    whole: 0,
+    shortened: 0,
+    leftOut: messages.length,
+    notCarried: [],
+    missing: cargo.missing,
+    instructions: rules.listed,
+  }
   return { mode: 'brief', text, receipt: { ...tally, tokens: textTokens(text), budget, redacted: found } }
 }
 
 /** Redacts a value, and then points its paths at the project's new place. */
 function cleanerOf(cargo: Cargo): <T>(value: T) => { value: T; found: Receipt['redacted'] } {
   const { redacting, relocation } = cargo
-  const known = redacting ? knownSecrets(cargo) : undefined
+  const known = redacting ? new Map([...knownSecrets(cargo), ...secretsIn(cargo.guidance ?? [])]) : undefined
   return (raw) => {
     const { value, found } = redacting ? redact(raw, known) : { value: raw, found: {} }
     return { value: relocation ? relocate(value, relocation) : value, found }

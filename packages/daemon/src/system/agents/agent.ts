@@ -2,10 +2,12 @@ import type { Environment } from '@handshake/core/environment'
 import type { Installer } from '@handshake/hooks/install/installation'
 import type { Change, ParentLink } from '../../model/change.ts'
 import type { McpServer } from '../../model/config/launch-settings.ts'
+import type { Guidance } from '../../model/guidance.ts'
 import type { History } from '../../model/history.ts'
 import type { StatusReport, UsageWindow } from '../../model/status.ts'
 import type { TargetModel } from '../../model/target-model.ts'
 import type { Equipment } from './equipment.ts'
+import type { InstructionFile } from './instruction-files.ts'
 import type { Runner } from './runner.ts'
 
 /** Everything Handshake knows about one agent. */
@@ -37,6 +39,7 @@ export interface Agent {
   writer: Writer
   runner: Runner
   installer: Installer
+  instructions: Instructions
   equipment: Equipment
   memory?: Memory
   /** The option with which a run keeps no transcript, for an agent whose hooks do not give that away. */
@@ -57,6 +60,14 @@ export interface Models {
   usualWindow: number
   /** What the agent's own prompt and tools take of the window, with Handshake's tools and some instructions. */
   ownTokens: number
+}
+
+/** What an agent gives its model beside the conversation. */
+export interface Instructions {
+  /** The files that it loads when it starts in a directory. `host` is given for the agent that is about to. */
+  files(place: { cwd: string; env: Environment }, host?: Host): InstructionFile[] | Promise<InstructionFile[]>
+  /** What a raw record holds of it. Only records with one of the `signs` in their JSON are asked about. */
+  recorded?: { signs: string[]; read(record: unknown): Guidance[] }
 }
 
 export interface RunAdditions {

@@ -4,6 +4,7 @@ import { callerId } from './caller.ts'
 import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
+import { instructions } from './instructions.ts'
 import { transcripts } from './locate.ts'
 import { memory } from './memory.ts'
 import { models } from './models.ts'
@@ -31,6 +32,7 @@ export const claudeCode: Agent = {
   writer,
   runner,
   installer,
+  instructions,
   equipment,
   oneOffOption: '--no-session-persistence',
   withServers,

@@ -3,6 +3,7 @@ import { withTokens } from '../token-reader.ts'
 import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
+import { instructions } from './instructions.ts'
 import { codexTranscripts } from './locate.ts'
 import { models } from './models.ts'
 import { reader } from './read.ts'
@@ -27,6 +28,7 @@ export const codex: Agent = {
   writer,
   runner,
   installer,
+  instructions,
   equipment,
   withServers,
 }

@@ -3,6 +3,7 @@ import { withTokens } from '../token-reader.ts'
 import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
+import { instructions } from './instructions.ts'
 import { transcripts } from './locate.ts'
 import { models } from './models.ts'
 import { reader } from './read.ts'
@@ -26,5 +27,6 @@ export const gemini: Agent = {
   writer,
   runner,
   installer,
+  instructions,
   equipment,
 }

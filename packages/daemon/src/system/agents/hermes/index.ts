@@ -3,6 +3,7 @@ import { withTokens } from '../token-reader.ts'
 import { equipment } from './equipment.ts'
 import { hint } from './hint.ts'
 import { installer } from './install.ts'
+import { instructions } from './instructions.ts'
 import { at, find, folders, list, runsHooks, strays } from './locate.ts'
 import { models } from './models.ts'
 import { pull } from './pull.ts'
@@ -26,6 +27,7 @@ export const hermes: Agent = {
   writer,
   runner,
   installer,
+  instructions,
   equipment,
   runsHooks,
 }

@@ -3,6 +3,7 @@ import { withTokens } from '../token-reader.ts'
 import { equipment } from './equipment.ts'
 import { callerId, hint } from './hint.ts'
 import { installer } from './install.ts'
+import { instructions } from './instructions.ts'
 import { at, createList, find, folders } from './locate.ts'
 import { models } from './models.ts'
 import { pull } from './pull.ts'
@@ -38,6 +39,7 @@ export const opencode: Agent = {
   writer,
   runner,
   installer,
+  instructions,
   equipment,
   withServers,
 }

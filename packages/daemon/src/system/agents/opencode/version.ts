@@ -1,3 +1,4 @@
+import type { Environment } from '@handshake/core/environment'
 import { versionIn } from '@handshake/core/program'
 import type { Host } from '../agent.ts'
 import { runCommand } from './command.ts'
@@ -13,7 +14,10 @@ export function isV2(version = ''): boolean {
 
 /** 1.x refuses a database that 2.x made. With any other, only the program can tell. */
 export async function hasV2(host: Host): Promise<boolean> {
-  const [database] = databases(host.env)
-  if (database && withDatabase(database, ({ hasV1 }) => !hasV1)) return true
-  return isV2(versionIn(await runCommand(host, ['--version'])))
+  return hasV2Database(host.env) || isV2(versionIn(await runCommand(host, ['--version'])))
+}
+
+export function hasV2Database(env: Environment): boolean {
+  const [database] = databases(env)
+  return Boolean(database && withDatabase(database, ({ hasV1 }) => !hasV1))
 }

@@ -1,0 +1,107 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute, relative } from 'node:path'
+import { type Environment, userHome } from '@handshake/core/environment'
+import type { Home } from '@handshake/core/home'
+import type { Conversation, Thread } from '../../history/sessions/lineage.ts'
+import type { Guidance } from '../../model/guidance.ts'
+import { textOf } from '../../model/message.ts'
+import type { Session } from '../../model/session.ts'
+import { findAgent } from '../../system/agents/index.ts'
+import { type InstructionFile, instructionFile, isInside, rootOf } from '../../system/agents/instruction-files.ts'
+import type { Database } from '../../system/store/database.ts'
+import { type Recorded, recordedGuidance } from '../../system/store/recorded-guidance.ts'
+import { callerEnvironment } from './host.ts'
+import type { Move } from './move.ts'
+
+interface Needs {
+  db: Database
+  env: Environment
+  home: Home
+}
+
+interface Loaded extends Guidance {
+  realPath?: string
+  onlyImports?: boolean
+}
+
+/**
+ * What the models of a thread were given beside the conversation, and the next will not be. It is gathered afresh at
+ * every restore, since what an earlier one added is no part of the conversation. The newest version of each comes first.
+ */
+export async function missingGuidance(
+  needs: Needs,
+  thread: Thread,
+  conversation: Conversation,
+  { request, agent, host, destination }: Move,
+): Promise<Guidance[]> {
+  if (request.instructions === false) return []
+  // A new worktree is not there yet, and will have the files of the tree that it is made from.
+  const cwd = destination.madeFrom ?? host.cwd
+  const own = await agent.instructions.files({ cwd, env: host.env }, { ...host, cwd })
+  const known = new Set(own.flatMap(({ realPath, text }) => [`path ${realPath}`, contentKey(text)]))
+  const isBrief = ({ name }: Guidance): boolean => isAbsolute(name) && isInside(name, needs.home.handoffs)
+  const missing: Guidance[] = []
+
+  for (const session of thread.lineage.toReversed()) {
+    const source = findAgent(session.agent)
+    if (!source) continue
+    const env = callerEnvironment(needs.env, source, request.env)
+    const local = localDirectory(thread, session)
+    const place = { cwd: local ?? cwd, env }
+    const roots = [rootOf(place.cwd), session.cwd ?? cwd]
+    const isSame = source === agent && place.cwd === cwd
+    const files = isSame ? own : await source.instructions.files(place)
+    const recorded = recordedGuidance(needs.db, session.id, source).reverse()
+    const loaded: Loaded[] = [
+      ...files.map(asLoaded),
+      ...recorded.flatMap((each) => (each.kind === 'instructions' ? asItIsNow(each, local, files) : [])),
+      ...recorded.flatMap((each) => (each.kind === 'instructions' || isBrief(each) ? [] : inUse(conversation, each))),
+    ]
+    for (const { kind, name: full, text, realPath, onlyImports } of loaded) {
+      const name = shortName(full, roots, env)
+      const keys = [`${kind} ${name}`, contentKey(text), ...(realPath ? [`path ${realPath}`] : [])]
+      if (!onlyImports && text.trim() && !keys.some((key) => known.has(key))) missing.push({ kind, name, text })
+      for (const key of keys) known.add(key)
+    }
+  }
+  return missing
+}
+
+function localDirectory({ origins }: Thread, { id, cwd }: Session): string | undefined {
+  return cwd && isAbsolute(cwd) && !origins.get(id) && existsSync(cwd) ? cwd : undefined
+}
+
+function asLoaded({ path, ...file }: InstructionFile): Loaded {
+  return { kind: 'instructions', name: path, ...file }
+}
+
+/** Rules that the user has changed or deleted since no longer hold. Where the directory is gone, the record is all there is. */
+function asItIsNow(recorded: Recorded, directory: string | undefined, listed: InstructionFile[]): Loaded[] {
+  if (!directory) return [recorded]
+  const isNew = isAbsolute(recorded.name) && !listed.some(({ path }) => path === recorded.name)
+  const file = isNew && instructionFile(recorded.name)
+  return file ? [asLoaded(file)] : []
+}
+
+/** Not what was rewound, came after the checkpoint or with a prompt of Handshake's, or is in its prompt anyway. */
+function inUse({ messages, unabridge }: Conversation, { place, ...recorded }: Recorded): Guidance[] {
+  if (!place) return recorded.name ? [recorded] : []
+  const message = messages.findLast(({ id }) => id === place)
+  // A file that follows no prompt is one that the agent read again by itself, as after a compaction.
+  if (!message || (recorded.kind === 'file' && message.role !== 'user')) return []
+  const said = message.role === 'user' ? textOf(unabridge(message)) : ''
+  const name = recorded.name || /^\/(\S+)/.exec(said)?.[1]
+  return name && !said.includes(recorded.text.trim()) ? [{ ...recorded, name }] : []
+}
+
+function contentKey(text: string): string {
+  return `text ${text.replace(/\s+/g, ' ').trim()}`
+}
+
+/** The same for a project's file wherever the project has been. */
+function shortName(name: string, roots: string[], env: Environment): string {
+  if (!isAbsolute(name)) return name
+  const root = roots.find((each) => isInside(name, each))
+  if (root) return relative(root, name) || '.'
+  return isInside(name, userHome(env)) ? `~/${relative(userHome(env), name)}` : name
+}

@@ -1,0 +1,53 @@
+import { isAbsolute, join, matchesGlob, resolve, sep } from 'node:path'
+import { type Environment, expandTilde, userHome } from '@handshake/core/environment'
+import { z } from 'zod'
+import { worktreeRoot } from '../../git/project.ts'
+import type { Instructions } from '../agent.ts'
+import { filesAt, filesIn, foldersDownTo, type InstructionFile, isInside, pathsUnder } from '../instruction-files.ts'
+import { settingsIn } from '../settings-file.ts'
+import { configFolder } from './install.ts'
+import { recorded } from './recorded-guidance.ts'
+import { hasV2, hasV2Database } from './version.ts'
+
+const Config = z.object({ instructions: z.array(z.string()).catch([]) })
+
+export const instructions: Instructions = {
+  recorded,
+  async files({ cwd, env }, host) {
+    const [v1, v2] = [filesOfV1(cwd, env), filesOfV2(cwd, env)]
+    // Asking the program takes a second.
+    const agree = v1.length === v2.length && v1.every(({ path }, index) => path === v2[index]?.path)
+    const isV2 = agree || (host ? await hasV2(host) : hasV2Database(env))
+    return [...(isV2 ? v2 : v1), ...configured(cwd, env)]
+  },
+}
+
+function filesOfV1(cwd: string, env: Environment): InstructionFile[] {
+  const personal = filesAt([join(configFolder(env), 'AGENTS.md'), join(userHome(env), '.claude', 'CLAUDE.md')])
+  const folders = foldersDownTo(cwd, worktreeRoot(cwd))
+  const byName = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'].map((name) => filesIn(folders, [name]))
+  return [...personal.slice(0, 1), ...(byName.find((files) => files.length > 0) ?? [])]
+}
+
+function filesOfV2(cwd: string, env: Environment): InstructionFile[] {
+  const top = isInside(cwd, userHome(env)) ? userHome(env) : (worktreeRoot(cwd) ?? cwd)
+  return filesIn([configFolder(env), ...foldersDownTo(cwd, top)], ['AGENTS.md'])
+}
+
+/** The paths and globs under `instructions`. Those that are addresses match no file, and are never fetched. */
+function configured(cwd: string, env: Environment): InstructionFile[] {
+  const folders = foldersDownTo(cwd, worktreeRoot(cwd))
+  const patterns = [configFolder(env), ...folders, ...folders.map((folder) => join(folder, '.opencode'))]
+    .flatMap((folder) => ['opencode.json', 'opencode.jsonc'].map((name) => join(folder, name)))
+    .concat(env.OPENCODE_CONFIG ?? [])
+    .flatMap((path) => settingsIn(path, Config).instructions)
+    .map((pattern) => expandTilde(pattern, env))
+    .flatMap((pattern) => (isAbsolute(pattern) ? pattern : folders.map((folder) => resolve(folder, pattern))))
+  return filesAt(patterns.flatMap(matching))
+}
+
+function matching(pattern: string): string[] {
+  const wild = pattern.search(/[*?{[]/)
+  if (wild < 0) return [pattern]
+  return pathsUnder(pattern.slice(0, pattern.lastIndexOf(sep, wild) + 1), (path) => matchesGlob(path, pattern))
+}
