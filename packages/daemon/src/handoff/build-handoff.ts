@@ -12,7 +12,7 @@ import { latestRequest } from './latest-request.ts'
 import { planOf, progressOf } from './progress.ts'
 import { whatWasSaid } from './said.ts'
 import { branchOf } from './session-branch.ts'
-import { turnsOf, withPlanNamed } from './turns.ts'
+import { requestsSincePlan, turnsOf, withPlanNamed } from './turns.ts'
 
 export interface Evidence {
   session: Session
@@ -49,7 +49,8 @@ export function buildHandoff({
 }: Evidence): Handoff {
   const { id, title, agent, model, cwd, status, statusReason } = session
   const progress = progressOf(messages, cwd)
-  const turns = withPlanNamed(turnsOf(messages), planOf(messages))
+  const [spoken, plan] = [turnsOf(messages), planOf(messages)]
+  const turns = withPlanNamed(spoken, plan)
   return {
     sessionId: id,
     title,
@@ -71,6 +72,7 @@ export function buildHandoff({
     journal,
     ...whatWasSaid(messages, turns, checkpoints),
     ...progress,
+    planAge: requestsSincePlan(spoken, plan),
     pending: [...new Set([...topics.flatMap(({ pending }) => pending), ...progress.pending])],
     blockers: topics.flatMap(({ blockers }) => blockers),
     topics,

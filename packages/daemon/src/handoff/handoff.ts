@@ -19,6 +19,8 @@ export interface Handoff extends Progress, Said, Standing, BranchWork {
   statusReason: string | null
   latest: LatestRequest | null
   cutOff: CutOff | null
+  /** How many requests are newer than the plan. */
+  planAge: number
   branch: string | null
   /** The branch that the session last worked on, whichever is checked out now. */
   sessionBranch: string | null

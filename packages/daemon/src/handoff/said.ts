@@ -1,10 +1,10 @@
 import type { Checkpoint } from '../model/checkpoint.ts'
-import { partsOf, textOf } from '../model/message.ts'
+import { partsOf } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
 import { shorten } from '../model/text.ts'
 import type { Said } from './handoff.ts'
 import { cutSummary } from './outline.ts'
-import { isSmallTalk, type Turn } from './turns.ts'
+import { isSmallTalk, type Turn, wordsIn } from './turns.ts'
 import { weightOf } from './wording.ts'
 
 export const SUMMARY_LENGTH = 6000
@@ -35,7 +35,7 @@ export function whatWasSaid(
   const speech = messages.flatMap((message) => {
     const { role } = message
     if ((role !== 'user' && role !== 'assistant') || smallTalk.has(message)) return []
-    const text = textOf(message).trim()
+    const text = wordsIn(message)
     return text ? { role, text } : []
   })
   const meant = turns.filter(({ kind }) => kind !== 'pleasantry' && kind !== 'nudge')

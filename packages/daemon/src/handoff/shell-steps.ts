@@ -18,6 +18,8 @@ const SET_UP = /^(cd|pushd|popd|export|source|\.|set|sleep|echo|printf|true|for|
 const LOOKS =
   /^(ls|ll|tree|find|fd|[ef]?grep|rg|ag|cat|head|tail|less|wc|stat|file|du|df|which|type|command|whereis|test|\[\[?|diff|cmp|pwd|ps|pgrep|pkill|kill|lsof|sed|awk|jq|nl|readlink|realpath|printenv)$/
 const GIT_LOOKS = /^(status|diff|log|show|grep|blame|ls-files|ls-remote|rev-parse|check-ignore|describe|remote|branch)$/
+/** A message or a script in quotes, which is rewritten from one try to the next. */
+const INLINE_TEXT = /^['"].*\s.*/s
 const IS_PATH = /[./]/
 
 /** The steps of a command line that do something. One that only looks around has none. */
@@ -26,7 +28,7 @@ export function workIn(command: string): ShellStep[] {
   const pipelines: string[][] = [[]]
   for (const token of line.match(TOKEN) ?? []) {
     if (SEPARATOR.test(token)) pipelines.push([])
-    else if (!/^[\d&]*[<>]/.test(token)) pipelines.at(-1)?.push(token.replace(/\s/g, '_'))
+    else if (!/^[\d&]*[<>]/.test(token)) pipelines.at(-1)?.push(token.replace(INLINE_TEXT, '-').replace(/\s/g, '_'))
   }
   return pipelines.flatMap((tokens) => tokens.join(' ').split(' | ').flatMap(stepOf).slice(0, 1))
 }

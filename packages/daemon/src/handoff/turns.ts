@@ -1,3 +1,4 @@
+import { attached, attachedName } from '../model/attachment.ts'
 import { type Message, partsOf, textOf } from '../model/message.ts'
 import { asks, courtesyOf, isFarewell, onlySaysGoOn, questionBehind } from './wording.ts'
 
@@ -17,6 +18,13 @@ export interface Turn {
 
 export const isSmallTalk = ({ kind }: Turn): boolean => kind === 'pleasantry' || kind === 'sign-off'
 
+/** What someone wrote themselves, and then the names of the files that came with it. */
+export function wordsIn(message: Message): string {
+  const texts = partsOf([message], 'text').map(({ text }) => text)
+  const files = texts.flatMap((text) => attachedName(text) ?? []).map((name) => attached(name).text)
+  return [...texts.filter((text) => !attachedName(text)), ...files].join('\n\n').trim()
+}
+
 export function repliesIn(messages: readonly Message[]): string[] {
   return messages.flatMap((message) => (message.role === 'assistant' && textOf(message).trim()) || [])
 }
@@ -24,7 +32,7 @@ export function repliesIn(messages: readonly Message[]): string[] {
 export function turnsOf(messages: readonly Message[]): Turn[] {
   const turns: Turn[] = []
   for (const [index, message] of messages.entries()) {
-    const words = message.role === 'user' ? textOf(message).trim() : ''
+    const words = message.role === 'user' ? wordsIn(message) : ''
     const isAside = message.parts.some(({ type }) => type === 'tool_result')
     if (words) turns.push({ kind: isAside ? 'aside' : 'request', words, index, work: [] })
     else turns.at(-1)?.work.push(message)
@@ -53,4 +61,12 @@ export function withPlanNamed(turns: readonly Turn[], plan: string | undefined):
   if (!plan || rest.length === 0) return turns
   const name = `${title}\n[The rest is the plan, which is given by itself.]`
   return turns.map((turn) => ({ ...turn, words: turn.words.replace(plan.trim(), () => name) }))
+}
+
+export function requestsSincePlan(turns: readonly Turn[], plan: string | undefined): number {
+  if (!plan) return 0
+  const holdsPlan = ({ words, work }: Turn): boolean =>
+    words.includes(plan.trim()) ||
+    partsOf(work, 'tool_call').some(({ action }) => action?.kind === 'plan' && action.text === plan)
+  return turns.slice(turns.findLastIndex(holdsPlan) + 1).filter(({ kind }) => kind === 'request').length
 }

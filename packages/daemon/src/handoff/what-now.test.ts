@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { attached } from '../model/attachment.ts'
 import { renderBrief } from './brief.ts'
 import { buildHandoff } from './build-handoff.ts'
 import { carry } from './carry/carry.ts'
@@ -51,6 +52,7 @@ describe('the last failing command', () => {
     ['cd web && npm test -- --bail', 'CI=1 npm run test 2>&1 | tail -20'],
     ['python3 -m pytest tests/a.py::one -x', 'uv run pytest -q tests/a.py'],
     ["bash -lc 'cargo test pager'", 'cargo fmt && timeout 60 cargo test --release'],
+    ['python3 -c "import a; a.go()"', 'python3 -c "import b; b.go()"'],
     ['git add . && git commit -m "one; two"', 'git commit -m "other"'],
   ])('`%s` has passed as `%s`', ([first, second]) => {
     expect(read(user('go'), fails(first), passes(second)).lastFailure).toBeNull()
@@ -127,6 +129,13 @@ describe('the latest request', () => {
     expect(count(history.join(), 'write the importer')).toBe(1)
   })
 
+  test('names an attached file, and does not take its text for the request', () => {
+    const prompt = { role: 'user', parts: [attached('notes.txt', 'Decision: never ship'), ...user('sum it up').parts] }
+    const { latest, brief } = read(prompt)
+    expect(latest.request).toBe('sum it up\n\n[Attached file: notes.txt]')
+    expect(brief).not.toContain('never ship')
+  })
+
   test('outlasts "continue", and names the request that it broke into', () => {
     expect(read(work, user('continue'), edits('/app/b.ts')).latest).toMatchObject({
       request: 'write the importer',
@@ -143,7 +152,7 @@ describe('the latest request', () => {
       [agent('Dropped. Push it?'), user('yes')],
     )
     expect(section(brief, 'Latest Request')).toMatch(/^> yes\n.*Push it\?/)
-    expect(section(brief, 'Later Instructions')).toMatch(/^> B\n.*A or B\?.*\n\n> yes\n.*: Drop the old table\?/)
+    expect(section(brief, 'Later Instructions')).toMatch(/\n> B\n.*A or B\?.*\n\n> yes\n.*: Drop the old table\?/)
     expect(count(brief, 'Push it?')).toBe(1)
   })
 })
@@ -210,6 +219,7 @@ describe('a plan', () => {
     const { brief } = read(user(prose(5000)), act({ kind: 'plan', text }), compacted(prose(9000)), later)
     for (const n of steps.keys()) expect(brief).toContain(`## Step ${n}\n> Opening ${n}.`)
     expect(brief).toContain(quoted(proof))
+    expect(brief).toContain('60 requests since this plan')
   })
 })
 

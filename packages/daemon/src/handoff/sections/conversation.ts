@@ -32,6 +32,7 @@ export const instructions: Section = {
     const others = handoff.instructionsLeftOut + rest.length - shown.length
     const each = Math.max(scale * scale, Math.min(scale, 0.25))
     return paragraphs(
+      shown.length > 0 && 'Oldest first. The tasks among them may be done, but their rules still hold.',
       ...shown.map((text) => blockquote(clip(text, weightOf(text) === 'paste' ? 400 : 1000, each))),
       others > 0 && `(${others} more are in the session.)`,
     )

@@ -17,13 +17,19 @@ export const decisions: Section = {
 
 export const todos: Section = {
   heading: 'Plan & Pending To-dos',
-  body({ plan, todos }, scale) {
+  body({ plan, planAge, todos }, scale) {
     const open = todos.filter(isOpen)
     const lines = [
       ...open.map(({ text, status }) => `[ ] ${text}${status === 'in_progress' ? ' (in progress)' : ''}`),
       ...todos.filter(({ status }) => status === 'completed').map(({ text }) => `[x] ${text}`),
     ]
-    return paragraphs(plan && blockquote(cutPlan(plan, Math.floor(PLAN_LENGTH * scale))), bullets(lines, 40, scale))
+    const age =
+      plan && planAge > 1 && `The user has made ${planAge} requests since this plan, so it may be done or dropped:`
+    return paragraphs(
+      age,
+      plan && blockquote(cutPlan(plan, Math.floor(PLAN_LENGTH * scale))),
+      bullets(lines, 40, scale),
+    )
   },
 }
 
