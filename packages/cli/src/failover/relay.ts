@@ -5,6 +5,7 @@ import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from '../cli.ts'
 import { locations } from '../locations.ts'
 import { clean, cleanLine } from '../terminal/clean.ts'
+import { namesOfLost } from '../terminal/fitted.ts'
 import { withProgress } from '../terminal/progress.ts'
 import { resetWords } from '../terminal/words.ts'
 import { countDown, redraw } from './countdown.ts'
@@ -31,6 +32,7 @@ export async function relay(cli: Cli, { command, kind, asks, notifies, agents }:
     const request = { session: session.id, agent: name, env: locations(env), ...how }
     const { warnings, nativeId, ...restored } = await withProgress(client, 'restore', client.post('restore', request))
     for (const warning of warnings) say(warning)
+    for (const lost of namesOfLost(restored.receipt.notCarried)) say(`Not sent: ${lost}`)
     // The first agent has had whatever was piped in, and a second might wait for the pipe to close.
     return { ...restored, nativeId: nativeId ?? undefined, headless, stdin: headless ? 'ignore' : 'inherit' }
   }

@@ -14,11 +14,14 @@ const BOUNDS: Record<Receipt['boundedBy'], string> = {
 /** The lines of a receipt that say what the model has room for, and what it cannot be given. */
 export function fittedLines({ window, boundedBy, notCarried }: Receipt): [name: string, text: string][] {
   const size = `${count(window.tokens, 'token')}${window.assumed ? ' assumed' : ''}`
-  const named = notCarried.slice(-MOST_NAMED).map(({ name, reason }) => `${name}: ${reason}`)
-  const more = notCarried.length - named.length
-  const lost = more > 0 ? [...named, `and ${more} more, which --json lists`] : named
   return [
     ['Window', `${size} for ${window.model ?? 'the default model'}; ${BOUNDS[boundedBy]}`],
-    ...lost.map((text, index): [string, string] => [index === 0 ? 'Not sent' : '', text]),
+    ...namesOfLost(notCarried).map((text, index): [string, string] => [index === 0 ? 'Not sent' : '', text]),
   ]
+}
+
+export function namesOfLost(notCarried: Receipt['notCarried']): string[] {
+  const named = notCarried.slice(-MOST_NAMED).map(({ name, reason }) => `${name}: ${reason}`)
+  const more = notCarried.length - named.length
+  return more > 0 ? [...named, `and ${more} more`] : named
 }

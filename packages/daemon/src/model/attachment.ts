@@ -2,6 +2,9 @@ import type { Text } from './message.ts'
 
 const HEADING = /^\[Attached file: ([^\n]+)\](?:\n|$)/
 
+/** In a tool's output, parts are joined, so a heading with no text is one that the end or another heading follows. */
+const BARE_HEADINGS = /(?<=^|\n)\[Attached file: ([^\n]+)\](?=$|\n\[Attached file: )/g
+
 /** A file that came with a prompt, as a part of its own. Without `text`, only its name could be kept. */
 export function attached(name: string, text?: string): Text {
   const heading = `[Attached file: ${name.replace(/\s+/g, ' ') || 'unnamed'}]`
@@ -11,4 +14,11 @@ export function attached(name: string, text?: string): Text {
 /** The name of the file that a text part stands for, if it does. */
 export function attachedName(text: string): string | undefined {
   return HEADING.exec(text)?.[1]
+}
+
+/** A text with something else in place of each file of which only the name was kept. */
+export function replaceBareAttachments(text: string, replace: (name: string, heading: string) => string): string {
+  return text.includes('[Attached file: ')
+    ? text.replace(BARE_HEADINGS, (heading, name) => replace(name, heading))
+    : text
 }

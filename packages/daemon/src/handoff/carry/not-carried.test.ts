@@ -76,3 +76,10 @@ test('whatever is not carried is named, and leaves a line where it was', () => {
 test('a model that takes only text is given no image', () => {
   expect(kept([image(png(1, 1))], { ...CLAUDE, takesImages: false })).toEqual([false])
 })
+
+test("a document at the end of a tool's output is named, and a file whose text is carried elsewhere is not", () => {
+  const output = 'PDF file read\n[Attached file: a.pdf]\n[Attached file: b.pdf]'
+  const result = { role: 'tool', parts: [{ type: 'tool_result', callId: 'a', output }] }
+  const { lost } = screen([user(text('[Attached file: login.js]')), result], GPT, ['src/login.js'])
+  expect(lost.map(({ name }) => name)).toEqual(['a.pdf', 'b.pdf'])
+})

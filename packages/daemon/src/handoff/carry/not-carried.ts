@@ -1,12 +1,11 @@
+import { replaceBareAttachments } from '../../model/attachment.ts'
 import { type Image, type Message, type Part, type Text, type ToolCall, textOf } from '../../model/message.ts'
 import type { TargetModel } from '../../model/target-model.ts'
 import { oneLine } from '../../model/text.ts'
 import { imageGate, mediaTypeOf } from './images.ts'
 
-const NAME_LENGTH = 120
+const NAME_LENGTH = 300
 const QUOTE_LENGTH = 40
-const PLACEHOLDER = /^\[Attached file: (.+)\]$/
-const NO_CONTENT = 'its content cannot be passed on as text or as an image'
 
 export interface NotCarried {
   kind: 'image' | 'attachment'
@@ -14,8 +13,15 @@ export interface NotCarried {
   reason: string
 }
 
-/** Puts a line of text in place of each image and attachment that the model cannot be given, and lists them. */
-export function screen(messages: readonly Message[], model: TargetModel): { messages: Message[]; lost: NotCarried[] } {
+/**
+ * Puts a line of text in place of each image and attachment that the model cannot be given, and lists them. `files` are
+ * the mentioned files whose text it gets apart from their prompts.
+ */
+export function screen(
+  messages: readonly Message[],
+  model: TargetModel,
+  files: readonly string[] = [],
+): { messages: Message[]; lost: NotCarried[] } {
   const refusals = refusalsOf(messages, model)
   const calls = new Map<string, ToolCall>()
   const lost: NotCarried[] = []
@@ -31,18 +37,22 @@ export function screen(messages: readonly Message[], model: TargetModel): { mess
     return reason ? line('image', oneLine(`${mediaType} ${origin()}`, NAME_LENGTH), reason) : { ...image, mediaType }
   }
 
+  function screenText(text: string): string {
+    return replaceBareAttachments(text, (name, heading) =>
+      files.some((path) => `/${path}`.endsWith(`/${name}`) || name.endsWith(`/${path}`))
+        ? heading
+        : line('attachment', oneLine(name, NAME_LENGTH), 'only its name can be passed on').text,
+    )
+  }
+
   function screenPart(part: Part, message: Message): Part {
     if (part.type === 'tool_call') calls.set(part.id, part)
     if (part.type === 'image') return screenImage(part, () => originInMessage(message))
-    if (part.type === 'text' && message.role === 'user') {
-      const name = PLACEHOLDER.exec(part.text)?.[1]
-      return name ? line('attachment', oneLine(name, NAME_LENGTH), NO_CONTENT) : part
-    }
+    if (part.type === 'text' && message.role === 'user') return { ...part, text: screenText(part.text) }
     if (part.type !== 'tool_result') return part
-    const name = PLACEHOLDER.exec(part.output)?.[1]
-    const output = name ? line('attachment', oneLine(name, NAME_LENGTH), NO_CONTENT).text : part.output
-    if (!name && !part.images?.length) return part
-    const shown = (part.images ?? []).map((image) => screenImage(image, () => originInCall(calls.get(part.callId))))
+    const output = screenText(part.output)
+    if (!part.images?.length) return { ...part, output }
+    const shown = part.images.map((image) => screenImage(image, () => originInCall(calls.get(part.callId))))
     const lines = [output, ...shown.flatMap((each) => (each.type === 'text' ? each.text : []))]
     return { ...part, output: lines.filter(Boolean).join('\n'), images: shown.filter((each) => each.type === 'image') }
   }
