@@ -42,6 +42,12 @@ test('the budget follows the window up to the ceiling, and the receipt says whic
   })
 })
 
+test("the caller's shell chooses the model, not the daemon's", async () => {
+  const { args, run } = await start()
+  const { stdout } = await run(args('gemini'), { env: { GEMINI_MODEL: 'gemma-4-31b-it' } })
+  expect(stdout).toContain('256,000 tokens for gemma-4-31b-it; the window sets the budget')
+})
+
 test('a window with hardly any room, and a --budget beyond the room, are both warned of', async () => {
   const { args, json, home } = await start()
   put(join(home, '.codex/config.toml'), 'model_context_window = 8192\n')
@@ -53,6 +59,14 @@ test('a window with hardly any room, and a --budget beyond the room, are both wa
     receipt: { budget: 120_000, boundedBy: 'request' },
     warnings: [expect.stringContaining('may refuse a history of 120,000')],
   })
+})
+
+test("a small window's budget makes way for the instruction files that the agent loads itself", async () => {
+  const { args, json, home, project } = await start()
+  put(join(home, '.codex/config.toml'), 'model_context_window = 32768\n')
+  const before = (await json(args('codex'))).receipt.budget
+  put(join(project, 'AGENTS.md'), 'Keep it small. '.repeat(1000))
+  expect(before - (await json(args('codex'))).receipt.budget).toBeGreaterThanOrEqual(4900)
 })
 
 test("the caller passes on every variable that chooses an agent's model, and no key", () => {

@@ -1,11 +1,14 @@
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
+import { sum, textTokens } from '../../handoff/carry/tokens.ts'
 import type { TargetModel } from '../../model/target-model.ts'
-import type { Agent } from '../../system/agents/agent.ts'
+import type { Agent, Host } from '../../system/agents/agent.ts'
 
 /** With the agent's own prompt, this leaves about half of a usual window free. */
 const HISTORY_SHARE = 0.35
 /** No agent asks for a longer answer by default. */
 const LONGEST_ANSWER = 32_000
+/** From this window on, instruction files do not reach into the history's share, and need not be read for it. */
+const ROOMY = 128_000
 /** Below this, little more than the closing note is carried. */
 const HARDLY_ANY = 2000
 
@@ -24,12 +27,19 @@ export interface Budget {
 }
 
 /** How much history a model is given: what was asked for, or else its share of the window up to the ceiling. */
-export function budgetOf(agent: Agent, model: TargetModel, limits: { ceiling: number; asked?: number }): Budget {
+export async function budgetOf(
+  agent: Agent,
+  model: TargetModel,
+  place: Pick<Host, 'cwd' | 'env'>,
+  limits: { ceiling: number; asked?: number },
+): Promise<Budget> {
   const { ceiling, asked } = limits
   const { usualWindow, ownTokens } = agent.models
   const size = model.window ?? usualWindow
   const answer = Math.min(model.answer ?? size / 4, size / 2, LONGEST_ANSWER)
-  const room = Math.max(0, Math.floor(size - ownTokens - answer))
+  const instructions = size < ROOMY || asked ? await agent.instructions.files(place) : []
+  const loaded = sum(instructions.map(({ text }) => textTokens(text)))
+  const room = Math.max(0, Math.floor(size - ownTokens - loaded - answer))
   const share = Math.max(MIN_BUDGET, Math.min(room, Math.floor(size * HISTORY_SHARE)))
 
   const window = { tokens: size, model: model.name ?? null, assumed: model.window === undefined }
@@ -38,7 +48,7 @@ export function budgetOf(agent: Agent, model: TargetModel, limits: { ceiling: nu
 
   const left =
     `${window.assumed ? 'An assumed' : 'A'} window of ${grouped(size)} tokens leaves ` +
-    `${room > 0 ? `about ${grouped(room)}` : 'none'} for history, after ${agent.label}'s own prompt and room to answer.`
+    `${room > 0 ? `about ${grouped(room)}` : 'none'} for history, after ${agent.label}'s own prompt, its instruction files and room to answer.`
   const warnings: string[] = []
   if (asked && asked > room) warnings.push(`${left} The model may refuse a history of ${grouped(asked)}.`)
   else if (!asked && room < HARDLY_ANY) {

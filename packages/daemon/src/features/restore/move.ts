@@ -54,7 +54,11 @@ export async function moveOf(needs: DestinationNeeds, thread: Thread, request: R
   const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
   const env = callerEnvironment(needs.env, agent, request.env)
   const host = { ...createHost(agent, env, destination.cwd, warn), confirms: !request.launches }
-  const model = agent.models.configured(host, request.options ?? [])
-  const budget = budgetOf(agent, model, { ceiling: needs.config().restore.max_tokens, asked: request.budget })
+  const place = { ...host, cwd: destination.madeFrom ?? host.cwd }
+  const model = agent.models.configured(place, request.options ?? [])
+  const budget = await budgetOf(agent, model, place, {
+    ceiling: needs.config().restore.max_tokens,
+    asked: request.budget,
+  })
   return { request, agent, host, destination, model, budget }
 }

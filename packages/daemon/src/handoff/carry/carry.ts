@@ -88,7 +88,8 @@ export function carry(cargo: Cargo): Copy {
       ...told,
       ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0),
     ])
-    const screened = screen(value, cargo.model ?? {})
+    const files = rules.listed.flatMap(({ kind, name, carried }) => (kind === 'file' && carried !== 'no' ? name : []))
+    const screened = screen(value, cargo.model ?? {}, files)
     const history = repair(screened.messages)
     const tokens = tokensOf(history)
     const receipt = {

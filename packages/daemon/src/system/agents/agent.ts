@@ -58,7 +58,7 @@ export interface Models {
   variables: string[]
   /** The context window to count on where `configured` cannot tell. */
   usualWindow: number
-  /** What the agent's own prompt and tools take of the window, with Handshake's tools and some instructions. */
+  /** What the agent's own prompt and tools take of the window, with Handshake's tools and a margin. */
   ownTokens: number
 }
 

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { type Environment, folderFrom, userHome } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import { unlessUnreadable } from '@handshake/core/user-file'
@@ -7,6 +7,7 @@ import { smallest, type TargetModel } from '../../../model/target-model.ts'
 import { worktreeRoot } from '../../git/project.ts'
 import type { Models } from '../agent.ts'
 import { optionValue } from '../command-line.ts'
+import { foldersDownTo } from '../instruction-files.ts'
 import { lenient, optionalSize, optionalText } from '../lenient.ts'
 import { lastSet, settingsIn } from '../settings-file.ts'
 import { configFolder } from './install.ts'
@@ -89,7 +90,7 @@ function described({ providerID, modelID }: Choice, layers: readonly Config[], e
 /** Weakest first. */
 function configFiles(env: Environment, cwd: string): string[] {
   const within = (folder: string): string[] => [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')]
-  const project = downTo(cwd, worktreeRoot(cwd))
+  const project = foldersDownTo(cwd, worktreeRoot(cwd))
   return [
     join(configFolder(env), 'config.json'),
     ...within(configFolder(env)),
@@ -98,8 +99,4 @@ function configFiles(env: Environment, cwd: string): string[] {
     ...[...project, userHome(env)].flatMap((folder) => within(join(folder, '.opencode'))),
     ...(env.OPENCODE_CONFIG_DIR ? within(resolve(cwd, env.OPENCODE_CONFIG_DIR)) : []),
   ]
-}
-
-function downTo(folder: string, root: string | undefined): string[] {
-  return folder === root || dirname(folder) === folder ? [folder] : [...downTo(dirname(folder), root), folder]
 }
