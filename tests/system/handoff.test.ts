@@ -76,3 +76,17 @@ test('a copy leaves out what its origin did afterwards, and outlives it without 
   const text = await words()
   expect([text.startsWith('fix login'), text.match(/This note is from Handshake/g).length]).toEqual([true, 1])
 })
+
+test('a session whose folder is elsewhere names its branch, and restoring it onto another warns', async () => {
+  const box = sandbox()
+  box.program('codex')
+  const transcript = claudeTranscript(box.home, join(box.home, 'elsewhere'))
+  transcript.prompt('fix login', { gitBranch: 'topic' })
+  transcript.reply('Fixed.', { gitBranch: 'topic' })
+  await box.json(['sync'])
+  const named = 'The session worked on the branch `topic`.'
+  expect((await box.run(['handoff', transcript.id])).stdout).toContain(named)
+  const { warnings, nativeId } = await box.json(['restore', transcript.id, '--agent', 'codex', '--dir', box.project])
+  expect(warnings).toEqual([expect.stringMatching(/branch topic.*is on main/)])
+  expect(wordsOf((await box.json(['show', nativeId])).messages).at(-2)).toContain(named)
+})

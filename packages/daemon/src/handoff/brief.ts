@@ -83,12 +83,12 @@ interface NoteOptions {
   whole?: boolean
 }
 
-/** What ends a restored session. The goal and a compaction's summary are in their places above it, and stay there. */
+/** What ends a restored session. The goal, a compaction's summary and any older summary are in their places above it, and stay there. */
 export function renderNote(handoff: Handoff, { bytes, complete, whole }: NoteOptions): string {
   const opening = `This note is from Handshake, not from the user. The conversation above was carried over from ${handoff.agent}${
     complete ? '' : ', with parts left out'
   }. ${lookUp(handoff)}`
-  const standing = [state, failure, unfinished, topics, todos, decisions, background, context]
+  const standing = [state, failure, unfinished, topics, todos, decisions, context]
   const latest = complete && isInPlainSight(handoff) ? requestAbove : requestRecalled
   const sections = [latest, doneRecalled, ...standing, ...(complete ? [] : [files]), git, journal]
   const summary = handoff.summarySource === 'checkpoint' ? handoff.summary : null

@@ -202,6 +202,19 @@ describe.for(['', '## '])('a summary with headings like "%s7. Pending Tasks:"', 
   })
 })
 
+test("a checkpoint's summary closes a restored history only until the work goes on", () => {
+  const restored = (...steps) => {
+    const messages = steps.map((message, id) => ({ ...message, id }))
+    const handoff = buildHandoff({ session, messages, checkpoints: [{ head: 1, summary: 'Next: fix the brace' }] })
+    return JSON.stringify(carry({ messages, unabridge: (each) => each, handoff, budget: 5000 }).history)
+  }
+  const start = [user('go'), agent('Begun.')]
+  expect(restored(...start)).toMatch(/Next Steps.*fix the brace/)
+  const later = restored(...start, user('now the docs'), agent('Written.'))
+  expect(later).toMatch(/Begun.*Background.*fix the brace.*now the docs.*Written.*Latest Request/)
+  expect(count(later, 'fix the brace')).toBe(1)
+})
+
 describe('a plan', () => {
   const proof = `## Verification\n${times(40, (n) => `- check number ${n} by its hand`).join('\n')}`
   const steps = times(12, (n) => `## Step ${n}\nOpening ${n}. ${prose(560)}\n\`\`\`sh\n# not a heading\n\`\`\``)

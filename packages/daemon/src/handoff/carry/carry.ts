@@ -9,6 +9,7 @@ import { redact, secretsIn } from '../../system/redact/redact.ts'
 import { MAX_BRIEF_BYTES, renderBrief, renderNote } from '../brief.ts'
 import type { Handoff } from '../handoff.ts'
 import { goneTools, type MissingTools } from '../missing-tools.ts'
+import { backgroundOf, withBackground } from './background.ts'
 import { fit, type Tally } from './fit.ts'
 import { fitGuidance, roomForGuidance, roomInBrief } from './guidance.ts'
 import { type NotCarried, screen } from './not-carried.ts'
@@ -79,12 +80,13 @@ export function carry(cargo: Cargo): Copy {
       marked('user', paragraphs(renderNote(handoff, { bytes: noteBytes, complete, whole }), goneTools(cargo.missing))),
       handoff.cutOff ? END_OF_CUT_COPY : END_OF_COPY,
     ]
-    const room = aim - tokensOf(repair(ending(false)))
+    const background = backgroundOf(handoff, noteBytes / 2)
+    const room = aim - tokensOf(repair([...background, ...ending(false)]))
     const rules = fitGuidance(cargo.guidance ?? [], roomForGuidance(messages, room))
     const told = rules.text ? [marked('user', rules.text)] : []
     const { messages: kept, tally } = fit(messages, room - (rules.text ? textTokens(rules.text) : 0), unabridge)
     const { value, found } = clean([
-      ...kept,
+      ...withBackground(kept, background, messages.slice(-handoff.summaryAge)),
       ...told,
       ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0),
     ])
