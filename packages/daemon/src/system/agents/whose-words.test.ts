@@ -241,17 +241,18 @@ describe('Hermes', () => {
   })
 })
 
-test("Pi's files follow the words as attachments, and its summary has no thinking", async () => {
+test("Pi's mentioned files are no part of a prompt, and its summary has no thinking", async () => {
   const env = { HOME: scratchFolder() }
   const content = '<file name="/app/a.md">\nUse tabs\n</file>\n<file name="/app/b.png"></file>\nFix the pager'
   const records = [
     { type: 'session', version: 3, id: 's1', timestamp, cwd: '/app' },
     { type: 'message', timestamp, message: { role: 'user', content } },
+    { type: 'message', timestamp, message: { role: 'user', content: '<file name="/app/c.md">\nGo\n</file>\n' } },
     { type: 'compaction', timestamp, summary: '<think>hm</think>So far' },
   ]
   put(join(env.HOME, '.pi/agent/sessions/--app--/2026-01-02T10-00-00-000Z_s1.jsonl'), toLines(records))
   const result = await memoryStore().save(pi, pi.transcripts.find(env, 's1'))
-  expect(prompts(result)).toEqual(['Fix the pager', '[Attached file: /app/a.md]\nUse tabs'])
+  expect(prompts(result)).toEqual(['Fix the pager', '@/app/c.md'])
   expect(result.session.title).toBe('Fix the pager')
   expect(summaries(result)).toEqual(['So far'])
 })

@@ -1,8 +1,8 @@
-import { attached } from '../../../model/attachment.ts'
-import { type Message, only, type Part, partsOf, type Text, textOf } from '../../../model/message.ts'
+import { type Message, only, type Part, partsOf, textOf } from '../../../model/message.ts'
 import { withoutScratchpad } from '../../../model/scratchpad.ts'
 import type { StatusReport } from '../../../model/status.ts'
-import { INTERRUPTED, REPLIED, shellCall, summaryOf, toolResult, unlessBlank } from '../parts.ts'
+import { typedBeside } from '../mentions.ts'
+import { INTERRUPTED, REPLIED, shellCall, summaryOf, toolResult } from '../parts.ts'
 import { errorStatus } from '../provider-errors.ts'
 import { actionOf } from './actions.ts'
 import type { Block, Body, NativeMessage } from './schema.ts'
@@ -24,8 +24,6 @@ const RETRIES = 3
 const TOO_MANY = /\b429\b|rate.?limit|too many requests/i
 /** Pi stores `/skill:name words` as the skill's whole text, then the words. */
 const SKILL = /^<skill name="([^"]+)" location="[^"]+">\n.*?\n<\/skill>(?:\n\n|$)/s
-/** It puts each file of `pi @file words` ahead of the words. An image's block holds at most a note on one line. */
-const FILE = /<file name="(\/[^"\n]+)">(?:\n(.*?)\n|[^\n]*)<\/file>(?:\n|$)/gs
 
 /** `callId` names the call for a command that the user ran, which has no id of its own. */
 export function meaningOf(body: Body, callId: string, attempt: Attempt): Meaning {
@@ -47,7 +45,7 @@ function ofMessage(message: NativeMessage, callId: string, attempt: Attempt): Me
   switch (message.role) {
     case 'user': {
       const parts = toParts(message.content).flatMap((part): Part[] =>
-        part.type === 'text' ? promptParts(part.text) : [part],
+        part.type === 'text' ? typedBeside(asTyped(part.text)) : [part],
       )
       return { messages: parts.length > 0 ? [{ role: 'user', parts }] : [], status: { status: 'running' } }
     }
@@ -88,12 +86,6 @@ function ofReply(
   const messages: Message[] = parts.length > 0 ? [{ role: 'assistant', parts }] : []
   if (aborted) return { messages: [...messages, only('system', INTERRUPTED)], status: { status: 'idle' } }
   return { messages, status: parts.some(({ type }) => type === 'tool_call') ? { status: 'running' } : REPLIED }
-}
-
-function promptParts(text: string): Text[] {
-  const typed = asTyped(text)
-  const files = [...typed.matchAll(FILE)].flatMap(([, path = '', content]) => (content ? attached(path, content) : []))
-  return [...unlessBlank('text', typed.replace(FILE, '')), ...files]
 }
 
 function asTyped(text: string): string {

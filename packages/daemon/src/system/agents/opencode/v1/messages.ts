@@ -1,10 +1,11 @@
 import { basename } from 'node:path'
 import { attached } from '../../../../model/attachment.ts'
 import type { Notice, Part, ToolCall, ToolResult } from '../../../../model/message.ts'
+import { typedBeside } from '../../mentions.ts'
 import { attachedData, INTERRUPTED, summaryOf, toolResult, unlessBlank } from '../../parts.ts'
 import { actionOf } from '../actions.ts'
 import { imageAt, type Slots } from '../entries.ts'
-import { type Failure, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
+import { type Failure, type FilePart, isStreaming, type MessageInfo, type NativePart, type ToolPart } from './schema.ts'
 import { isAbort } from './status.ts'
 
 export function toMessages(
@@ -16,7 +17,7 @@ export function toMessages(
   const said: Slots['said'] =
     info.summary === true
       ? { role: 'system', parts: info.error || isStreaming(info, calls) ? [] : summary(parts), time: created }
-      : { role: info.role, parts: parts.flatMap(content), time: created }
+      : { role: info.role, parts: saidIn(parts), time: created }
   return {
     said,
     results: {
@@ -26,6 +27,15 @@ export function toMessages(
     },
     notice: { role: 'system', parts: info.error ? [notice(info.error)] : [], time: completed },
   }
+}
+
+/** OpenCode reads a text file or a folder that a prompt names into parts of its own. */
+function saidIn(parts: readonly NativePart[]): Part[] {
+  const isRead = (part: NativePart): part is FilePart =>
+    part.type === 'file' && part.url.startsWith('file:') && /^text\/|directory$/.test(part.mime)
+  const said = parts.filter((part) => !isRead(part)).flatMap(content)
+  const names = parts.filter(isRead).map(({ filename, url }) => filename ?? url)
+  return said.length > 0 ? said : typedBeside('', names)
 }
 
 function content(part: NativePart): Part[] {

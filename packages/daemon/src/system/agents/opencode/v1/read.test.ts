@@ -51,17 +51,18 @@ describe('recorded sessions', () => {
 })
 
 describe('what was said', () => {
-  it('leaves out injected text, and names attached files', async () => {
+  it('leaves out injected text and mentioned files, and names other attachments', async () => {
     const session = opencodeDatabase().session()
     session.prompt(
       text('Called the Read tool', { synthetic: true }),
       text('A banner', { ignored: true }),
       { type: 'file', mime: 'text/plain', filename: 'notes.txt', url: 'file:///notes.txt' },
+      { type: 'file', mime: 'application/pdf', filename: 'spec.pdf', url: 'file:///spec.pdf' },
       { type: 'file', mime: 'image/png', url: 'data:image/png;base64,AAAA' },
       text('Look'),
     )
     expect((await session.save()).messages[0]?.parts).toEqual([
-      text('[Attached file: notes.txt]'),
+      text('[Attached file: spec.pdf]'),
       { type: 'image', mediaType: 'image/png', data: 'AAAA' },
       text('Look'),
     ])

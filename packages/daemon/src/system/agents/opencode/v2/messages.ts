@@ -1,5 +1,6 @@
 import { attached } from '../../../../model/attachment.ts'
 import type { Message, Notice, Part, ToolResult } from '../../../../model/message.ts'
+import { typedBeside } from '../../mentions.ts'
 import { attachedData, INTERRUPTED, shellCall, toolResult, unlessBlank } from '../../parts.ts'
 import { actionOf } from '../actions.ts'
 import { imageAt, type Slots } from '../entries.ts'
@@ -14,9 +15,11 @@ const SUBAGENT_PREAMBLE = /^You are a subagent spawned by another session\.\n/
 const DECLINED = 'The user declined this tool call'
 
 export function promptSlots({ text, files, time }: Prompt): Slots {
-  const added = files.map(({ data, mime, name = mime }) => (data ? attachedData(name, mime, data) : attached(name)))
-  const words = text.replace(SUBAGENT_PREAMBLE, '')
-  const parts: Part[] = words.trim() ? [{ type: 'text', text: words }, ...added] : added
+  const added = files.flatMap(({ data, mime, name = mime }) => {
+    if (mime.startsWith('text/') && text.includes(`@${name}`)) return []
+    return data ? attachedData(name, mime, data) : attached(name)
+  })
+  const parts = [...typedBeside(text.replace(SUBAGENT_PREAMBLE, '')), ...added]
   return { said: { role: 'user', parts, time: time.created } }
 }
 
