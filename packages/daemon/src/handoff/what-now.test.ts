@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { attached } from '../model/attachment.ts'
 import { renderBrief } from './brief.ts'
 import { buildHandoff } from './build-handoff.ts'
-import { carry } from './carry/carry.ts'
+import { carry, carryBrief } from './carry/carry.ts'
 import { branchWarnings } from './session-branch.ts'
 
 const session = {
@@ -239,4 +239,20 @@ describe('a plan', () => {
 test('only another branch is warned of', () => {
   expect(branchWarnings('topic', { branch: 'main' })).toEqual([expect.stringMatching(/topic.*main/)])
   expect([branchWarnings('main', { branch: 'main' }), branchWarnings(null, { branch: 'main' })]).toEqual([[], []])
+})
+
+test('an attachment is only named in the goal, and a brief gives its text once or says that it cannot', () => {
+  const texts = ['Fix the pager', '[Attached file: rules.txt]\nUse tabs', '[Attached file: spec.pdf]']
+  const messages = [{ id: 1, role: 'user', parts: texts.map((text) => ({ type: 'text', text })) }]
+  const handoff = buildHandoff({ session, messages })
+  expect(handoff.goal).toBe('Fix the pager\n\n[Attached file: rules.txt]\n\n[Attached file: spec.pdf]')
+  const { text, receipt } = carryBrief({
+    messages,
+    handoff,
+    unabridge: (each) => each,
+    budget: 20_000,
+    redacting: true,
+  })
+  expect(count(text, 'Use tabs')).toBe(1)
+  expect(receipt.notCarried).toMatchObject([{ kind: 'attachment', name: 'spec.pdf' }])
 })

@@ -1,4 +1,5 @@
-import type { Text } from './message.ts'
+import type { Guidance } from './guidance.ts'
+import { type Message, partsOf, type Text } from './message.ts'
 
 const HEADING = /^\[Attached file: ([^\n]+)\](?:\n|$)/
 
@@ -21,4 +22,12 @@ export function replaceBareAttachments(text: string, replace: (name: string, hea
   return text.includes('[Attached file: ')
     ? text.replace(BARE_HEADINGS, (heading, name) => replace(name, heading))
     : text
+}
+
+/** The attached files of a prompt whose text was kept. */
+export function attachmentsOf(message: Message): Guidance[] {
+  return partsOf(message.role === 'user' ? [message] : [], 'text').flatMap(({ text }): Guidance | [] => {
+    const [heading = '', name] = HEADING.exec(text) ?? []
+    return name && text.length > heading.length ? { kind: 'file', name, text: text.slice(heading.length) } : []
+  })
 }

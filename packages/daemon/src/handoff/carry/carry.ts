@@ -1,3 +1,4 @@
+import { attachmentsOf } from '../../model/attachment.ts'
 import type { CarriedGuidance, Guidance } from '../../model/guidance.ts'
 import type { History } from '../../model/history.ts'
 import { paragraphs } from '../../model/markdown.ts'
@@ -109,9 +110,15 @@ export function carry(cargo: Cargo): Copy {
 }
 
 export function carryBrief(cargo: Cargo): Brief {
-  const { messages, handoff, budget } = cargo
-  const rules = fitGuidance(cargo.guidance ?? [], roomInBrief(budget))
-  const { value, found } = cleanerOf(cargo)({ handoff, told: rules.text && `\n${MARK} ${rules.text}\n` })
+  const { messages, unabridge, handoff, budget } = cargo
+  const prompts = messages.filter(({ role }) => role === 'user')
+  const files = prompts
+    .filter((prompt) => attachmentsOf(prompt).length > 0)
+    .map(unabridge)
+    .flatMap(attachmentsOf)
+  const rules = fitGuidance([...files.reverse(), ...(cargo.guidance ?? [])], roomInBrief(budget))
+  const notCarried = screen(prompts, {}).lost.filter(({ kind }) => kind === 'attachment')
+  const { value, found } = cleanerOf(cargo)({ handoff, notCarried, told: rules.text && `\n${MARK} ${rules.text}\n` })
   // A little under the budget, for what quoting adds.
   const gone = goneTools(cargo.missing)
   const room = Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85 - Buffer.byteLength(value.told)) - gone.length
@@ -120,7 +127,7 @@ export function carryBrief(cargo: Cargo): Brief {
     whole: 0,
     shortened: 0,
     leftOut: messages.length,
-    notCarried: [],
+    notCarried: value.notCarried,
     missing: cargo.missing,
     instructions: rules.listed,
   }
