@@ -2,7 +2,11 @@
 
 import { shorten, wholeHead } from '../model/text.ts'
 
-const HEADING = /^(#{1,6} \S|(\d+\. +)?\*\*[^*]{2,70}\*\*:?\s*$|\d+\. +[A-Z][^:.]{2,50}:|\s{0,4}<[a-z]+(_[a-z]+)+>)/
+const MARKDOWN_HEADING = /^(#{1,6}) \S/
+const OTHER_HEADING =
+  /^(\*\*[^*]{2,70}\*\*:?\s*$|\d+\. +(\*\*[^*]{2,70}\*\*|[A-Z][^:.]{2,50}:)|\s{0,4}<[a-z]+(_[a-z]+)+>)/
+/** Too common to be taken for a heading, unless it names what is looked for. */
+const LABEL = /^\s*(\d+\. |- )?\**[A-Z][\w /&-]{2,40}\**:\**\s*$/
 const FENCE = /^\s*(```|~~~)/
 const STILL_TO_DO = /pending|remaining|to-?dos?\b|next steps|in progress|open (tasks|items)|task_state|current_plan/i
 const PROOF = /verif|acceptance|test plan|testing/i
@@ -12,7 +16,8 @@ const CUT = ' […]'
 const START = 140
 const LEAST = 30
 
-export const cutPlan = (text: string, length: number): string => cutSections(text, length, PROOF)
+export const cutPlan = (text: string, length: number): string =>
+  cutSections(text, length, PROOF, (text.match(/^##+ /gm)?.length ?? 0) > 1)
 export const cutSummary = (text: string, length: number): string => cutSections(text, length, STILL_TO_DO)
 
 /** A summary without the one step that was next when it was written. */
@@ -23,8 +28,8 @@ export function withoutNextStep(summary: string): string {
     .trimEnd()
 }
 
-/** Each with its heading. What lies under a heading that `keptWhole` matches stays with it. */
-function sectionsOf(text: string, keptWhole: RegExp): string[] {
+/** Each with its heading. What lies under a `wanted` heading stays with it. */
+function sectionsOf(text: string, wanted: RegExp, markdownOnly = false): string[] {
   const lines = text.split('\n')
   // A fence that is never closed would hide every heading after it.
   const fencesPair = lines.filter((line) => FENCE.test(line)).length % 2 === 0
@@ -33,9 +38,10 @@ function sectionsOf(text: string, keptWhole: RegExp): string[] {
   for (const line of lines) {
     if (fencesPair && FENCE.test(line)) fenced = !fenced
     const open = sections.at(-1)
-    const isHeading = !fenced && HEADING.test(line)
-    if (!open || (isHeading && !(isUnder(line, open[0] ?? '') && isTitled(open[0] ?? '', keptWhole))))
-      sections.push([line])
+    const heading = open?.[0] ?? ''
+    const isOther = !markdownOnly && (OTHER_HEADING.test(line) || isTitled(line, wanted))
+    const starts = !fenced && (MARKDOWN_HEADING.test(line) || isOther)
+    if (!open || (starts && !(isTitled(heading, wanted) && isUnder(line, heading)))) sections.push([line])
     else open.push(line)
   }
   return sections.map((section) => section.join('\n'))
@@ -43,19 +49,25 @@ function sectionsOf(text: string, keptWhole: RegExp): string[] {
 
 function isTitled(section: string, title: RegExp): boolean {
   const [line = ''] = section.split('\n', 1)
-  return !line.startsWith('# ') && HEADING.test(line) && title.test(line.split(':', 1)[0] ?? '')
+  const isHeading = [MARKDOWN_HEADING, OTHER_HEADING, LABEL].some((shape) => shape.test(line))
+  return isHeading && !line.startsWith('# ') && title.test(line.split(':', 1)[0] ?? '')
 }
 
-/** A numbered item under a Markdown heading, or under a numbered heading that it does not count on from. */
+/** A deeper heading, or a numbered item that does not count on from the heading. */
 function isUnder(line: string, heading: string): boolean {
+  const depthOf = (text: string): number => MARKDOWN_HEADING.exec(text)?.[1]?.length ?? Number.POSITIVE_INFINITY
   const numberOf = (text: string): number => Number.parseInt(text, 10)
-  return !line.startsWith('#') && (heading.startsWith('#') || numberOf(line) < numberOf(heading))
+  return depthOf(line) > depthOf(heading) || numberOf(line) < numberOf(heading)
 }
 
 /** Every section gets its start, then the wanted ones the rest of theirs, and the others share what is left. */
-function cutSections(text: string, length: number, wanted: RegExp): string {
+function cutSections(text: string, length: number, wanted: RegExp, markdownOnly = false): string {
   if (text.length <= length) return text
-  const all = sectionsOf(text, wanted).map((text) => ({ text, room: 0, isWanted: isTitled(text, wanted) }))
+  const all = sectionsOf(text, wanted, markdownOnly).map((text) => ({
+    text,
+    room: 0,
+    isWanted: isTitled(text, wanted),
+  }))
   const crowded = all.length * LEAST > length
   const sections = crowded ? all.filter(({ isWanted }, index) => isWanted || index === 0) : all
   if (sections.length < 2 || sections.length * LEAST > length) return shorten(text, length * 0.7, length * 0.3)

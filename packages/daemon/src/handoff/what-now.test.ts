@@ -3,6 +3,7 @@ import { attached } from '../model/attachment.ts'
 import { renderBrief } from './brief.ts'
 import { buildHandoff } from './build-handoff.ts'
 import { carry, carryBrief } from './carry/carry.ts'
+import { cutPlan, cutSummary } from './outline.ts'
 import { branchWarnings } from './session-branch.ts'
 
 const session = {
@@ -215,6 +216,18 @@ test("a checkpoint's summary closes a restored history only until the work goes 
   expect(count(later, 'fix the brace')).toBe(1)
 })
 
+test.for([
+  '7. **Pending Tasks**: these\n1. Port: the pager',
+  '**Pending Tasks:**\n- Port: the pager',
+  'Remaining work:\n- Port: the pager',
+  '## Next Steps\n### Soon\n1. Port: the pager',
+  '  <task_state>\n1. Port: the pager',
+])('a summary that is cut keeps %j', (tasks) => {
+  const cut = cutSummary(`${prose(9000)}\n${tasks}\n## Notes\n${prose(9000)}`, 600)
+  expect(cut).toContain(tasks)
+  expect(cut.length).toBeLessThanOrEqual(600)
+})
+
 describe('a plan', () => {
   const proof = `## Verification\n${times(40, (n) => `- check number ${n} by its hand`).join('\n')}`
   const steps = times(12, (n) => `## Step ${n}\nOpening ${n}. ${prose(560)}\n\`\`\`sh\n# not a heading\n\`\`\``)
@@ -225,6 +238,12 @@ describe('a plan', () => {
     const { brief } = read(user(`Implement the following plan:\n\n${text}`), act({ kind: 'plan', text }))
     expect(brief).toContain(quoted(text))
     expect(count(brief, 'Opening 0.')).toBe(1)
+  })
+
+  test('gives its room to its sections, not to the items of their lists', () => {
+    const items = times(12, (n) => `${n + 1}. **Item**: ${prose(60)}`).join('\n')
+    const cut = cutPlan(times(12, (n) => `## Step ${n}\n${prose(60)}Opening ${n}.\n${items}`).join('\n'), 2000)
+    expect(count(cut, 'Opening')).toBe(12)
   })
 
   test('keeps the start of every section, and its verification whole, in a crowded brief', () => {
