@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from 'node:path'
 import { type Action, isOpen, type Message, type Todo, type ToolCall, type ToolResult } from '../model/message.ts'
+import { planIn } from '../model/plan-prompt.ts'
 import { oneLine } from '../model/text.ts'
 import type { Progress, Unfinished } from './handoff.ts'
 import { lastFailure } from './last-failure.ts'
@@ -26,7 +27,7 @@ export function progressOf(messages: readonly Message[], cwd: string | null): Pr
   const done = activities.flatMap(({ call, result }) => (result && !result.isError && call.action) || [])
   const standing = activities.flatMap(({ call, result }) => (!result?.isError && call.action) || [])
   const todos = todosOf(standing).slice(-MAX_TODOS)
-  const plan = planAmong(activities)
+  const plan = planOf(messages)
   return {
     plan: plan ? cutPlan(plan, PLAN_LENGTH) : null,
     todos,
@@ -39,13 +40,16 @@ export function progressOf(messages: readonly Message[], cwd: string | null): Pr
 
 /** The plan in force, whole. */
 export function planOf(messages: readonly Message[]): string | undefined {
-  return planAmong(activitiesOf(messages))
-}
-
-function planAmong(activities: readonly Activity[]): string | undefined {
-  const action = activities.findLast(({ call, result }) => call.action?.kind === 'plan' && !result?.isError)?.call
-    .action
-  return action?.kind === 'plan' ? action.text : undefined
+  const refused = new Set<string>()
+  for (const { role, parts } of messages.toReversed()) {
+    for (const part of parts.toReversed()) {
+      if (part.type === 'tool_result' && part.isError) refused.add(part.callId)
+      if (part.type === 'tool_call' && !refused.delete(part.id) && part.action?.kind === 'plan') return part.action.text
+      const given = part.type === 'text' && role === 'user' && planIn(part.text)
+      if (given) return given
+    }
+  }
+  return undefined
 }
 
 function activitiesOf(messages: readonly Message[]): Activity[] {

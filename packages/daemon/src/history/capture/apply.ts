@@ -149,6 +149,7 @@ export function applyFacts(session: Session, facts: Omit<Facts, 'type'>): void {
   session.startedAt = Math.min(session.startedAt, plausibleTime(startedAt) ?? session.startedAt)
   if (forkedFrom) session.forkedFrom = forkedFrom
   if (facts.internal) session.parentNativeId ??= INTERNAL
+  else if (facts.internal === false && session.parentNativeId === INTERNAL) session.parentNativeId = null
   if (parent && parent.nativeId !== session.nativeId) {
     session.parentNativeId = parent.nativeId
     session.parentCallId = parent.callId ?? session.parentCallId

@@ -24,7 +24,7 @@ export const claudeCode: Agent = {
   variables: ['CLAUDE_CONFIG_DIR'],
   models,
   transcripts,
-  readerVersion: 4,
+  readerVersion: 5,
   reader: withTokens(reader, tokens),
   hint,
   statusLineWindows,

@@ -1,15 +1,9 @@
+import { attached } from '../../../model/attachment.ts'
 import type { Image, Part, ToolResult } from '../../../model/message.ts'
 import { toolResult } from '../parts.ts'
 import { actionOf } from './actions.ts'
+import { withoutInjections } from './markup.ts'
 import type { Block, Content } from './schema.ts'
-
-const INJECTED_TAGS = [
-  'system-reminder',
-  'ide_opened_file',
-  'ide_selection',
-  'ide_diagnostics',
-  'user-prompt-submit-hook',
-]
 
 export function blocksOf(content: Content): Block[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : content
@@ -24,6 +18,8 @@ export function partsOfContent(content: Content): Part[] {
         return block.thinking.trim() ? { type: 'reasoning', text: block.thinking } : []
       case 'image':
         return { type: 'image', mediaType: block.source.media_type, data: block.source.data }
+      case 'document':
+        return documentOf(block)
       case 'tool_use': {
         const { id, name, input } = block
         return { type: 'tool_call', id, name, input, action: actionOf(name, input) }
@@ -44,21 +40,14 @@ function resultOf({ tool_use_id: callId, content, is_error }: Extract<Block, { t
   return toolResult(callId, output, { isError: is_error, images, file })
 }
 
-/** Claude Code puts its own context before or after real text, in tags. One in the middle is the author's. */
-export function withoutInjections(text: string): string {
-  for (let rest = text; ; ) {
-    const trimmed = rest.trim()
-    const leading = INJECTED_TAGS.find((tag) => trimmed.startsWith(`<${tag}>`) && trimmed.includes(`</${tag}>`))
-    const trailing = INJECTED_TAGS.find((tag) => trimmed.endsWith(`</${tag}>`) && trimmed.includes(`<${tag}>`))
-    if (leading) rest = trimmed.slice(trimmed.indexOf(`</${leading}>`) + `</${leading}>`.length).trimStart()
-    else if (trailing) rest = rest.slice(0, rest.lastIndexOf(`<${trailing}>`)).trimEnd()
-    else return rest
-  }
+function documentOf({ title, source = {} }: Extract<Block, { type: 'document' }>): Part {
+  const { type, media_type, url, data = '', content } = source
+  const decoded = type === 'base64' && media_type?.startsWith('text/') ? Buffer.from(data, 'base64').toString() : ''
+  return attached(title ?? url ?? media_type ?? 'document', type === 'text' ? data : decoded || textIn(content))
 }
 
-/** What stands between `<tag>` and `</tag>`. */
-export function tagged(text: string, tag: string): string | undefined {
-  const start = text.indexOf(`<${tag}>`)
-  const end = text.lastIndexOf(`</${tag}>`)
-  return start < 0 || end < start ? undefined : text.slice(start + tag.length + 2, end).trim()
+export function textIn(content: Content = ''): string {
+  return blocksOf(content)
+    .flatMap((block) => (block.type === 'text' ? block.text : []))
+    .join('\n\n')
 }

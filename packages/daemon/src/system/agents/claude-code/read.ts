@@ -1,12 +1,18 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change, Facts, Position } from '../../../model/change.ts'
-import { type Message, partsOf } from '../../../model/message.ts'
+import { digestOf } from '../../../model/hash.ts'
+import { type Message, only, partsOf, textOf } from '../../../model/message.ts'
+import { planIn, planTitle } from '../../../model/plan-prompt.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
-import { QUESTIONS } from './actions.ts'
+import { actionOf, QUESTIONS } from './actions.ts'
+import { Jobs, readJobs, readNotifications } from './read-jobs.ts'
 import { meaningOf } from './read-message.ts'
-import { blocksOf } from './read-parts.ts'
+import { blocksOf, textIn } from './read-parts.ts'
+import { directoryAfter, directoryAt, Place } from './read-place.ts'
+import { commandIn, isRequestingCommand } from './read-prompt.ts'
+import { Queue, queuedBefore, readOperation } from './read-queue.ts'
 import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
 
 const MAX_STEP_RECORDS = 256
@@ -15,7 +21,15 @@ const MAX_TITLES = 20
 const State = z.object({
   /** Whether this is a subagent's transcript. Unset before the first chain record. */
   sidechain: z.boolean().optional(),
-  hasDirectory: z.boolean().default(false),
+  place: Place.prefault({}),
+  queue: Queue.prefault({}),
+  jobs: Jobs.default([]),
+  hasPrompt: z.boolean().default(false),
+  /** The last record, if it is a command that may yet turn out to be local, or the caveat that comes before one. */
+  command: z.string().optional(),
+  caveat: z.string().optional(),
+  /** The last call that asked to approve a plan. */
+  planCall: z.object({ key: z.string(), id: z.string(), digest: z.string(), time: z.number().optional() }).optional(),
   /** The reply that is being read, which has one record a block. */
   replyId: z.string().optional(),
   /**
@@ -53,19 +67,60 @@ function readChain(state: State, record: ChainRecord): Change[] {
   // Claude Code 1 wrote subagents into their parent's file. They stay raw; their outcome is in the tool result.
   if (record.isSidechain && !state.sidechain) return []
 
-  const { message, status } = meaningOf(record)
+  // A warm-up may open a session's own file.
+  if (record.isSidechain === false) state.sidechain = false
+
+  const { message: meant, status, news = '' } = meaningOf(record)
   const time = parseTime(record.timestamp)
+  const text = record.type === 'user' ? textIn(record.message?.content) : (record.content ?? '')
+  const command = commandIn(text)
+  const mayBeLocal = command !== undefined && !isRequestingCommand(command)
+  // A command is local if the caveat comes before it, or output of its own comes after it.
+  const message =
+    mayBeLocal && state.caveat && state.caveat === record.parentUuid && text.startsWith('<command-name>')
+      ? undefined
+      : meant
+  const local = text.startsWith('<local-command-stdout>') && state.command === record.parentUuid && state.command
+  state.command = mayBeLocal && message && text.startsWith('<command-name>') ? record.uuid : undefined
+  state.caveat = text.startsWith('<local-command-caveat>') ? record.uuid : undefined
+
+  const queued = queuedBefore(state.queue, record, message, state.replyId)
   const answers = hasResult(message) && state.calls.includes(record.parentUuid ?? '')
   const from = first || answers ? undefined : positionOf(state, record)
   advance(state, record, message, from !== undefined)
+  const ended = [...readJobs(state.jobs, record, message, time), ...readNotifications(state.jobs, news, time)]
 
-  const changes: Change[] = [factsOf(state, record, first)]
+  const changes: Change[] = [factsOf(state, record, message, first), ...queued]
   for (const { file } of message ? partsOf([message], 'tool_result') : [])
     if (file) changes.push({ type: 'file', name: file })
-  changes.push({ type: 'entry', key: record.uuid, from, message: message && { ...message, time } })
+  changes.push(
+    {
+      type: 'entry',
+      key: record.uuid,
+      from: local ? { at: 'before', key: local } : from,
+      message: message && { ...message, time },
+    },
+    ...approvedPlan(state, record, message, time),
+    ...ended,
+  )
   if (status && time) changes.push({ type: 'status', ...status, time })
   if (!isUnderstood(record)) changes.push({ type: 'unknown', kind: record.type })
   return changes
+}
+
+/** The call may lack the plan, which is in a file, and the user may edit that before approving it. The result has it. */
+function approvedPlan(state: State, record: ChainRecord, message: Message | undefined, time?: number): Change[] {
+  const [part, ...others] = message?.parts ?? []
+  if (part?.type === 'tool_call' && part.name === 'ExitPlanMode' && others.length === 0)
+    state.planCall = { key: record.uuid, id: part.id, digest: digestOf(part.action ?? null), time }
+
+  const [plan, call] = [record.toolUseResult?.plan, state.planCall]
+  if (!plan || part?.type !== 'tool_result' || part.callId !== call?.id) return []
+  const [name, input] = ['ExitPlanMode', { plan }]
+  const action = actionOf(name, input)
+  if (digestOf(action) === call.digest) return []
+  const revised = only('assistant', { type: 'tool_call', id: call.id, name, input, action })
+  return [{ type: 'entry', key: call.key, revises: true, message: { ...revised, time: call.time } }]
 }
 
 function hasResult(message: Message | undefined): boolean {
@@ -98,18 +153,20 @@ function advance(state: State, record: ChainRecord, message: Message | undefined
   state.leaf = record.uuid
 }
 
-function factsOf(state: State, record: ChainRecord, first: boolean): Facts {
-  // Later records follow the shell's `cd`, but the session belongs where it was started.
-  const cwd = state.hasDirectory ? undefined : record.cwd
-  state.hasDirectory ||= Boolean(cwd)
+function factsOf(state: State, record: ChainRecord, message: Message | undefined, first: boolean): Facts {
   const model = record.message?.model
-  const title = state.titles.findLast(({ leaf }) => leaf === record.uuid)
+  const prompt = message?.role === 'user' && !state.hasPrompt && !state.sidechain ? textOf(message) : undefined
+  const isWarmUp = !state.hasPrompt && !message && textIn(record.message?.content) === 'Warmup'
+  state.hasPrompt ||= prompt !== undefined && !prompt.startsWith('/')
+  const plan = prompt && planIn(prompt)
+  const title = plan ? planTitle(plan) : state.titles.findLast(({ leaf }) => leaf === record.uuid)?.text
   return {
     type: 'facts',
-    cwd,
-    title: title && { text: title.text, by: 'agent' },
+    cwd: directoryAt(state.place, record),
+    title: title ? { text: title, by: 'agent' } : undefined,
     branch: record.gitBranch === 'HEAD' ? undefined : record.gitBranch,
     model: model === '<synthetic>' ? undefined : model,
+    internal: prompt !== undefined ? false : isWarmUp || (first && state.sidechain) || undefined,
     forkedFrom: record.forkedFrom?.sessionId,
     parent: first && state.sidechain && record.sessionId ? { nativeId: record.sessionId } : undefined,
   }
@@ -117,6 +174,15 @@ function factsOf(state: State, record: ChainRecord, first: boolean): Facts {
 
 function readSide(state: State, record: SideRecord): Change[] {
   switch (record.type) {
+    case 'queue-operation': {
+      readOperation(state.queue, record)
+      // An older release may never record that it delivered a notification.
+      const isNews = record.operation === 'enqueue' && state.leaf !== undefined
+      return isNews ? readNotifications(state.jobs, textIn(record.content).trim(), parseTime(record.timestamp)) : []
+    }
+    case 'relocated':
+    case 'worktree-state':
+      return [{ type: 'facts', cwd: directoryAfter(state.place, record) }]
     case 'call-started':
       return QUESTIONS.includes(record.name)
         ? []

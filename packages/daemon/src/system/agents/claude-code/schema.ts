@@ -24,6 +24,19 @@ const Block = z
   .discriminatedUnion('type', [
     TextBlock,
     ImageBlock,
+    z.object({
+      type: z.literal('document'),
+      title: optionalText,
+      source: lenient(
+        z.object({
+          type: optionalText,
+          media_type: optionalText,
+          url: optionalText,
+          data: optionalText,
+          content: lenient(z.union([z.string(), z.array(Inner)])),
+        }),
+      ),
+    }),
     z.object({ type: z.literal('thinking'), thinking: z.string() }),
     z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown().optional() }),
     z.object({
@@ -42,6 +55,36 @@ export const Content = z.union([z.string(), z.array(Block)])
 export type Content = z.infer<typeof Content>
 
 const Origin = lenient(z.object({ kind: optionalText }))
+
+/** What a tool adds to its result, as far as it tells of background work, a plan or a worktree. */
+const Outcome = z.object({
+  isAsync: optionalFlag,
+  status: optionalText,
+  message: optionalText,
+  agentId: optionalText,
+  taskId: optionalText,
+  backgroundTaskId: optionalText,
+  task: lenient(z.object({ task_id: optionalText, status: optionalText })),
+  agents: lenient(z.record(z.string(), z.object({ status: optionalText }))),
+  task_id: optionalText,
+  shell_id: optionalText,
+  shellId: optionalText,
+  plan: optionalText,
+  action: optionalText,
+  worktreePath: optionalText,
+  originalCwd: optionalText,
+  restoredCwd: optionalText,
+})
+
+const Attachment = z.object({
+  type: z.string(),
+  prompt: lenient(Content),
+  commandMode: optionalText,
+  origin: Origin,
+  isMeta: optionalFlag,
+  taskId: optionalText,
+  status: optionalText,
+})
 
 /** The records that form the tree. */
 export const ChainRecord = z.object({
@@ -64,17 +107,36 @@ export const ChainRecord = z.object({
   quotaLimits: lenient(z.object({ status: z.string(), resetsAt: lenient(z.number()) })),
   subtype: optionalText,
   origin: Origin,
+  promptSource: optionalText,
+  sourceToolUseID: optionalText,
+  planContent: optionalText,
+  content: optionalText,
   forkedFrom: lenient(z.object({ sessionId: z.string() })),
   message: lenient(
     z.object({ id: optionalText, model: optionalText, stop_reason: lenient(z.string().nullable()), content: Content }),
   ),
-  toolUseResult: lenient(z.object({ isAsync: optionalFlag, backgroundTaskId: optionalText })),
-  attachment: lenient(z.object({ type: z.string(), prompt: lenient(Content), origin: Origin, isMeta: optionalFlag })),
+  toolUseResult: lenient(Outcome),
+  attachment: lenient(Attachment),
   compactMetadata: lenient(z.object({ preservedMessages: lenient(z.object({ uuids: z.array(z.string()) })) })),
 })
 export type ChainRecord = z.infer<typeof ChainRecord>
 
+const QueueOperation = z.object({
+  type: z.literal('queue-operation'),
+  operation: optionalText,
+  content: lenient(Content),
+  reason: optionalText,
+  timestamp: optionalText,
+})
+export type QueueOperation = z.infer<typeof QueueOperation>
+
 export const SideRecord = z.discriminatedUnion('type', [
+  QueueOperation,
+  z.object({ type: z.literal('relocated'), relocatedCwd: optionalText }),
+  z.object({
+    type: z.literal('worktree-state'),
+    worktreeSession: lenient(z.object({ worktreePath: optionalText, originalCwd: optionalText })),
+  }),
   z.object({ type: z.literal('call-started'), name: z.string(), timestamp: z.string() }),
   z.object({ type: z.literal('custom-title'), customTitle: z.string() }),
   z.object({ type: z.literal('ai-title'), aiTitle: z.string() }),
@@ -85,4 +147,4 @@ export type SideRecord = z.infer<typeof SideRecord>
 
 /** Record types that say nothing about the conversation. */
 export const BOOKKEEPING =
-  /^(api-request.*|file-history-.*|queue-operation|tools-used|atis-latch|cost-state|mode|permission-mode|agent-(name|color|setting)|tag|pr-link|worktree-state|content-replacement|attribution-snapshot|progress)$/
+  /^(api-request.*|file-history-.*|tools-used|atis-latch|cost-state|mode|permission-mode|agent-(name|color|setting)|tag|pr-link|content-replacement|attribution-snapshot|progress)$/
