@@ -19,9 +19,7 @@ export function attachedName(text: string): string | undefined {
 
 /** A text with something else in place of each file of which only the name was kept. */
 export function replaceBareAttachments(text: string, replace: (name: string, heading: string) => string): string {
-  return text.includes('[Attached file: ')
-    ? text.replace(BARE_HEADINGS, (heading, name) => replace(name, heading))
-    : text
+  return text.replace(BARE_HEADINGS, (heading, name) => replace(name, heading))
 }
 
 /** The attached files of a prompt whose text was kept. */
@@ -30,4 +28,8 @@ export function attachmentsOf(message: Message): Guidance[] {
     const [heading = '', name] = HEADING.exec(text) ?? []
     return name && text.length > heading.length ? { kind: 'file', name, text: text.slice(heading.length) } : []
   })
+}
+
+export function mentionsAttachment(text: string): boolean {
+  return text.includes('[Attached file: ')
 }

@@ -1,4 +1,4 @@
-import { replaceBareAttachments } from '../../model/attachment.ts'
+import { mentionsAttachment, replaceBareAttachments } from '../../model/attachment.ts'
 import { type Image, type Message, type Part, type Text, type ToolCall, textOf } from '../../model/message.ts'
 import type { TargetModel } from '../../model/target-model.ts'
 import { oneLine } from '../../model/text.ts'
@@ -22,6 +22,7 @@ export function screen(
   model: TargetModel,
   files: readonly string[] = [],
 ): { messages: Message[]; lost: NotCarried[] } {
+  if (!messages.some(({ parts }) => parts.some(holdsFile))) return { messages: [...messages], lost: [] }
   const refusals = refusalsOf(messages, model)
   const calls = new Map<string, ToolCall>()
   const lost: NotCarried[] = []
@@ -62,6 +63,11 @@ export function screen(
     parts: message.parts.map((part) => screenPart(part, message)),
   }))
   return { messages: screened, lost }
+}
+
+function holdsFile(part: Part): boolean {
+  if (part.type === 'tool_result') return Boolean(part.images?.length) || mentionsAttachment(part.output)
+  return part.type === 'image' || (part.type === 'text' && mentionsAttachment(part.text))
 }
 
 function refusalsOf(messages: readonly Message[], model: TargetModel): Map<Image, string | undefined> {
