@@ -164,6 +164,18 @@ describe('Gemini CLI', () => {
     expect((await saved(records, 'subagent')).listed).toBe(0)
   })
 
+  test('a session that was saved without a directory gets it once that is listed', async () => {
+    const env = { HOME: scratchFolder() }
+    const folder = join(env.HOME, '.gemini/tmp', hash('sha256', '/home/dev/app'))
+    const document = { sessionId: 'abcdefgh-1', startTime: timestamp, messages: [user('u', { text: 'go' })] }
+    put(join(folder, 'chats/session-2026-01-02T10-00-abcdefgh.json'), JSON.stringify(document))
+    const store = memoryStore()
+    const save = () => store.save(gemini, gemini.transcripts.find(env, document.sessionId))
+    expect((await save()).session.cwd).toBeNull()
+    put(join(env.HOME, '.gemini/projects.json'), '{"projects":{"/home/dev/app":"app"}}')
+    expect((await save()).session).toMatchObject({ cwd: '/home/dev/app', messageCount: 1 })
+  })
+
   test('keeps steering and attachments, and leaves out mentioned files, shell output and the scratchpad', async () => {
     const files = ['\n--- Content from referenced files ---', '\nContent from @a.ts:\n', 'never do this']
     const result = await saved([

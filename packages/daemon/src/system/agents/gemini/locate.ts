@@ -4,7 +4,7 @@ import type { Source, Transcripts } from '../agent.ts'
 import { type FileLayout, fileTranscripts, sourcesAmong, transcriptFiles } from '../file-layout.ts'
 import { describeFile, openingOf } from '../jsonl-file.ts'
 import { strayFiles } from '../stray-files.ts'
-import { projectsFolder } from './projects.ts'
+import { directoryOf, isHashed, projectsFolder } from './projects.ts'
 import { pull } from './pull.ts'
 
 const HEADER_BYTES = 1024
@@ -47,7 +47,13 @@ function sourceAt(path: string): Source | undefined {
   const nativeId = file && idIn(path)
   if (!nativeId) return undefined
   const [, parent] = match
-  return { ...file, nativeId, parent: parent ? { nativeId: parent } : undefined }
+  const directory = isHashed(path) ? directoryOf(path.slice(0, match.index)) : undefined
+  return {
+    ...file,
+    stamp: `${file.stamp}${directory ?? ''}`,
+    nativeId,
+    parent: parent ? { nativeId: parent } : undefined,
+  }
 }
 
 function idIn(path: string): string | undefined {

@@ -29,6 +29,11 @@ export function directoryOf(projectFolder: string): string | undefined {
   return ownerOf(projectFolder) || Object.entries(registryIn(dirname(dirname(projectFolder)))).find(isIt)?.[0]
 }
 
+/** Such a folder's directory may become known only after its sessions were saved. */
+export function isHashed(path: string): boolean {
+  return /\/[\da-f]{64}\/chats\//.test(path)
+}
+
 function registryIn(folder: string): Record<string, unknown> {
   const { projects } = readStateFile(join(folder, 'projects.json')) ?? {}
   return isObject(projects) ? projects : {}

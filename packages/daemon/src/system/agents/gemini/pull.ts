@@ -4,7 +4,7 @@ import type { Batch, Source } from '../agent.ts'
 import { pullLines } from '../jsonl-file.ts'
 import { toLines } from '../records.ts'
 import { pullDocument } from './document.ts'
-import { directoryOf } from './projects.ts'
+import { directoryOf, isHashed } from './projects.ts'
 
 /** The record of our own that opens a saved session, since none of Gemini's names the directory. */
 const DIRECTORY_LINE = /^\{"\$directory":[^\n]*\n/
@@ -16,12 +16,16 @@ export async function* pull(source: Source, cursor: unknown): AsyncGenerator<Bat
   const chats = source.parent ? dirname(dirname(source.path)) : dirname(source.path)
   const batches = source.path.endsWith('.json') ? pullDocument(source, cursor) : pullLines(source.path, cursor)
   let first = cursor === undefined
+  let read = false
   for await (const batch of batches) {
     const $directory = first || batch.restart ? directoryOf(dirname(chats)) : undefined
     const opening = toLines($directory ? [{ $directory }] : [])
     yield { ...batch, lines: Buffer.concat([opening, withoutReplacedReplies(batch.lines)]) }
     first = false
+    read = true
   }
+  const $directory = !read && !first && isHashed(source.path) ? directoryOf(dirname(chats)) : undefined
+  if ($directory) yield { lines: toLines([{ $directory }]), cursor }
 }
 
 /**
