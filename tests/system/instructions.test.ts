@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { requireAgent } from '../../packages/daemon/src/system/agents/index.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
+import { opencodeDatabase, text as textPart } from '../support/opencode-database.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
@@ -116,4 +117,27 @@ test('a session from another machine gets the rules of the directory that it goe
   const { text } = await here.restore(there.transcript.id, 'codex', '--dir', here.project)
   expect(text).toContain('Rule of this directory.')
   expect(text).not.toContain('Rule of the recorded directory.')
+})
+
+test('a new worktree lacks the ignored rules, so they are carried also into the same agent', async () => {
+  const files = { 'CLAUDE.md': 'Use tabs.', 'CLAUDE.local.md': 'Port 4000.', '.gitignore': 'CLAUDE.local.md' }
+  const { transcript, restore, json, git, home } = start({ ...files, '../.claude/CLAUDE.md': 'Answer briefly.' })
+  git('add', '.')
+  git('commit', '-q', '-m', 'Add rules')
+  transcript.turn('fix login', 'fixed')
+  await json(['sync'])
+  await json(['checkpoint'])
+  expect((await restore(transcript.id, 'claude', '--worktree', join(home, 'other'))).names).toEqual(['CLAUDE.local.md'])
+})
+
+test('a file that was mentioned in a later turn of OpenCode is carried', async () => {
+  const { restore, home, project } = start({})
+  const session = opencodeDatabase({ home }).session()
+  session.turn('fix login')
+  const read = '<path>/home/dev/app/notes.txt</path>\n<type>file</type>\n<content>\n1: Ship on Friday.\n</content>'
+  session.prompt(textPart('see @notes.txt'), textPart(read, { synthetic: true }))
+  session.reply(textPart('seen')).end()
+  const { names, text } = await restore('ses_1', 'pi', '--dir', project)
+  expect(names).toEqual(['notes.txt'])
+  expect(count(text, 'Ship on Friday.')).toBe(1)
 })

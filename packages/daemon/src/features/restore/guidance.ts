@@ -8,6 +8,7 @@ import { textOf } from '../../model/message.ts'
 import type { Session } from '../../model/session.ts'
 import { findAgent } from '../../system/agents/index.ts'
 import { type InstructionFile, instructionFile, isInside, rootOf } from '../../system/agents/instruction-files.ts'
+import { gitIn } from '../../system/git/run.ts'
 import type { Database } from '../../system/store/database.ts'
 import { type Recorded, recordedGuidance } from '../../system/store/recorded-guidance.ts'
 import { callerEnvironment } from './host.ts'
@@ -32,12 +33,12 @@ export async function missingGuidance(
   needs: Needs,
   thread: Thread,
   conversation: Conversation,
-  { request, agent, host, destination }: Move,
+  move: Move,
 ): Promise<Guidance[]> {
+  const { request, host, destination } = move
   if (request.instructions === false) return []
-  // A new worktree is not there yet, and will have the files of the tree that it is made from.
   const cwd = destination.madeFrom ?? host.cwd
-  const own = await agent.instructions.files({ cwd, env: host.env }, { ...host, cwd })
+  const own = await loadedByTarget(move)
   const known = new Set(own.flatMap(({ realPath, text }) => [`path ${realPath}`, contentKey(text)]))
   const isBrief = ({ name }: Guidance): boolean => isAbsolute(name) && isInside(name, needs.home.handoffs)
   const missing: Guidance[] = []
@@ -49,7 +50,7 @@ export async function missingGuidance(
     const local = localDirectory(thread, session)
     const place = { cwd: local ?? cwd, env }
     const roots = [rootOf(place.cwd), session.cwd ?? cwd]
-    const isSame = source === agent && place.cwd === cwd
+    const isSame = source === move.agent && place.cwd === host.cwd
     const files = isSame ? own : await source.instructions.files(place)
     const recorded = recordedGuidance(needs.db, session.id, source).reverse()
     const loaded: Loaded[] = [
@@ -65,6 +66,27 @@ export async function missingGuidance(
     }
   }
   return missing
+}
+
+/** A new worktree is not there yet. It will have the files of the tree that it is made from, but for the ignored ones. */
+async function loadedByTarget({ agent, host, destination: { madeFrom } }: Move): Promise<InstructionFile[]> {
+  const { env } = host
+  const filesFor = (cwd: string) => agent.instructions.files({ cwd, env }, { ...host, cwd: madeFrom ?? cwd })
+  if (!madeFrom) return filesFor(host.cwd)
+  const root = rootOf(madeFrom)
+  const inTree = (await filesFor(madeFrom)).filter(({ path }) => isInside(path, root))
+  if (inTree.length === 0) return filesFor(host.cwd)
+  const { stdout } = await gitIn(root, { env })([
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+    '--',
+    ...inTree.map(({ path }) => `:(literal)${relative(root, path)}`),
+  ])
+  const copied = stdout.toString().split('\0')
+  return [...(await filesFor(host.cwd)), ...inTree.filter(({ path }) => copied.includes(relative(root, path)))]
 }
 
 function localDirectory({ origins }: Thread, { id, cwd }: Session): string | undefined {

@@ -7,7 +7,7 @@ import type { Database } from './database.ts'
 import { type Place, placeOfEntry } from './tree.ts'
 
 /** Of a longer transcript, only this much of the start and of the end is looked through. */
-const END_BYTES = 16 * 2 ** 20
+const END_BYTES = 8 * 2 ** 20
 
 const CHUNKS_AT_BOTH_ENDS = `
   SELECT id
@@ -27,24 +27,33 @@ export interface Recorded extends Guidance {
 /** What an agent's own raw records say that it gave its model, oldest first, and on any branch. */
 export function recordedGuidance(db: Database, session: string, agent: Agent): Recorded[] {
   const { recorded } = agent.instructions
-  const found: Recorded[] = []
-  if (!recorded) return found
-  for (const id of db.column<number>(CHUNKS_AT_BOTH_ENDS, session, agent.name, END_BYTES)) {
+  if (!recorded) return []
+  return db.column<number>(CHUNKS_AT_BOTH_ENDS, session, agent.name, END_BYTES).flatMap((id) => {
     const chunk = readChunk(db, id)
-    if (!chunk) continue
-    const end = Math.max(...recorded.signs.map((sign) => chunk.lines.lastIndexOf(sign)))
-    if (end < 0) continue
+    if (!chunk) return []
     const reader = agent.reader(fromJson(chunk.readerState))
+    let readTo = 0
     let key: string | undefined
-    for (let start = 0; start <= end; ) {
-      const next = chunk.lines.indexOf(NEWLINE, start) + 1 || chunk.lines.length
-      const line = chunk.lines.subarray(start, next)
-      start = next
-      key = readLines(reader, line).find((change) => change.type === 'entry')?.key ?? key
-      if (!recorded.signs.some((sign) => line.includes(sign))) continue
+    return linesWith(chunk.lines, recorded.signs).flatMap(([start, end]) => {
+      const found = [...parseRecords(chunk.lines.subarray(start, end))].flatMap(recorded.read)
+      if (found.length === 0) return []
+      key = readLines(reader, chunk.lines.subarray(readTo, end)).findLast((each) => each.type === 'entry')?.key ?? key
+      readTo = end
       const place = key === undefined ? undefined : placeOfEntry(db, session, key)
-      for (const record of parseRecords(line)) for (const each of recorded.read(record)) found.push({ ...each, place })
+      return found.map((each) => ({ ...each, place }))
+    })
+  })
+}
+
+/** Where the lines that hold one of some texts start and end, in order. */
+function linesWith(lines: Buffer, signs: readonly string[]): [start: number, end: number][] {
+  const ends = new Map<number, number>()
+  for (const sign of signs) {
+    for (let at = lines.indexOf(sign); at >= 0; ) {
+      const end = lines.indexOf(NEWLINE, at) + 1 || lines.length
+      ends.set(lines.lastIndexOf(NEWLINE, at) + 1, end)
+      at = lines.indexOf(sign, end)
     }
   }
-  return found
+  return [...ends].sort(([a], [b]) => a - b)
 }

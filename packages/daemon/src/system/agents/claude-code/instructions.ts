@@ -26,7 +26,10 @@ export const instructions: Instructions = {
     )
     const project = [
       ...(named.length > 0 ? named : filesIn(folders, ['AGENTS.md', '.claude/AGENTS.md'])),
-      ...folders.flatMap((folder) => rulesIn(join(folder, '.claude'))),
+      ...folders
+        .map((folder) => join(folder, '.claude'))
+        .filter((folder) => folder !== personal)
+        .flatMap(rulesIn),
     ]
     // A project's import from outside it needs the user's approval. One that had it is in the transcript.
     return [...withImports(own, env), ...withImports(project, env, rootOf(cwd))]

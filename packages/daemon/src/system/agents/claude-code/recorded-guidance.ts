@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
 import type { Guidance } from '../../../model/guidance.ts'
+import { oneLine } from '../../../model/text.ts'
 import type { Instructions } from '../agent.ts'
 import { Texts } from '../inlined-guidance.ts'
 import { optionalText } from '../lenient.ts'
@@ -26,10 +27,14 @@ const Attached = z.object({
   ]),
 })
 
-const Injected = z.object({ isMeta: z.literal(true), message: z.object({ content: Texts }) })
+const Injected = z.object({
+  isMeta: z.literal(true),
+  sourceToolUseID: optionalText,
+  message: z.object({ content: Texts }),
+})
 
 export const recorded: Instructions['recorded'] = {
-  signs: ['"instructions"', '"nested_memory"', '"filename"', '"directory"', '"isMeta":true'],
+  signs: ['attachment"', 'isMeta"'],
   read(record) {
     const attachment = Attached.safeParse(record).data?.attachment
     switch (attachment?.type) {
@@ -42,7 +47,7 @@ export const recorded: Instructions['recorded'] = {
       case 'directory':
         return [{ kind: 'file', name: attachment.path, text: attachment.content }]
       case undefined:
-        return skillIn(Injected.safeParse(record).data?.message.content.join('\n') ?? '')
+        return skillIn(Injected.safeParse(record).data)
     }
   },
 }
@@ -51,8 +56,12 @@ function rulesOf({ path, type = '', content }: z.infer<typeof Rules>): Guidance[
   return MEMORY.test(type) ? [] : [{ kind: 'instructions', name: path, text: content }]
 }
 
-/** A command file's text does not say whose it is. Markup and brackets are Claude Code's own remarks. */
-function skillIn(text: string): Guidance[] {
-  if (!/^[^<[]/.test(text)) return []
-  return [{ kind: 'skill', name: basename(SKILL_FOLDER.exec(text)?.[1] ?? ''), text: text.replace(ARGUMENTS, '') }]
+/** A command file's text does not say whose it is. One that the model called goes by its first line. */
+function skillIn(injected: z.infer<typeof Injected> | undefined): Guidance[] {
+  const text = injected?.message.content.join('\n').replace(ARGUMENTS, '') ?? ''
+  const folder = SKILL_FOLDER.exec(text)?.[1]
+  if (folder) return [{ kind: 'skill', name: basename(folder), text }]
+  if (injected?.sourceToolUseID) return [{ kind: 'skill', name: oneLine(/[^#\s].*/.exec(text)?.[0] ?? '', 60), text }]
+  // Markup and brackets are Claude Code's own remarks.
+  return /^[^<[]/.test(text) ? [{ kind: 'skill', name: '', text }] : []
 }

@@ -8,7 +8,7 @@ const Said = z.object({ payload: z.object({ role: z.literal('user'), content: Te
 
 /** A mention only puts the file's path into the prompt. */
 export const recorded: Instructions['recorded'] = {
-  signs: ['"<skill>'],
+  signs: ['<skill>'],
   read: (record) =>
     Said.safeParse(record).data?.payload.content.flatMap((text) => guidanceIn(text, 'skill', SKILL)) ?? [],
 }
