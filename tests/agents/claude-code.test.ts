@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { IS_LONG_RUN } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
@@ -22,8 +23,14 @@ describe.runIf(IS_LONG_RUN)('Claude Code', () => {
     expect(received.system).toContain(`${desk.project}/.claude/worktrees/pager`)
     expect(received.user).toContain('worktree-pager')
     const [nativeId = ''] = claudeCode.sessions(desk.home)
-    expect(await desk.handshake('restore', nativeId, '--brief', '--agent', 'pi', '--dry-run', '--json')).toContain(
-      '.claude/worktrees/pager',
-    )
+    const tree = `${desk.project}/.claude/worktrees/pager`
+    rmSync(`${tree}/greeting-draft.txt`)
+    expect(await desk.handshake('diff', nativeId, '--json')).toContain('greeting-draft.txt')
+    expect((await desk.restore(nativeId, pi)).cwd).toBe(tree)
+    rmSync(tree, { recursive: true })
+    expect(await desk.restore(nativeId, pi)).toMatchObject({
+      cwd: desk.project,
+      warnings: expect.arrayContaining([expect.stringContaining(`${tree} is gone`)]),
+    })
   })
 })

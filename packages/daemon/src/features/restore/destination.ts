@@ -45,15 +45,26 @@ export async function destinationOf(needs: DestinationNeeds, thread: Thread, pla
   const { session, origins } = thread
   const { worktree, at: checkpoint = latestWithFiles(needs.db, thread) } = place
   const kept = origins.get(session.id)
-  const directory = existingDirectory((await locate(needs, session.id, kept, place)) ?? session.cwd)
+  const located = await locate(needs, session.id, kept, place)
+  const around = located || kept ? undefined : projectAround(session)
+  const directory = existingDirectory(located ?? around ?? session.cwd)
   const cwd = kept ? withSubdirectory(directory, subdirectoryOf(kept.origin, session.cwd)) : directory
-  if (worktree === undefined) return inPlace(needs, thread, checkpoint, cwd)
+  if (worktree === undefined) {
+    const destination = inPlace(needs, thread, checkpoint, cwd)
+    if (around) destination.warnings.push(`${session.cwd} is gone, so the session carries on in ${around}.`)
+    return destination
+  }
   if (checkpoint) return inNewWorktree(needs, thread, checkpoint, { repository: cwd, path: worktree })
   throw new HandshakeError(
     'NO_SNAPSHOT',
     `No files have been saved with session ${session.id}.`,
     'Run `handshake checkpoint` first, or leave out --worktree.',
   )
+}
+
+/** The project of a session whose folder in it is gone, as a worktree is once an agent has cleared it away. */
+function projectAround({ cwd, project }: Thread['session']): string | undefined {
+  return project && cwd?.startsWith(`${project}/`) && !existsSync(cwd) && existsSync(project) ? project : undefined
 }
 
 function inPlace(

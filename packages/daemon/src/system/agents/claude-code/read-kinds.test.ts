@@ -131,6 +131,20 @@ describe('whose words they are', () => {
     expect(await t.said()).toEqual(['Restock the page', 'and the cart', 'TypeError why?', '/goal tests pass'])
   })
 
+  test("another agent's report is kept as a notice, and a prompt beside a notification as the user's", async () => {
+    const t = start()
+    t.prompt([NEWS, 'fix the pager'].map((text) => ({ type: 'text', text })))
+    t.prompt(
+      '<teammate-message teammate_id="a">Two callers</teammate-message>\n<teammate-message>{"type":"idle"}</teammate-message>',
+    )
+    expect(await t.words()).toEqual([
+      'fix the pager',
+      'A background task finished',
+      'Another agent reported:\nTwo callers',
+    ])
+    expect(await t.said()).toEqual(['fix the pager'])
+  })
+
   test('a local command of any name is told by its caveat or its output', async () => {
     const t = start()
     t.prompt('<local-command-caveat>x</local-command-caveat>', { isMeta: true })

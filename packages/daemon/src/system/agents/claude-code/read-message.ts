@@ -3,10 +3,11 @@ import type { StatusReport } from '../../../model/status.ts'
 import { INTERRUPTED, REPLIED, unlessBlank } from '../parts.ts'
 import { QUESTIONS } from './actions.ts'
 import { errorStatus } from './errors.ts'
-import { leadingElement, withoutInjections } from './markup.ts'
+import { elementsOf, withoutInjections } from './markup.ts'
+import { commandIn, isRequestingCommand } from './read-commands.ts'
 import { notificationsIn } from './read-jobs.ts'
 import { blocksOf, partsOfContent } from './read-parts.ts'
-import { commandIn, isInjected, isRequestingCommand, ownWords, promptOf } from './read-prompt.ts'
+import { isInjected, ownWords, promptOf } from './read-prompt.ts'
 import { SUMMARY_OPENING, summaryIn } from './read-summary.ts'
 import type { ChainRecord, Content } from './schema.ts'
 
@@ -23,6 +24,7 @@ const IDLE: StatusReport = { status: 'idle' }
 
 /** What Claude Code itself writes beside a result. */
 const BESIDE_RESULT = /^(\[Request interrupted|Tool loaded\.$)/
+const REPORT_TAG = /^(?!command-)[\w-]+-message$/
 const DECLINED = "The user doesn't want to"
 /** The user's own words inside a result: why they refused a call, or their answers to a question. */
 const ANSWER =
@@ -83,14 +85,27 @@ function ofUserRecord(record: ChainRecord, content: Content): Meaning {
   if (record.isCompactSummary || (!isTyped && !record.isMeta && SUMMARY_OPENING.test(text)))
     return { message: only('system', { type: 'summary', text: summaryIn(text) }) }
   if (text.startsWith('[Request interrupted')) return { message: only('system', INTERRUPTED), status: IDLE }
-  if (!isTyped && notificationsIn(text).length > 0) return { news: text, status: RUNNING }
 
-  const message = promptOf(record, parts)
-  // A command may be one that never reaches the model.
-  if (message) return { message, status: message.role === 'user' && !commandIn(text) ? RUNNING : undefined }
-  // Claude Code goes on by itself once a limit has reset, and when another agent writes to it.
-  const goesOn = record.origin?.kind === 'auto-continuation' || leadingElement(text)?.name.endsWith('-message')
-  return goesOn && !commandIn(text) ? { status: RUNNING } : {}
+  const isNews = (part: Part): boolean => !isTyped && part.type === 'text' && notificationsIn(part.text).length > 0
+  const news = textOf({ role: 'user', parts: parts.filter(isNews) })
+  const message =
+    promptOf(
+      record,
+      parts.filter((part) => !isNews(part)),
+    ) ?? reportIn(text)
+  // Claude Code goes on by itself once a limit has reset. A command may be one that never reaches the model.
+  const asks = message?.role === 'system' || (message?.role === 'user' && !commandIn(text))
+  const goesOn = asks || news || record.origin?.kind === 'auto-continuation'
+  return { message, news, status: goesOn ? RUNNING : undefined }
+}
+
+/** What other agents wrote to this one. Their signals to each other are JSON. */
+function reportIn(text: string): Message | undefined {
+  const reports = elementsOf(text).elements.filter(({ name, body }) => REPORT_TAG.test(name) && /^[^{]/.test(body))
+  const said = reports.map(({ body }) => body).join('\n\n')
+  return said
+    ? only('system', { type: 'notice', kind: 'finished', text: `Another agent reported:\n${said}` })
+    : undefined
 }
 
 function ofResults(record: ChainRecord, parts: Part[]): Meaning {

@@ -6,9 +6,10 @@ import { type Message, only } from '../../../model/message.ts'
 import { head, shorten } from '../../../model/text.ts'
 import { parseTime } from '../../../model/time.ts'
 import { withoutInjections } from './markup.ts'
+import { isLocalCommand } from './read-commands.ts'
 import { notificationsIn } from './read-jobs.ts'
 import { textIn } from './read-parts.ts'
-import { isLocalCommand, ownWords } from './read-prompt.ts'
+import { ownWords } from './read-prompt.ts'
 import type { ChainRecord, QueueOperation } from './schema.ts'
 
 const MAX_ITEMS = 50

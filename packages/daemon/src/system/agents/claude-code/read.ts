@@ -7,11 +7,11 @@ import { planIn, planTitle } from '../../../model/plan-prompt.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { actionOf, QUESTIONS } from './actions.ts'
+import { Commands, judgeCommand } from './read-commands.ts'
 import { Jobs, readJobs, readNotifications } from './read-jobs.ts'
 import { meaningOf } from './read-message.ts'
 import { blocksOf, textIn } from './read-parts.ts'
 import { directoryAfter, directoryAt, Place } from './read-place.ts'
-import { commandIn, isRequestingCommand } from './read-prompt.ts'
 import { Queue, queuedBefore, readOperation } from './read-queue.ts'
 import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
 
@@ -25,9 +25,7 @@ const State = z.object({
   queue: Queue.prefault({}),
   jobs: Jobs.default([]),
   hasPrompt: z.boolean().default(false),
-  /** The last record, if it is a command that may yet turn out to be local, or the caveat that comes before one. */
-  command: z.string().optional(),
-  caveat: z.string().optional(),
+  commands: Commands.prefault({}),
   /** The last call that asked to approve a plan. */
   planCall: z.object({ key: z.string(), id: z.string(), digest: z.string(), time: z.number().optional() }).optional(),
   /** The reply that is being read, which has one record a block. */
@@ -72,18 +70,8 @@ function readChain(state: State, record: ChainRecord): Change[] {
 
   const { message: meant, status, news = '' } = meaningOf(record)
   const time = parseTime(record.timestamp)
-  const text = record.type === 'user' ? textIn(record.message?.content) : (record.content ?? '')
-  const command = commandIn(text)
-  const mayBeLocal = command !== undefined && !isRequestingCommand(command)
-  // A command is local if the caveat comes before it, or output of its own comes after it.
-  const message =
-    mayBeLocal && state.caveat && state.caveat === record.parentUuid && text.startsWith('<command-name>')
-      ? undefined
-      : meant
-  const local = text.startsWith('<local-command-stdout>') && state.command === record.parentUuid && state.command
-  state.command = mayBeLocal && message && text.startsWith('<command-name>') ? record.uuid : undefined
-  state.caveat = text.startsWith('<local-command-caveat>') ? record.uuid : undefined
-
+  const { isLocal, retracted } = judgeCommand(state.commands, record)
+  const message = isLocal ? undefined : meant
   const queued = queuedBefore(state.queue, record, message, state.replyId)
   const answers = hasResult(message) && state.calls.includes(record.parentUuid ?? '')
   const from = first || answers ? undefined : positionOf(state, record)
@@ -97,7 +85,7 @@ function readChain(state: State, record: ChainRecord): Change[] {
     {
       type: 'entry',
       key: record.uuid,
-      from: local ? { at: 'before', key: local } : from,
+      from: retracted ? { at: 'before', key: retracted } : from,
       message: message && { ...message, time },
     },
     ...approvedPlan(state, record, message, time),
