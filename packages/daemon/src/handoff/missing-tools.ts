@@ -1,6 +1,7 @@
 import { shellCommand } from '@handshake/core/shell'
 import { uniqueBy } from '@handshake/core/unique'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
+import type { CarriedGuidance } from '../model/guidance.ts'
 import { code } from '../model/markdown.ts'
 import { type Message, partsOf, type ToolCall, textOf } from '../model/message.ts'
 import { oneLine } from '../model/text.ts'
@@ -11,9 +12,14 @@ import { redact } from '../system/redact/redact.ts'
 /** Handshake's own, which `setup` gives every agent in the way that suits it. */
 const OWN = [SERVER_NAME, 'handoff']
 const NAMES_IN_NOTE = 8
-const SECRET_OPTION = /key|token|secret|pass|auth|credential|header|^-[Hep]$|^--env$/i
+const SECRET_OPTION = /key|token|secret|pass|pwd|auth|bearer|cookie|credential|header|\b(pat|pw)$|^-[Hekp]$|^--env$/i
+const VARIABLE = /^[A-Z][A-Z\d_]*$/
+/** A script, JSON or a connection string, any part of which may be a secret. */
+const COMPOUND = /[\s;{"']/
+const PATH_WITH_SPACES = /^(~?\/|[A-Z]:\\)(?!.* -)[\p{L}\d /\\._-]*$/u
 /** Keys hide in arguments and in the paths of URLs, where no pattern knows them. */
 const OPAQUE = /(?=[\w+=-]*\d)(?=[\w+=-]*[a-z])[a-z\d+=_]{20,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/gi
+const MIXED_CASE = /(?<![\w-])(?=[\w-]*\d)(?=[\w-]*[a-z])(?=[\w-]*[A-Z])[\w-]{20,}/g
 
 export interface MissingTool {
   name: string
@@ -71,14 +77,19 @@ export function missingTools({ sources, target, agent, returns, messages }: Chan
   }
 }
 
-/** What the next model is told, so that it does not call what is gone. Empty if nothing is. */
-export function goneTools({ servers, skills }: MissingTools = { servers: [], skills: [] }): string {
+/** What the next model is told, so that it does not call what is gone. Empty if nothing is. A skill whose text is carried still applies. */
+export function goneTools(
+  { servers, skills }: MissingTools = { servers: [], skills: [] },
+  guidance: readonly CarriedGuidance[] = [],
+): string {
+  const given = guidance.flatMap(({ kind, name, carried }) => (kind === 'skill' && carried !== 'no' ? name : []))
+  const absent = skills.filter(({ name }) => !given.includes(name))
   const list = (kind: string, tools: readonly MissingTool[]): string[] => {
     const names = tools.slice(0, NAMES_IN_NOTE).map(({ name }) => code(oneLine(name, 40)))
     const more = tools.length > names.length ? ` and ${tools.length - names.length} more` : ''
     return names.length > 0 ? [`${kind} ${names.join(', ')}${more}`] : []
   }
-  const gone = [...list('the tools of the MCP servers', servers), ...list('the skills', skills)]
+  const gone = [...list('the tools of the MCP servers', servers), ...list('the skills', absent)]
   return gone.length > 0 ? `Not available here: ${gone.join('; ')}. Work without them, or tell the user.` : ''
 }
 
@@ -113,7 +124,7 @@ function skillMentions(messages: readonly Message[], calls: readonly ToolCall[])
   ])
 }
 
-function serverCommand({ executable, equipment }: Agent, server: Server | { name: string }): string | null {
+export function serverCommand({ executable, equipment }: Agent, server: Server | { name: string }): string | null {
   if (!equipment.addServer || !('url' in server || 'command' in server)) return null
   const safe: Server =
     'url' in server
@@ -123,16 +134,20 @@ function serverCommand({ executable, equipment }: Agent, server: Server | { name
 }
 
 function blankedArgument(word: string, previous = ''): string {
-  const isOptionValue = /^-[\w-]+$/.test(previous) && SECRET_OPTION.test(previous) && !word.startsWith('-')
-  const [, name] = /^([\w.-]+)=/.exec(word) ?? []
-  if (name && (isOptionValue || SECRET_OPTION.test(name))) return `${name}=${BLANK}`
-  return isOptionValue ? BLANK : blanked(word)
+  const [, name, value = ''] = /^([\w.-]+)=(.*)$/s.exec(word) ?? []
+  if (/^-[\w-]+$/.test(previous) && SECRET_OPTION.test(previous) && !word.startsWith('--'))
+    return name && VARIABLE.test(name) && /[^=]/.test(value) ? `${name}=${BLANK}` : BLANK
+  if (name && /[^=]/.test(value))
+    return `${blanked(name)}=${SECRET_OPTION.test(name) || VARIABLE.test(name) ? BLANK : blankedArgument(value)}`
+  return COMPOUND.test(word) && !PATH_WITH_SPACES.test(word) ? BLANK : blanked(word)
 }
 
-/** Without a URL's password and query values, and anything that is or looks like a key. */
+/** Without a URL's password, query values and fragment, and anything that is or looks like a key. */
 function blanked(text: string): string {
-  const plain = text.replace(/(?<=:\/\/)[^/\s]*(?=@)/, BLANK).replace(/(?<=[?&][\w.-]+=)[^&\s]*/g, BLANK)
-  return redact(plain.replace(OPAQUE, BLANK)).value
+  const plain = text
+    .replace(/(?<=:\/\/)[^\s?]*(?=@)/, BLANK)
+    .replace(/([?&](?:[\w.-]+=(?=[^=]))?|#)[^&#\s]+/g, `$1${BLANK}`)
+  return redact(plain.replace(MIXED_CASE, BLANK).replace(OPAQUE, BLANK)).value
 }
 
 function skillCommand(target: Equipped, skill: Skill): string | null {

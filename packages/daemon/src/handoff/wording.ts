@@ -1,5 +1,6 @@
 // What kind of thing a message is, as far as its words tell.
 
+import { attachedName } from '../model/attachment.ts'
 import { ending } from '../model/text.ts'
 
 const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/))
@@ -54,7 +55,12 @@ export function questionBehind(prompt: string, reply: string): string | undefine
 
 /** How much a prompt has to say to the next agent. Words inside a pasted log are not the user's. */
 export function weightOf(prompt: string): 'correction' | 'request' | 'paste' {
-  const start = prompt.slice(0, EXAMINED)
+  const start = prompt
+    .slice(0, EXAMINED)
+    .split('\n')
+    .filter((line) => !attachedName(line))
+    .join('\n')
+    .trim()
   const lines = start.replace(/```.*?(```|$)/gs, '').split('\n')
   const shapeOf = (line: string): string => line.replace(/\d+/g, '0').slice(0, 12)
   const shapes = new Map<string, number>()

@@ -77,8 +77,11 @@ export function carry(cargo: Cargo): Copy {
   // Fitting works from estimates, and repair and redaction add a little. Where that is too much, aim lower.
   for (let aim = budget; ; ) {
     const noteBytes = Math.min(MAX_NOTE_BYTES, aim * NOTE_SHARE * BYTES_A_TOKEN)
-    const ending = (complete: boolean, whole = false) => [
-      marked('user', paragraphs(renderNote(handoff, { bytes: noteBytes, complete, whole }), goneTools(cargo.missing))),
+    const ending = (complete: boolean, whole = false, given?: CarriedGuidance[]) => [
+      marked(
+        'user',
+        paragraphs(renderNote(handoff, { bytes: noteBytes, complete, whole }), goneTools(cargo.missing, given)),
+      ),
       handoff.cutOff ? END_OF_CUT_COPY : END_OF_COPY,
     ]
     const background = backgroundOf(handoff, noteBytes / 2)
@@ -89,7 +92,7 @@ export function carry(cargo: Cargo): Copy {
     const { value, found } = clean([
       ...withBackground(kept, background, messages.slice(-handoff.summaryAge)),
       ...told,
-      ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0),
+      ...ending(tally.leftOut === 0, tally.leftOut + tally.shortened === 0, rules.listed),
     ])
     const files = rules.listed.flatMap(({ kind, name, carried }) => (kind === 'file' && carried !== 'no' ? name : []))
     const screened = screen(value, cargo.model ?? {}, files)
@@ -120,7 +123,7 @@ export function carryBrief(cargo: Cargo): Brief {
   const notCarried = screen(prompts, {}).lost.filter(({ kind }) => kind === 'attachment')
   const { value, found } = cleanerOf(cargo)({ handoff, notCarried, told: rules.text && `\n${MARK} ${rules.text}\n` })
   // A little under the budget, for what quoting adds.
-  const gone = goneTools(cargo.missing)
+  const gone = goneTools(cargo.missing, rules.listed)
   const room = Math.min(MAX_BRIEF_BYTES, budget * BYTES_A_TOKEN * 0.85 - Buffer.byteLength(value.told)) - gone.length
   const text = renderBrief(value.handoff, room) + (gone && `\n${gone}\n`) + value.told
   const tally = {
