@@ -37,11 +37,14 @@ export function turnsOf(messages: readonly Message[]): Turn[] {
     if (words) turns.push({ kind: isAside ? 'aside' : 'request', words, index, work: [] })
     else turns.at(-1)?.work.push(message)
   }
-  return turns.map((turn, place) => {
-    if (turn.kind === 'aside') return turn
-    const before = repliesIn(turns[place - 1]?.work.slice(-2) ?? []).at(-1) ?? ''
-    const kind = kindOf(turn, before)
-    const question = kind === 'request' && questionBehind(turn.words, before)
+  let before = ''
+  // Small talk does not close a question: the answer may come after the weekend.
+  let open = ''
+  return turns.map((turn) => {
+    const kind = turn.kind === 'aside' ? turn.kind : kindOf(turn, before)
+    const question = kind === 'request' && questionBehind(turn.words, open)
+    before = repliesIn(turn.work.slice(-2)).at(-1) ?? ''
+    if (!isSmallTalk({ ...turn, kind }) || asks(before) || !asks(open)) open = before
     return { ...turn, kind, words: question ? `${turn.words}\n(In answer to the agent's: ${question})` : turn.words }
   })
 }
