@@ -35,11 +35,11 @@ test.for(drivers)('$name runs the installed hooks, and is told of the drift on a
   put(join(desk.project, 'made-by-hand.txt'), 'Meanwhile\n')
 
   expect(await desk.restore(id, driver)).toMatchObject({ mode: 'resumed' })
-  expect((await desk.carryOn(driver, nativeId, 'Go on')).all).toContain('Added since: made-by-hand.txt')
+  expect((await desk.carryOn(driver, nativeId, 'Use tabs')).all).toContain('Added since: made-by-hand.txt')
   // The note must cost neither the agent nor Handshake the prompt that it came with.
-  expect((await desk.carryOn(driver, nativeId, 'Finish up')).user).toContain('Go on')
+  expect((await desk.carryOn(driver, nativeId, 'Finish up')).user).toContain('Use tabs')
   await desk.saved(nativeId, 'Finish up')
-  expect(JSON.parse(await desk.handshake('handoff', id, '--json')).instructions).toEqual(['Go on', 'Finish up'])
+  expect(JSON.parse(await desk.handshake('handoff', id, '--json')).instructions).toEqual(['Use tabs', 'Finish up'])
 })
 
 test('Codex is saved by the watcher until the user approves the hooks, and then runs them', async () => {
