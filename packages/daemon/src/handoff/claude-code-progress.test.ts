@@ -63,6 +63,16 @@ describe('background work', () => {
     expect((await t.handoff()).unfinished).toHaveLength(1)
   })
 
+  test.each([
+    ['killed', 1],
+    ['completed', 0],
+  ])('that is %s after a usage limit leaves %i unfinished', async (status, left) => {
+    const t = await launched()
+    t.limit()
+    enqueue(news('task', `<task-id>a1</task-id>\n<status>${status}</status>`))(t)
+    expect((await t.handoff()).unfinished).toHaveLength(left)
+  })
+
   test('is reported once when its notification is queued and then delivered', async () => {
     const t = await launched()
     enqueue(DONE)(t)

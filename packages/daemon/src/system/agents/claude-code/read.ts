@@ -7,6 +7,7 @@ import { planIn, planTitle } from '../../../model/plan-prompt.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { actionOf, QUESTIONS } from './actions.ts'
+import { tagged } from './markup.ts'
 import { Commands, judgeCommand } from './read-commands.ts'
 import { Jobs, readJobs, readNotifications } from './read-jobs.ts'
 import { meaningOf } from './read-message.ts'
@@ -25,6 +26,8 @@ const State = z.object({
   queue: Queue.prefault({}),
   jobs: Jobs.default([]),
   hasPrompt: z.boolean().default(false),
+  /** Whether the last turn ended on an error. */
+  failed: z.boolean().default(false),
   commands: Commands.prefault({}),
   /** The last call that asked to approve a plan. */
   planCall: z.object({ key: z.string(), id: z.string(), digest: z.string(), time: z.number().optional() }).optional(),
@@ -91,6 +94,7 @@ function readChain(state: State, record: ChainRecord): Change[] {
     ...approvedPlan(state, record, message, time),
     ...ended,
   )
+  if (status) state.failed = status.status === 'error'
   if (status && time) changes.push({ type: 'status', ...status, time })
   if (!isUnderstood(record)) changes.push({ type: 'unknown', kind: record.type })
   return changes
@@ -164,9 +168,12 @@ function readSide(state: State, record: SideRecord): Change[] {
   switch (record.type) {
     case 'queue-operation': {
       readOperation(state.queue, record)
+      const text = textIn(record.content).trim()
+      // Claude Code kills its jobs as it exits. After a limit, they are what was left unfinished.
+      const isCutOff = state.failed && tagged(text, 'status') === 'killed'
       // An older release may never record that it delivered a notification.
-      const isNews = record.operation === 'enqueue' && state.leaf !== undefined
-      return isNews ? readNotifications(state.jobs, textIn(record.content).trim(), parseTime(record.timestamp)) : []
+      const isNews = record.operation === 'enqueue' && state.leaf !== undefined && !isCutOff
+      return isNews ? readNotifications(state.jobs, text, parseTime(record.timestamp)) : []
     }
     case 'relocated':
     case 'worktree-state':
