@@ -74,15 +74,16 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
     const job = { name, startedAt: performance.now() }
     const request: JobRequest = { name, input, home, env: { ...env, ...extra }, config: config() }
     let unlock: (() => void) | undefined
+    function listen(news: JobNews, port: MessagePort): void {
+      if (news.type === 'progress') Object.assign(job, { done: news.done, total: news.total })
+      if (news.type === 'warning') Reflect.apply(log.warn, log, news.args)
+      if (news.type === 'damage') onDamage()
+      if (news.type === 'lock') unlock = lockFor(port, news.mode)
+      if (news.type === 'unlock') unlock?.()
+    }
     running.add(job)
     try {
-      return await freeThread().call(request, (news: JobNews, port) => {
-        if (news.type === 'progress') Object.assign(job, { done: news.done, total: news.total })
-        if (news.type === 'warning') Reflect.apply(log.warn, log, news.args)
-        if (news.type === 'damage') onDamage()
-        if (news.type === 'lock') unlock = lockFor(port, news.mode)
-        if (news.type === 'unlock') unlock?.()
-      })
+      return await freeThread().call(request, { listen })
     } finally {
       unlock?.()
       running.delete(job)

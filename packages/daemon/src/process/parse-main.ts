@@ -3,6 +3,4 @@ import type { ParseRequest } from '../history/capture/parse-thread.ts'
 import { requireAgent } from '../system/agents/index.ts'
 import { serve } from '../system/threads/serve.ts'
 
-serve(({ agent, readerState, lines }: ParseRequest) =>
-  parseBatch(requireAgent(agent), readerState, Buffer.from(lines.buffer)),
-)
+serve(({ agent, readerState, lines }: ParseRequest) => parseBatch(requireAgent(agent), readerState, Buffer.from(lines)))

@@ -4,7 +4,7 @@ import { type BatchParser, type ParsedBatch, parseBatch } from './parse-batch.ts
 export interface ParseRequest {
   agent: string
   readerState: string | null
-  lines: Uint8Array
+  lines: ArrayBuffer
 }
 
 /**
@@ -15,9 +15,9 @@ export function parseOn(thread: Thread, onFailure: (error: unknown) => void): Ba
   let failed = false
   return async (agent, readerState, lines) => {
     // Copied first, since a view would take the whole of its buffer along.
-    const request: ParseRequest = { agent: agent.name, readerState, lines: new Uint8Array(lines) }
+    const request: ParseRequest = { agent: agent.name, readerState, lines: new Uint8Array(lines).buffer }
     try {
-      if (!failed) return await thread.call<ParsedBatch>(request)
+      if (!failed) return await thread.call<ParsedBatch>(request, { transfer: [request.lines] })
     } catch (error) {
       if (!failed) onFailure(error)
       failed = true

@@ -8,10 +8,16 @@ const LINGER = 2000
 const WARM_FOR = 60_000
 const YOUNG_HEAP_MB = 12
 
+interface CallOptions<News> {
+  /** Is given whatever the work tells before it ends, and the port on which to answer. */
+  listen?(news: News, port: MessagePort): void
+  /** The request's buffers that move to the worker rather than be copied. */
+  transfer?: ArrayBuffer[]
+}
+
 /** A worker thread that exists only while there is work for it. Its bundle calls `serve`. */
 export interface Thread {
-  /** `listen` is given whatever the work tells before it ends, and the port on which to answer. */
-  call<Result, News = never>(request: unknown, listen?: (news: News, port: MessagePort) => void): Promise<Result>
+  call<Result, News = never>(request: unknown, options?: CallOptions<News>): Promise<Result>
   /** Starts the worker ahead of a call that is likely within a minute. */
   warmUp(): void
   isBusy(): boolean
@@ -48,7 +54,7 @@ export function createThread(bundle: string): Thread {
 
   async function call<Result, News>(
     request: unknown,
-    listen?: (news: News, port: MessagePort) => void,
+    { listen, transfer = [] }: CallOptions<News> = {},
   ): Promise<Result> {
     const { port1: port, port2 } = new MessageChannel()
     let fail: (error: unknown) => void = () => {}
@@ -64,7 +70,7 @@ export function createThread(bundle: string): Thread {
           else reject(Object.assign(message.error, { code: message.code }))
         })
         worker ??= start()
-        worker.postMessage({ request, port: port2 }, [port2])
+        worker.postMessage({ request, port: port2 }, [port2, ...transfer])
       })
     } finally {
       port.close()
