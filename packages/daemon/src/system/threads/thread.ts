@@ -26,7 +26,8 @@ export interface Thread {
 }
 
 export function createThread(bundle: string): Thread {
-  const calls = new Set<(error: unknown) => void>()
+  // Not a Set, whose discarded tables would keep every result until a full collection: 50 MB in an import.
+  let calls: ((error: unknown) => void)[] = []
   let worker: Worker | undefined
   let lingering: NodeJS.Timeout | undefined
 
@@ -62,7 +63,7 @@ export function createThread(bundle: string): Thread {
     try {
       return await new Promise((resolve, reject) => {
         fail = reject
-        calls.add(fail)
+        calls.push(fail)
         port.on('message', (message: Outcome<Result> | { news: News }) => {
           if ('news' in message) listen?.(message.news, port)
           else if ('result' in message) resolve(message.result)
@@ -73,20 +74,20 @@ export function createThread(bundle: string): Thread {
         worker.postMessage({ request, port: port2 }, [port2, ...transfer])
       })
     } finally {
-      port.close()
-      calls.delete(fail)
-      if (calls.size === 0) lingering = setTimeout(retire, LINGER).unref()
+      port.removeAllListeners('message').close()
+      calls = calls.filter((each) => each !== fail)
+      if (calls.length === 0) lingering = setTimeout(retire, LINGER).unref()
     }
   }
 
   function warmUp(): void {
-    if (calls.size > 0) return
+    if (calls.length > 0) return
     worker ??= start()
     clearTimeout(lingering)
     lingering = setTimeout(retire, WARM_FOR).unref()
   }
 
-  return { call, warmUp, isBusy: () => calls.size > 0, end: () => end() }
+  return { call, warmUp, isBusy: () => calls.length > 0, end: () => end() }
 }
 
 export function stopping(): HandshakeError {
