@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { CLEAR_LINE } from '../terminal/progress.ts'
+import { redraw } from '../terminal/progress.ts'
 
 const SECOND = 1000
 
@@ -16,8 +16,4 @@ export async function countDown(until: number): Promise<void> {
     await delay(left % SECOND || SECOND)
   }
   redraw('')
-}
-
-export function redraw(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line)
 }

@@ -5,7 +5,7 @@ import type { Terminal } from './terminal.ts'
 
 const BAR_WIDTH = 20
 const REDRAW_INTERVAL = 150
-export const CLEAR_LINE = '\r\x1b[K'
+const CLEAR_LINE = '\r\x1b[K'
 
 const JOB_LABELS = {
   restore: 'Restoring',
@@ -21,6 +21,11 @@ function progressBar({ done, total }: ImportProgress, label = 'Saving history'):
   return `${label} ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total}`
 }
 
+/** Replaces the last line on stderr, where that is a terminal. */
+export function redraw(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line)
+}
+
 /** Keeps one line up to date until the answer comes, where there is a terminal to draw it on. */
 async function drawUntil<T>(answer: Promise<T>, after: number, line: () => Promise<string>): Promise<T> {
   if (!process.stderr.isTTY) return answer
@@ -32,10 +37,10 @@ async function drawUntil<T>(answer: Promise<T>, after: number, line: () => Promi
     wait = REDRAW_INTERVAL
   ) {
     // If the daemon has gone, the answer says so.
-    process.stderr.write(CLEAR_LINE + (await line().catch(() => '')))
+    redraw(await line().catch(() => ''))
     drawn = true
   }
-  if (drawn) process.stderr.write(CLEAR_LINE)
+  if (drawn) redraw('')
   return answer
 }
 

@@ -1,6 +1,6 @@
 import { span } from '@handshake/core/span'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
-import type { Status } from '@handshake/daemon/model/status'
+import { isAtLimit, type Status, USAGE_LIMIT } from '@handshake/daemon/model/status'
 import type { Style } from './terminal.ts'
 
 const CAUSES_SHOWN = 5
@@ -51,12 +51,8 @@ export function firstCauses(causes: readonly string[]): string {
     .join('')
 }
 
-export function hitLimit({ status, statusReason }: SessionView): boolean {
-  return status === 'error' && statusReason === 'usage limit'
-}
-
 export function statusLabel(session: SessionView): string {
-  return hitLimit(session) ? 'usage limit' : session.status
+  return isAtLimit(session) ? USAGE_LIMIT : session.status
 }
 
 export const statusStyles: Record<Status, Style | undefined> = {

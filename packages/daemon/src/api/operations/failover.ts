@@ -5,8 +5,7 @@ import type { Launch, Runs, Standing } from '../../features/failover/runs.ts'
 import { callerEnvironment } from '../../features/restore/host.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import { type SessionView, viewSession } from '../../history/sessions/view.ts'
-import { allowanceOf } from '../../history/usage/allowance.ts'
-import { isoTime } from '../../model/time.ts'
+import { allowanceOf, viewAllowance } from '../../history/usage/allowance.ts'
 import { agents, requireAgent } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { lastMessages } from '../../system/store/messages.ts'
@@ -92,8 +91,5 @@ export const allowances = operation({
   summary: 'Say which agents are at a usage limit, and until when',
   input: z.object({}),
   run: ({ db }: { db: Database }) =>
-    agents.map(({ name }) => {
-      const { resetsAt, ...allowance } = allowanceOf(db, name)
-      return { agent: name, ...allowance, resetsAt: resetsAt === null ? null : isoTime(resetsAt) }
-    }),
+    agents.map(({ name }) => ({ agent: name, ...viewAllowance(allowanceOf(db, name)) })),
 })

@@ -1,11 +1,10 @@
-import { isoTime } from '../../model/time.ts'
 import { sumOf, type Tokens } from '../../model/tokens.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { countOutdated } from '../../system/store/sources.ts'
 import { type Spending, spendingBy, titlesOf } from '../../system/store/token-queries.ts'
 import { MICROS } from '../../system/store/tokens.ts'
-import { allowanceOf } from './allowance.ts'
+import { allowanceOf, viewAllowance } from './allowance.ts'
 
 export const GROUPINGS = ['day', 'agent', 'model', 'project', 'session'] as const
 
@@ -62,9 +61,8 @@ export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery):
 
   return {
     agents: agents.map(({ name: agent }) => {
-      const { limited, resetsAt, usedPercent } = allowanceOf(db, agent)
       const total = totalOf(spending.filter((each) => each.agent === agent))
-      return { agent, limited, resetsAt: resetsAt === null ? null : isoTime(resetsAt), usedPercent, ...total }
+      return { agent, ...viewAllowance(allowanceOf(db, agent)), ...total }
     }),
     rows,
     deriving: countOutdated(db, agents),
