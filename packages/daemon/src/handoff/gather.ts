@@ -1,6 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import { directoryIn } from '../history/imported-projects/locate.ts'
-import { type Conversation, conversationOf, type Thread, threadOf } from '../history/sessions/lineage.ts'
+import { type Ancestry, ancestryOf, type Conversation, conversationOf } from '../history/sessions/lineage.ts'
 import type { Checkpoint } from '../model/checkpoint.ts'
 import type { Config } from '../model/config/config.ts'
 import type { Session } from '../model/session.ts'
@@ -45,7 +45,7 @@ export interface GatherOptions {
 /** Reads everything that a handoff is made from, and writes nothing. */
 export async function readEvidence(
   needs: GatherNeeds,
-  { session, lineage, origins }: Thread,
+  { session, lineage, origins }: Ancestry,
   options: GatherOptions = {},
 ): Promise<Evidence & Conversation> {
   const { db, env } = needs
@@ -78,7 +78,7 @@ export async function readEvidence(
 }
 
 export async function gather(needs: GatherNeeds, session: Session, options?: GatherOptions): Promise<Gathered> {
-  const evidence = await readEvidence(needs, threadOf(needs.db, session), options)
+  const evidence = await readEvidence(needs, ancestryOf(needs.db, session), options)
   return { conversation: evidence, handoff: buildHandoff(evidence) }
 }
 

@@ -2,7 +2,7 @@ import type { Capture } from '../history/capture/capture.ts'
 import { driftSince } from '../history/checkpoints/latest.ts'
 import { describeDrift } from '../history/drift/describe.ts'
 import type { DriftNeeds } from '../history/drift/drift.ts'
-import { threadOf } from '../history/sessions/lineage.ts'
+import { ancestryOf } from '../history/sessions/lineage.ts'
 import { bullets, clip, paragraphs } from '../model/markdown.ts'
 import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
@@ -129,7 +129,7 @@ async function latestSession(
 }
 
 async function describeSession(needs: HandoffNeeds, session: Session): Promise<string> {
-  const found = await driftSince(needs, threadOf(needs.db, session), { cwd: session.project ?? undefined })
+  const found = await driftSince(needs, ancestryOf(needs.db, session), { cwd: session.project ?? undefined })
   const drift = found.drift ? describeDrift(found.drift) : undefined
   return paragraphs(
     `The latest saved session here is ${session.id} (${session.agent}, ${isoTime(session.updatedAt)}).`,

@@ -4,7 +4,7 @@ import { requireSnapshot, resolveCheckpoint, resolveMoment } from '../../history
 import { changesAt, type TimelineNeeds, timelineOf } from '../../history/checkpoints/timeline.ts'
 import type { DriftNeeds } from '../../history/drift/drift.ts'
 import { locateCheckpoint } from '../../history/imported-projects/locate.ts'
-import { threadOf } from '../../history/sessions/lineage.ts'
+import { ancestryOf } from '../../history/sessions/lineage.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
@@ -57,6 +57,6 @@ export const drift = operation({
   input: Reference,
   async run(needs: LookupNeeds & DriftNeeds, reference) {
     const session = await resolveSession(needs, reference)
-    return driftSince(needs, threadOf(needs.db, session), { cwd: reference.cwd })
+    return driftSince(needs, ancestryOf(needs.db, session), { cwd: reference.cwd })
   },
 })

@@ -13,7 +13,7 @@ import type { DriftNeeds } from '../../history/drift/drift.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
 import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../../history/imported-projects/locate.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
-import type { Thread } from '../../history/sessions/lineage.ts'
+import type { Ancestry } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
@@ -41,20 +41,20 @@ export interface Place extends Whereabouts {
   at?: Checkpoint
 }
 
-export async function destinationOf(needs: DestinationNeeds, thread: Thread, place: Place): Promise<Destination> {
-  const { session, origins } = thread
-  const { worktree, at: checkpoint = latestWithFiles(needs.db, thread) } = place
+export async function destinationOf(needs: DestinationNeeds, ancestry: Ancestry, place: Place): Promise<Destination> {
+  const { session, origins } = ancestry
+  const { worktree, at: checkpoint = latestWithFiles(needs.db, ancestry) } = place
   const kept = origins.get(session.id)
   const located = await locate(needs, session.id, kept, place)
   const around = located || kept ? undefined : projectAround(session)
   const directory = existingDirectory(located ?? around ?? session.cwd)
   const cwd = kept ? withSubdirectory(directory, subdirectoryOf(kept.origin, session.cwd)) : directory
   if (worktree === undefined) {
-    const destination = inPlace(needs, thread, checkpoint, cwd)
+    const destination = inPlace(needs, ancestry, checkpoint, cwd)
     if (around) destination.warnings.push(`${session.cwd} is gone, so the session carries on in ${around}.`)
     return destination
   }
-  if (checkpoint) return inNewWorktree(needs, thread, checkpoint, { repository: cwd, path: worktree })
+  if (checkpoint) return inNewWorktree(needs, ancestry, checkpoint, { repository: cwd, path: worktree })
   throw new HandshakeError(
     'NO_SNAPSHOT',
     `No files have been saved with session ${session.id}.`,
@@ -63,20 +63,20 @@ export async function destinationOf(needs: DestinationNeeds, thread: Thread, pla
 }
 
 /** The project of a session whose folder in it is gone, as a worktree is once an agent has cleared it away. */
-function projectAround({ cwd, project }: Thread['session']): string | undefined {
+function projectAround({ cwd, project }: Ancestry['session']): string | undefined {
   return project && cwd?.startsWith(`${project}/`) && !existsSync(cwd) && existsSync(project) ? project : undefined
 }
 
 function inPlace(
   needs: DestinationNeeds,
-  thread: Thread,
+  ancestry: Ancestry,
   checkpoint: Checkpoint | undefined,
   cwd: string,
 ): Destination {
-  const { session, origins } = thread
+  const { session, origins } = ancestry
   const kept = origins.get(session.id)
   const warnings: string[] = []
-  const drifting = driftSince(needs, thread, { dir: cwd }, checkpoint).then(({ drift, problem }) => {
+  const drifting = driftSince(needs, ancestry, { dir: cwd }, checkpoint).then(({ drift, problem }) => {
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
     if (kept && checkpoint && (problem || drift?.changed.length)) {
       warnings.push(
@@ -90,7 +90,7 @@ function inPlace(
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {
     cwd,
-    relocation: relocationOf(thread, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
+    relocation: relocationOf(ancestry, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
     tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => {
       warnings.push(...branchWarnings(branchOf(session, snapshot), git))
       return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift }
@@ -102,11 +102,11 @@ function inPlace(
 
 async function inNewWorktree(
   needs: DestinationNeeds,
-  thread: Thread,
+  ancestry: Ancestry,
   checkpoint: Checkpoint,
   place: { repository: string; path: string },
 ): Promise<Destination> {
-  const { session, origins } = thread
+  const { session, origins } = ancestry
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const commits = await waitingCommits(needs, origins.get(checkpoint.session), snapshot, place.repository)
   const planned = await seeingCommits(needs, commits, (needs) => planWorktree(needs, snapshot, place))
@@ -120,7 +120,7 @@ async function inNewWorktree(
   return {
     cwd,
     madeFrom: place.repository,
-    relocation: relocationOf(thread, [snapshot.root], root),
+    relocation: relocationOf(ancestry, [snapshot.root], root),
     tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
     warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,
     async within(work) {
@@ -143,7 +143,7 @@ async function inNewWorktree(
 
 /** A conversation that has been restored before still speaks of each place where it was. */
 function relocationOf(
-  { session, lineage, origins }: Thread,
+  { session, lineage, origins }: Ancestry,
   last: readonly string[],
   to: string,
 ): Relocation | undefined {

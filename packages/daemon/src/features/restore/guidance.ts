@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { isAbsolute, relative } from 'node:path'
 import { type Environment, userHome } from '@handshake/core/environment'
 import type { Home } from '@handshake/core/home'
-import type { Conversation, Thread } from '../../history/sessions/lineage.ts'
+import type { Ancestry, Conversation } from '../../history/sessions/lineage.ts'
 import type { Guidance } from '../../model/guidance.ts'
 import { textOf } from '../../model/message.ts'
 import type { Session } from '../../model/session.ts'
@@ -31,7 +31,7 @@ interface Loaded extends Guidance {
  */
 export async function missingGuidance(
   needs: Needs,
-  thread: Thread,
+  ancestry: Ancestry,
   conversation: Conversation,
   move: Move,
 ): Promise<Guidance[]> {
@@ -43,11 +43,11 @@ export async function missingGuidance(
   const isBrief = ({ name }: Guidance): boolean => isAbsolute(name) && isInside(name, needs.home.handoffs)
   const missing: Guidance[] = []
 
-  for (const session of thread.lineage.toReversed()) {
+  for (const session of ancestry.lineage.toReversed()) {
     const source = findAgent(session.agent)
     if (!source) continue
     const env = callerEnvironment(needs.env, source, request.env)
-    const local = localDirectory(thread, session)
+    const local = localDirectory(ancestry, session)
     const place = { cwd: local ?? cwd, env }
     const roots = [rootOf(place.cwd), session.cwd ?? cwd]
     const isSame = source === move.agent && place.cwd === host.cwd
@@ -89,7 +89,7 @@ async function loadedByTarget({ agent, host, destination: { madeFrom } }: Move):
   return [...(await filesFor(host.cwd)), ...inTree.filter(({ path }) => copied.includes(relative(root, path)))]
 }
 
-function localDirectory({ origins }: Thread, { id, cwd }: Session): string | undefined {
+function localDirectory({ origins }: Ancestry, { id, cwd }: Session): string | undefined {
   return cwd && isAbsolute(cwd) && !origins.get(id) && existsSync(cwd) ? cwd : undefined
 }
 

@@ -1,6 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import type { Thread } from '../../history/sessions/lineage.ts'
+import type { Ancestry } from '../../history/sessions/lineage.ts'
 import type { Session } from '../../model/session.ts'
 import type { TargetModel } from '../../model/target-model.ts'
 import type { Agent, Host } from '../../system/agents/agent.ts'
@@ -39,9 +39,9 @@ export interface Move {
   budget: Budget
 }
 
-export async function moveOf(needs: DestinationNeeds, thread: Thread, request: RestoreRequest): Promise<Move> {
+export async function moveOf(needs: DestinationNeeds, ancestry: Ancestry, request: RestoreRequest): Promise<Move> {
   const agent = requireAgent(request.agent)
-  const { id, messageCount } = thread.session
+  const { id, messageCount } = ancestry.session
   refuseIfForgotten(needs.db, id)
   if (messageCount === 0) {
     throw new HandshakeError(
@@ -50,7 +50,7 @@ export async function moveOf(needs: DestinationNeeds, thread: Thread, request: R
       'Choose another from `handshake list`.',
     )
   }
-  const destination = await destinationOf(needs, thread, request)
+  const destination = await destinationOf(needs, ancestry, request)
   const warn = (message: string): void => needs.log.warn({ agent: agent.name }, message)
   const env = callerEnvironment(needs.env, agent, request.env)
   const host = { ...createHost(agent, env, destination.cwd, warn), confirms: !request.launches }

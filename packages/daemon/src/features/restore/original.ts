@@ -1,5 +1,5 @@
 import type { Receipt } from '../../handoff/carry/carry.ts'
-import type { Thread } from '../../history/sessions/lineage.ts'
+import type { Ancestry } from '../../history/sessions/lineage.ts'
 import type { Session } from '../../model/session.ts'
 import type { RawCopy, Source } from '../../system/agents/agent.ts'
 import { rawLines } from '../../system/store/chunks.ts'
@@ -22,7 +22,7 @@ export interface Original {
  */
 export async function theOriginal(
   db: Database,
-  { session, origins }: Thread,
+  { session, origins }: Ancestry,
   move: Move,
 ): Promise<Original | undefined> {
   const { request, agent, host, destination, budget } = move

@@ -3,7 +3,7 @@ import { buildHandoff } from '../../handoff/build-handoff.ts'
 import { carry, carryBrief, type Receipt } from '../../handoff/carry/carry.ts'
 import { type GatherNeeds, readEvidence } from '../../handoff/gather.ts'
 import type { Drift } from '../../history/drift/compare.ts'
-import { threadOf } from '../../history/sessions/lineage.ts'
+import { ancestryOf } from '../../history/sessions/lineage.ts'
 import type { Bounds } from './budget.ts'
 import type { DestinationNeeds } from './destination.ts'
 import { missingGuidance } from './guidance.ts'
@@ -35,18 +35,18 @@ export async function restoreSession(
   request: RestoreRequest,
 ): Promise<{ restored: Restored; followUp?: FollowUp }> {
   const { session, at, redact: redacting, dryRun = false } = request
-  const thread = threadOf(needs.db, session)
-  const move = await moveOf(needs, thread, request)
+  const ancestry = ancestryOf(needs.db, session)
+  const move = await moveOf(needs, ancestry, request)
   const { cwd, tree, relocation, warnings } = move.destination
 
   const unprompted = promptObstacle(move)
-  let plan: Plan | undefined = unprompted ? undefined : await theOriginal(needs.db, thread, move)
+  let plan: Plan | undefined = unprompted ? undefined : await theOriginal(needs.db, ancestry, move)
   if (!plan) {
     const fromBrief = await startsFromBrief(move, unprompted)
-    const evidence = await readEvidence(needs, thread, { at, git: tree.then(({ git }) => git) })
+    const evidence = await readEvidence(needs, ancestry, { at, git: tree.then(({ git }) => git) })
     const handoff = buildHandoff(evidence)
-    const missing = toolsLeftBehind(needs, thread, move, evidence.messages)
-    const guidance = await missingGuidance(needs, thread, evidence, move)
+    const missing = toolsLeftBehind(needs, ancestry, move, evidence.messages)
+    const guidance = await missingGuidance(needs, ancestry, evidence, move)
     const cargo = {
       ...evidence,
       handoff,

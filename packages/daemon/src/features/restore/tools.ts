@@ -1,6 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import { type MissingTools, missingTools } from '../../handoff/missing-tools.ts'
-import type { Thread } from '../../history/sessions/lineage.ts'
+import type { Ancestry } from '../../history/sessions/lineage.ts'
 import type { Message } from '../../model/message.ts'
 import { equipmentOf } from '../../system/agents/equipment.ts'
 import { agents } from '../../system/agents/index.ts'
@@ -10,7 +10,7 @@ import type { Move } from './move.ts'
 /** Compares the agents' settings as they are now, in the directory where the work goes on. */
 export function toolsLeftBehind(
   { env }: { env: Environment },
-  { lineage }: Thread,
+  { lineage }: Ancestry,
   { agent, host, request }: Move,
   messages: readonly Message[],
 ): MissingTools {

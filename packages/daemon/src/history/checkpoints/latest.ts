@@ -9,11 +9,11 @@ import { type DriftNeeds, driftOf } from '../drift/drift.ts'
 import { seeingCommits, waitingCommits } from '../imported-projects/commits.ts'
 import { locate, type Whereabouts } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
-import { type Thread, threadOf } from '../sessions/lineage.ts'
+import { type Ancestry, ancestryOf } from '../sessions/lineage.ts'
 import { requireSnapshot } from './resolve.ts'
 
 /** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin. */
-export function latestWithFiles(db: Database, { lineage }: Thread): Checkpoint | undefined {
+export function latestWithFiles(db: Database, { lineage }: Ancestry): Checkpoint | undefined {
   return lineage
     .toReversed()
     .map(({ id }) => lastWithSnapshot(db, id))
@@ -21,7 +21,7 @@ export function latestWithFiles(db: Database, { lineage }: Thread): Checkpoint |
 }
 
 export function requireFiles(db: Database, session: Session): Checkpoint {
-  const found = latestWithFiles(db, threadOf(db, session))
+  const found = latestWithFiles(db, ancestryOf(db, session))
   if (found) return found
   const problem = checkpointsOf(db, session.id, 1)[0]?.problem ?? ''
   throw new HandshakeError(
@@ -46,12 +46,12 @@ export async function driftIn(
 /** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */
 export async function driftSince(
   needs: DriftNeeds & FinderNeeds,
-  thread: Thread,
+  ancestry: Ancestry,
   whereabouts: Whereabouts,
-  checkpoint = latestWithFiles(needs.db, thread),
+  checkpoint = latestWithFiles(needs.db, ancestry),
 ): Promise<{ drift: Drift | null; problem?: string }> {
   if (!checkpoint?.snapshot) return { drift: null }
-  const kept = thread.origins.get(checkpoint.session)
+  const kept = ancestry.origins.get(checkpoint.session)
   try {
     const dir =
       (await locate(needs, checkpoint.session, kept, whereabouts)) ?? requireSnapshot(needs.db, checkpoint).root

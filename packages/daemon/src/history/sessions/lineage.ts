@@ -7,7 +7,7 @@ import { sessionById } from '../../system/store/sessions.ts'
 import { unabridger } from '../../system/store/whole-messages.ts'
 
 /** A session with those that it was restored from. */
-export interface Thread {
+export interface Ancestry {
   session: Session
   /** Oldest first, and ending on the session itself. */
   lineage: Session[]
@@ -29,7 +29,7 @@ export interface Conversation {
   unabridge: Unabridge
 }
 
-export function threadOf(db: Database, session: Session): Thread {
+export function ancestryOf(db: Database, session: Session): Ancestry {
   const lineage = lineageOf(db, session)
   return { session, lineage, origins: new Map(lineage.map(({ id }) => [id, keptOrigin(db, id)])) }
 }

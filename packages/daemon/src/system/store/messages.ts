@@ -3,7 +3,7 @@ import type { SavedMessage } from '../../model/session.ts'
 import type { Database } from './database.ts'
 import type { MessageRow } from './message-row.ts'
 
-const IDS_A_SECOND = 2 ** 21
+export const IDS_A_SECOND = 2 ** 21
 
 /** Read as arrays, which takes half the time of objects: a restore reads tens of thousands. */
 type Row = [

@@ -1,4 +1,5 @@
 import type { Database } from './database.ts'
+import { IDS_A_SECOND } from './messages.ts'
 
 /** The id of the first thing that the user said after a message, or in the whole session. */
 export function promptAfter(db: Database, session: string, head: number | null): number | undefined {
@@ -19,4 +20,16 @@ export function promptUpTo(db: Database, head: number | null): number | undefine
      SELECT id FROM turn WHERE role = 'user'`,
     head,
   )
+}
+
+/** When a session's own model first and last spoke after a message, or at all. Null where it has not. */
+export function repliesAfter(
+  db: Database,
+  session: string,
+  head: number | null,
+): Record<'first' | 'last', number | null> {
+  const reply = `SELECT coalesce(time, id / ${IDS_A_SECOND} * 1000) FROM messages
+                 WHERE session = :session AND id > :head AND live AND role = 'assistant' AND NOT carried`
+  const sql = `SELECT (${reply} ORDER BY id LIMIT 1) AS first, (${reply} ORDER BY id DESC LIMIT 1) AS last`
+  return db.get(sql, { session, head: head ?? 0 }) ?? { first: null, last: null }
 }

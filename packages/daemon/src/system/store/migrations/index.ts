@@ -15,6 +15,7 @@ import { lostRaw } from './014-lost-raw.ts'
 import { signs } from './015-signs.ts'
 import { limits } from './016-limits.ts'
 import { tokens } from './017-tokens.ts'
+import { threads } from './018-threads.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -35,4 +36,5 @@ export const migrations: readonly string[] = [
   signs,
   limits,
   tokens,
+  threads,
 ]

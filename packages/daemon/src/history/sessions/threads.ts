@@ -1,0 +1,82 @@
+import type { Session } from '../../model/session.ts'
+import type { Database } from '../../system/store/database.ts'
+import { repliesAfter } from '../../system/store/prompts.ts'
+import { restoredCopiesOf } from '../../system/store/session-queries.ts'
+import { undoOf } from '../../system/store/undos.ts'
+import { lineageOf, withDescendants } from './lineage.ts'
+
+/** A session with the copies that carried it on: what the user thinks of as one conversation. */
+export interface Thread {
+  /** Its first session's. */
+  id: string
+  /** Where the conversation has got to. */
+  newest: Session
+  /** The sessions that it went through, ending on the newest. */
+  path: Session[]
+  /** The path, and the copies that were made and never used. Each session is in one thread. */
+  sessions: Session[]
+}
+
+/** What has become of a session's copies. Any other copy is a fork, and begins a thread of its own. */
+interface Copies {
+  /** The one that the conversation went on in. */
+  next?: Session
+  unused: Session[]
+}
+
+export function threadOf(db: Database, session: Session): Thread {
+  const lineage = lineageOf(db, session)
+  const start = lineage.findLastIndex((each, index) => {
+    const origin = lineage[index - 1]
+    return !origin || !staysWith(copiesOf(db, origin), each)
+  })
+  return threadFrom(db, lineage[start] ?? session)
+}
+
+function staysWith({ next, unused }: Copies, { id }: Session): boolean {
+  return next?.id === id || unused.some((each) => each.id === id)
+}
+
+function threadFrom(db: Database, first: Session): Thread {
+  const path = withDescendants([first], (session) => {
+    const { next } = copiesOf(db, session)
+    return next ? [next] : []
+  })
+  const sessions = withDescendants([first], (session) => {
+    const { next, unused } = copiesOf(db, session)
+    return next ? [...unused, next] : unused
+  })
+  return { id: first.id, newest: path.at(-1) ?? first, path, sessions }
+}
+
+/**
+ * A copy carries its origin on unless the origin has turns that it lacks. Where several could, the first that was
+ * worked in does, or else the newest.
+ */
+function copiesOf(db: Database, origin: Session): Copies {
+  const copies = restoredCopiesOf(db, origin)
+    .filter(({ messageCount }) => messageCount > 0)
+    .map((session) => ({ session, used: wasWorkedIn(db, session), standing: standingOf(db, origin, session) }))
+  const current = copies.filter(({ standing }) => standing === 'current')
+  const next = current.find(({ used }) => used) ?? current.at(-1)
+  const unused = copies.filter((copy) => copy !== next && !copy.used && copy.standing !== 'earlier')
+  return { next: next?.session, unused: unused.map(({ session }) => session) }
+}
+
+/** Whether a copy has all that its origin has, was taken at an earlier moment, or was overtaken afterwards. */
+function standingOf(db: Database, origin: Session, copy: Session): 'current' | 'earlier' | 'overtaken' {
+  const undo = undoOf(db, copy.id)
+  if (undo?.redoneAt) return 'overtaken'
+  const { first, last } = repliesAfter(db, origin.id, copy.restoredHead)
+  if (first === null || last === null) return 'current'
+  // An agent's own import names no place in its source, and keeps the source's times.
+  if (copy.restoredHead === null) return last > copy.updatedAt ? 'overtaken' : 'current'
+  if (first <= copy.startedAt && !undo) return 'earlier'
+  return last > copy.startedAt ? 'overtaken' : 'current'
+}
+
+function wasWorkedIn(db: Database, copy: Session): boolean {
+  return withDescendants([copy], (session) => restoredCopiesOf(db, session)).some(
+    ({ id }) => repliesAfter(db, id, null).last !== null,
+  )
+}
