@@ -3,7 +3,7 @@ import type { Database } from './database.ts'
 
 type Row = Omit<Topic, 'absent' | 'body'> & { absent: string; body: string }
 
-function select(db: Database, condition: string, ...parameters: unknown[]): Topic[] {
+export function topicsWhere(db: Database, condition: string, ...parameters: unknown[]): Topic[] {
   return db
     .all<Row>(
       `SELECT topics.id, project, slug, name, status, saved_at AS savedAt, checkpoint, session, root, absent, body, file, stamp
@@ -17,20 +17,20 @@ function select(db: Database, condition: string, ...parameters: unknown[]): Topi
 
 /** Newest first, like every list here. */
 export function allTopics(db: Database): Topic[] {
-  return select(db, 'true')
+  return topicsWhere(db, 'true')
 }
 
 export function activeTopicsIn(db: Database, project: string): Topic[] {
-  return select(db, "project = ? AND status = 'active'", project)
+  return topicsWhere(db, "project = ? AND status = 'active'", project)
 }
 
 export function topicsOfSession(db: Database, sessionId: string): Topic[] {
-  return select(db, 'checkpoint IN (SELECT id FROM checkpoints WHERE session = ?)', sessionId)
+  return topicsWhere(db, 'checkpoint IN (SELECT id FROM checkpoints WHERE session = ?)', sessionId)
 }
 
 /** Those whose file is in a folder. `0` is the character after `/`. */
 export function topicsFiledIn(db: Database, folder: string): Topic[] {
-  return select(db, 'file > ? AND file < ?', `${folder}/`, `${folder}0`)
+  return topicsWhere(db, 'file > ? AND file < ?', `${folder}/`, `${folder}0`)
 }
 
 export function knownProjects(db: Database): string[] {
