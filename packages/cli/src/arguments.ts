@@ -1,10 +1,21 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expandPath } from '@handshake/core/environment'
 import { InvalidArgumentError } from 'commander'
+import type { Cli } from './cli.ts'
 
 const SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 }
 
 export const SESSION_HELP = 'an id or its prefix, a native id, or words of the title'
 export const OPTIONAL_SESSION_HELP = `${SESSION_HELP} (default: this project's latest)`
 export const LANE_HELP = "a lane's name, or any of its sessions"
+
+export const PROJECT_HELP = "only that project's: its folder's name, or a path in it"
+
+/** `--project` as the API takes it: a path made absolute, or else a name. */
+export function projectArgument(text: string, { env }: Pick<Cli, 'env'>): string {
+  return /^[.~]|\//.test(text) || existsSync(join(text, '.git')) ? expandPath(text, env) : text
+}
 
 export function wholeNumber(text: string): number {
   if (/^[1-9]\d{0,14}$/.test(text)) return Number(text)

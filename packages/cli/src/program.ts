@@ -37,6 +37,7 @@ import { status } from './commands/status.ts'
 import { statusline } from './commands/statusline.ts'
 import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
+import { archive, pin, rename, unarchive, unpin } from './commands/tidying.ts'
 import { ui } from './commands/ui.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { usage } from './commands/usage.ts'
@@ -57,6 +58,11 @@ const groups: Record<string, Register[]> = {
     handoffLs,
     handoffArchive,
     context,
+    rename,
+    pin,
+    unpin,
+    archive,
+    unarchive,
     forget,
   ],
   'Checkpoints:': [checkpoint, log, diff, rewind],

@@ -1,52 +1,60 @@
 import { basename } from 'node:path'
-import type { SessionView } from '@handshake/daemon/history/sessions/view'
-import { pastTime, wholeNumber } from '../arguments.ts'
+import type { Api } from '@handshake/daemon/api/operations/index'
+import { Option } from 'commander'
+import { PROJECT_HELP, pastTime, projectArgument, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { noteImport } from '../terminal/progress.ts'
 import { noteStalls } from '../terminal/stalls.ts'
 import { type Column, printTable } from '../terminal/table.ts'
-import { age, statusLabel, statusStyles } from '../terminal/words.ts'
+import { age, pathLabel, statusLabel, statusStyles } from '../terminal/words.ts'
 
 const TABLE_ROWS = 20
 
-const columns: Column<SessionView>[] = [
+const columns: Column<Api['sessions']['output'][number]>[] = [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
   {
     heading: 'AGENT',
-    text: ({ agent, restoredFrom }) => (restoredFrom ? `${agent} ← ${restoredFrom}` : agent),
+    text: ({ agent, path, restoredFrom }) =>
+      path ? pathLabel(path) : restoredFrom ? `${agent} ← ${restoredFrom}` : agent,
     dropped: 4,
   },
-  { heading: 'TITLE', text: ({ title }) => title ?? '(untitled)', shrinksTo: 20 },
+  { heading: 'TITLE', text: ({ title, pinned }) => `${pinned ? '★ ' : ''}${title ?? '(untitled)'}`, shrinksTo: 20 },
   { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 2 },
   { heading: 'BRANCH', text: ({ branch }) => branch ?? '', style: () => 'dim', shrinksTo: 8, dropped: 1 },
   { heading: 'STATUS', text: statusLabel, style: ({ status }) => statusStyles[status], dropped: 3 },
   { heading: 'AGE', text: ({ updatedAt }) => age(updatedAt), style: () => 'dim' },
 ]
 
-export const list: Register = (program, { connect, cwd, terminal }) => {
+export const list: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('list')
-    .description('list saved sessions, newest first')
+    .description('list conversations, newest first')
     .option('-a, --agent <agent>', "only this agent's")
     .option('--here', "only this project's")
+    .addOption(new Option('--project <project>', PROJECT_HELP).conflicts('here'))
+    .option('--archived', 'only archived ones')
+    .option('--threads', 'one row a conversation, however many agents it went through (default without --json)')
+    .addOption(new Option('--sessions', 'one row a session (default with --json)').conflicts('threads'))
     .option('--since <time>', 'only those active since a span (2d) or a date', pastTime)
     .option('-n, --limit <count>', `at most this many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber)
     .option('--json', 'print JSON')
-    .action(async ({ agent, here, since, limit, json }) => {
+    .action(async ({ agent, here, since, archived, limit, json, ...options }) => {
       const client = await connect()
       const shortened = limit === undefined && !json
-      const project = here ? cwd : undefined
+      const project = here ? cwd : options.project && projectArgument(options.project, { env })
       const sessions = await client.get('sessions', {
         agent,
         project,
         since,
+        archived,
+        threads: options.threads ?? !(json || options.sessions),
         limit: shortened ? TABLE_ROWS + 1 : limit,
       })
       const importing = client.importing()
 
       if (json) terminal.json(sessions)
       else if (sessions.length > 0) await printTable(terminal, columns, sessions.slice(0, limit ?? TABLE_ROWS))
-      else if (agent || here || since) terminal.print('No saved session matches.')
+      else if (agent || project || since || archived) terminal.print('No saved session matches.')
       else terminal.print('No sessions yet. Work in an agent as usual, or try `handshake demo`.')
 
       if (shortened && sessions.length > TABLE_ROWS)

@@ -4,7 +4,7 @@ import type { Urgency } from '@handshake/daemon/model/urgency'
 import type { Register } from '../cli.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import type { Style } from '../terminal/terminal.ts'
-import { resetRemark } from '../terminal/words.ts'
+import { pathLabel, resetRemark } from '../terminal/words.ts'
 
 const styles: Record<Urgency, Style | undefined> = {
   error: 'red',
@@ -21,7 +21,11 @@ const columns: Column<Api['status']['output'][number]>[] = [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan', dropped: 3 },
   { heading: 'STATUS', text: ({ label }) => label, style: ({ urgency }) => styles[urgency] },
   { heading: 'NAME', text: ({ name }) => name ?? '(untitled)', shrinksTo: 14 },
-  { heading: 'AGENT', text: ({ tool }) => tool, dropped: 2 },
+  {
+    heading: 'AGENT',
+    text: ({ tool, path, id }) => (path.length > 1 && path.at(-1)?.id === id ? pathLabel(path) : tool),
+    dropped: 2,
+  },
   { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 1 },
   { heading: 'NEXT', text: ({ nextAction }) => nextAction },
 ]

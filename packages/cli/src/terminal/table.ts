@@ -44,7 +44,7 @@ export async function printTable<Row>(terminal: Terminal, columns: Column<Row>[]
 
 /** Loading Unicode's width tables costs as much as the rest of a command, and most tables are plain Latin. */
 async function measureFor(cells: string[]): Promise<Measure> {
-  const narrow = (text: string): boolean => /^[ -~\xc0-\u024f…←→█-▏░]*$/.test(text)
+  const narrow = (text: string): boolean => /^[ -~\xc0-\u024f…←→★█-▏░]*$/.test(text)
   if (cells.every(narrow)) return (text) => text.length
   const { default: stringWidth } = await import('string-width')
   return (text) => (narrow(text) ? text.length : stringWidth(text))

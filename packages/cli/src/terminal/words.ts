@@ -4,6 +4,7 @@ import { isAtLimit, type Status, USAGE_LIMIT } from '@handshake/daemon/model/sta
 import type { Style } from './terminal.ts'
 
 const CAUSES_SHOWN = 5
+const PATH_SHOWN = 4
 
 /** How long ago an ISO time was, such as "3h". */
 export function age(time: string, now = Date.now()): string {
@@ -49,6 +50,12 @@ export function firstCauses(causes: readonly string[]): string {
     .slice(0, CAUSES_SHOWN)
     .map((cause) => `\n  ${cause}`)
     .join('')
+}
+
+/** The agents that a thread went through. An undo is a step within one agent, and a long path keeps its ends. */
+export function pathLabel(path: readonly { agent: string }[]): string {
+  const agents = path.map(({ agent }) => agent).filter((agent, index, all) => agent !== all[index - 1])
+  return (agents.length > PATH_SHOWN ? [agents[0], '…', ...agents.slice(2 - PATH_SHOWN)] : agents).join(' → ')
 }
 
 export function statusLabel(session: SessionView): string {

@@ -40,8 +40,8 @@ export type SessionName = Pick<Session, 'agent' | 'nativeId'>
 
 export const TITLE_LENGTH = 100
 
-/** Where a title came from, weakest first. */
-export const titleSources = ['prompt', 'agent', 'user', 'checkpoint'] as const
+/** Where a title came from, weakest first. `user` was set in the agent, and `name` with `handshake rename`. */
+export const titleSources = ['prompt', 'agent', 'user', 'checkpoint', 'name'] as const
 export type TitleSource = (typeof titleSources)[number]
 
 export interface SavedMessage extends Message {
@@ -60,6 +60,12 @@ export function retitle(session: Session, text: string, source: TitleSource): vo
   const title = oneLine(text, TITLE_LENGTH)
   const outranked = session.titleSource && titleSources.indexOf(session.titleSource) > titleSources.indexOf(source)
   if (title && !outranked) Object.assign(session, { title, titleSource: source })
+}
+
+/** Makes a session the copy of another, as that was at a message. */
+export function linkCopy(copy: Session, origin: Session, head: number | null): void {
+  Object.assign(copy, { restoredFrom: origin.id, restoredHead: head })
+  if (origin.titleSource === 'name') retitle(copy, origin.title ?? '', 'name')
 }
 
 /** Gives a message that was saved abridged its whole content back. */

@@ -19,6 +19,7 @@ import { agentsHealth, importProgress, recoveries, runningJobs, sync } from './s
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 import { statusLine } from './status-line.ts'
+import { archive, pin, rename } from './tidying.ts'
 import { checkpointChanges, diff, drift, log } from './timeline.ts'
 import { exportSession, importSession } from './transfer.ts'
 import { usage } from './usage.ts'
@@ -65,6 +66,9 @@ export const operations = {
   template,
   'unapproved-templates': unapprovedTemplates,
   'approve-templates': approveTemplates,
+  rename,
+  pin,
+  archive,
   forget,
   status,
   statusline: statusLine,

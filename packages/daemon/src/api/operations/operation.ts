@@ -23,6 +23,11 @@ export const Flag = z.union([z.boolean(), z.stringbool()])
 
 export const AbsolutePath = z.string().startsWith('/', 'expected an absolute path')
 
+export const Project = z
+  .string()
+  .min(1)
+  .describe("An absolute path in the project, or the name of the project's folder.")
+
 export const Reference = z.object({
   session: z
     .string()

@@ -1,13 +1,21 @@
 import { z } from 'zod'
 import type { Capture } from '../../history/capture/capture.ts'
-import { adoptSessions } from '../../history/imported-projects/locate.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import { conversationOf } from '../../history/sessions/lineage.ts'
+import { listThreads } from '../../history/sessions/list-threads.ts'
+import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
-import { type MessageView, viewMessage, viewSession } from '../../history/sessions/view.ts'
+import { threadOf } from '../../history/sessions/threads.ts'
+import {
+  type MessageView,
+  type SessionView,
+  type ThreadView,
+  viewMessage,
+  viewSession,
+  viewThread,
+} from '../../history/sessions/view.ts'
 import { isoTime } from '../../model/time.ts'
 import { findAgent, requireAgent } from '../../system/agents/index.ts'
-import { projectOf } from '../../system/git/project.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -16,7 +24,7 @@ import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionByNativeId, subagentsOf } from '../../system/store/sessions.ts'
 import { lastTransitions } from '../../system/store/transitions.ts'
 import { unabridger } from '../../system/store/whole-messages.ts'
-import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
+import { Count, Flag, operation, Project, Reference } from './operation.ts'
 
 const TRANSITIONS_SHOWN = 50
 const PAGE_CHARACTERS = 4_000_000
@@ -30,37 +38,42 @@ export function agentFilter(db: Database, name: string | undefined): string | un
 
 export const sessions = operation({
   method: 'GET',
-  summary: 'List sessions, newest first',
+  summary: 'List sessions or threads, newest first',
   input: z.object({
+    threads: Flag.optional().describe("Give each thread's newest session, pinned ones first and no archived ones."),
+    archived: Flag.optional().describe('Give only what is archived.'),
     agent: z.string().optional(),
-    project: AbsolutePath.optional().describe('Any directory of the project.'),
+    project: Project.optional(),
     since: z.iso.datetime({ offset: true }).optional(),
     limit: Count.optional(),
     offset: Count.optional(),
   }),
-  async run(needs: FinderNeeds & { capture: Capture }, { agent, project, since, limit, offset }) {
+  async run(needs: FinderNeeds & { capture: Capture }, input): Promise<(SessionView & Partial<ThreadView>)[]> {
     const { db, capture } = needs
-    if (project) await adoptSessions(needs, project)
+    const { threads, archived, agent, project, since, ...page } = input
     await capture.current()
-    return listSessions(db, {
+    const filter = {
+      ...page,
       agent: agentFilter(db, agent),
-      project: project && projectOf(project),
+      project: await projectFilter(needs, project),
       since: since ? Date.parse(since) : undefined,
-      limit,
-      offset,
-    }).map(viewSession)
+    }
+    if (threads) return listThreads(db, { ...filter, archived }).map((thread) => viewThread(db, thread))
+    const members = archived ? listThreads(db, { archived }).flatMap(({ sessions }) => sessions) : undefined
+    return listSessions(db, { ...filter, ids: members?.map(({ id }) => id) }).map(viewSession)
   },
 })
 
 export const session = operation({
   method: 'GET',
-  summary: 'Describe one session, with its subagents and status transitions',
+  summary: 'Describe one session, with its thread, subagents and status transitions',
   input: Reference.extend({ redact: Flag.optional() }),
   async run(needs: LookupNeeds, { redact: redacting, ...reference }) {
     const found = await resolveSession(needs, reference)
     const parent = found.parentNativeId && sessionByNativeId(needs.db, found.agent, found.parentNativeId)
     const details = {
       session: viewSession(found),
+      thread: viewThread(needs.db, threadOf(needs.db, found)),
       parent: parent ? viewSession(parent) : null,
       subagents: subagentsOf(needs.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),
       transitions: lastTransitions(needs.db, found.id, TRANSITIONS_SHOWN).map((each) => ({

@@ -5,7 +5,7 @@ import type { Brief, Copy } from '../../handoff/carry/carry.ts'
 import { saveBrief } from '../../handoff/saved-briefs.ts'
 import { bullets } from '../../model/markdown.ts'
 import { briefPrompt, MARK } from '../../model/marks.ts'
-import type { SessionName } from '../../model/session.ts'
+import { linkCopy, type SessionName } from '../../model/session.ts'
 import type { Source } from '../../system/agents/agent.ts'
 import { redact } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -60,7 +60,8 @@ async function writeCopy(db: Database, { title, branch, history }: Copy, move: M
   const link = (nativeId: string): void =>
     db.transaction(() => {
       const copy = openSession(db, agent.name, nativeId, Date.now())
-      updateSession(db, { ...copy, restoredFrom: session.id, restoredHead: at ? at.head : session.head })
+      linkCopy(copy, session, at ? at.head : session.head)
+      updateSession(db, copy)
       // The watcher may have saved some of the copy already. The rest is recognised by its last message.
       markCarried(db, copy.id)
     })

@@ -56,7 +56,8 @@ export function adoptFacts(session: Session, record: SessionRecord): void {
   applyFacts(session, { cwd: cwd ?? undefined, parent, startedAt })
   const updatedAt = Math.min(record.updatedAt, Date.now())
   Object.assign(session, { branch, model, forkedFrom, updatedAt })
-  Object.assign(session, { title: title && oneLine(title, TITLE_LENGTH), titleSource })
+  if (session.titleSource !== 'name')
+    Object.assign(session, { title: title && oneLine(title, TITLE_LENGTH), titleSource })
 }
 
 /** Says how many were new. `files` is a stored snapshot, and the checkpoint that it belongs to. */

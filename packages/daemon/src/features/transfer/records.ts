@@ -34,7 +34,9 @@ export function factsOf(
   session: Session,
   lastInherited: string | null,
 ): Omit<SessionRecord, 'type' | 'asOf' | 'after' | 'partial'> {
-  const { id, agent, nativeId, parentNativeId, parentCallId, forkedFrom, title, titleSource } = session
+  const { id, agent, nativeId, parentNativeId, parentCallId, forkedFrom, title } = session
+  // Format 1 knows no stronger source.
+  const titleSource = session.titleSource === 'name' ? 'checkpoint' : session.titleSource
   const { cwd, branch, model, startedAt, updatedAt } = session
   const origin = sessionById(db, session.restoredFrom ?? '') ?? importOf(db, id)?.restoredFrom
   const restoredFrom = origin ? { agent: origin.agent, nativeId: origin.nativeId, key: lastInherited } : null

@@ -1,6 +1,7 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { uniqueBy } from '@handshake/core/unique'
-import { type SessionView, viewSession } from '../../history/sessions/view.ts'
+import { type Thread, threadOf } from '../../history/sessions/threads.ts'
+import { type SessionView, type ThreadView, viewPath, viewSession } from '../../history/sessions/view.ts'
 import { allowanceOf } from '../../history/usage/allowance.ts'
 import type { Config } from '../../model/config/config.ts'
 import type { Lane } from '../../model/lane.ts'
@@ -28,6 +29,8 @@ export interface Standing extends Attention {
   statusSince: string
   nextAction: string
 }
+
+export type LiveWork = SessionView & Standing & Pick<ThreadView, 'thread' | 'path'>
 
 export interface Surroundings {
   lane?: Lane
@@ -74,7 +77,7 @@ function freeAgentFor(db: Database, { agent, resetsAt }: Session, installed: rea
 }
 
 /** Live work, most urgent first and then longest waiting first. A lane is listed until it is killed, whatever its status. */
-export function liveWork(needs: { db: Database; config(): Config }, env: Environment): (SessionView & Standing)[] {
+export function liveWork(needs: { db: Database; config(): Config }, env: Environment): LiveWork[] {
   const { db } = needs
   const loose = liveSessions(db, Date.now() - ERROR_LIFE).filter(
     ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
@@ -82,12 +85,25 @@ export function liveWork(needs: { db: Database; config(): Config }, env: Environ
   const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
   const installed = installedAgents(env)
   const config = needs.config()
-  return uniqueBy('id', [...loose, ...inLanes])
-    .map((session) => ({
+  return onePerThread(db, inLanes, loose)
+    .map(({ session, thread }) => ({
       ...viewSession(session),
+      ...viewPath(thread),
       ...standingOf(session, surroundingsOf({ db, config: () => config }, session, installed)),
     }))
     .sort(
       (a, b) => urgencies.indexOf(a.urgency) - urgencies.indexOf(b.urgency) || b.secondsInStatus - a.secondsInStatus,
     )
+}
+
+/** Every lane, and for each other thread the live session that is furthest along its path. */
+function onePerThread(db: Database, inLanes: Session[], loose: Session[]): { session: Session; thread: Thread }[] {
+  const placed = (session: Session) => {
+    const thread = threadOf(db, session)
+    return { id: thread.id, session, thread, step: thread.path.findIndex(({ id }) => id === session.id) }
+  }
+  const lanes = inLanes.map(placed)
+  const others = loose.map(placed).filter(({ id }) => lanes.every((lane) => lane.id !== id))
+  others.sort((a, b) => a.step - b.step)
+  return [...lanes, ...uniqueBy('id', others)]
 }

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path'
 import type { Change, Facts, StatusChange } from '../../model/change.ts'
 import { briefOrigin, endsCopy } from '../../model/marks.ts'
 import { type Message, textOf } from '../../model/message.ts'
-import { retitle, type Session, type SessionName } from '../../model/session.ts'
+import { linkCopy, retitle, type Session, type SessionName } from '../../model/session.ts'
 import { plausibleTime } from '../../model/time.ts'
 import { projectOf } from '../../system/git/project.ts'
 import { checkpointById } from '../../system/store/checkpoints.ts'
@@ -126,7 +126,7 @@ function linkToBrief(db: Database, session: Session, first: Message): boolean {
   const origin = named && sessionById(db, named.sessionId)
   if (!origin || origin.id === session.id) return false
   const { head } = checkpointById(db, named.checkpointId ?? '') ?? origin
-  Object.assign(session, { restoredFrom: origin.id, restoredHead: head })
+  linkCopy(session, origin, head)
   retitle(session, origin.title ?? '', 'prompt')
   return true
 }

@@ -15,6 +15,7 @@ import { sessionById } from '../../system/store/sessions.ts'
 import type { Capture } from '../capture/capture.ts'
 import { adoptSessions } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
+import { threadOf } from './threads.ts'
 
 const CANDIDATES_SHOWN = 10
 const MIN_NATIVE_PREFIX = 8
@@ -51,7 +52,7 @@ export async function resolveSession(needs: LookupNeeds, reference: SessionRefer
 
 function candidatesFor(db: Database, { session, cwd }: SessionReference): Session[] {
   const text = session?.trim()
-  if (!text) return cwd ? listSessions(db, { project: projectOf(cwd), limit: 1 }) : []
+  if (!text) return cwd ? newestOf(db, listSessions(db, { project: projectOf(cwd), limit: 1 })) : []
   const ways = [
     () => sessionsWithNativeId(db, text),
     () => latestOfLane(db, text),
@@ -77,9 +78,15 @@ function sessionsTitled(db: Database, text: string): Session[] {
   const matches = sessionTitles(db).filter(({ title }) => words.every((word) => fold(title).includes(word)))
   const exact = matches.filter(({ title }) => fold(title) === words.join(' '))
   const ids = new Set((exact.length > 0 ? exact : matches).map(({ id }) => id))
-  const sessions = [...ids].flatMap((id) => sessionById(db, id) ?? [])
-  // A copy takes its origin's title, and is where that conversation has got to.
-  return sessions.filter(({ id }) => !sessions.some(({ restoredFrom }) => restoredFrom === id))
+  return newestOf(db, listSessions(db, { ids: [...ids] }))
+}
+
+/** Where the threads of some sessions have got to. */
+function newestOf(db: Database, sessions: Session[]): Session[] {
+  return uniqueBy(
+    'id',
+    sessions.map((session) => threadOf(db, session).newest),
+  )
 }
 
 function notFound({ session, cwd }: SessionReference): HandshakeError {

@@ -1,6 +1,6 @@
 import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
-import { repliesAfter } from '../../system/store/prompts.ts'
+import { spokenAfter } from '../../system/store/prompts.ts'
 import { restoredCopiesOf } from '../../system/store/session-queries.ts'
 import { undoOf } from '../../system/store/undos.ts'
 import { lineageOf, withDescendants } from './lineage.ts'
@@ -56,7 +56,10 @@ function threadFrom(db: Database, first: Session): Thread {
 function copiesOf(db: Database, origin: Session): Copies {
   const copies = restoredCopiesOf(db, origin)
     .filter(({ messageCount }) => messageCount > 0)
-    .map((session) => ({ session, used: wasWorkedIn(db, session), standing: standingOf(db, origin, session) }))
+    .map((session) => {
+      const used = wasWorkedIn(db, session)
+      return { session, used, standing: standingOf(db, origin, session, used) }
+    })
   const current = copies.filter(({ standing }) => standing === 'current')
   const next = current.find(({ used }) => used) ?? current.at(-1)
   const unused = copies.filter((copy) => copy !== next && !copy.used && copy.standing !== 'earlier')
@@ -64,10 +67,11 @@ function copiesOf(db: Database, origin: Session): Copies {
 }
 
 /** Whether a copy has all that its origin has, was taken at an earlier moment, or was overtaken afterwards. */
-function standingOf(db: Database, origin: Session, copy: Session): 'current' | 'earlier' | 'overtaken' {
+function standingOf(db: Database, origin: Session, copy: Session, used: boolean): 'current' | 'earlier' | 'overtaken' {
   const undo = undoOf(db, copy.id)
   if (undo?.redoneAt) return 'overtaken'
-  const { first, last } = repliesAfter(db, origin.id, copy.restoredHead)
+  // Trying the first agent again, only to meet its limit again, does not split a thread.
+  const { first, last } = spokenAfter(db, origin.id, copy.restoredHead, used ? 'model' : 'anyone')
   if (first === null || last === null) return 'current'
   // An agent's own import names no place in its source, and keeps the source's times.
   if (copy.restoredHead === null) return last > copy.updatedAt ? 'overtaken' : 'current'
@@ -77,6 +81,6 @@ function standingOf(db: Database, origin: Session, copy: Session): 'current' | '
 
 function wasWorkedIn(db: Database, copy: Session): boolean {
   return withDescendants([copy], (session) => restoredCopiesOf(db, session)).some(
-    ({ id }) => repliesAfter(db, id, null).last !== null,
+    ({ id }) => spokenAfter(db, id, null).last !== null,
   )
 }

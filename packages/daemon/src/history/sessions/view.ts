@@ -2,6 +2,9 @@ import type { Part, Role } from '../../model/message.ts'
 import type { SavedMessage, Session } from '../../model/session.ts'
 import type { Status } from '../../model/status.ts'
 import { isoTime } from '../../model/time.ts'
+import type { Database } from '../../system/store/database.ts'
+import type { Thread } from './threads.ts'
+import { isThreadArchived, isThreadPinned } from './tidying.ts'
 
 /** A session as the API gives it. */
 export interface SessionView {
@@ -22,6 +25,15 @@ export interface SessionView {
   startedAt: string
   updatedAt: string
   restoredFrom: string | null
+}
+
+/** A thread as the API gives it: its newest session, and how the conversation got there. */
+export interface ThreadView extends SessionView {
+  /** The id of its first session. */
+  thread: string
+  path: Pick<Session, 'id' | 'agent'>[]
+  pinned: boolean
+  archived: boolean
 }
 
 export interface MessageView {
@@ -45,6 +57,19 @@ export function viewSession(session: Session): SessionView {
     updatedAt: isoTime(session.updatedAt),
     restoredFrom,
   }
+}
+
+export function viewThread(db: Database, thread: Thread): ThreadView {
+  return {
+    ...viewSession(thread.newest),
+    ...viewPath(thread),
+    pinned: isThreadPinned(db, thread),
+    archived: isThreadArchived(db, thread),
+  }
+}
+
+export function viewPath({ id, path }: Thread): Pick<ThreadView, 'thread' | 'path'> {
+  return { thread: id, path: path.map(({ id, agent }) => ({ id, agent })) }
 }
 
 export function viewMessage({ id, role, parts, time, live }: SavedMessage): MessageView {

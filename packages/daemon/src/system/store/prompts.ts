@@ -22,14 +22,16 @@ export function promptUpTo(db: Database, head: number | null): number | undefine
   )
 }
 
-/** When a session's own model first and last spoke after a message, or at all. Null where it has not. */
-export function repliesAfter(
+/** When a session first and last had a message of its own after one, or at all. Null where it had none. */
+export function spokenAfter(
   db: Database,
   session: string,
   head: number | null,
+  by: 'anyone' | 'model' = 'anyone',
 ): Record<'first' | 'last', number | null> {
-  const reply = `SELECT coalesce(time, id / ${IDS_A_SECOND} * 1000) FROM messages
-                 WHERE session = :session AND id > :head AND live AND role = 'assistant' AND NOT carried`
-  const sql = `SELECT (${reply} ORDER BY id LIMIT 1) AS first, (${reply} ORDER BY id DESC LIMIT 1) AS last`
-  return db.get(sql, { session, head: head ?? 0 }) ?? { first: null, last: null }
+  const times = `SELECT coalesce(time, id / ${IDS_A_SECOND} * 1000) FROM messages
+                 WHERE session = :session AND id > :head AND live AND role IN ('assistant', :role) AND NOT carried`
+  const sql = `SELECT (${times} ORDER BY id LIMIT 1) AS first, (${times} ORDER BY id DESC LIMIT 1) AS last`
+  const role = by === 'anyone' ? 'user' : null
+  return db.get(sql, { session, head: head ?? 0, role }) ?? { first: null, last: null }
 }

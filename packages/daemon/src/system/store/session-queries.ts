@@ -6,6 +6,7 @@ import { SELECT_SESSIONS } from './sessions.ts'
 const LISTED = 'parent_native_id IS NULL AND message_count > 0'
 
 export interface SessionFilter {
+  ids?: readonly string[]
   agent?: string
   project?: string
   since?: number
@@ -15,14 +16,15 @@ export interface SessionFilter {
 
 /** Newest first. */
 export function listSessions(db: Database, filter: SessionFilter): Session[] {
-  const { agent = null, project, since = 0, limit = -1, offset = 0 } = filter
+  const { ids, agent = null, project, since = 0, limit = -1, offset = 0 } = filter
   return db.all(
     `${SELECT_SESSIONS}
      WHERE ${LISTED} AND updated_at >= :since AND (:agent IS NULL OR agent = :agent)
            ${project === undefined ? '' : 'AND project = :project'}
+           ${ids === undefined ? '' : 'AND id IN (SELECT value FROM json_each(:ids))'}
      ORDER BY updated_at DESC
      LIMIT :limit OFFSET :offset`,
-    { agent, project, since, limit, offset },
+    { ids: JSON.stringify(ids), agent, project, since, limit, offset },
   )
 }
 

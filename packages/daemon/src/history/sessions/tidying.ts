@@ -1,0 +1,44 @@
+import { HandshakeError } from '@handshake/core/errors'
+import { retitle, TITLE_LENGTH } from '../../model/session.ts'
+import { archivedAt, setArchived } from '../../system/store/archives.ts'
+import type { Database } from '../../system/store/database.ts'
+import { isPinned, setPinned } from '../../system/store/pins.ts'
+import { spokenAfter } from '../../system/store/prompts.ts'
+import { updateSession } from '../../system/store/sessions.ts'
+import type { Thread } from './threads.ts'
+
+export function renameThread(db: Database, { sessions }: Thread, name: string): void {
+  const { length } = name.trim()
+  if (length === 0 || length > TITLE_LENGTH) {
+    const cause = length === 0 ? 'The title is empty.' : `The title has ${length} characters.`
+    throw new HandshakeError('INVALID_REQUEST', cause, `Give one of 1 to ${TITLE_LENGTH} characters.`)
+  }
+  for (const session of sessions) {
+    retitle(session, name, 'name')
+    updateSession(db, session)
+  }
+}
+
+/** A thread is never both pinned and archived. */
+export function pinThread(db: Database, thread: Thread, pinned: boolean): void {
+  if (pinned) archiveThread(db, thread, false)
+  for (const { id } of thread.sessions) setPinned(db, id, pinned)
+}
+
+export function archiveThread(db: Database, thread: Thread, archived: boolean): void {
+  if (archived) pinThread(db, thread, false)
+  for (const { id } of thread.sessions) {
+    // An agent's clock may be ahead of ours.
+    setArchived(db, id, archived ? Math.max(Date.now(), spokenAfter(db, id, null).last ?? 0) : null)
+  }
+}
+
+export function isThreadPinned(db: Database, { sessions }: Thread): boolean {
+  return sessions.some(({ id }) => isPinned(db, id))
+}
+
+/** A thread that is carried on or spoken in again leaves the archive by itself. */
+export function isThreadArchived(db: Database, { newest }: Thread): boolean {
+  const time = archivedAt(db, newest.id)
+  return time !== undefined && (spokenAfter(db, newest.id, null).last ?? 0) <= time
+}
