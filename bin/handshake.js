@@ -2,8 +2,9 @@
 // Loading code is most of what the frequent commands cost, so they have small bundles of their own.
 const [command, argument = ''] = process.argv.slice(2)
 // In a terminal `restore` may open the picker, which only the whole bundle has.
-const quick =
-  command === 'restore' ? !process.stdout.isTTY : ['list', 'search', 'status', 'statusline', 'usage'].includes(command)
+const quick = ['restore', 'resume'].includes(command)
+  ? !process.stdout.isTTY
+  : ['list', 'ls', 'search', 'status', 'statusline', 'usage'].includes(command)
 // Wherever it stands, since `--` may come first.
 const needsAll = process.argv.some((word) => ['setup', 'uninstall', 'doctor', 'mcp'].includes(word))
 

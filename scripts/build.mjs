@@ -1,6 +1,7 @@
 // Bundles the workspace into dist/. Start-up is most of what a command costs, so each entry holds only what it needs.
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -19,6 +20,14 @@ const englishZod = {
     bundler.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
       contents: 'export { default as en } from "./en.js"',
     })),
+}
+
+/** Only a time in words needs chrono, so the commands load it from a bundle of its own. */
+const CHRONO = 'chrono-node/en'
+const separateChrono = {
+  name: 'separate-chrono',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`^${CHRONO}$`) }, () => ({ path: './chrono.cjs', external: true })),
 }
 
 /** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 keeps a source in. */
@@ -42,7 +51,7 @@ const common = {
   // node-cron reads import.meta.url as it loads, and CommonJS has none.
   banner: { js: `"use strict";const BUNDLE_URL=require("node:url").pathToFileURL(__filename).href;` },
   define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}`, 'import.meta.url': 'BUNDLE_URL' },
-  plugins: [englishZod],
+  plugins: [englishZod, separateChrono],
   write: false,
   metafile: true,
   logLevel: 'warning',
@@ -55,6 +64,7 @@ const builds = await Promise.all([
       hook: 'packages/hooks/src/client/main.ts',
       quick: 'packages/cli/src/quick-main.ts',
       full: 'packages/cli/src/main.ts',
+      chrono: createRequire(join(root, 'packages/cli/')).resolve(CHRONO),
       daemon: 'packages/daemon/src/process/main.ts',
       relink: 'packages/daemon/src/process/relink-main.ts',
       parse: 'packages/daemon/src/process/parse-main.ts',

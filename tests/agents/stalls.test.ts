@@ -43,7 +43,7 @@ test.for(RENAMED)('$name is reported with its version while its session lies und
     { ok: false, stall: { cause: 'store' }, installedVersion: expect.stringMatching(/^\d+\.\d+\.\d+/) },
   ])
   rename('_v9', '')
-  expect(await run(desk, 'sync')).toEqual({ code: 0, stdout: '1 session saved.\n', stderr: '' })
+  expect(await run(desk, 'sync')).toEqual({ code: 0, stdout: expect.stringMatching(/^1 session saved/), stderr: '' })
 })
 
 test('runs that keep no transcript raise no alarm, though their hooks fire', async () => {

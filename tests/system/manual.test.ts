@@ -41,7 +41,7 @@ const subcommands = (command) =>
   command
     .createHelp()
     .visibleCommands(command)
-    .filter((each) => each.name() !== 'help')
+    .filter((each) => command.commands.includes(each))
 const leaves = (command) => (subcommands(command).length > 0 ? subcommands(command).flatMap(leaves) : [command])
 const nameOf = (command) => (command.parent ? `${nameOf(command.parent)} ${command.name()}` : command.name())
 
@@ -51,7 +51,7 @@ function parse(line) {
   let command = program
   while (command.commands.length > 0 && /^[a-z]/.test(words[0] ?? '')) {
     const name = words.shift()
-    command = command.commands.find((each) => each.name() === name)
+    command = command.commands.find((each) => [each.name(), ...each.aliases()].includes(name))
     if (!command) return { unknown: [name] }
   }
   const given = words

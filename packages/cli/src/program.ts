@@ -14,6 +14,7 @@ import { forget } from './commands/forget.ts'
 import { handoff } from './commands/handoff.ts'
 import { handoffArchive } from './commands/handoff-archive.ts'
 import { handoffLs } from './commands/handoff-ls.ts'
+import { help } from './commands/help.ts'
 import { hook } from './commands/hook.ts'
 import { importSession } from './commands/import.ts'
 import { journal } from './commands/journal.ts'
@@ -45,7 +46,7 @@ import { usage } from './commands/usage.ts'
 /** Loaded when it is needed, since measuring the width of text takes as long to load as the rest of a command. */
 const pick: Interactive['pick'] = async (...given) => (await import('./picker/pick.ts')).pick(...given)
 
-/** Every command, under its heading in `--help`. */
+/** Every command, under its heading in `help --all`. */
 const groups: Record<string, Register[]> = {
   'Sessions:': [
     run,
@@ -70,6 +71,7 @@ const groups: Record<string, Register[]> = {
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
+  'Help:': [help],
 }
 
 export const commands: Register[] = Object.entries(groups).flatMap(([heading, members]): Register[] => [

@@ -4,6 +4,7 @@ import { locateHome } from '@handshake/core/home'
 import { Command, CommanderError } from 'commander'
 import type { Cli, Register } from './cli.ts'
 import { connect } from './connect.ts'
+import { withLikelySuggestions } from './suggestions.ts'
 import { clean } from './terminal/clean.ts'
 import { createTerminal } from './terminal/terminal.ts'
 
@@ -46,15 +47,7 @@ export function createProgram(commands: readonly Register[], cli: Cli): Command 
     .version(build.version)
     .showHelpAfterError('Add --help for usage.')
     .exitOverride()
-    .addHelpText(
-      'after',
-      `
-Examples:
-  handshake setup                   once: save after every response
-  handshake                         pick a session, and an agent to carry it on in
-  handshake list                    what has been saved
-  handshake restore --agent codex   carry this project's latest session on in Codex`,
-    )
+    .configureOutput({ outputError: (error, write) => write(withLikelySuggestions(error)) })
   for (const register of commands) register(program, cli)
   return program
 }

@@ -1,5 +1,7 @@
 import { expandPath } from '@handshake/core/environment'
+import { HandshakeError } from '@handshake/core/errors'
 import type { Register } from '../cli.ts'
+import { STANDARD_STREAM, stdinAsFile } from '../standard-streams.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { withProgress } from '../terminal/progress.ts'
 import { count } from '../terminal/words.ts'
@@ -8,11 +10,15 @@ export const importSession: Register = (program, { connect, env, terminal }) => 
   program
     .command('import')
     .description('save the session in an exported file')
-    .argument('<file>', 'a file that `handshake export` wrote')
+    .argument('<file>', 'a file that `handshake export` wrote, or - for stdin')
     .option('--json', 'print JSON')
     .action(async (file: string, { json }: { json?: boolean }) => {
+      const piped = file === STANDARD_STREAM
+      if (piped && process.stdin.isTTY)
+        throw new HandshakeError('INVALID_REQUEST', 'Nothing is piped in.', 'Name a file, or pipe an export in.')
+      const source = piped ? await stdinAsFile() : expandPath(file, env)
       const client = await connect()
-      const importing = client.post('import-session', { file: expandPath(file, env) })
+      const importing = client.post('import-session', { file: source })
       const imported = await withProgress(client, 'import', importing)
       if (json) return terminal.json(imported)
       const { session, added, diverged } = imported

@@ -28,6 +28,7 @@ const columns: Column<Api['sessions']['output'][number]>[] = [
 export const list: Register = (program, { connect, cwd, env, terminal }) => {
   program
     .command('list')
+    .alias('ls')
     .description('list conversations, newest first')
     .option('-a, --agent <agent>', "only this agent's")
     .option('--here', "only this project's")

@@ -4,6 +4,7 @@ import type { Command } from 'commander'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { carryOn } from '../carry-on.ts'
 import type { Cli, Register } from '../cli.ts'
+import type { Client } from '../client.ts'
 import { locations } from '../locations.ts'
 import type { pick, Target } from '../picker/pick.ts'
 import { withProgress } from '../terminal/progress.ts'
@@ -42,8 +43,9 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
   const { connect, cwd, env, terminal } = cli
   program
     .command('restore')
+    .alias('resume')
     .description('carry a session on in an agent')
-    .argument('[session...]', OPTIONAL_SESSION_HELP)
+    .argument('[session...]', `${OPTIONAL_SESSION_HELP}, then the agent if there is no --agent`)
     .option('-a, --agent <agent>', 'the agent to carry on in, such as claude, codex or opencode (default: ask)')
     .option('--dir <directory>', "where to carry on (default: the session's own directory)")
     .option(
@@ -65,11 +67,11 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .action(async (words: string[], { agent, dir, worktree, launch, json, ...options }: Options) => {
       const attended = terminal.interactive && !json ? interactive : undefined
       const ask = env.TERM === 'dumb' ? undefined : attended?.pick
-      if (!ask && !agent)
-        throw new HandshakeError('INVALID_REQUEST', 'No agent was given.', 'Pass --agent, for example `--agent codex`.')
+      if (!ask && !agent && words.length === 0) throw noAgent()
       const client = await connect()
       client.onFirstWarning(() => noteStalls(terminal, client))
-      const given: Target = { session: words.join(' ') || undefined, agent, at: options.at }
+      const given: Target = { ...(await named(client, words, agent)), at: options.at }
+      if (!ask && !given.agent) throw noAgent()
       const target = ask ? await ask(cli, client, given) : given
       if (!target?.agent) {
         process.exitCode = CANCELLED
@@ -93,4 +95,20 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
       if (json) terminal.json(restored)
       else terminal.print(renderRestore(terminal, restored, cwd))
     })
+}
+
+/** Without --agent, a last word that names an agent is the agent. */
+async function named(client: Client, words: string[], agent: string | undefined): Promise<Target> {
+  const last = words.at(-1)?.toLowerCase()
+  const agents = last && !agent ? (await client.get('overview', {})).agents : []
+  const meant = agents.find(({ name, aliases }) => [name, ...aliases].some((each) => each === last))
+  return { session: (meant ? words.slice(0, -1) : words).join(' ') || undefined, agent: meant?.name ?? agent }
+}
+
+function noAgent(): HandshakeError {
+  return new HandshakeError(
+    'INVALID_REQUEST',
+    'No agent was given.',
+    'Name one last, or pass it as in `--agent codex`.',
+  )
 }

@@ -5,16 +5,22 @@ import { syncWithProgress } from '../terminal/progress.ts'
 import { noteStalls } from '../terminal/stalls.ts'
 import { count, firstCauses } from '../terminal/words.ts'
 
+const OTHER_MACHINES = 'To sync with other machines, use `handshake push` and `handshake pull`.'
+
 export const sync: Register = (program, { connect, terminal }) => {
   program
     .command('sync')
-    .description('wait until everything on disk is saved')
+    .description('wait until everything on disk is saved (for other machines: push, pull)')
+    .addHelpText('after', `\n${OTHER_MACHINES}`)
     .option('--json', 'print JSON')
     .action(async ({ json }) => {
       const client = await connect()
       const result = await syncWithProgress(client)
       if (json) terminal.json(result)
-      else terminal.print(`${count(result.sessions, 'session')} saved.`)
+      else {
+        terminal.print(`${count(result.sessions, 'session')} saved.`)
+        terminal.print(terminal.paint('dim', OTHER_MACHINES))
+      }
 
       const { failures, stalls = [] } = result
       const unsaved = stallWarning(stalls.filter(losesWork))

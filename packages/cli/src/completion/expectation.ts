@@ -30,8 +30,9 @@ export function expectationAfter(program: CommandUnknownOpts, words: string[]): 
     if (awaited) awaited = undefined
     else if (word === '--') flagsEnded = true
     else if (word.startsWith('-') && !flagsEnded) awaited = optionWithValue(command, word)
+    else if (word === 'help' && command.commands.length > 0 && !partial.startsWith('-')) continue
     else if (subcommand) command = subcommand
-    else if (word !== 'help' || command.commands.length === 0) operands++
+    else operands++
   }
 
   if (awaited) return { partial, lead: '', ...valuesOf(awaited) }

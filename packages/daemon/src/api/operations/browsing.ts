@@ -30,10 +30,11 @@ export const overview = operation({
     return {
       projects: countsBy(db, 'project').map(({ value, count }) => ({ project: value, count })),
       agents: [...names].map((name) => {
-        const label = agents.find((agent) => agent.name === name)?.label
+        const { label, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
         return {
           name,
           label: label ?? name,
+          aliases,
           count: counts.get(name) ?? 0,
           installed: installed.includes(name),
           restorable: label !== undefined,

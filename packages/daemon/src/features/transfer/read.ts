@@ -14,7 +14,7 @@ export const refusals = {
     new HandshakeError(
       'IMPORT_REFUSED',
       'That is not a Handshake export.',
-      'Make one with `handshake export SESSION -o FILE`. Copies made with --format cannot be imported.',
+      'Make one with `handshake export SESSION -o FILE`. A copy in Markdown, HTML or JSON cannot be imported.',
     ),
   cut: () => new HandshakeError('IMPORT_REFUSED', 'The export is cut short.', AGAIN),
   corrupt: (cause: string) =>
