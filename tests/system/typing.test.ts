@@ -40,6 +40,8 @@ test.each([
   ['restor', 'restore'],
   ['chekpiont', 'checkpoint'],
   ['daemon strat', 'start'],
+  ['remote sett', 'set'],
+  ['help serach', 'search'],
   ['list --jsno', '--json'],
   ['verge', undefined],
   ['start', undefined],

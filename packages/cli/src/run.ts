@@ -4,7 +4,7 @@ import { locateHome } from '@handshake/core/home'
 import { Command, CommanderError } from 'commander'
 import type { Cli, Register } from './cli.ts'
 import { connect } from './connect.ts'
-import { withLikelySuggestions } from './suggestions.ts'
+import { checkSubcommand, withLikelySuggestions } from './suggestions.ts'
 import { clean } from './terminal/clean.ts'
 import { createTerminal } from './terminal/terminal.ts'
 
@@ -49,6 +49,7 @@ export function createProgram(commands: readonly Register[], cli: Cli): Command 
     .exitOverride()
     .configureOutput({ outputError: (error, write) => write(withLikelySuggestions(error)) })
   for (const register of commands) register(program, cli)
+  for (const group of program.commands) group.hook('preSubcommand', checkSubcommand)
   return program
 }
 

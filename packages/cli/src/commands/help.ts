@@ -1,5 +1,6 @@
 import { type CommandUnknownOpts, Help } from 'commander'
 import type { Register } from '../cli.ts'
+import { subcommandNamed } from '../suggestions.ts'
 
 /** What the first screen shows. It must fit 80 columns and 24 lines. */
 const DAILY = ['run', 'restore', 'list', 'search', 'show', 'undo', 'status', 'ui']
@@ -33,8 +34,7 @@ export const help: Register = (program) => {
 
 function commandNamed(parent: CommandUnknownOpts, [word, ...rest]: string[]): CommandUnknownOpts {
   if (word === undefined || parent.commands.length === 0) return parent
-  const command = parent.commands.find((each) => [each.name(), ...each.aliases()].includes(word))
-  return command ? commandNamed(command, rest) : parent.error(`error: unknown command '${word}'`)
+  return commandNamed(subcommandNamed(parent, word), rest)
 }
 
 function firstScreen(program: CommandUnknownOpts, helper: Help): string {

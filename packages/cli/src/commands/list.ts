@@ -36,7 +36,7 @@ export const list: Register = (program, { connect, cwd, env, terminal }) => {
     .option('--archived', 'only archived ones')
     .option('--threads', 'one row a conversation, however many agents it went through (default without --json)')
     .addOption(new Option('--sessions', 'one row a session (default with --json)').conflicts('threads'))
-    .option('--since <time>', 'only those active since a span (2d) or a date', pastTime)
+    .option('--since <time>', 'only those active since a time, such as 2d, yesterday or 2026-01-31', pastTime)
     .option('-n, --limit <count>', `at most this many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber)
     .option('--json', 'print JSON')
     .action(async ({ agent, here, since, archived, limit, json, ...options }) => {

@@ -10,7 +10,7 @@ const OTHER_MACHINES = 'To sync with other machines, use `handshake push` and `h
 export const sync: Register = (program, { connect, terminal }) => {
   program
     .command('sync')
-    .description('wait until everything on disk is saved (for other machines: push, pull)')
+    .description('wait until everything on disk is saved; see also push and pull')
     .addHelpText('after', `\n${OTHER_MACHINES}`)
     .option('--json', 'print JSON')
     .action(async ({ json }) => {

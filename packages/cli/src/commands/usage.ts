@@ -12,7 +12,7 @@ export const usage: Register = (program, { connect, terminal }) => {
   program
     .command('usage')
     .description("show each agent's limit, and the tokens that were used")
-    .option('--since <time>', 'only tokens used since a span (7d) or a date', pastTime)
+    .option('--since <time>', 'only tokens used since a time, such as 7d, monday or 2026-01-31', pastTime)
     .addOption(
       new Option('--by <grouping>', 'what a row stands for')
         .choices(['day', 'agent', 'model', 'project', 'session'] as const)
