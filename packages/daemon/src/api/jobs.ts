@@ -1,5 +1,5 @@
 import type { Environment } from '@handshake/core/environment'
-import { forgetSession } from '../features/forget/forget.ts'
+import { forgetSessions } from '../features/forget/forget.ts'
 import { pull } from '../features/remote/pull.ts'
 import { push } from '../features/remote/push.ts'
 import { restoreSession } from '../features/restore/restore.ts'
@@ -19,7 +19,7 @@ export const jobs = {
   import: (needs: Parameters<typeof applyExport>[0], file: string) => applyExport(needs, readExport(file)),
   push,
   pull: (needs: Parameters<typeof pull>[0], _: null) => pull(needs),
-  forget: forgetSession,
+  forget: forgetSessions,
   rebuild: ({ db }: { db: Database }, { agent, nativeId }: SessionName) =>
     db.lock.exclusive(() => rebuildIfOutdated(db, requireAgent(agent), nativeId)),
   check: ({ db }: { db: Database }, _: null) => isSound(db),

@@ -9,7 +9,7 @@ import { cleanEnvironment, put, scratchFolder } from '../../../../tests/support/
 import { scratchRepository } from '../../../../tests/support/scratch-repository.ts'
 import { checkpointSession } from '../api/mcp/tools/checkpoint.ts'
 import { callOperation } from '../api/operations/call.ts'
-import { forgetSession } from '../features/forget/forget.ts'
+import { forgetSessions } from '../features/forget/forget.ts'
 import { createRecorder } from '../history/checkpoints/recorder.ts'
 import { liveConfig } from '../model/config/config.ts'
 import { defaultLimits } from '../model/config/snapshot-limits.ts'
@@ -191,7 +191,7 @@ test("forgetting a session takes its handoffs, their files and their lines, but 
   const { path } = await t.save()
   const own = `- see [this](handoffs/${basename(path)})\n`
   put(t.index, read(t.index) + own)
-  await forgetSession(t.app, t.session)
+  await forgetSessions(t.app, [t.session])
   const [daily] = readdirSync(join(t.memory, 'daily'))
   expect([t.statuses(), existsSync(path), read(t.index), read(join(t.memory, 'daily', daily))]).toEqual([
     [],

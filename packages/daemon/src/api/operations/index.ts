@@ -7,7 +7,7 @@ import { checkpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory, contextProjectList, contextSave, ledgerAppend } from './context.ts'
 import { conversation } from './conversation.ts'
 import { allowances, endRun, followRun, planRun } from './failover.ts'
-import { forget } from './forget.ts'
+import { forget, forgetSessions } from './forget.ts'
 import { archiveHandoff, handoff, handoffs, resumeHandoff, saveHandoff } from './handoff.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
 import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
@@ -70,6 +70,7 @@ export const operations = {
   pin,
   archive,
   forget,
+  'forget-sessions': forgetSessions,
   status,
   statusline: statusLine,
   usage,

@@ -17,7 +17,7 @@ import { openDatabase } from '../../system/store/database.ts'
 import { deleteSession } from '../../system/store/forgotten.ts'
 import { markCarried } from '../../system/store/messages.ts'
 import { updateSession } from '../../system/store/sessions.ts'
-import { finishForgetting, forgetSession } from './forget.ts'
+import { finishForgetting, forgetSessions } from './forget.ts'
 
 const MARKER = 'zqxjkvmarker'
 
@@ -54,7 +54,7 @@ test('no earlier revision of a row survives, however the pages were shuffled', a
   }
   const session = await t.post('secret', 'harmless')
   expect(t.hasMarker()).toBe(true)
-  await forgetSession(t, session)
+  await forgetSessions(t, [session])
   expect([t.hasMarker(), t.count('sessions')]).toEqual([false, 7])
   expect(t.db.connection.pragma('integrity_check', { simple: true })).toBe('ok')
 })
@@ -74,7 +74,7 @@ test('restored copies are named, and their carried turns are found once', async 
     updateSession(t.db, { ...chain[index], restoredFrom: chain[index - 1].id })
     markCarried(t.db, chain[index].id)
   }
-  const { copies } = await forgetSession(t, chain[0])
+  const [{ copies }] = await forgetSessions(t, [chain[0]])
   expect(copies.map(({ nativeId }) => nativeId)).toEqual(['b', 'c'])
   expect(t.db.all('SELECT rowid FROM search_index(?)', MARKER)).toEqual([{ rowid: chain[1].head }])
 })
@@ -92,7 +92,7 @@ test('a snapshot that is being recorded keeps the blob that it shares with a for
 
   const recording = record(kept, 'response')
   await new Promise(setImmediate)
-  await forgetSession(t, gone)
+  await forgetSessions(t, [gone])
   expect([t.count('checkpoints'), t.count('snapshots'), t.count('blobs')]).toEqual([1, 1, 2])
   expect((await recording).problem).toBeNull()
   await expect(record(gone, 'response')).rejects.toThrow('forgotten')
@@ -110,7 +110,7 @@ test('a save in flight does not bring a session back', async () => {
   for (let turn = 0; turn < 40; turn++) transcript.turn(MARKER, 'x'.repeat(100_000))
   const saving = save()
   await vi.waitUntil(() => t.count('chunks') > 1, { interval: 1, timeout: 30_000 })
-  await forgetSession(t, session)
+  await forgetSessions(t, [session])
   expect([await saving, t.count('sessions'), t.hasMarker()]).toEqual([undefined, 0, false])
   expect(t.admission.passesOver(t.job(transcript))).toBe(true)
 })

@@ -4,7 +4,8 @@ import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { namesIn } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
 import { deleteHandoffFile } from '../../handoff/topics/memory-files.ts'
-import { withDescendants } from '../../history/sessions/lineage.ts'
+import { lineageOf, withDescendants } from '../../history/sessions/lineage.ts'
+import { threadOf } from '../../history/sessions/threads.ts'
 import type { Session } from '../../model/session.ts'
 import type { Topic } from '../../model/topic.ts'
 import { checkpointsOf } from '../../system/store/checkpoints.ts'
@@ -27,6 +28,7 @@ export interface ForgetNeeds {
 
 /** What forgetting a session takes, and what it leaves. */
 export interface Extent {
+  session: Session
   subagents: Session[]
   checkpoints: number
   /** Paths. */
@@ -37,16 +39,25 @@ export interface Extent {
   transcript: string | null
   /** Sessions that were restored from it, directly or not, and keep what they were given. */
   copies: Session[]
+  /** The sessions of its thread that came before it, and stay. */
+  earlier: Session[]
   /** The folders of damaged databases that were set aside while it existed, which may still hold its text. */
   setAside: string[]
 }
 
-export function extentOf({ db, home }: ForgetNeeds, session: Session): Extent {
+export function extentsOf(needs: ForgetNeeds, sessions: Session[]): Extent[] {
+  const going = new Set(sessions.map(({ id }) => id))
+  return sessions.map((session) => extentOf(needs, session, ({ id }) => !going.has(id)))
+}
+
+function extentOf({ db, home }: ForgetNeeds, session: Session, stays: (session: Session) => boolean): Extent {
   const family = withDescendants([session], (each) => subagentsOf(db, each))
   const saved = namesIn(home.handoffs)
   const lane = laneOf(db, session.id)
   const isOwn = (name: string): boolean => name.endsWith('.md') && family.some(({ id }) => name.startsWith(`${id}-`))
+  const thread = new Set(threadOf(db, session).sessions.map(({ id }) => id))
   return {
+    session,
     subagents: family.slice(1),
     checkpoints: family.reduce((sum, { id }) => sum + checkpointsOf(db, id).length, 0),
     briefs: saved
@@ -54,25 +65,30 @@ export function extentOf({ db, home }: ForgetNeeds, session: Session): Extent {
       .map((name) => join(home.handoffs, name)),
     topics: family.flatMap(({ id }) => topicsOfSession(db, id)),
     transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
-    copies: withDescendants(family, (each) => restoredCopiesOf(db, each)).slice(family.length),
+    copies: withDescendants(family, (each) => restoredCopiesOf(db, each))
+      .slice(family.length)
+      .filter(stays),
+    earlier: lineageOf(db, session).filter((each) => thread.has(each.id) && stays(each)),
     setAside: recoveriesIn(home).flatMap(({ folder, time }) => (Date.parse(time) >= session.startedAt ? folder : [])),
   }
 }
 
-export async function forgetSession(needs: ForgetNeeds, session: Session): Promise<Extent> {
+export async function forgetSessions(needs: ForgetNeeds, sessions: Session[]): Promise<Extent[]> {
   const { db } = needs
-  const extent = await db.lock.exclusive(() => {
-    const extent = extentOf(needs, session)
-    for (const path of extent.briefs) rmSync(path, { force: true })
-    // A file that stayed would be read back as a handoff written by hand.
-    for (const topic of extent.topics) if (topic.file) deleteHandoffFile(topic.file, topic)
+  const extents = await db.lock.exclusive(() => {
+    const extents = extentsOf(needs, sessions)
+    for (const { briefs, topics } of extents) {
+      for (const path of briefs) rmSync(path, { force: true })
+      // A file that stayed would be read back as a handoff written by hand.
+      for (const topic of topics) if (topic.file) deleteHandoffFile(topic.file, topic)
+    }
     db.transaction(() => {
-      for (const each of [session, ...extent.subagents]) deleteSession(db, each)
+      for (const each of extents.flatMap(({ session, subagents }) => [session, ...subagents])) deleteSession(db, each)
     })
-    return extent
+    return extents
   })
   await finishForgetting(needs)
-  return extent
+  return extents
 }
 
 /** Erases what forgotten sessions have left in the file. The daemon also does this as it starts, in case it was cut short. */

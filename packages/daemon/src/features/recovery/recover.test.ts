@@ -24,7 +24,7 @@ import { listSessions } from '../../system/store/session-queries.ts'
 import { readSnapshot } from '../../system/store/snapshots.ts'
 import { outdatedSources, progressOf } from '../../system/store/sources.ts'
 import { unabridger } from '../../system/store/whole-messages.ts'
-import { forgetSession } from '../forget/forget.ts'
+import { forgetSessions } from '../forget/forget.ts'
 import { recover } from './recover.ts'
 
 const log = pino({ enabled: false })
@@ -49,7 +49,7 @@ beforeAll(async () => {
       const { session } = await saveSource(db, claudeCode, source)
       repository.write('draft', noise(number, 10_000))
       if (turn === 1) await recorder.record(session, 'manual', { title: `halfway ${number}` })
-      if (turn === 2 && number === 0) await forgetSession({ db, home: original }, session)
+      if (turn === 2 && number === 0) await forgetSessions({ db, home: original }, [session])
     }
   }
   const messages = [{ id: 1, role: 'user', content: 'posted' }]
