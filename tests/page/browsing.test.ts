@@ -11,8 +11,14 @@ const tab = (page, name) => page.getByRole('navigation', { name: 'Session' }).ge
 const rows = (page) => region(page, 'Sessions').getByRole('link')
 const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 
+async function openFirstOfPath(page) {
+  await page.getByRole('navigation', { name: 'Path across agents' }).getByRole('link', { name: 'Claude Code' }).click()
+  await page.getByRole('link', { name: 'carried on in Codex' }).waitFor()
+}
+
 async function openWebhooks(page) {
-  await rows(page).filter({ hasText: 'Retry failed webhook' }).filter({ hasText: 'Claude Code' }).click()
+  await rows(page).filter({ hasText: 'Retry failed webhook' }).click()
+  await openFirstOfPath(page)
   await region(page, 'Conversation').waitFor()
 }
 
@@ -60,6 +66,36 @@ test('the list narrows by project and by agent', async () => {
     await shows(page.getByRole('heading', { level: 1 }), name)
   }
   await eventually(async () => expect(await rows(page).allInnerTexts()).toEqual([expect.stringContaining('revenue')]))
+})
+
+test('a thread is one row and one count, with its path, and each of its sessions has its name', async () => {
+  const { page, scene } = await visit()
+  const row = rows(page).filter({ hasText: 'Retry failed webhook' })
+  await shows(row, /Claude Code\s+Codex/)
+  const all = page.getByRole('link', { name: 'All sessions' })
+  await shows(all, new RegExp(`\\s${await rows(page).count()}$`))
+
+  await row.click()
+  await scene.api().post('rename', { session: 'Retry failed webhook', title: 'Retry failed webhooks, take two' })
+  await openFirstOfPath(page)
+  await shows(page.getByRole('heading', { level: 1 }), 'take two')
+})
+
+test('a pinned thread comes first, and an archived one is behind a filter that a reload keeps', async () => {
+  const { page, scene } = await visit()
+  const session = claudeSession(scene, 'attic', 'An old experiment', 100_000)
+  session.turn('Try it.', 'Tried.')
+  await scene.api().post('pin', { session: session.id, pinned: true })
+  await shows(rows(page).first(), 'An old experiment')
+  await rows(page).first().getByRole('img', { name: 'pinned' }).waitFor()
+
+  await scene.api().post('archive', { session: session.id, archived: true })
+  await page.getByRole('navigation', { name: 'Filters' }).getByRole('link', { name: 'Archived 1' }).click()
+  await page.reload()
+  await eventually(async () => expect(await rows(page).allInnerTexts()).toEqual([expect.stringContaining('An old')]))
+  await page.getByRole('link', { name: 'All sessions' }).click()
+  await shows(region(page, 'Sessions'), 'Retry failed webhook')
+  expect(await page.locator('body').innerText()).not.toMatch(/An old experiment|attic/)
 })
 
 test('a search hit is highlighted, and opens the fold that holds it', async () => {

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import type { Api } from '@handshake/daemon/api/operations/index'
+import type { SessionView, ThreadView } from '@handshake/daemon/history/sessions/view'
 import { Option } from 'commander'
 import { PROJECT_HELP, pastTime, projectArgument, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
@@ -10,7 +10,7 @@ import { age, pathLabel, statusLabel, statusStyles } from '../terminal/words.ts'
 
 const TABLE_ROWS = 20
 
-const columns: Column<Api['sessions']['output'][number]>[] = [
+const columns: Column<SessionView & Partial<ThreadView>>[] = [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
   {
     heading: 'AGENT',

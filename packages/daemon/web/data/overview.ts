@@ -2,7 +2,7 @@ import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import type { Output } from './api.ts'
 
-export const NO_OVERVIEW: Output<'overview'> = { projects: [], agents: [], stalls: [] }
+export const NO_OVERVIEW: Output<'overview'> = { threads: 0, archived: 0, projects: [], agents: [], stalls: [] }
 
 export const Overview = createContext(NO_OVERVIEW)
 

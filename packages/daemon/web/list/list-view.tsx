@@ -9,9 +9,9 @@ import { Hits } from './hits.tsx'
 import { Sessions } from './sessions.tsx'
 
 export function ListView({ filter }: { filter: Filter }): JSX.Element {
-  const { project, agent, q } = filter
+  const { project, agent, archived, q } = filter
   const agentLabel = useAgentLabel(agent ?? '')
-  const scope = [project && baseName(project), agentLabel].filter(Boolean).join(' · ')
+  const scope = [archived && !q && 'Archived', project && baseName(project), agentLabel].filter(Boolean).join(' · ')
   const title = q ? `Results for “${q}”` : scope || 'All sessions'
   useTitle(title)
   return (
@@ -31,8 +31,8 @@ export function ListView({ filter }: { filter: Filter }): JSX.Element {
         <Hits query={q} project={project} agent={agent} />
       ) : (
         <>
-          <Attention project={project} agent={agent} />
-          <Sessions project={project} agent={agent} />
+          {!archived && <Attention project={project} agent={agent} />}
+          <Sessions project={project} agent={agent} archived={archived} />
         </>
       )}
     </div>
@@ -41,7 +41,7 @@ export function ListView({ filter }: { filter: Filter }): JSX.Element {
 
 /** Stands in for the sidebar where there is no room for it. */
 function NarrowFilters({ filter }: { filter: Filter }): JSX.Element {
-  const { projects, agents } = useContext(Overview)
+  const { projects, agents, archived } = useContext(Overview)
   const choose = (change: Filter): void => location.assign(listLink({ ...filter, ...change }))
   return (
     <div class="narrow-filters">
@@ -71,6 +71,12 @@ function NarrowFilters({ filter }: { filter: Filter }): JSX.Element {
             </option>
           ))}
       </select>
+      {!filter.q && (archived > 0 || filter.archived) && (
+        <label>
+          <input type="checkbox" checked={filter.archived} onChange={() => choose({ archived: !filter.archived })} />
+          Archived
+        </label>
+      )}
     </div>
   )
 }

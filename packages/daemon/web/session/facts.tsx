@@ -1,18 +1,28 @@
 import type { JSX } from 'preact'
-import type { SessionView } from '../../src/history/sessions/view.ts'
-import { listLink } from '../shell/route.ts'
+import type { SessionView, ThreadView } from '../../src/history/sessions/view.ts'
+import { useAgentLabel } from '../data/overview.ts'
+import { listLink, sessionLink } from '../shell/route.ts'
 import { baseName, counted } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Time } from '../ui/time.tsx'
 
-export function Facts({ session }: { session: SessionView }): JSX.Element {
+export function Facts({ session, thread }: { session: SessionView; thread: ThreadView }): JSX.Element {
   const { status, statusReason, agent, model, project, branch, messageCount, updatedAt } = session
+  const latestAgent = useAgentLabel(thread.agent)
   return (
     <p class="facts">
-      <span class="pill" data-tone={status}>
-        {statusReason ? `${status}: ${statusReason}` : status}
-      </span>
+      {thread.id === session.id ? (
+        <span class="pill" data-tone={status}>
+          {statusReason ? `${status}: ${statusReason}` : status}
+        </span>
+      ) : (
+        <a class="pill" href={sessionLink(thread.id, { message: 'last' })}>
+          carried on in {latestAgent}
+        </a>
+      )}
+      {thread.pinned && <span class="pill">pinned</span>}
+      {thread.archived && <span class="pill">archived</span>}
       <Agent name={agent} />
       {model && <span>{model}</span>}
       {project && (

@@ -15,7 +15,7 @@ import { Timeline } from './timeline.tsx'
 
 export function SessionPage({ id, place, list }: { id: string; place: Place; list: Filter }): JSX.Element {
   const details = useQuery('session', { session: id })
-  useTitle(details.value ? titleOf(details.value.session) : 'Session')
+  useTitle(details.value ? titleOf(details.value.thread) : 'Session')
   const parent = details.value?.parent
   const { tab = 'conversation' } = place
   return (
@@ -28,8 +28,8 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
         {(value) => (
           <>
             <header class="page-head">
-              <h1>{titleOf(value.session)}</h1>
-              <Facts session={value.session} />
+              <h1>{titleOf(value.thread)}</h1>
+              <Facts session={value.session} thread={value.thread} />
               <Lineage id={value.session.id} />
             </header>
             <div class="tabs">

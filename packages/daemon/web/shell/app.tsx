@@ -42,9 +42,10 @@ function Layout({ offline }: { offline: boolean }): JSX.Element {
   const lastList = useRef<Filter>({})
   if (route.view === 'list') lastList.current = route
   const filter = lastList.current
-  const { project, agent } = filter
 
-  useKeys(() => location.assign(listLink(route.view === 'session' ? filter : filter.q ? { project, agent } : {})))
+  useKeys(() =>
+    location.assign(listLink(route.view === 'session' ? filter : filter.q ? { ...filter, q: undefined } : {})),
+  )
 
   return (
     <Overview.Provider value={overview.value ?? NO_OVERVIEW}>

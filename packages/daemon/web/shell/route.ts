@@ -7,6 +7,8 @@ export type Tab = (typeof tabs)[number]
 export interface Filter {
   project?: string
   agent?: string
+  /** The archived threads instead of the others. */
+  archived?: boolean
   /** What to search for. */
   q?: string
 }
@@ -20,8 +22,8 @@ export interface Place {
 
 export type Route = ({ view: 'list' } & Filter) | ({ view: 'session'; id: string } & Place)
 
-export function listLink({ project, agent, q }: Filter = {}): string {
-  return `#/${queryString({ project, agent, q })}`
+export function listLink({ project, agent, archived, q }: Filter = {}): string {
+  return `#/${queryString({ project, agent, archived: archived || undefined, q })}`
 }
 
 export function sessionLink(id: string, { tab = 'conversation', message, checkpoint }: Place = {}): string {
@@ -34,8 +36,10 @@ function parseRoute(hash: string): Route {
   const parameters = new URLSearchParams(search)
   const given = (name: string): string | undefined => parameters.get(name) || undefined
   const [, view, id, tab] = path.split('/')
-  if (view !== 'session' || !id)
-    return { view: 'list', project: given('project'), agent: given('agent'), q: given('q') }
+  if (view !== 'session' || !id) {
+    const archived = given('archived') === 'true'
+    return { view: 'list', project: given('project'), agent: given('agent'), archived, q: given('q') }
+  }
   const message = given('message') ?? ''
   return {
     view,

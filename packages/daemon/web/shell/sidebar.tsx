@@ -10,36 +10,51 @@ import { type Filter, listLink } from './route.ts'
 const PROJECTS_SHOWN = 12
 
 export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
-  const { projects, agents, stalls } = useContext(Overview)
+  const { threads, archived, projects, agents, stalls } = useContext(Overview)
   const [expanded, setExpanded] = useState(false)
   const warningFor = (name: string): string | undefined => stallWarning(stalls.filter(({ agent }) => agent === name))
-  const used = agents.filter(({ name, count }) => count > 0 || warningFor(name))
-  const total = used.reduce((sum, { count }) => sum + count, 0)
-  const shown = projects.filter(({ project }, at) => expanded || at < PROJECTS_SHOWN || project === filter.project)
+  const used = agents.filter(({ name, threads }) => threads > 0 || warningFor(name))
+  const listed = projects.filter(({ threads }) => threads > 0)
+  const shown = listed.filter(({ project }, at) => expanded || at < PROJECTS_SHOWN || project === filter.project)
   const toggle = (name: 'project' | 'agent', value: string): Pick<EntryProps, 'current' | 'href'> => {
     const current = filter[name] === value
-    return { current, href: listLink({ ...filter, [name]: current ? undefined : value }) }
+    return { current, href: listLink({ ...filter, archived: false, [name]: current ? undefined : value }) }
   }
 
   return (
     <nav class="sidebar" aria-label="Filters">
-      <Entry href={listLink()} current={!filter.project && !filter.agent} label="All sessions" count={total}>
+      <Entry
+        href={listLink()}
+        current={!filter.project && !filter.agent && !filter.archived}
+        label="All sessions"
+        count={threads}
+      >
         <Icon name="list" />
       </Entry>
-      {projects.length > 0 && <h2>Projects</h2>}
-      {shown.map(({ project, count }) => (
-        <Entry key={project} {...toggle('project', project)} label={baseName(project)} title={project} count={count}>
+      {archived > 0 && (
+        <Entry
+          href={listLink({ archived: !filter.archived })}
+          current={Boolean(filter.archived)}
+          label="Archived"
+          count={archived}
+        >
+          <Icon name="archive" />
+        </Entry>
+      )}
+      {listed.length > 0 && <h2>Projects</h2>}
+      {shown.map(({ project, threads }) => (
+        <Entry key={project} {...toggle('project', project)} label={baseName(project)} title={project} count={threads}>
           <Icon name="folder" />
         </Entry>
       ))}
-      {shown.length < projects.length && (
+      {shown.length < listed.length && (
         <button type="button" class="quiet" onClick={() => setExpanded(true)}>
-          Show {projects.length - shown.length} more
+          Show {listed.length - shown.length} more
         </button>
       )}
       {used.length > 0 && <h2>Agents</h2>}
-      {used.map(({ name, label, count }) => (
-        <Entry key={name} {...toggle('agent', name)} label={label} warning={warningFor(name)} count={count}>
+      {used.map(({ name, label, threads }) => (
+        <Entry key={name} {...toggle('agent', name)} label={label} warning={warningFor(name)} count={threads}>
           <AgentMark name={name} />
         </Entry>
       ))}

@@ -2,6 +2,7 @@ import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
 import { installedAgents } from '../../handoff/attention/standing.ts'
 import type { Capture } from '../../history/capture/capture.ts'
+import { countThreads } from '../../history/sessions/count-threads.ts'
 import { lineageOf, withDescendants } from '../../history/sessions/lineage.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
@@ -20,22 +21,30 @@ export const revision = operation({
 
 export const overview = operation({
   method: 'GET',
-  summary: 'Count sessions by project and by agent',
+  summary: 'Count sessions and threads by project and by agent',
   input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
   async run({ db, env, capture }: { db: Database; env: Environment; capture: Capture }, { path }) {
     await capture.current()
     const installed = installedAgents({ PATH: path ?? env.PATH })
     const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
     const names = new Set([...agents.map(({ name }) => name), ...counts.keys()])
+    const { among, ...totals } = countThreads(db)
     return {
-      projects: countsBy(db, 'project').map(({ value, count }) => ({ project: value, count })),
+      ...totals,
+      projects: countsBy(db, 'project').map(({ value, count }) => ({
+        project: value,
+        count,
+        threads: among('project', value, count),
+      })),
       agents: [...names].map((name) => {
         const { label, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
+        const count = counts.get(name) ?? 0
         return {
           name,
           label: label ?? name,
           aliases,
-          count: counts.get(name) ?? 0,
+          count,
+          threads: among('agent', name, count),
           installed: installed.includes(name),
           restorable: label !== undefined,
           ...viewAllowance(allowanceOf(db, name)),

@@ -48,7 +48,7 @@ export const sessions = operation({
     limit: Count.optional(),
     offset: Count.optional(),
   }),
-  async run(needs: FinderNeeds & { capture: Capture }, input): Promise<(SessionView & Partial<ThreadView>)[]> {
+  async run(needs: FinderNeeds & { capture: Capture }, input): Promise<(SessionView | ThreadView)[]> {
     const { db, capture } = needs
     const { threads, archived, agent, project, since, ...page } = input
     await capture.current()

@@ -70,6 +70,10 @@ export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
   return db.all(`${SELECT_SESSIONS} WHERE restored_from = ? ORDER BY started_at`, id)
 }
 
+export function restoredSessionIds(db: Database): string[] {
+  return db.column('SELECT id FROM sessions WHERE restored_from IS NOT NULL')
+}
+
 /** A restore that fails may leave its copy named, and empty. */
 export function wasRestored(db: Database, id: string): boolean {
   return db.get(`SELECT 1 FROM sessions WHERE restored_from = ? AND ${LISTED}`, id) !== undefined
