@@ -34,7 +34,8 @@ function shortSpan(text: string): Date | undefined {
 
 /** Scripts pass these, so one in the future is no error. */
 function isoTime(text: string): Date | undefined {
-  if (!/^\d{4}-\d\d-\d\d/.test(text)) return undefined
+  // Date takes "2026-12-01 junk" for a day in June.
+  if (!/^\d{4}-\d\d-\d\d([T ]\d\d?:[\d:.]+)? ?(Z|UTC|GMT)?([+-]\d\d:?\d\d)?$/i.test(text)) return undefined
   const time = new Date(text.length === 10 ? `${text}T00:00` : text)
   return Number.isNaN(time.getTime()) ? undefined : time
 }
@@ -52,11 +53,11 @@ function inWords(text: string): Date {
   const span = /^(in|within|for) /.test(text) ? undefined : read(`${text.replace(/ ago$/, '')} ago`)
   const found = span ?? read(text)
   let time = span ? span.date() : startOf(found)
-  // chrono takes the nearest Monday or 1 December, and the last one is meant.
+  // chrono takes the nearest Monday, midnight or 1 December, and the last one is meant.
   if (found && time && time > now && !found.isCertain('year') && !/\b(next|this)\b/.test(text)) {
     const earlier = new Date(now)
     if (found.isCertain('month')) earlier.setFullYear(now.getFullYear() - 1)
-    else if (found.isCertain('weekday')) earlier.setDate(now.getDate() - 7)
+    else earlier.setDate(now.getDate() - (found.isCertain('weekday') ? 7 : 1))
     time = startOf(read(text, earlier))
   }
   if (!time || !(time.getFullYear() >= 0)) throw new InvalidArgumentError(EXAMPLES)
