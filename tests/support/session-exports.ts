@@ -4,7 +4,7 @@ import { createHome, locateHome } from '../../packages/core/src/home.ts'
 import { applyExport } from '../../packages/daemon/src/features/transfer/apply.ts'
 import { exportOf, sealed } from '../../packages/daemon/src/features/transfer/session-export.ts'
 import { createRecorder } from '../../packages/daemon/src/history/checkpoints/recorder.ts'
-import { searchMessages } from '../../packages/daemon/src/history/search/search.ts'
+import { searchHistory } from '../../packages/daemon/src/history/search/search.ts'
 import { conversationOf } from '../../packages/daemon/src/history/sessions/lineage.ts'
 import { defaultLimits } from '../../packages/daemon/src/model/config/snapshot-limits.ts'
 import { claudeCode } from '../../packages/daemon/src/system/agents/claude-code/index.ts'
@@ -58,7 +58,7 @@ export function machine() {
     saveAll,
     conversation,
     words: (session: { id: string }) => wordsOf(conversation(session)),
-    found: (query: string) => searchMessages(db, query, { limit: 20 }).length,
+    found: (query: string) => searchHistory(db, query, { limit: 20 }).length,
     transcript: (options = {}, cwd = join(folder, 'app')) =>
       claudeTranscript(folder, cwd, { at: () => (clock += 10), ...options }),
     async pack({ id }: { id: string }, options = {}) {

@@ -11,6 +11,28 @@ const COLOURS = /\p{Cc}\[[\d;?]*[A-Za-z]/gu
 const FOREIGN = /(?<![A-Za-z\d])[A-Za-z\d]*\P{ASCII}[A-Za-z\d\P{ASCII}]*/gu
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\p{Variation_Selector}/gu
+/** A capital that begins a part of an identifier: `loadPager`, `HTTPServer`, `userId`, `parseURL`. */
+const HUMP = /[A-Z](?:(?<=[A-Za-z\d].)(?=[a-z]{2})|(?<=[a-z]{2}.)(?=[A-Za-z]))/g
+/** Anything longer is encoded data. */
+const REST_OF_IDENTIFIER = /^[A-Za-z\d]{1,48}(?![A-Za-z\d])/
+/** Begins a tail in the index, so that no quoted word matches one. It is in no word, and SQLite takes it for a letter. */
+export const TAIL_MARK = '·'
+
+/** Folded words that must follow one another. */
+export interface Pattern {
+  words: string[]
+  /** The last word may go on. */
+  prefix?: boolean
+  /** A single word may also be a tail of an identifier. */
+  inner?: boolean
+}
+
+/** A text holds a term when it has any of its patterns. */
+export interface Term {
+  /** As it was typed. */
+  text: string
+  patterns: Pattern[]
+}
 
 export interface Word {
   /** Without case or accents. */
@@ -26,6 +48,16 @@ export function* wordsIn(text: string): Generator<Word> {
   }
 }
 
+/** What is left of each identifier from each of its inner parts on: `pagerconfig` and `config` for `loadPagerConfig`. */
+export function tailsIn(text: string): Word[] {
+  const tails: Word[] = []
+  for (const { index } of text.matchAll(HUMP)) {
+    const tail = REST_OF_IDENTIFIER.exec(text.slice(index, index + 64))?.[0]
+    if (tail) tails.push({ folded: tail.toLowerCase(), start: index, end: index + tail.length })
+  }
+  return tails
+}
+
 function fold(word: string): string {
   if (isAscii(word)) return word.toLowerCase()
   return word.normalize('NFKD').toLowerCase().replace(ACCENTS, '').replaceAll('ς', 'σ').normalize('NFC')
@@ -39,9 +71,14 @@ export function withoutColours(text: string): string {
   return text.includes('\x1b') ? text.replace(COLOURS, '') : text
 }
 
-/** Text in which SQLite's `ascii` tokenizer, its fastest, finds the same words as `wordsIn`. */
+/** Text in which SQLite's `ascii` tokenizer, its fastest, finds the same words as `wordsIn`, and then each tail once. */
 export function forTokenizer(text: string): string {
   const plain = withoutColours(text)
+  const tails = new Set(tailsIn(plain).map(({ folded }) => ` ${TAIL_MARK}${folded}`))
+  return withForeignFolded(plain) + [...tails].join('')
+}
+
+function withForeignFolded(plain: string): string {
   if (isAscii(plain)) return plain
   return plain.replace(FOREIGN, (stretch) => ` ${Array.from(wordsIn(stretch), ({ folded }) => folded).join(' ')} `)
 }

@@ -15,7 +15,7 @@ export function Hits({ query, project, agent }: Filter & { query: string }): JSX
     size: 20,
     live: false,
     read: (page) => get('search', { query, project, agent, ...page }),
-    identify: ({ messageId }) => messageId,
+    identify: ({ key }) => key,
   })
   return (
     <Loaded from={list}>
@@ -28,7 +28,7 @@ export function Hits({ query, project, agent }: Filter & { query: string }): JSX
           <section aria-label="Search results">
             <ul class="rows">
               {items.map((hit) => (
-                <Row key={hit.messageId} hit={hit} />
+                <Row key={hit.key} hit={hit} />
               ))}
             </ul>
             {more && <More label="Load more results" of={list} load={list.loadMore} />}
@@ -42,14 +42,20 @@ export function Hits({ query, project, agent }: Filter & { query: string }): JSX
 function Row({ hit }: { hit: Hit }): JSX.Element {
   return (
     <li>
-      <RowLink href={sessionLink(hit.sessionId, { message: hit.messageId })}>
+      <RowLink
+        href={
+          hit.sessionId
+            ? sessionLink(hit.sessionId, { message: hit.messageId ?? undefined })
+            : listLink({ project: hit.project ?? undefined })
+        }
+      >
         <span class="row-title">
           <strong class="clip">{titleOf(hit)}</strong>
           <span class="pill">{hit.role === 'user' ? 'you' : hit.role}</span>
         </span>
         <span class="row-facts">
           <span class="clip">{hit.project && baseName(hit.project)}</span>
-          <Agent name={hit.agent} />
+          {hit.agent && <Agent name={hit.agent} />}
           <Time at={hit.createdAt} />
         </span>
         <span class="snippet">{marked(hit)}</span>

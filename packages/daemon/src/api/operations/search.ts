@@ -1,21 +1,24 @@
 import { z } from 'zod'
+import { readAllEdits, type TopicNeeds } from '../../handoff/topics/read-edits.ts'
 import type { Capture } from '../../history/capture/capture.ts'
-import { searchMessages } from '../../history/search/search.ts'
+import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import { searchHistory } from '../../history/search/search.ts'
 import { conversationOf, lineageOf } from '../../history/sessions/lineage.ts'
+import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
-import { projectOf } from '../../system/git/project.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
-import { AbsolutePath, Count, Flag, operation, Reference } from './operation.ts'
+import { Count, Flag, operation, Project, Reference } from './operation.ts'
 import { agentFilter } from './sessions.ts'
 
 export const search = operation({
   method: 'GET',
-  summary: 'Search what was said, commands, paths and errors, best match first',
+  summary: 'Search what was said, commands, paths, errors, titles and notes, best match first',
   input: z.object({
-    query: z.string().describe('Words that a message must all hold. Quotes make a phrase.'),
+    query: z.string().describe('Words, or their beginnings. Quotes make an exact phrase.'),
     agent: z.string().optional(),
-    project: AbsolutePath.optional().describe('Any directory of the project.'),
+    project: Project.optional(),
+    since: z.iso.datetime({ offset: true }).optional().describe('Only what was said or noted from then on.'),
     session: z
       .string()
       .min(1)
@@ -25,21 +28,24 @@ export const search = operation({
     cwd: Reference.shape.cwd,
     all: Flag.optional().describe('Include rewound turns.'),
     redact: Flag.default(true).describe('Replace secrets with placeholders.'),
+    perThread: Count.min(1).optional().describe('At most this many hits of each thread.'),
     limit: Count.min(1).default(20),
     offset: Count.optional(),
   }),
-  async run(needs: LookupNeeds & { capture: Capture }, input) {
-    const { query, agent, project, session, latest, cwd, redact: redacting, ...page } = input
+  async run(needs: LookupNeeds & FinderNeeds & TopicNeeds & { capture: Capture }, input) {
+    const { query, agent, project, since, session, latest, cwd, redact: redacting, ...page } = input
     await needs.capture.current()
     const { db } = needs
+    readAllEdits(needs)
     const within = session || latest ? await resolveSession(needs, { session, cwd }) : undefined
     // Learning a conversation's secrets means reading it, which is affordable for one but not for every result's.
     const known = redacting && within ? knownSecrets(conversationOf(db, within)) : undefined
-    return searchMessages(db, query, {
+    return searchHistory(db, query, {
       ...page,
       redact: redacting ? (text) => redact(text, known).value : undefined,
       agent: agentFilter(db, agent),
-      project: project && projectOf(project),
+      project: await projectFilter(needs, project),
+      since: since ? Date.parse(since) : undefined,
       sessions: within && lineageOf(db, within).map(({ id }) => id),
     })
   },

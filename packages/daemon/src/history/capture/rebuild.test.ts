@@ -7,7 +7,7 @@ import { claudeCode } from '../../system/agents/claude-code/index.ts'
 import { addCheckpoint, checkpointById } from '../../system/store/checkpoints.ts'
 import { messageById } from '../../system/store/messages.ts'
 import { sessionById } from '../../system/store/sessions.ts'
-import { searchMessages } from '../search/search.ts'
+import { searchHistory } from '../search/search.ts'
 import { allowanceOf } from '../usage/allowance.ts'
 import { rebuildIfOutdated } from './rebuild.ts'
 
@@ -56,7 +56,7 @@ test.each([
       6,
     ])
     expect(wordsOf([messageById(store.db, checkpointById(store.db, id).head)])).toEqual(['one'])
-    for (const word of ['alpha', 'one']) expect(searchMessages(store.db, word, { limit: 5 })).toHaveLength(1)
+    for (const word of ['alpha', 'one']) expect(searchHistory(store.db, word, { limit: 5 })).toHaveLength(1)
   },
 )
 

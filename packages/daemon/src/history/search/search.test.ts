@@ -8,12 +8,12 @@ import { markCarried } from '../../system/store/messages.ts'
 import { compactIndex, indexSession, unindexSession } from '../../system/store/search-index.ts'
 import { updateSession } from '../../system/store/sessions.ts'
 import { ingest } from '../capture/ingest.ts'
-import { searchMessages } from './search.ts'
+import { searchHistory } from './search.ts'
 
 function start() {
   const HOME = scratchFolder()
   const { db, saveAll } = memoryStore()
-  const hits = (query, options = {}) => searchMessages(db, query, { limit: 20, ...options })
+  const hits = (query, options = {}) => searchHistory(db, query, { limit: 20, ...options })
   return {
     db,
     hits,
@@ -54,7 +54,7 @@ describe('any typed text is a query', () => {
     expect(t.hits(query).map(marked)).toEqual([highlights])
   })
 
-  test.each(['', '"', '*', '-- ()', '🙂', '"fox red"', 'fox hen'])('%j finds nothing', async (query) => {
+  test.each(['', '"', '*', '-- ()', '🙂', '"fox red"', 'hen'])('%j finds nothing', async (query) => {
     const t = start()
     await t.post('s', ['red fox'])
     expect(t.hits(query)).toEqual([])

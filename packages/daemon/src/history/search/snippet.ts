@@ -1,62 +1,37 @@
-import { type Word, withoutColours, wordsIn } from '../../model/search-words.ts'
+import { type Term, withoutColours } from '../../model/search-words.ts'
 import { head, tail } from '../../model/text.ts'
-import type { Phrase } from './query.ts'
+import { type Occurrence, occurrences, type Range } from './occurrences.ts'
 
 const LENGTH = 200
 const LEAD = 50
 /** A snippet's end moves this far at most to fall between words. */
 const SLACK = 20
 
-/** UTF-16 offsets, the end excluded. */
-export interface Range {
-  start: number
-  end: number
-}
-
 export interface Snippet {
   /** Plain text on one line. */
   text: string
   highlights: Range[]
-  /** Every phrase occurs somewhere in the text that it was cut from. */
+  /** Every term occurs somewhere in the text that it was cut from. */
   complete: boolean
 }
 
-interface Occurrence extends Range {
-  phrase: Phrase
-}
-
-/** The earliest stretch of a text that shows the most of the phrases. */
-export function snippetOf(source: string, phrases: readonly Phrase[]): Snippet {
+/** The earliest stretch of a text that shows the most of the terms. */
+export function snippetOf(source: string, terms: readonly Term[]): Snippet {
   const text = withoutColours(source)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()
-  const seen = new Set<Phrase>()
+  const seen = new Set<Term>()
   let nearby: Occurrence[] = []
   let best = { start: 0, end: 0, shown: 0 }
-  for (const found of occurrences(text, phrases)) {
-    seen.add(found.phrase)
+  for (const found of occurrences(text, terms)) {
+    seen.add(found.term)
     nearby = [...nearby.filter(({ start }) => found.end - start <= LENGTH - LEAD), found]
-    const shown = new Set(nearby.map(({ phrase }) => phrase)).size
+    const shown = new Set(nearby.map(({ term }) => term)).size
     if (shown > best.shown) best = { start: Math.min(...nearby.map(({ start }) => start)), end: found.end, shown }
-    if (shown === phrases.length) break
+    if (shown === terms.length) break
   }
   const cut = around(text, best)
-  return { text: cut, highlights: merged([...occurrences(cut, phrases)]), complete: seen.size === phrases.length }
-}
-
-function* occurrences(text: string, phrases: readonly Phrase[]): Generator<Occurrence> {
-  const longest = Math.max(...phrases.map(({ length }) => length))
-  const recent: Word[] = []
-  for (const word of wordsIn(text)) {
-    if (recent.push(word) > longest) recent.shift()
-    for (const phrase of phrases) {
-      const offset = recent.length - phrase.length
-      const first = recent[offset]
-      if (first && phrase.every((folded, index) => recent[offset + index]?.folded === folded)) {
-        yield { phrase, start: first.start, end: word.end }
-      }
-    }
-  }
+  return { text: cut, highlights: merged([...occurrences(cut, terms)]), complete: seen.size === terms.length }
 }
 
 function around(text: string, { start, end }: Range): string {

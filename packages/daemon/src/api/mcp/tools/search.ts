@@ -1,4 +1,6 @@
+import { basename } from 'node:path'
 import { z } from 'zod'
+import type { Hit } from '../../../history/search/search.ts'
 import type { ToolReply } from '../../../model/tool-reply.ts'
 import type { Call } from '../../operations/call.ts'
 import type { Api } from '../../operations/index.ts'
@@ -15,16 +17,36 @@ async function find(
 ): Promise<ToolReply> {
   const hits = await call('search', { query, ...scope, limit: limit + 1, offset, redact: true })
   const { items, next, more } = nextPage(hits, limit, offset)
-  const lines = items.map(
-    ({ sessionId, title, agent, role, messageId, snippet }) =>
-      `- ${sessionId} ${JSON.stringify(title ?? '')} (${agent}), ${role}, message ${messageId}: ${snippet}`,
-  )
-  return listReply([...lines, ...more], 'Nothing matches.', { hits: items, next })
+  const caveat = hits[0]?.partial ? ['Nothing holds every word. These are the best partial matches.'] : []
+  return listReply([...caveat, ...items.map(lineOf), ...more], 'Nothing matches.', { hits: items, next })
+}
+
+function lineOf({
+  kind,
+  sessionId,
+  title,
+  agent,
+  project,
+  role,
+  messageId,
+  source,
+  live,
+  missing,
+  snippet,
+}: Hit): string {
+  const facts = [
+    sessionId && `${sessionId} ${JSON.stringify(title ?? '')} (${agent})`,
+    project && `in ${basename(project)}`,
+    kind === 'message' ? `${role}, message ${messageId}` : (source ?? kind),
+    !live && 'no longer current',
+    missing.length > 0 && `without ${missing.join(' ')}`,
+  ]
+  return `- ${facts.filter(Boolean).join(', ')}: ${snippet}`
 }
 
 const searchSession = tool({
   name: 'search_session',
-  description: 'Search one session: what was said, commands, paths and errors.',
+  description: 'Search one session: what was said, commands, paths, errors and notes.',
   input: Query.extend({ title: SessionName }),
   readOnly: true,
   run: (call, query, { cwd }) => find(call, query, { session: query.title || undefined, latest: true, cwd }),
@@ -32,10 +54,10 @@ const searchSession = tool({
 
 const searchAllSessions = tool({
   name: 'search_all_sessions',
-  description: 'Search every saved session.',
-  input: Query.extend({ agent: z.string().optional() }),
+  description: 'Search every saved session and note.',
+  input: Query.extend({ agent: z.string().optional(), project: z.string().optional() }),
   readOnly: true,
-  run: (call, query) => find(call, query, { agent: query.agent || undefined }),
+  run: (call, query) => find(call, query, { agent: query.agent || undefined, project: query.project || undefined }),
 })
 
 export const searchTools: Tool[] = [searchSession, searchAllSessions]
