@@ -21,6 +21,7 @@ import { createPendingHints } from '../handoff/pending-hints.ts'
 import { startCapture } from '../history/capture/capture.ts'
 import { isFresh } from '../history/capture/responses.ts'
 import { createRecorder } from '../history/checkpoints/recorder.ts'
+import { recogniseProject, recogniseUnmarked } from '../history/projects/recognise.ts'
 import { liveConfig } from '../model/config/config.ts'
 import { limitsOf } from '../model/config/snapshot-limits.ts'
 import type { Session } from '../model/session.ts'
@@ -58,6 +59,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   const parts = { home, env, log, config: config.current, exclusion, db, recorder, jobs, runs }
   function onSessionSeen(session: Session, time?: number): void {
     tieToLane(db, session)
+    void recogniseProject(parts, session.project)
     announce(session, runs.see(session, time))
     // A restore is about to follow, and need not wait for its thread to load.
     if (isAtLimit(session) && isFresh(session.statusSince)) jobs.warmUp()
@@ -87,6 +89,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   })
   const record: DaemonRecord = { pid: process.pid, url: await listen(server, address), ...build }
   writeAtomically(home.daemonFile, `${JSON.stringify(record)}\n`)
+  void recogniseUnmarked(parts)
   const unschedule = schedule(everything)
   log.info({ url: record.url, version: build.version }, 'started')
 

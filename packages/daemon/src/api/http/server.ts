@@ -1,9 +1,11 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { build } from '@handshake/core/build'
 import { errorStatuses, HandshakeError } from '@handshake/core/errors'
 import { agentProcess } from '@handshake/core/processes'
 import Fastify, { type FastifyInstance } from 'fastify'
 import type { Capture } from '../../history/capture/capture.ts'
 import { ingest, Posted } from '../../history/capture/ingest.ts'
+import { recogniseProject } from '../../history/projects/recognise.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { stallWarning } from '../../model/stall.ts'
 import { requireAgent } from '../../system/agents/index.ts'
@@ -20,6 +22,8 @@ import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
 
 /** Fewer sources than this are ordinary saving, not an import worth mentioning. */
 const IMPORT_THRESHOLD = 10
+/** How long a starting agent is kept waiting, should it take git to tell which project it is in. */
+const RECOGNITION_WAIT = 250
 
 export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
@@ -48,6 +52,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
     const time = Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now()
     const isWaiting = await needs.capture.hook(agent, hint, time, process)
+    if (hint.isNew) await Promise.race([recogniseProject(needs, hint.cwd), delay(RECOGNITION_WAIT)])
     const answer = answerToHook(needs, agent, isWaiting ? hint : { ...hint, tell: undefined })
     return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })

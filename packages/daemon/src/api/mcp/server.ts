@@ -1,5 +1,6 @@
 import { build } from '@handshake/core/build'
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server'
+import { recogniseProject } from '../../history/projects/recognise.ts'
 import type { LookupNeeds } from '../../history/sessions/resolve.ts'
 import { findAgent } from '../../system/agents/index.ts'
 import { type Call, callOperation } from '../operations/call.ts'
@@ -32,6 +33,7 @@ export function createMcpServer(needs: ApiNeeds, client: Client): McpServer {
       { description, inputSchema: input, annotations },
       async (values, { mcpReq }): Promise<CallToolResult> => {
         try {
+          await recogniseProject(needs, client.cwd)
           return toResult(await run(call, values, callerOf(needs, { ...client, meta: mcpReq._meta ?? {} })))
         } catch (error) {
           const failure = toFailure(error)

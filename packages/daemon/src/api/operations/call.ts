@@ -1,3 +1,5 @@
+import { isAbsolute } from 'node:path'
+import { recogniseProject } from '../../history/projects/recognise.ts'
 import { type Api, type ApiNeeds, operations } from './index.ts'
 import type { AnyOperation } from './operation.ts'
 
@@ -16,6 +18,9 @@ export async function callOperation(needs: ApiNeeds, name: string, input: unknow
   if (!operation) throw new RangeError(`There is no operation called ${name}.`)
   // Saving goes on under the last valid config, so this is where a mistake in it shows.
   needs.config()
-  const run = (): unknown => operation.run(needs, operation.input.parse(input))
+  const parsed = operation.input.parse(input)
+  for (const directory of new Set([parsed.cwd, parsed.project, parsed.dir]))
+    if (typeof directory === 'string' && isAbsolute(directory)) await recogniseProject(needs, directory)
+  const run = (): unknown => operation.run(needs, parsed)
   return operation.method === 'GET' ? run() : needs.db.lock.whenFree(run)
 }

@@ -10,6 +10,7 @@ import type { Session } from '../../model/session.ts'
 import type { Topic } from '../../model/topic.ts'
 import { checkpointsOf } from '../../system/store/checkpoints.ts'
 import { type Database, WAIT_FOR_OTHERS, waitingUpTo } from '../../system/store/database.ts'
+import { deleteUnusedFolders } from '../../system/store/folders.ts'
 import { awaitsErasing, deleteSession, eraseDeleted } from '../../system/store/forgotten.ts'
 import { laneOf } from '../../system/store/lanes.ts'
 import { recoveriesIn } from '../../system/store/recovery-reports.ts'
@@ -84,6 +85,7 @@ export async function forgetSessions(needs: ForgetNeeds, sessions: Session[]): P
     }
     db.transaction(() => {
       for (const each of extents.flatMap(({ session, subagents }) => [session, ...subagents])) deleteSession(db, each)
+      deleteUnusedFolders(db)
     })
     return extents
   })

@@ -6,6 +6,7 @@ import type { Session } from '../../model/session.ts'
 import { chunkIdsOf } from '../../system/store/chunks.ts'
 import type { Database } from '../../system/store/database.ts'
 import { clearSkipped } from '../../system/store/health.ts'
+import { followSession } from '../../system/store/moves.ts'
 import { bookmarksIn, deleteDerived, hasLostRaw, moveBookmarks, setLostRaw } from '../../system/store/rebuilding.ts'
 import type { Salvaged } from '../../system/store/salvage/copy.ts'
 import {
@@ -114,7 +115,9 @@ function deriveAgain(db: Database, before: Session): void {
 function keepMessages(db: Database, before: Session, lacksFacts: boolean): void {
   const session = { ...before, ...closeGaps(db, before.id) }
   for (const { changes } of lacksFacts ? rawChanges(db, session.id) : [])
-    for (const change of changes) if (change.type === 'facts') applyFacts(session, change)
+    for (const change of changes)
+      if (change.type === 'facts')
+        applyFacts(session, { ...change, cwd: change.cwd && followSession(db, session, change.cwd) })
   updateSession(db, session)
 }
 

@@ -18,6 +18,8 @@ import type { Checkpoint } from '../../model/checkpoint.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
+import { formerPaths } from '../../system/store/moves.ts'
 import { planWorktree } from '../rewind/worktree.ts'
 
 export type DestinationNeeds = DriftNeeds & FinderNeeds
@@ -90,7 +92,7 @@ function inPlace(
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {
     cwd,
-    relocation: relocationOf(ancestry, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
+    relocation: relocationOf(needs.db, ancestry, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
     tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => {
       warnings.push(...branchWarnings(branchOf(session, snapshot), git))
       return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift }
@@ -120,7 +122,7 @@ async function inNewWorktree(
   return {
     cwd,
     madeFrom: place.repository,
-    relocation: relocationOf(ancestry, [snapshot.root], root),
+    relocation: relocationOf(needs.db, ancestry, [snapshot.root], root),
     tree: Promise.resolve({ git: { ...gitStateOf(snapshot, Date.now()), branch: null, operation: null }, drift: null }),
     warnings: commits ? [...planned.warnings, arrivalOf(commits, how)] : planned.warnings,
     async within(work) {
@@ -141,8 +143,9 @@ async function inNewWorktree(
   }
 }
 
-/** A conversation that has been restored before still speaks of each place where it was. */
+/** A conversation that has been restored before, or whose project has moved, still speaks of each place where it was. */
 function relocationOf(
+  db: Database,
   { session, lineage, origins }: Ancestry,
   last: readonly string[],
   to: string,
@@ -150,7 +153,8 @@ function relocationOf(
   const earlier = lineage.flatMap(
     ({ id, cwd }) => origins.get(id)?.origin.root ?? ((id !== session.id && cwd && worktreeRoot(cwd)) || []),
   )
-  const from = [...new Set([...earlier, ...last])].filter((root) => root.length > 1 && root !== to)
+  const former = lineage.flatMap(({ id, cwd }) => (cwd ? formerPaths(db, id, worktreeRoot(cwd) ?? cwd) : []))
+  const from = [...new Set([...earlier, ...former, ...last])].filter((root) => root.length > 1 && root !== to)
   return from.length > 0 ? { from, to } : undefined
 }
 

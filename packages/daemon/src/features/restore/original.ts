@@ -4,6 +4,7 @@ import type { Session } from '../../model/session.ts'
 import type { RawCopy, Source } from '../../system/agents/agent.ts'
 import { rawLines } from '../../system/store/chunks.ts'
 import type { Database } from '../../system/store/database.ts'
+import { hasMoved } from '../../system/store/moves.ts'
 import { subagentsOf } from '../../system/store/sessions.ts'
 import { sideFilesOf } from '../../system/store/side-files.ts'
 import { type Progress, progressOf } from '../../system/store/sources.ts'
@@ -27,7 +28,7 @@ export async function theOriginal(
 ): Promise<Original | undefined> {
   const { request, agent, host, destination, budget } = move
   const moves = origins.get(session.id) || request.worktree || (request.dir !== undefined && host.cwd !== session.cwd)
-  if (moves || request.brief || request.at || request.budget) return undefined
+  if (moves || hasMoved(db, session) || request.brief || request.at || request.budget) return undefined
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
 

@@ -6,6 +6,7 @@ import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
 import { locateCheckpoint, type Whereabouts } from '../../history/imported-projects/locate.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import { recogniseProject } from '../../history/projects/recognise.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
@@ -47,6 +48,7 @@ export async function rewindTo(
   checkpoint: Checkpoint,
   { dryRun = false, ...whereabouts }: Whereabouts & { dryRun?: boolean } = {},
 ): Promise<Rewinding> {
+  await recogniseProject(needs, sessionById(needs.db, checkpoint.session)?.project)
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const dir = await locateCheckpoint(needs, checkpoint, snapshot.root, whereabouts)
   const commits = dir ? await waitingCommits(needs, keptOrigin(needs.db, checkpoint.session), snapshot, dir) : undefined

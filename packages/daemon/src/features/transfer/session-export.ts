@@ -14,6 +14,7 @@ import { redact } from '../../system/redact/redact.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
 import { importOf } from '../../system/store/imports.ts'
+import { readSnapshot } from '../../system/store/snapshots.ts'
 import { withKeys } from './keys.ts'
 import { digestOf, type Mark, prefixDigests, samplePrefixes, unchangedSince } from './mark.ts'
 import { blobRecords, checkpointRecords, factsOf, inheritedCount, messageRecord } from './records.ts'
@@ -115,7 +116,7 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
   function* files(at: Checkpoint, whole: Snapshot): Generator<ExportRecord> {
     const travelling = (each: Snapshot): ReturnType<typeof withoutSecretFiles> =>
       options.redact ? withoutSecretFiles(db, each) : { snapshot: each, leftOut: [] }
-    const earlier = snapshotOf(db, since)
+    const earlier = since?.snapshot ? readSnapshot(db, since.snapshot) : undefined
     const sent = earlier && blobsOf(travelling(earlier).snapshot)
     const { snapshot, leftOut } = travelling(whole)
     Object.assign(report, { files: snapshot.changes.length, leftOut })

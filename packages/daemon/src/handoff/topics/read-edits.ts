@@ -10,7 +10,7 @@ import { agents } from '../../system/agents/index.ts'
 import { entriesOf } from '../../system/agents/native-files.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import type { Database } from '../../system/store/database.ts'
-import { deleteTopic, knownProjects, putTopic, topicsFiledIn } from '../../system/store/topics.ts'
+import { activeTopicsIn, deleteTopic, knownProjects, putTopic, topicsFiledIn } from '../../system/store/topics.ts'
 import { dateIn, localTime } from './dates.ts'
 import { parseTopic } from './document.ts'
 import { handoffsFolder, stampOf } from './memory-files.ts'
@@ -32,8 +32,11 @@ export function memoryOf({ env }: TopicNeeds, project: string): string | undefin
 
 /** Brings what people wrote in a project's memory folder into the database. Only changed files are opened. */
 export function readEdits(needs: TopicNeeds, project: string): void {
-  const memory = memoryOf(needs, project)
-  if (memory) readFolder(needs, memory, project)
+  // A project that has moved still has files in the folder of its old path.
+  const filed = activeTopicsIn(needs.db, project).map(({ file }) => file && dirname(dirname(file)))
+  const own = memoryOf(needs, project)
+  for (const memory of new Set([own, ...filed]))
+    if (memory) readFolder(needs, memory, memory === own ? project : undefined)
 }
 
 export function readAllEdits(needs: TopicNeeds): void {
@@ -81,7 +84,9 @@ function readFile(needs: TopicNeeds, file: string, known: Topic | undefined, pro
   const savedAt = dated === undefined || localTime(dated).day === localTime(exact).day ? exact : dated
   if (known?.checkpoint) return void putTopic(needs.db, { ...known, ...written, savedAt })
 
-  const root = ownerOf(needs, dirname(dirname(file)), front.project, project)
+  const memory = dirname(dirname(file))
+  const hasMoved = known && isAbsolute(known.project) && memoryOf(needs, known.project) !== memory
+  const root = hasMoved ? known.project : ownerOf(needs, memory, front.project, project)
   if (needs.exclusion.covers(root)) return
   putTopic(needs.db, {
     id: known?.id,

@@ -12,6 +12,7 @@ import { countSkipped, GAP_KIND, skippedKind } from '../../system/store/health.t
 import { noteWindows } from '../../system/store/limits.ts'
 import { abridgedMessage, type MessageRow } from '../../system/store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../../system/store/messages.ts'
+import { followSession } from '../../system/store/moves.ts'
 import { type Index, indexRows } from '../../system/store/search-index.ts'
 import { idFor, sessionById, updateSession } from '../../system/store/sessions.ts'
 import { addTokens } from '../../system/store/tokens.ts'
@@ -106,7 +107,7 @@ export function applyPrepared(
   for (const change of changes) {
     if (change.type === 'entry') applyEntry(change)
     else if (change.type === 'facts') {
-      applyFacts(session, change)
+      applyFacts(session, { ...change, cwd: change.cwd && followSession(db, session, change.cwd) })
       if (change.importedFrom) linkToSource(db, session, change.importedFrom)
     } else if (change.type === 'status') applyStatus(change)
     else if (change.type === 'unknown') countSkipped(db, session.id, skippedKind(change.kind))

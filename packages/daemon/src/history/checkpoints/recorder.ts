@@ -17,6 +17,7 @@ import { refuseIfForgotten } from '../../system/store/forgotten.ts'
 import { setBranch } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import { directoryHere } from '../imported-projects/locate.ts'
+import { rememberProject } from '../projects/recognise.ts'
 
 export interface RecorderOptions {
   db: Database
@@ -54,6 +55,7 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
         return { snapshot: null, problem: `${cwd} is not in a git repository.` }
       }
       const snapshot = await takeSnapshot(cwd, { env, timeoutMs, limits: limits(), blobs, cache })
+      await rememberProject({ db, env, log }, cwd, snapshot.head !== null)
       if (snapshot.branch) setBranch(db, session, snapshot.branch)
       return { snapshot: await putSnapshot(db, snapshot), problem: null }
     } catch (error) {

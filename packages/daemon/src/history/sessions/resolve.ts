@@ -15,6 +15,7 @@ import { sessionById } from '../../system/store/sessions.ts'
 import type { Capture } from '../capture/capture.ts'
 import { adoptSessions } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
+import { recogniseProject } from '../projects/recognise.ts'
 import { threadOf } from './threads.ts'
 
 const CANDIDATES_SHOWN = 10
@@ -47,6 +48,7 @@ export async function resolveSession(needs: LookupNeeds, reference: SessionRefer
   if (!session) throw notFound(reference)
   if (candidates.length > 1) throw ambiguous(reference, candidates)
   await capture.refresh(session)
+  await recogniseProject(needs, session.project)
   return sessionById(db, session.id) ?? session
 }
 

@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto'
 import type { Checkpoint, CheckpointKind } from '../../model/checkpoint.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import type { Database } from './database.ts'
+import { pathNow } from './moves.ts'
+import { keptOrigin } from './origins.ts'
 import { readSnapshot } from './snapshots.ts'
 
 const ID_BYTES = 4
@@ -73,8 +75,13 @@ export function lastWithSnapshot(db: Database, session: string): Checkpoint | un
   return select(db, `session = :session AND snapshot IS NOT NULL AND kind <> 'undo'`, { session }, 1)[0]
 }
 
-export function snapshotOf(db: Database, checkpoint: Pick<Checkpoint, 'snapshot'> | undefined): Snapshot | undefined {
-  return checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
+/** With its root where that worktree is now, unless it is another machine's. */
+export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
+  const snapshot = checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
+  if (!checkpoint || !snapshot) return undefined
+  const root = pathNow(db, snapshot.root, checkpoint.createdAt)
+  const stays = root === snapshot.root || (checkpoint.kind !== 'undo' && keptOrigin(db, checkpoint.session))
+  return stays ? snapshot : { ...snapshot, root }
 }
 
 /** Those whose id starts with a text, or whose title it is. */

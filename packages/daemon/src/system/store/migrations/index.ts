@@ -16,6 +16,7 @@ import { signs } from './015-signs.ts'
 import { limits } from './016-limits.ts'
 import { tokens } from './017-tokens.ts'
 import { threads } from './018-threads.ts'
+import { moves } from './019-moves.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -37,4 +38,5 @@ export const migrations: readonly string[] = [
   limits,
   tokens,
   threads,
+  moves,
 ]
