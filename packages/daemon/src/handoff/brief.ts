@@ -3,7 +3,7 @@ import { head } from '../model/text.ts'
 import type { Handoff } from './handoff.ts'
 import { background, excerpt, goal, instructions, lookUp, resume, state } from './sections/conversation.ts'
 import { done, doneRecalled, isInPlainSight, request, requestAbove, requestRecalled } from './sections/latest.ts'
-import { context, decisions, journal, todos, topics } from './sections/notes.ts'
+import { context, newerNotes, olderNotes, todos } from './sections/notes.ts'
 import type { Section } from './sections/section.ts'
 import { branchWork, failure, files, git, unfinished } from './sections/work.ts'
 
@@ -14,20 +14,19 @@ const SCALES = [1, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.1, 0.05]
 const BRIEF = [
   request,
   done,
+  newerNotes,
   state,
   failure,
   unfinished,
-  topics,
   todos,
   goal,
   instructions,
-  decisions,
   background,
+  olderNotes,
   context,
   files,
   git,
   branchWork,
-  journal,
   excerpt,
   resume,
 ]
@@ -40,18 +39,17 @@ const BY_NEED = [
   done,
   doneRecalled,
   goal,
-  topics,
+  newerNotes,
   todos,
   failure,
   unfinished,
-  decisions,
+  olderNotes,
   state,
   context,
   background,
   instructions,
   resume,
   files,
-  journal,
   branchWork,
   excerpt,
 ]
@@ -88,9 +86,9 @@ export function renderNote(handoff: Handoff, { bytes, complete, whole }: NoteOpt
   const opening = `This note is from Handshake, not from the user. The conversation above was carried over from ${handoff.agent}${
     complete ? '' : ', with parts left out'
   }. ${lookUp(handoff)}`
-  const standing = [state, failure, unfinished, topics, todos, decisions, context]
+  const standing = [newerNotes, state, failure, unfinished, todos, olderNotes, context]
   const latest = complete && isInPlainSight(handoff) ? requestAbove : requestRecalled
-  const sections = [latest, doneRecalled, ...standing, ...(complete ? [] : [files]), git, journal]
+  const sections = [latest, doneRecalled, ...standing, ...(complete ? [] : [files]), git]
   const summary = handoff.summarySource === 'checkpoint' ? handoff.summary : null
   return render(opening, sections, { ...handoff, summary, plan: whole ? null : handoff.plan }, bytes)
 }
@@ -107,7 +105,8 @@ function render(opening: string, sections: readonly Section[], handoff: Handoff,
     let text = opening
     for (const section of sections.filter((each) => kept.includes(each))) {
       const body = section.body(shown, scale, text)
-      text = paragraphs(text, body && `## ${section.heading}\n\n${body}`)
+      const heading = typeof section.heading === 'string' ? section.heading : section.heading(body)
+      text = paragraphs(text, body && `## ${heading}\n\n${body}`)
     }
     // Measured as it is sent, where a control character costs six bytes.
     if (Buffer.byteLength(JSON.stringify(text)) <= bytes) return text

@@ -6,8 +6,9 @@ import { conversationOf } from '../history/sessions/lineage.ts'
 import { claudeCode } from '../system/agents/claude-code/index.ts'
 import { MAX_BRIEF_BYTES, renderBrief } from './brief.ts'
 import { buildHandoff } from './build-handoff.ts'
+import { NO_NOTES } from './notes/select.ts'
 
-async function handoffOf(write, checkpoints = () => []) {
+async function handoffOf(write, checkpoints = () => [], decisions = []) {
   const HOME = scratchFolder()
   write(claudeTranscript(HOME, '/app'))
   const store = memoryStore()
@@ -17,6 +18,7 @@ async function handoffOf(write, checkpoints = () => []) {
     session,
     messages,
     checkpoints: checkpoints(messages),
+    written: { ...NO_NOTES, journal: [], topics: [], decisions },
     surroundings: { freeAgent: 'codex' },
   })
 }
@@ -100,9 +102,10 @@ test("a checkpoint's summary wins over a compaction's and says that it is old; d
       t.turn('more', 'ok')
     },
     ([, { id }]) => [
-      { head: id, summary: 'written', decisions: ['use JWT'] },
-      { head: id, summary: null, decisions: ['no sessions'] },
+      { head: id, summary: 'written', createdAt: 0 },
+      { head: id, summary: null },
     ],
+    ['use JWT', 'no sessions'],
   )
   expect(handoff).toMatchObject({
     summary: 'written',

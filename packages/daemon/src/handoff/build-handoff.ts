@@ -7,8 +7,11 @@ import type { SavedTransition } from '../system/store/transitions.ts'
 import { type Surroundings, standingOf } from './attention/standing.ts'
 import { type BranchWork, NO_BRANCH_WORK } from './branch-work.ts'
 import { cutOffOf } from './cut-off.ts'
-import type { GitState, Handoff, TopicState } from './handoff.ts'
+import type { GitState, Handoff } from './handoff.ts'
 import { latestRequest } from './latest-request.ts'
+import type { Written } from './notes/of-session.ts'
+import { withQuoted } from './notes/quoted.ts'
+import { NO_NOTES } from './notes/select.ts'
 import { planOf, progressOf } from './progress.ts'
 import { whatWasSaid } from './said.ts'
 import { branchOf } from './session-branch.ts'
@@ -26,9 +29,8 @@ export interface Evidence {
   surroundings?: Surroundings
   branchWork?: BranchWork
   transitions?: readonly SavedTransition[]
-  journal?: Handoff['journal']
   worktree?: string
-  topics?: TopicState[]
+  written?: Written
 }
 
 /** The handoff: what the conversation and the tree show, overlaid with what was written in checkpoints. */
@@ -43,14 +45,15 @@ export function buildHandoff({
   surroundings = {},
   branchWork = NO_BRANCH_WORK,
   transitions = [],
-  journal = [],
   worktree,
-  topics = [],
+  written = { ...NO_NOTES, journal: [], topics: [], decisions: [] },
 }: Evidence): Handoff {
   const { id, title, agent, model, cwd, status, statusReason } = session
   const progress = progressOf(messages, cwd)
   const [spoken, plan] = [turnsOf(messages), planOf(messages)]
   const turns = withPlanNamed(spoken, plan)
+  const { quoted, ...said } = whatWasSaid(messages, turns, checkpoints)
+  const { topics } = written
   return {
     sessionId: id,
     title,
@@ -69,13 +72,14 @@ export function buildHandoff({
     sessionBranch,
     worktree: worktree ?? cwd,
     transitions: transitions.map((each) => ({ ...each, time: isoTime(each.time) })),
-    journal,
-    ...whatWasSaid(messages, turns, checkpoints),
+    ...said,
+    ...written,
+    notes: withQuoted(written.notes, quoted, session),
+    decisions: [...new Set([...written.decisions, ...quoted.map(({ text }) => text)])],
     ...progress,
     planAge: requestsSincePlan(spoken, plan),
     pending: [...new Set([...topics.flatMap(({ pending }) => pending), ...progress.pending])],
     blockers: topics.flatMap(({ blockers }) => blockers),
-    topics,
     git,
     context: context ?? null,
   }

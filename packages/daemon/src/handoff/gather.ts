@@ -10,16 +10,15 @@ import { redact } from '../system/redact/redact.ts'
 import { checkpointsOf, snapshotOf } from '../system/store/checkpoints.ts'
 import type { Database } from '../system/store/database.ts'
 import { lastTransitions } from '../system/store/transitions.ts'
-import { journalAlong } from './attention/journal.ts'
 import { installedAgents, surroundingsOf } from './attention/standing.ts'
 import { branchWorkIn } from './branch-work.ts'
 import { buildHandoff, type Evidence } from './build-handoff.ts'
 import { contextOf } from './context/load.ts'
 import { gitStateNow, gitStateOf, unanswered } from './git-state.ts'
 import type { GitState, Handoff } from './handoff.ts'
+import { type Viewpoint, writtenFor } from './notes/of-session.ts'
 import { branchOf } from './session-branch.ts'
-import { saveTopicEdits, topicsAt } from './topic-states.ts'
-import type { TopicNeeds } from './topics/read-edits.ts'
+import { saveTopicEdits, type TopicNeeds } from './topics/read-edits.ts'
 
 const RECENT = 5
 
@@ -35,9 +34,7 @@ export interface Gathered {
   handoff: Handoff
 }
 
-export interface GatherOptions {
-  /** The moment to describe. By default, the present. */
-  at?: Checkpoint
+export interface GatherOptions extends Viewpoint {
   /** The tree to describe, in place of the last snapshot. */
   git?: Promise<GitState | null>
 }
@@ -68,9 +65,8 @@ export async function readEvidence(
     surroundings: surroundingsOf(needs, session, installedAgents(env)),
     branchWork: await branchWork,
     transitions: lastTransitions(db, session.id, RECENT),
-    journal: at ? [] : journalAlong(db, lineage, RECENT),
     worktree: kept?.origin.root ?? (cwd ? worktreeRoot(cwd) : undefined),
-    topics: topicsAt(db, checkpoints),
+    written: writtenFor(db, { session, lineage, legs: conversation.legs }, checkpoints, options),
     context: project
       ? (contextOf(db, project, needs.config().context.default_role) ?? contextOf(db, project))
       : undefined,

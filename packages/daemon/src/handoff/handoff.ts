@@ -5,9 +5,10 @@ import type { TopicBody } from '../model/topic.ts'
 import type { JournalEntry } from './attention/journal.ts'
 import type { Standing } from './attention/standing.ts'
 import type { BranchWork } from './branch-work.ts'
+import type { Notes } from './notes/select.ts'
 
 /** The state of a session's work. Everything in it is quoted or counted; nothing is paraphrased. Times are ISO 8601. */
-export interface Handoff extends Progress, Said, Standing, BranchWork {
+export interface Handoff extends Progress, Said, Standing, BranchWork, Notes {
   sessionId: string
   title: string | null
   agent: string
@@ -78,6 +79,8 @@ export interface Said {
   /** From the latest checkpoint that has one, or else the latest compaction. */
   summary: string | null
   summarySource: 'checkpoint' | 'compaction' | null
+  /** When a checkpoint's summary was written. */
+  summaryAt: string | null
   /** How many messages are newer than the summary. */
   summaryAge: number
   /** The work has gone on since the summary. */

@@ -3,25 +3,27 @@ import { driftSince } from '../history/checkpoints/latest.ts'
 import { describeDrift } from '../history/drift/describe.ts'
 import type { DriftNeeds } from '../history/drift/drift.ts'
 import { ancestryOf } from '../history/sessions/lineage.ts'
-import { bullets, clip, paragraphs } from '../model/markdown.ts'
+import { bullets, paragraphs } from '../model/markdown.ts'
+import { ageOf } from '../model/note.ts'
 import type { Session } from '../model/session.ts'
 import { oneLine } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
 import type { ToolReply } from '../model/tool-reply.ts'
-import { stillPending, type Topic, type TopicBody } from '../model/topic.ts'
+import type { Topic } from '../model/topic.ts'
 import { redact } from '../system/redact/redact.ts'
 import { listSessions } from '../system/store/session-queries.ts'
 import { renderBrief } from './brief.ts'
 import { type Check, checkTopic, looksFinished } from './check-topic.ts'
 import { currentHandoff, gather, type HandoffNeeds, redactedHandoff } from './gather.ts'
-import { renderBody } from './topics/body.ts'
+import { renderAmongNotes } from './notes/around-topic.ts'
+import { renderTimeline } from './notes/render.ts'
+import { projectNotes, selectNotes } from './notes/select.ts'
 import { localTime } from './topics/dates.ts'
 import { activeTopics, everyTopic, isActive, matching, viewTopic } from './topics/topics.ts'
 
 const OFFERED = 10
-const BODY_BYTES = 11_000
 const BRIEF_BYTES = 7000
-const SCALES = [1, 0.5, 0.25, 0.1, 0.03]
+const NOTES_SCALE = 0.6
 const CONFIRM = 'Tell the user where this stands, and ask them to confirm before you go on.'
 const ARCHIVE = 'It is over two weeks old and its work looks committed: suggest archiving it (archive_handoff).'
 
@@ -46,7 +48,7 @@ export interface ResumeRequest {
 export async function resume(needs: ResumeNeeds, { project, topic, isCaller }: ResumeRequest): Promise<ToolReply> {
   const here = project ? activeTopics(needs, project) : []
   const wanted = topic ? matching(here, topic) : here
-  if (wanted.length > 0) return presentOrOffer(needs, wanted)
+  if (wanted.length > 0) return presentOrOffer(needs, wanted, project)
 
   const elsewhere = everyTopic(needs).filter((each) => isActive(each) && each.project !== project)
   const named = topic ? matching(elsewhere, topic) : project ? [] : elsewhere
@@ -55,7 +57,7 @@ export async function resume(needs: ResumeNeeds, { project, topic, isCaller }: R
   const opening = `There is no active handoff${topic ? ` called "${oneLine(topic, 100)}"` : ''}${project ? ` in ${project}` : ''}.`
   if (here.length > 0) return offer(needs, `${opening} These are active:`, here)
   const session = project ? await latestSession(needs, project, isCaller) : undefined
-  const brief = session && (await describeSession(needs, session))
+  const brief = session ? await describeSession(needs, session) : notesIn(needs, project)
   const others = elsewhere.length > 0 ? await offer(needs, 'Other projects have these:', elsewhere) : undefined
   return {
     text: paragraphs(opening, brief, others?.text),
@@ -70,10 +72,15 @@ export async function resume(needs: ResumeNeeds, { project, topic, isCaller }: R
   }
 }
 
-function presentOrOffer(needs: DriftNeeds, topics: readonly Topic[]): Promise<ToolReply> {
+async function presentOrOffer(needs: DriftNeeds, topics: readonly Topic[], project?: string): Promise<ToolReply> {
   const [only] = topics
   if (only && topics.length === 1) return present(needs, only)
-  return offer(needs, `${topics.length} handoffs are active, newest first:`, topics)
+  const choice = await offer(needs, `${topics.length} handoffs are active, newest first:`, topics)
+  return { ...choice, text: paragraphs(choice.text, notesIn(needs, project)) }
+}
+
+function notesIn({ db }: DriftNeeds, project: string | undefined): string {
+  return project ? renderTimeline(redact(selectNotes(db, projectNotes(db, project))).value, [], NOTES_SCALE) : ''
 }
 
 async function present(needs: DriftNeeds, topic: Topic): Promise<ToolReply> {
@@ -83,10 +90,10 @@ async function present(needs: DriftNeeds, topic: Topic): Promise<ToolReply> {
   return {
     text: paragraphs(
       `# Handoff: ${topic.name}`,
-      `Saved ${day} ${clock}${origin}, in ${topic.root}.${topic.stamp ? ` File: ${topic.file}` : ''}`,
+      `Saved ${day} ${clock} (${ageOf(topic.savedAt)})${origin}, in ${topic.root}.${topic.stamp ? ` File: ${topic.file}` : ''}`,
       VERDICTS[check.verdict],
       bullets(check.findings, 10, 1),
-      fitted(redact(topic.body).value),
+      renderAmongNotes(needs.db, topic),
     ),
     data: { kind: 'handoff', ...viewTopic(topic), ...check, suggestArchive },
     advice: paragraphs(suggestArchive && ARCHIVE, CONFIRM),
@@ -139,32 +146,4 @@ async function describeSession(needs: HandoffNeeds, session: Session): Promise<s
         : 'The working tree matches it.'),
     renderBrief(redactedHandoff(await currentHandoff(needs, session)), BRIEF_BYTES),
   )
-}
-
-/** Every section shrinks alike until the whole fits. */
-function fitted(body: TopicBody): string {
-  let text = renderBody(body)
-  for (const scale of SCALES) {
-    if (Buffer.byteLength(text) <= BODY_BYTES) break
-    const prose = (words: string): string => clip(words, 2000, scale)
-    const list = (items: string[], count = 20): string[] => {
-      const shown = items.slice(0, Math.ceil(count * scale)).map((item) => oneLine(item, 100 + 300 * scale))
-      return items.length > shown.length ? [...shown, `… and ${items.length - shown.length} more`] : shown
-    }
-    text = renderBody({
-      objective: prose(body.objective),
-      state: prose(body.state),
-      howToResume: prose(body.howToResume),
-      progress: list(body.progress),
-      background: list(body.background),
-      files: list(body.files),
-      uncommitted: list(body.uncommitted),
-      commits: list(body.commits),
-      other: prose(body.other),
-      decisions: list(body.decisions, 40),
-      blockers: list(body.blockers, 40),
-      pending: list(stillPending(body), 100).map((item) => ({ text: item, done: false })),
-    })
-  }
-  return text
 }

@@ -2,6 +2,7 @@ import type { Checkpoint } from '../model/checkpoint.ts'
 import { partsOf } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
 import { shorten } from '../model/text.ts'
+import { isoTime } from '../model/time.ts'
 import type { Said } from './handoff.ts'
 import { cutSummary } from './outline.ts'
 import { isSmallTalk, type Turn, wordsIn } from './turns.ts'
@@ -22,12 +23,17 @@ const DECISION =
 
 export const quote = (text: string, length: number): string => shorten(text.trim(), length * 0.7, length * 0.3)
 
+export interface QuotedDecision {
+  text: string
+  time?: number
+}
+
 /** `checkpoints` are oldest first. */
 export function whatWasSaid(
   messages: readonly SavedMessage[],
   turns: readonly Turn[],
   checkpoints: readonly Checkpoint[],
-): Said {
+): Omit<Said, 'decisions'> & { quoted: QuotedDecision[] } {
   const isAllSmallTalk = turns.every(isSmallTalk)
   const smallTalk = new Set(
     turns.flatMap((turn) => (isSmallTalk(turn) && !isAllSmallTalk ? [messages[turn.index], ...turn.work] : [])),
@@ -36,14 +42,16 @@ export function whatWasSaid(
     const { role } = message
     if ((role !== 'user' && role !== 'assistant') || smallTalk.has(message)) return []
     const text = wordsIn(message)
-    return text ? { role, text } : []
+    return text ? { role, text, time: message.time } : []
   })
   const meant = turns.filter(({ kind }) => kind !== 'pleasantry' && kind !== 'nudge')
   const [goal, ...later] = (meant.length > 0 ? meant : turns).map(({ words }) => words)
   const distinct = [...new Set(later.reverse())].reverse()
   const instructions = chooseInstructions(distinct, MAX_INSTRUCTIONS)
   const lastReply = speech.findLast(({ role }) => role === 'assistant')?.text
-  const quoted = speech.flatMap(({ text }) => decisionsIn(text)).slice(-MAX_QUOTED_DECISIONS)
+  const quoted = speech
+    .flatMap(({ text, time }) => decisionsIn(text).map((sentence) => ({ text: sentence, time })))
+    .slice(-MAX_QUOTED_DECISIONS)
 
   return {
     goal: goal === undefined ? null : quote(goal, 4000),
@@ -51,7 +59,7 @@ export function whatWasSaid(
     instructionsLeftOut: distinct.length - instructions.length,
     ...latestSummary(messages, checkpoints),
     lastReply: lastReply === undefined ? null : quote(lastReply, 2000),
-    decisions: [...new Set([...checkpoints.flatMap(({ decisions }) => decisions ?? []), ...quoted])],
+    quoted,
     excerpt: speech.slice(-EXCERPT_MESSAGES).map(({ role, text }) => ({ role, text: quote(text, 600) })),
   }
 }
@@ -84,7 +92,7 @@ function decisionsIn(text: string): string[] {
 function latestSummary(
   messages: readonly SavedMessage[],
   checkpoints: readonly Checkpoint[],
-): Pick<Said, 'summary' | 'summarySource' | 'summaryAge' | 'summaryOutdated'> {
+): Pick<Said, 'summary' | 'summarySource' | 'summaryAt' | 'summaryAge' | 'summaryOutdated'> {
   function at(index: number, text: string, summarySource: 'checkpoint' | 'compaction', allowed: number) {
     const newer = messages.slice(index + 1)
     const steps = newer.filter(({ role }) => role === 'assistant').length
@@ -92,6 +100,7 @@ function latestSummary(
     return {
       summary: cutSummary(text.trim(), SUMMARY_LENGTH),
       summarySource,
+      summaryAt: null,
       summaryAge: newer.length,
       summaryOutdated,
     }
@@ -99,11 +108,14 @@ function latestSummary(
   const written = checkpoints.findLast(({ summary }) => summary)
   if (written?.summary) {
     const index = messages.findIndex(({ id }) => id === written.head)
-    return at(index, written.summary, 'checkpoint', STEPS_AFTER_CHECKPOINT)
+    return {
+      ...at(index, written.summary, 'checkpoint', STEPS_AFTER_CHECKPOINT),
+      summaryAt: isoTime(written.createdAt),
+    }
   }
   const index = messages.findLastIndex(({ parts }) => parts.some(({ type }) => type === 'summary'))
   const [compaction] = index < 0 ? [] : partsOf(messages.slice(index, index + 1), 'summary')
   return compaction
     ? at(index, compaction.text, 'compaction', 0)
-    : { summary: null, summarySource: null, summaryAge: 0, summaryOutdated: false }
+    : { summary: null, summarySource: null, summaryAt: null, summaryAge: 0, summaryOutdated: false }
 }

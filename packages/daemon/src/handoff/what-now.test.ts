@@ -206,7 +206,11 @@ describe.for(['', '## '])('a summary with headings like "%s7. Pending Tasks:"', 
 test("a checkpoint's summary closes a restored history only until the work goes on", () => {
   const restored = (...steps) => {
     const messages = steps.map((message, id) => ({ ...message, id }))
-    const handoff = buildHandoff({ session, messages, checkpoints: [{ head: 1, summary: 'Next: fix the brace' }] })
+    const handoff = buildHandoff({
+      session,
+      messages,
+      checkpoints: [{ head: 1, createdAt: 0, summary: 'Next: fix the brace' }],
+    })
     return JSON.stringify(carry({ messages, unabridge: (each) => each, handoff, budget: 5000 }).history)
   }
   const start = [user('go'), agent('Begun.')]

@@ -38,6 +38,8 @@ export interface Topic {
   /** Paths that it names, but that were not there when it was saved. */
   absent: string[]
   body: TopicBody
+  /** When each text that was since written by hand came in. */
+  edits?: [text: string, time: number][]
   /** Its memory file, and what that was like when it was last read or written. A deleted one has no stamp. */
   file: string | null
   stamp: string | null

@@ -1,10 +1,13 @@
+import { isAbsolute } from 'node:path'
 import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
+import { NOTHING_BESIDE, notesBeside } from '../../handoff/context/beside.ts'
 import { LedgerInput, LevelInput, SaveInput, ScopeInput } from '../../handoff/context/input.ts'
 import { loadContext, viewContext } from '../../handoff/context/load.ts'
 import { renderLoaded, renderSaved } from '../../handoff/context/render.ts'
 import { appendToLedger, checkoutContext, requireVersion, saveContext } from '../../handoff/context/save.ts'
 import { resolveScope, type ScopeNeeds, type ScopeRequest } from '../../handoff/context/scope.ts'
+import { readEdits, type TopicNeeds } from '../../handoff/topics/read-edits.ts'
 import type { Scope } from '../../model/context.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import { contextProjects, ledgerLength, versionsOf } from '../../system/store/contexts.ts'
@@ -26,11 +29,13 @@ export const context = operation({
     level: LevelInput,
     offset: Count.default(0).describe('Ledger entries to skip.'),
   }),
-  run(needs: ScopeNeeds, { version, level, offset, ...request }) {
+  run(needs: ScopeNeeds & TopicNeeds, { version, level, offset, ...request }) {
     const scope = resolveScope(needs, request)
     const old = version === undefined ? undefined : viewContext(scope, requireVersion(needs.db, scope, version))
     const loaded = { ...loadContext(needs.db, scope, level, offset), ...old }
-    return { context: loaded, text: renderLoaded(loaded) }
+    if (isAbsolute(scope.project)) readEdits(needs, scope.project)
+    const beside = old || offset > 0 ? NOTHING_BESIDE : notesBeside(needs.db, loaded, isRoleNamed(needs, request))
+    return { context: loaded, text: renderLoaded(loaded, beside) }
   },
 })
 
@@ -87,6 +92,10 @@ export const ledgerAppend = operation({
     return { ...scope, ledger_total: ledgerLength(needs.db, scope) }
   },
 })
+
+function isRoleNamed({ config }: ScopeNeeds, { role }: ScopeRequest): boolean {
+  return !!role && role.toLowerCase() !== config().context.default_role.toLowerCase()
+}
 
 function writableScope(needs: WritingNeeds, request: ScopeRequest): Scope {
   const scope = resolveScope(needs, request)

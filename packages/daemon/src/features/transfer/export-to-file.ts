@@ -34,7 +34,7 @@ export async function exportToFile(
 }
 
 async function readableOf(needs: HandoffNeeds, session: Session, redacting: boolean): Promise<Readable> {
-  const { conversation, handoff } = await currentHandoff(needs, session)
+  const { conversation, handoff } = await currentHandoff(needs, session, { threadOnly: true })
   const known = redacting ? knownSecrets(conversation) : undefined
   const clean = <T>(value: T): T => (redacting ? redact(value, known).value : value)
   function* messages(): Generator<MessageView> {

@@ -101,7 +101,8 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
       report.messages++
       yield messageRecord(key, index < inherited, clean(conversation.unabridge(message)))
     }
-    if (!since) yield { type: 'handoff', handoff: clean((await currentHandoff(needs, session)).handoff) }
+    if (!since)
+      yield { type: 'handoff', handoff: clean((await currentHandoff(needs, session, { threadOnly: true })).handoff) }
 
     const unsent = checkpoints.slice(checkpoints.findIndex(({ id }) => id === since?.checkpoint) + 1)
     for (const record of checkpointRecords(db, session, keyed, unsent, latest)) {

@@ -1,10 +1,10 @@
 import { HandshakeError } from '@handshake/core/errors'
-import { lineageOf } from '../../history/sessions/lineage.ts'
+import { journalNotes } from '../../history/notes/read.ts'
+import { sessionsSharingNotes } from '../../history/notes/sharing.ts'
 import type { Session } from '../../model/session.ts'
 import { isoTime } from '../../model/time.ts'
 import type { Database } from '../../system/store/database.ts'
-import { addJournalRow, journalRows } from '../../system/store/journal.ts'
-import { laneOf, sessionsOfLane } from '../../system/store/lanes.ts'
+import { addJournalRow } from '../../system/store/journal.ts'
 
 const MAX_ENTRY_LENGTH = 10_000
 
@@ -28,15 +28,15 @@ export function appendJournal(db: Database, session: Session, source: string, en
   return { time: isoTime(time), source, text }
 }
 
-/** Oldest first. A lane's sessions share one journal, and a restored session goes on with its origin's. */
-export function journalOf(db: Database, session: Session, limit = -1, offset = 0): JournalEntry[] {
-  return journalAlong(db, lineageOf(db, session), limit, offset)
-}
-
-export function journalAlong(db: Database, lineage: readonly Session[], limit: number, offset = 0): JournalEntry[] {
-  const sharing = lineage.flatMap((each) => {
-    const lane = laneOf(db, each.id)
-    return [each, ...(lane ? sessionsOfLane(db, lane) : [])].map(({ id }) => id)
-  })
-  return journalRows(db, sharing, limit, offset).map((row) => ({ ...row, time: isoTime(row.time) }))
+/** Oldest first: the last `limit` entries before the last `offset`. A thread has one journal, and so has a lane. */
+export function journalOf(
+  db: Database,
+  session: Session,
+  limit = Number.POSITIVE_INFINITY,
+  offset = 0,
+): JournalEntry[] {
+  return journalNotes(db, { sessions: sessionsSharingNotes(db, session).map(({ id }) => id) })
+    .slice(offset, offset + limit)
+    .reverse()
+    .map(({ time, name, text }) => ({ time: isoTime(time), source: name, text }))
 }

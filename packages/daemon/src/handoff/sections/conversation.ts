@@ -1,6 +1,7 @@
 // What was said, and where to find the rest of it.
 
 import { blockquote, clip, paragraphs, type Scale } from '../../model/markdown.ts'
+import { ageOf } from '../../model/note.ts'
 import type { Handoff } from '../handoff.ts'
 import { cutSummary, withoutNextStep } from '../outline.ts'
 import { chooseInstructions, SUMMARY_LENGTH } from '../said.ts'
@@ -39,9 +40,9 @@ export const instructions: Section = {
   },
 }
 
-function summaryOf({ summary, summarySource, summaryAge, summaryOutdated }: Handoff, scale: Scale): string {
+function summaryOf({ summary, summarySource, summaryAt, summaryAge, summaryOutdated }: Handoff, scale: Scale): string {
   if (!summary) return ''
-  const origin = summarySource === 'checkpoint' ? 'written at a checkpoint' : "from the agent's compaction"
+  const origin = summaryAt ? `written at a checkpoint ${ageOf(Date.parse(summaryAt))}` : "from the agent's compaction"
   const age = summaryOutdated
     ? `. It is older than the latest turns (${summaryAge} newer ${summaryAge === 1 ? 'message' : 'messages'}), so what it calls current or pending may be done`
     : ''

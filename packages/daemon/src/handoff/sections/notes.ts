@@ -1,18 +1,50 @@
 // What was written down for whoever comes next.
-import { blockquote, bullets, clip, code, paragraphs } from '../../model/markdown.ts'
+
+import { wordingOf } from '../../history/notes/read.ts'
+import { blockquote, bullets, clip, code, paragraphs, type Scale } from '../../model/markdown.ts'
 import { isOpen } from '../../model/message.ts'
+import type { Handoff } from '../handoff.ts'
+import { CONVERSATION } from '../notes/quoted.ts'
+import { fitNotes, leftOutLine, NEWEST_FIRST, renderNoteItem } from '../notes/render.ts'
+import type { NoteView } from '../notes/select.ts'
 import { cutPlan } from '../outline.ts'
 import { PLAN_LENGTH } from '../progress.ts'
 import type { Section } from './section.ts'
 
-export const decisions: Section = {
-  heading: 'Settled Decisions',
-  body: ({ decisions }, scale, above) =>
-    bullets(
-      decisions.filter((text) => text.length < 20 || !above.includes(text)).map((text) => clip(text, 600, scale)),
-      50,
-      scale,
-    ),
+/** Those that are newer than the summary, which stands between the two sections, or all where there is none. */
+export const newerNotes: Section = {
+  heading: (body) => headingOf(body, 'Latest Notes'),
+  body: (handoff, scale, above) => notesPart(handoff, scale, above, true),
+}
+
+export const olderNotes: Section = {
+  heading: (body) => headingOf(body, 'Earlier Notes'),
+  body: (handoff, scale, above) => notesPart(handoff, scale, above, false),
+}
+
+function headingOf(body: string, notes: string): string {
+  if (!/^- Decision /m.test(body)) return notes
+  return /^- (?!Decision )/m.test(body) ? `Settled Decisions & ${notes}` : 'Settled Decisions'
+}
+
+function notesPart(handoff: Handoff, scale: Scale, above: string, newer: boolean): string {
+  const { summary, summaryAt, title, sessionId } = handoff
+  const isShownElsewhere = ({ kind, text, time }: NoteView): boolean =>
+    (kind === 'summary' && time === summaryAt) ||
+    (!!summaryAt && !!summary && wordingOf({ text }) === wordingOf({ text: summary })) ||
+    (kind === 'title' && text === title && above.startsWith(`# Handoff: ${title}`))
+  const isNewer = ({ time }: NoteView): boolean => !summaryAt || time > summaryAt
+  const fitted = fitNotes({ ...handoff, notes: handoff.notes.filter((note) => !isShownElsewhere(note)) }, scale)
+  const items = fitted.notes
+    .filter((note) => isNewer(note) === newer)
+    .filter(({ source, text }) => source !== CONVERSATION || text.length < 20 || !above.includes(text))
+    .map((note) => renderNoteItem(note, scale))
+  const isLast = newer === fitted.notes.every(isNewer)
+  return paragraphs(
+    items.length > 0 && handoff.notes.length > 1 && !above.includes(NEWEST_FIRST) && NEWEST_FIRST,
+    items.join('\n'),
+    isLast && leftOutLine(fitted.notesLeftOut, sessionId),
+  )
 }
 
 export const todos: Section = {
@@ -33,55 +65,15 @@ export const todos: Section = {
   },
 }
 
+/** Its texts are among the notes. */
 export const context: Section = {
   heading: 'Project Context',
   body({ context }, scale) {
     if (!context) return ''
-    const { role, version, saved_at, active_branch, last_summary, key_context, open_todos } = context
-    const todos = open_todos.map((text) => `[ ] ${clip(text, 600, scale)}`)
+    const { role, version, saved_at, active_branch } = context
     return paragraphs(
-      `Notes that the project's agents share (role ${code(role)}, version ${version}, saved ${saved_at}). Load them whole with \`session_load_context\` before saving over them.`,
+      `The project's agents share a context (role ${code(role)}, version ${version}, saved ${saved_at}). Load it whole with \`session_load_context\` before saving over it.`,
       active_branch && `Active branch: ${code(clip(active_branch, 200, scale))}`,
-      last_summary && `Last summary:\n\n${blockquote(clip(last_summary, 2000, scale))}`,
-      key_context && `Key context:\n\n${blockquote(clip(key_context, 3000, scale))}`,
-      bullets(todos, 40, scale),
     )
   },
-}
-
-export const topics: Section = {
-  heading: 'Topic Handoffs',
-  body({ topics }, scale) {
-    const quoted = (label: string, text: string): string => text && `${label}:\n${blockquote(clip(text, 1500, scale))}`
-    const listed = (label: string, items: string[]): string | false =>
-      items.length > 0 &&
-      `${label}:\n${bullets(
-        items.map((text) => clip(text, 400, scale)),
-        30,
-        scale,
-      )}`
-    return paragraphs(
-      ...topics
-        .slice(0, Math.ceil(5 * scale))
-        .flatMap((each) => [
-          `### ${each.topic} (as of ${each.savedAt})`,
-          quoted('Objective', each.objective),
-          quoted('State', each.state),
-          listed('Pending', each.pending),
-          listed('Blockers', each.blockers),
-          listed('Running in the background', each.background),
-          quoted('How to resume', each.howToResume),
-        ]),
-    )
-  },
-}
-
-export const journal: Section = {
-  heading: 'Journal',
-  body: ({ journal }, scale) =>
-    bullets(
-      journal.map(({ time, source, text }) => `${time} ${source}: ${clip(text, 600, scale)}`),
-      journal.length,
-      1,
-    ),
 }

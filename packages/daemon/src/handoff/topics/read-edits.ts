@@ -3,16 +3,26 @@ import { basename, dirname, isAbsolute, join } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
 import { messageOf } from '@handshake/core/errors'
 import type { Logger } from 'pino'
+import { wordingOf, wordsOfTopic } from '../../history/notes/read.ts'
+import { lineageOf } from '../../history/sessions/lineage.ts'
 import { decodeText } from '../../model/decode-text.ts'
+import type { Session } from '../../model/session.ts'
 import { oneLine } from '../../model/text.ts'
-import { slugOf, type Topic } from '../../model/topic.ts'
+import { slugOf, type Topic, type TopicBody } from '../../model/topic.ts'
 import { agents } from '../../system/agents/index.ts'
 import { entriesOf } from '../../system/agents/native-files.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import type { Database } from '../../system/store/database.ts'
-import { activeTopicsIn, deleteTopic, knownProjects, putTopic, topicsFiledIn } from '../../system/store/topics.ts'
+import {
+  activeTopicsIn,
+  deleteTopic,
+  knownProjects,
+  putTopic,
+  topicsFiledIn,
+  topicsOfSession,
+} from '../../system/store/topics.ts'
 import { dateIn, localTime } from './dates.ts'
-import { parseTopic } from './document.ts'
+import { parseTopic, renderDocument } from './document.ts'
 import { handoffsFolder, stampOf } from './memory-files.ts'
 
 export const NAME_LENGTH = 80
@@ -37,6 +47,12 @@ export function readEdits(needs: TopicNeeds, project: string): void {
   const own = memoryOf(needs, project)
   for (const memory of new Set([own, ...filed]))
     if (memory) readFolder(needs, memory, memory === own ? project : undefined)
+}
+
+/** Likewise for a session's project, and any other that its conversation has saved a handoff in. */
+export function saveTopicEdits(needs: TopicNeeds, session: Session): void {
+  const topics = lineageOf(needs.db, session).flatMap(({ id }) => topicsOfSession(needs.db, id))
+  for (const project of new Set([session, ...topics].flatMap(({ project }) => project ?? []))) readEdits(needs, project)
 }
 
 export function readAllEdits(needs: TopicNeeds): void {
@@ -78,7 +94,15 @@ function readFile(needs: TopicNeeds, file: string, known: Topic | undefined, pro
 
   const fromFileName = basename(file).replace(/^\d{4}-\d\d-\d\d[-_ ]|\.md$/gi, '')
   const name = oneLine(front.name ?? known?.name ?? fromFileName, NAME_LENGTH)
-  const written = { name, slug: slugOf(name), status, body, file, stamp }
+  const written = {
+    name,
+    slug: slugOf(name),
+    status,
+    body,
+    file,
+    stamp,
+    edits: known && editsOf(known, body, Math.floor(stats.mtimeMs)),
+  }
   // A date has no time of day, so a more exact time that agrees with it is preferred.
   const exact = known?.savedAt ?? Math.floor(stats.mtimeMs)
   const savedAt = dated === undefined || localTime(dated).day === localTime(exact).day ? exact : dated
@@ -97,6 +121,17 @@ function readFile(needs: TopicNeeds, file: string, known: Topic | undefined, pro
     absent: [],
     checkpoint: null,
     session: null,
+  })
+}
+
+/** What an edit brought in is as new as the edit, and the rest stays as old as it was. */
+function editsOf(known: Topic, body: TopicBody, time: number): Topic['edits'] {
+  const earlier = new Map(known.edits)
+  // As it was written to the file, which escapes some things.
+  const before = new Set([known.body, parseTopic(renderDocument(known)).body].flatMap(wordsOfTopic).map(wordingOf))
+  return wordsOfTopic(body).flatMap(({ text }) => {
+    const edited = before.has(wordingOf({ text })) ? earlier.get(text) : time
+    return edited === undefined ? [] : [[text, edited]]
   })
 }
 

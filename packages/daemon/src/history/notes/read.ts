@@ -100,12 +100,13 @@ function wordsOfContext({ last_summary, key_context, open_todos }: State): Words
 /** Files written by hand can leave a topic with several active handoffs. The newest counts. */
 function topicNotes(topics: readonly Topic[]): Note[] {
   const seen = new Set<string>()
-  return topics.flatMap(({ project, slug, name, status, savedAt, session, checkpoint, body }) => {
+  return topics.flatMap(({ project, slug, name, status, savedAt, session, checkpoint, body, edits }) => {
     const key = `${project}/${slug}`
     const isCurrent = status === 'active' && !seen.has(key)
     if (isCurrent) seen.add(key)
+    const edited = new Map(edits)
     return notesOf({ source: 'handoff', name, time: savedAt, session, checkpoint, project }, wordsOfTopic(body)).map(
-      (note) => ({ ...note, closed: note.closed || !isCurrent }),
+      (note) => ({ ...note, time: edited.get(note.text) ?? savedAt, closed: note.closed || !isCurrent }),
     )
   })
 }

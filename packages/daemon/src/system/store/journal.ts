@@ -12,15 +12,3 @@ export function addJournalRow(db: Database, session: string, row: JournalRow): v
     ...row,
   })
 }
-
-/** Some sessions' entries as one journal, oldest first: the last `limit` of them, before the last `offset`. */
-export function journalRows(db: Database, sessions: readonly string[], limit: number, offset: number): JournalRow[] {
-  const rows = db.all<JournalRow>(
-    `SELECT time, source, text FROM journal
-     WHERE session IN (SELECT value FROM json_each(?))
-     ORDER BY id DESC
-     LIMIT ? OFFSET ?`,
-    ...[JSON.stringify(sessions), limit, offset],
-  )
-  return rows.reverse()
-}

@@ -12,7 +12,10 @@ export function topicsWhere(db: Database, condition: string, ...parameters: unkn
        ORDER BY saved_at DESC, topics.id DESC`,
       ...parameters,
     )
-    .map((row) => ({ ...row, absent: JSON.parse(row.absent), body: JSON.parse(row.body) }))
+    .map((row) => {
+      const { edits, ...body } = JSON.parse(row.body)
+      return { ...row, absent: JSON.parse(row.absent), body, edits }
+    })
 }
 
 /** Newest first, like every list here. */
@@ -42,7 +45,12 @@ export function putTopic(db: Database, topic: Omit<Topic, 'id'> & { id?: number 
   const { lastInsertRowid } = db.run(
     `INSERT OR REPLACE INTO topics (id, project, slug, name, status, saved_at, checkpoint, root, absent, body, file, stamp)
      VALUES (:id, :project, :slug, :name, :status, :savedAt, :checkpoint, :root, :absent, :body, :file, :stamp)`,
-    { ...topic, id: topic.id ?? null, absent: JSON.stringify(topic.absent), body: JSON.stringify(topic.body) },
+    {
+      ...topic,
+      id: topic.id ?? null,
+      absent: JSON.stringify(topic.absent),
+      body: JSON.stringify({ ...topic.body, edits: topic.edits }),
+    },
   )
   return { ...topic, id: Number(lastInsertRowid) }
 }
