@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest'
+import { locateHome } from '../../packages/core/src/home.ts'
+import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
+import { searchBacklog } from '../../packages/daemon/src/system/store/migrations/020-search-backlog.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { sandbox } from '../support/sandbox.ts'
 
@@ -42,4 +45,37 @@ test('search within a session hides a password that only its .env file gave away
   transcript.reply('Trying Zq81xTr4kLm0 now')
   const hits = await box.json(['search', 'trying', '--session', transcript.id])
   expect(hits).toMatchObject([{ snippet: expect.stringMatching(/^Trying \[REDACTED:.+\] now$/) }])
+})
+
+test('search groups messages and notes by thread, and says when a match is partial', async () => {
+  const box = sandbox()
+  const transcript = claudeTranscript(box.home, box.project)
+  transcript.turn('A customer was charged twice', 'It is the Stripe webhook')
+  claudeTranscript(box.home, '/elsewhere/zoo').turn('Paint a stripe', 'ok')
+  await box.json(['sync'])
+  await box.json(['checkpoint', transcript.id, '--title', 'Billing', '--summary', 'Refunds need approval'])
+  const printed = async (...args) => (await box.run(['search', ...args])).stdout
+
+  expect(await printed('stripe', 'refund')).toMatch(/^\w{8} {2}Billing {2}\S+(\n {2}.*(Refunds|Stripe).*){2}\n$/)
+  expect(await box.json(['search', 'approve'])).toMatchObject([{ kind: 'note', title: 'Billing' }])
+  expect(await box.json(['search', 'billing'])).toMatchObject([{ kind: 'title' }])
+  expect(await printed('stripe', 'refund', '--project', 'zoo')).toMatch(
+    /^Nothing holds every word.*zoo · without refund/s,
+  )
+  expect(await box.json(['search', 'approve', '--agent', 'codex'])).toEqual([])
+  expect(await box.json(['search', 'charge', '--since', '2020-01-01'])).toHaveLength(1)
+})
+
+test('the first search of an index without tails finds a part of an identifier', async () => {
+  const box = sandbox()
+  claudeTranscript(box.home, box.project).turn('Go', `${'hay '.repeat(20_000)}loadPagerConfig ${'hay '.repeat(20_000)}`)
+  await box.json(['sync'])
+  await box.run(['daemon', 'stop'])
+  const { connection } = openDatabase(locateHome(box.env).database)
+  connection.exec(`
+    REPLACE INTO search_index (rowid, said, done) SELECT max(id), 'hay loadPagerConfig', '' FROM messages;
+    DROP TABLE search_backlog;
+    ${searchBacklog}`)
+  connection.close()
+  expect(await box.json(['search', 'PagerConfig'])).toMatchObject([{ snippet: expect.stringContaining('loadPager') }])
 })

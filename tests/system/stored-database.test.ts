@@ -26,7 +26,7 @@ async function expectFormat11(box) {
   const said = ['Fix login', 'ok\n'.repeat(1000), 'Rewound', 'Fixed']
   const { session, messages } = await box.json(['show', LOGIN, '--all'])
   expect(wordsOf(messages)).toEqual(said)
-  expect(await box.json(['search', 'fixed'])).toMatchObject([{ sessionId: session.id, role: 'assistant' }])
+  expect(await box.json(['search', '"fixed"'])).toMatchObject([{ sessionId: session.id, role: 'assistant' }])
   expect(await box.json(['handoff', LOGIN])).toMatchObject({
     summary: 'Login works',
     decisions: ['Use JWT'],

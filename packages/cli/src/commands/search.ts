@@ -5,7 +5,7 @@ import { Option } from 'commander'
 import { PROJECT_HELP, pastTime, projectArgument, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
-import { noteImport } from '../terminal/progress.ts'
+import { noteImport, withProgress } from '../terminal/progress.ts'
 import type { Paint } from '../terminal/terminal.ts'
 import { age } from '../terminal/words.ts'
 
@@ -31,12 +31,13 @@ export const search: Register = (program, { connect, cwd, env, terminal }) => {
     .action(async (words, { here, project, json, ...filters }) => {
       const client = await connect()
       const query = head(words.join(' '), QUERY_LENGTH)
-      const hits = await client.get('search', {
+      const answer = client.get('search', {
         ...filters,
         query,
         project: here ? cwd : project && projectArgument(project, { env }),
         perThread: json || filters.session ? undefined : SHOWN_PER_THREAD,
       })
+      const hits = await withProgress(client, 'reindex', answer)
       const importing = client.importing()
 
       if (json) terminal.json(hits)

@@ -8,6 +8,7 @@ const REDRAW_INTERVAL = 150
 const CLEAR_LINE = '\r\x1b[K'
 
 const JOB_LABELS = {
+  reindex: 'Updating the search index',
   restore: 'Restoring',
   export: 'Exporting',
   import: 'Importing',

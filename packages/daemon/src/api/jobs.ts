@@ -7,6 +7,7 @@ import { applyExport } from '../features/transfer/apply.ts'
 import { exportToFile } from '../features/transfer/export-to-file.ts'
 import { readExport } from '../features/transfer/file.ts'
 import { rebuildIfOutdated } from '../history/capture/rebuild.ts'
+import { reindex } from '../history/search/reindex.ts'
 import type { SessionName } from '../model/session.ts'
 import { requireAgent } from '../system/agents/index.ts'
 import type { Database } from '../system/store/database.ts'
@@ -22,6 +23,7 @@ export const jobs = {
   forget: forgetSessions,
   rebuild: ({ db }: { db: Database }, { agent, nativeId }: SessionName) =>
     db.lock.exclusive(() => rebuildIfOutdated(db, requireAgent(agent), nativeId)),
+  reindex,
   check: ({ db }: { db: Database }, _: null) => isSound(db),
 }
 

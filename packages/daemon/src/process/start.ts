@@ -30,6 +30,7 @@ import { isAtLimit } from '../model/status.ts'
 import { createExclusion } from '../system/exclusion.ts'
 import { createRepositoryQueue } from '../system/git/queue.ts'
 import { databaseDamaged, mayBeGarbledValue } from '../system/store/faults.ts'
+import { searchBacklog } from '../system/store/search-index.ts'
 import { createJobRunner } from './job-runner.ts'
 import { schedule } from './schedule.ts'
 import { ensureToken } from './token.ts'
@@ -75,6 +76,10 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
       onSessionSeen,
       onFailure: doubt,
     }),
+    reindexed:
+      searchBacklog(db).length > 0
+        ? jobs.run('reindex', null).catch((err) => log.warn({ err }, 'the search index is not yet up to date'))
+        : undefined,
     remoteTurns: createRepositoryQueue(),
     links: createExpiringTokens(LINK_LIFETIME),
     notes: createPendingHints(),

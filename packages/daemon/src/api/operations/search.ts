@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { readAllEdits, type TopicNeeds } from '../../handoff/topics/read-edits.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
-import { searchHistory } from '../../history/search/search.ts'
+import { type SearchOptions, searchHistory } from '../../history/search/search.ts'
 import { conversationOf, lineageOf } from '../../history/sessions/lineage.ts'
 import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
+import { searchBacklog } from '../../system/store/search-index.ts'
 import { Count, Flag, operation, Project, Reference } from './operation.ts'
 import { agentFilter } from './sessions.ts'
 
@@ -32,7 +33,7 @@ export const search = operation({
     limit: Count.min(1).default(20),
     offset: Count.optional(),
   }),
-  async run(needs: LookupNeeds & FinderNeeds & TopicNeeds & { capture: Capture }, input) {
+  async run(needs: LookupNeeds & FinderNeeds & TopicNeeds & { capture: Capture; reindexed?: Promise<void> }, input) {
     const { query, agent, project, since, session, latest, cwd, redact: redacting, ...page } = input
     await needs.capture.current()
     const { db } = needs
@@ -40,13 +41,18 @@ export const search = operation({
     const within = session || latest ? await resolveSession(needs, { session, cwd }) : undefined
     // Learning a conversation's secrets means reading it, which is affordable for one but not for every result's.
     const known = redacting && within ? knownSecrets(conversationOf(db, within)) : undefined
-    return searchHistory(db, query, {
+    const options: SearchOptions = {
       ...page,
       redact: redacting ? (text) => redact(text, known).value : undefined,
       agent: agentFilter(db, agent),
       project: await projectFilter(needs, project),
       since: since ? Date.parse(since) : undefined,
       sessions: within && lineageOf(db, within).map(({ id }) => id),
-    })
+    }
+    const hits = searchHistory(db, query, options)
+    if (hits[0]?.partial === false || !needs.reindexed || searchBacklog(db).length === 0) return hits
+    // The words may be parts of identifiers, which an index from an older version is still being given.
+    await needs.reindexed
+    return searchHistory(db, query, options)
   },
 })

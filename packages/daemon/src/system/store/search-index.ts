@@ -1,3 +1,4 @@
+import { TAIL_MARK } from '../../model/search-words.ts'
 import type { Database } from './database.ts'
 import { type MessageRow, toRow } from './message-row.ts'
 import { messagesOf } from './messages.ts'
@@ -24,6 +25,26 @@ export function indexSession(db: Database, session: string): void {
   const unabridge = unabridger(db, session)
   db.transaction(() => {
     for (const row of messagesOf(db, session, { all: true })) indexRows(db, [[row.id, toRow(unabridge(row))]])
+  })
+}
+
+/** The sessions that await `indexTails`, newest first. */
+export function searchBacklog(db: Database): string[] {
+  return db.column('SELECT session FROM search_backlog CROSS JOIN sessions ON id = session ORDER BY updated_at DESC')
+}
+
+/** Indexes again those of a session's indexed messages that have an identifier with tails. */
+export function indexTails(db: Database, session: string): void {
+  const unabridge = unabridger(db, session)
+  db.transaction(() => {
+    const rows = messagesOf(db, session, { all: true })
+      .filter(({ id }) => db.get('SELECT 1 FROM search_index WHERE rowid = ?', BigInt(id)))
+      .map((message): Unindexed => [message.id, toRow(unabridge(message))])
+    db.run('DELETE FROM search_backlog WHERE session = ?', session)
+    indexRows(
+      db,
+      rows.filter(([, { said, done }]) => said.includes(TAIL_MARK) || done.includes(TAIL_MARK)),
+    )
   })
 }
 

@@ -17,6 +17,7 @@ import { limits } from './016-limits.ts'
 import { tokens } from './017-tokens.ts'
 import { threads } from './018-threads.ts'
 import { moves } from './019-moves.ts'
+import { searchBacklog } from './020-search-backlog.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -39,4 +40,5 @@ export const migrations: readonly string[] = [
   tokens,
   threads,
   moves,
+  searchBacklog,
 ]

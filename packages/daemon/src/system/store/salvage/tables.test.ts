@@ -2,7 +2,7 @@ import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { openDatabase } from '../database.ts'
 import { migrations } from '../migrations/index.ts'
-import { tablesOf } from './tables.ts'
+import { DISPENSABLE, tablesOf } from './tables.ts'
 
 const FIRST_RELEASED = 14
 const VALUES = { TEXT: 'text', INTEGER: 1, BLOB: Buffer.alloc(1) }
@@ -27,7 +27,6 @@ test.each(migrations.map((_, index) => index + 1).slice(FIRST_RELEASED - 1))(
   (version) => {
     const tables = tablesOf(openDatabase(':memory:'))
     const lost = rowsAt(version).filter(({ name, row }) => !tables.find((table) => table.name === name)?.fits(row))
-    // Signs of a stall come again by themselves.
-    expect(lost.map(({ name }) => name).filter((name) => name !== 'signs')).toEqual([])
+    expect(lost.map(({ name }) => name).filter((name) => !DISPENSABLE.includes(name))).toEqual([])
   },
 )

@@ -22,11 +22,16 @@ interface Column {
   isRowid: number
 }
 
-/** Signs of a stall come again by themselves, and an older database that has no such table has lost nothing. */
+/**
+ * Signs of a stall come again by themselves, and a recovery indexes every session. An older database that has no such
+ * table has lost nothing.
+ */
+export const DISPENSABLE = ['signs', 'search_backlog']
+
 export function tablesOf(db: Database): Table[] {
   return db
     .all<{ name: string; wr: number }>(`SELECT name, wr FROM pragma_table_list WHERE type = 'table' AND strict`)
-    .filter(({ name }) => name !== 'signs')
+    .filter(({ name }) => !DISPENSABLE.includes(name))
     .map(({ name, wr }) => tableNamed(db, name, wr === 0))
 }
 
