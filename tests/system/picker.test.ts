@@ -62,6 +62,32 @@ test('ambiguous words open the picker on their matches, and Enter on no match pi
   await terminal.shows('Fix the café menu would be restored into Codex')
 })
 
+test('a thread is one row with its path, and with no limit hit its own agent is offered first', async () => {
+  const box = await atLimit()
+  await box.json(['restore', 'logout', '--agent', 'codex'])
+  await box.json(['archive', 'café'])
+  const terminal = openTerminal(box, { columns: 80 })
+  terminal.run('handshake')
+  const screen = await terminal.shows(/2 sessions\n─+\n❯ Fix the logout bug +app +claude-code → codex/)
+  expect(screen).not.toMatch(/usage limit|café/)
+  terminal.press('Enter')
+  await terminal.shows(/❯ Codex +this session's own agent/)
+})
+
+test('a pinned thread comes first, the focus still starts at the limit, and typing finds what was said', async () => {
+  const box = await atLimit()
+  await box.json(['pin', 'café'])
+  const terminal = openTerminal(box, { columns: 80 })
+  terminal.run('handshake restore --dry-run')
+  await terminal.shows(/─\n {2}★ Fix the café menu .*\n❯ Fix the logout bug/)
+  terminal.type('cookies expir')
+  await terminal.shows(/1 of 3 sessions\n─+\n❯ Fix the logout bug .*\n +The cookie expires too early\.\n─/)
+  terminal.press('Enter')
+  await terminal.shows('❯ Codex')
+  terminal.press('Enter')
+  await terminal.shows('Fix the logout bug would be restored into Codex')
+})
+
 test('every way of cancelling leaves the terminal as it was, and restores nothing', async () => {
   const box = await atLimit()
   const terminal = openTerminal(box)

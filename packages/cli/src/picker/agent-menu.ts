@@ -38,6 +38,7 @@ export function agentMenu(agents: Agent[], source: SessionView | undefined, prev
   return {
     question: source?.title ? `Carry on in which agent?  ${source.title}` : 'Carry on in which agent?',
     verb: 'restore',
+    identify: ({ name }) => name,
     matching: (query) =>
       ranked.filter(({ name, label }) =>
         wordsOf(query).every((word) => `${name} ${label}`.toLowerCase().includes(word)),

@@ -1,42 +1,62 @@
 import { basename } from 'node:path'
-import type { SessionView } from '@handshake/daemon/history/sessions/view'
+import type { ThreadView } from '@handshake/daemon/history/sessions/view'
 import { fold } from '@handshake/daemon/model/text'
 import type { Client } from '../client.ts'
 
 const FIRST_PAGE = 100
 const PAGE = 2000
 
-/** The sessions to pick from: this project's first, each part newest first. Later pages only add to the end. */
+/** The threads to pick from: the pinned ones, this project's, and the rest, each newest first. */
 export interface Catalogue {
   size(): number
   complete(): boolean
-  matching(query: string): SessionView[]
+  /** This project's newest. */
+  latest: ThreadView | undefined
+  /** Nothing for one that is archived, or not read yet. */
+  thread(id: string): ThreadView | undefined
+  /** By what a row shows of them. */
+  matching(query: string): ThreadView[]
   loadMore(): Promise<void>
 }
 
-export async function openCatalogue(client: Pick<Client, 'get'>, cwd: string): Promise<Catalogue> {
-  const entries = new Map<string, { session: SessionView; text: string }>()
-  const parts = [{ project: cwd }, {}].map((filter) => ({ ...filter, offset: 0 }))
+interface Entry {
+  thread: ThreadView
+  text: string
+  rank: number
+}
 
-  async function load(limit: number): Promise<void> {
-    const [part] = parts
-    if (!part) return
-    const sessions = await client.get('sessions', { ...part, limit })
-    for (const session of sessions) entries.set(session.id, { session, text: searchable(session) })
+export async function openCatalogue(client: Pick<Client, 'get'>, cwd: string): Promise<Catalogue> {
+  const entries = new Map<string, Entry>()
+  const here = { project: cwd, offset: 0, complete: false }
+  const everywhere = { project: undefined, offset: 0, complete: false }
+  let ranked: Entry[] = []
+
+  async function load(part: typeof here | typeof everywhere, limit: number): Promise<ThreadView[]> {
+    const rows = await client.get('sessions', { threads: true, project: part.project, offset: part.offset, limit })
+    const threads = rows.filter((row) => 'path' in row)
+    for (const thread of threads) {
+      const rank = thread.pinned ? 0 : part === here ? 1 : 2
+      if (rank < (entries.get(thread.thread)?.rank ?? Infinity))
+        entries.set(thread.thread, { thread, text: searchable(thread), rank })
+    }
+    ranked = [...entries.values()].sort((a, b) => a.rank - b.rank || newestFirst(a.thread, b.thread))
     part.offset += limit
-    if (sessions.length < limit) parts.shift()
+    part.complete = threads.length < limit
+    return threads
   }
 
-  while (parts.length > 0 && entries.size < FIRST_PAGE) await load(FIRST_PAGE)
+  const [own] = await Promise.all([load(here, FIRST_PAGE), load(everywhere, FIRST_PAGE)])
   return {
     size: () => entries.size,
-    complete: () => parts.length === 0,
-    loadMore: () => load(PAGE),
+    complete: () => here.complete && everywhere.complete,
+    latest: own.toSorted(newestFirst)[0],
+    thread: (id) => entries.get(id)?.thread,
+    loadMore: async () => void (await load(here.complete ? everywhere : here, PAGE)),
     matching(query) {
       const words = wordsOf(query)
-      const matches = ({ session, text }: { session: SessionView; text: string }): boolean =>
-        words.every((word) => text.includes(word) || startsAnId(session, word))
-      return [...entries.values()].filter(matches).map(({ session }) => session)
+      const matches = ({ thread, text }: Entry): boolean =>
+        words.every((word) => text.includes(word) || startsAnId(thread, word))
+      return ranked.filter(matches).map(({ thread }) => thread)
     },
   }
 }
@@ -45,10 +65,15 @@ export function wordsOf(query: string): string[] {
   return fold(query).split(/\s+/)
 }
 
-function startsAnId({ id, nativeId }: SessionView, word: string): boolean {
-  return id.startsWith(word) || (word.length >= id.length && nativeId.toLowerCase().startsWith(word))
+function newestFirst(a: ThreadView, b: ThreadView): number {
+  return Number(a.updatedAt < b.updatedAt) - Number(a.updatedAt > b.updatedAt)
 }
 
-function searchable({ title, agent, project, branch, statusReason }: SessionView): string {
-  return fold([title, agent, basename(project ?? ''), branch, statusReason].join(' '))
+function startsAnId({ id, path, nativeId }: ThreadView, word: string): boolean {
+  if (word.length >= id.length && nativeId.toLowerCase().startsWith(word)) return true
+  return path.some((step) => step.id.startsWith(word))
+}
+
+function searchable({ title, path, project, branch, statusReason }: ThreadView): string {
+  return fold([title, ...path.map(({ agent }) => agent), basename(project ?? ''), branch, statusReason].join(' '))
 }

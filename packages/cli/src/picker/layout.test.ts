@@ -7,9 +7,11 @@ const matches = Array.from({ length: 40 }, (_, index) => `${index}${NOISE}`)
 const menu: Menu<string> = {
   question: NOISE,
   verb: 'choose',
+  identify: String,
   matching: () => matches,
   tally: String,
   row: (item) => [[item], [item]],
+  detail: (item) => (Number.parseInt(item, 10) > 25 ? [[item]] : undefined),
   preview: () => matches.map((item) => [[item]]),
 }
 

@@ -17,10 +17,19 @@ export interface Menu<Item> {
   question: string
   /** What Enter does. */
   verb: string
+  /** By this the focus stays on an item while others arrive. */
+  identify(item: Item): string
   matching(query: string): Item[]
+  /** Whether the focus starts here rather than at the top. */
+  opensOn?(item: Item): boolean
   /** Said beside the filter. */
   tally(matches: number): string
-  row(item: Item, width: number, focused: boolean): Line
+  /** Said while there may be more matches than those given. */
+  progress?(): string | undefined
+  /** `shown` are the items that it should line up with. */
+  row(item: Item, width: number, focused: boolean, shown: Item[]): Line
+  /** A second line, under the row. */
+  detail?(item: Item, width: number): Line | undefined
   preview(item: Item, width: number): Line[]
 }
 
@@ -59,16 +68,32 @@ export function layOut<Item>(menu: Menu<Item>, view: View<Item>, size: Size, pai
   const previewed = room > PREVIEW_HEIGHT + MIN_ROWS
   const height = Math.max(1, Math.min(MAX_ROWS, previewed ? room - PREVIEW_HEIGHT - 1 : room))
 
-  const first = Math.max(0, Math.min(focus - Math.floor(height / 2), matches.length - height))
-  const list = matches.slice(first, first + height).map((item, index): Line => {
-    const focused = first + index === focus
-    return [[focused ? '❯ ' : '  ', 'cyan'], ...menu.row(item, width - 2, focused)]
-  })
+  const list = listLines(menu, view, width, height)
   const item = matches[focus]
-  if (item === undefined) list.push([['  Nothing matches.', 'dim']])
+  const remark = menu.progress?.() ?? (item === undefined ? 'Nothing matches.' : undefined)
+  if (remark && list.length < height) list.push([[`  ${remark}`, 'dim']])
   const preview = previewed && item !== undefined ? [rule, ...menu.preview(item, width).slice(0, PREVIEW_HEIGHT)] : []
 
   return [...head, ...list, ...preview, ...foot].slice(-size.rows).map((line) => paintLine(line, width, paint))
+}
+
+/** The items around the focused one, each whole where there is room for that. */
+function listLines<Item>(menu: Menu<Item>, { matches, focus }: View<Item>, width: number, height: number): Line[] {
+  const detailOf = (item: Item): Line | undefined => menu.detail?.(item, width - 4)
+  const heightOf = (items: Item[]): number => items.length + items.filter(detailOf).length
+  let [first, end] = [focus, focus + 1]
+  for (let step = 0; step < 2 * height; step++) {
+    const [from, to] = step % 2 === 0 ? [Math.max(0, first - 1), end] : [first, end + 1]
+    if (heightOf(matches.slice(from, to)) <= height) [first, end] = [from, to]
+  }
+  const shown = matches.slice(first, end)
+  const lines = shown.flatMap((item, index): Line[] => {
+    const focused = first + index === focus
+    const row: Line = [[focused ? '❯ ' : '  ', 'cyan'], ...menu.row(item, width - 2, focused, shown)]
+    const detail = detailOf(item)
+    return detail ? [row, [['    '], ...detail]] : [row]
+  })
+  return lines.slice(0, height)
 }
 
 /** Text cut or padded to exactly this width. */

@@ -10,6 +10,7 @@ import { type Catalogue, openCatalogue } from './catalogue.ts'
 import { type Preview, previews } from './previews.ts'
 import { type Screen, withScreen } from './screen.ts'
 import { sessionMenu } from './session-menu.ts'
+import { textSearch } from './text-search.ts'
 
 /** What to restore, and where. */
 export interface Target {
@@ -32,7 +33,7 @@ export async function pick({ cwd, env, terminal }: Cli, client: Client, given: T
 
   return withScreen({ paint: terminal.paint, warning: stallLine(client) }, async (screen) => {
     const preview = previews(client, screen.refresh)
-    const source = catalogue ? await chooseSession(screen, catalogue, preview, given.session) : named
+    const source = catalogue ? await chooseSession(screen, client, catalogue, preview, given.session) : named
     if (catalogue && !source) return undefined
     const agent = given.agent ?? (await screen.choose(agentMenu(agents, source, preview)))?.name
     if (agent === undefined) return undefined
@@ -68,17 +69,17 @@ async function savedSessions(client: Client, cwd: string): Promise<Catalogue> {
 /** Opens on the first page, and reads the others while the user looks. */
 async function chooseSession(
   screen: Screen,
+  client: Client,
   catalogue: Catalogue,
   preview: Preview,
   query?: string,
 ): Promise<SessionView | undefined> {
-  let choosing = true
-  const choice = screen.choose(sessionMenu(catalogue, preview), query).finally(() => {
-    choosing = false
-  })
-  while (choosing && !catalogue.complete()) {
+  const chosen = new AbortController()
+  const search = textSearch(client, screen.refresh, chosen.signal)
+  const choice = screen.choose(sessionMenu(catalogue, search, preview), query).finally(() => chosen.abort())
+  while (!chosen.signal.aborted && !catalogue.complete()) {
     await catalogue.loadMore()
     screen.refresh()
   }
-  return choice
+  return (await choice)?.thread
 }

@@ -1,16 +1,16 @@
 import { messageOf } from '@handshake/core/errors'
-import type { SessionView } from '@handshake/daemon/history/sessions/view'
+import type { SessionView, ThreadView } from '@handshake/daemon/history/sessions/view'
 import type { Client } from '../client.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { wrap } from '../terminal/width.ts'
-import { count, resetRemark, statusStyles } from '../terminal/words.ts'
+import { count, pathLabel, resetRemark, statusStyles } from '../terminal/words.ts'
 import type { Line } from './layout.ts'
 
 const LABEL_WIDTH = 7
 const QUOTED_LENGTH = 600
 
 type Fact = [label: string, text: string | null | undefined, lines: number]
-export type Preview = (session: SessionView, width: number) => Line[]
+export type Preview = (session: SessionView | ThreadView, width: number) => Line[]
 
 /** Describes a session at once with what is known, and calls back when its goal and last state have arrived. */
 export function previews(client: Client, onArrival: () => void): Preview {
@@ -44,12 +44,14 @@ async function factsOf(client: Client, session: string): Promise<Fact[]> {
   ]
 }
 
-function heading({ id, agent, status, statusReason, resetsAt, messageCount, branch, cwd }: SessionView): Line {
+function heading(session: SessionView | ThreadView): Line {
+  const { id, status, statusReason, resetsAt, messageCount, branch, cwd } = session
+  const agents = 'path' in session ? pathLabel(session.path) : session.agent
   return [
     [`${id}  `, 'cyan'],
     [statusReason ? `${status}: ${statusReason}` : status, statusStyles[status]],
     [resetsAt ? `, ${resetRemark(resetsAt)}` : '', statusStyles[status]],
-    [`  ${[agent, count(messageCount, 'message'), branch, cwd].filter(Boolean).join(' · ')}`, 'dim'],
+    [`  ${[agents, count(messageCount, 'message'), branch, cwd].filter(Boolean).join(' · ')}`, 'dim'],
   ]
 }
 

@@ -28,6 +28,7 @@ export async function withScreen<Result>(
 
   async function choose<Item>(menu: Menu<Item>, query = ''): Promise<Item | undefined> {
     const view: View<Item> = { query, caret: query.length, matches: menu.matching(query), focus: 0, warning }
+    if (menu.opensOn) view.focus = Math.max(0, view.matches.findIndex(menu.opensOn))
     const draw = (): string => {
       const lines = layOut(menu, view, { columns: stdout.columns || 80, rows: stdout.rows || 24 }, paint)
       stdout.write(`\x1b[H${lines.map((line) => `\x1b[K${line}`).join('\r\n')}\x1b[J`)
@@ -35,7 +36,7 @@ export async function withScreen<Result>(
       return ''
     }
     refresh = () => {
-      view.matches = menu.matching(view.query)
+      rematch(view, menu)
       draw()
     }
 
@@ -78,6 +79,14 @@ function takeLineFeedForEnter(_character: string | undefined, key: Key): void {
 
 function nameOf({ ctrl, name = '' }: Key): string {
   return ctrl ? `ctrl-${name}` : name
+}
+
+/** The focus stays on its item, since Enter may be on its way. */
+export function rematch<Item>(view: View<Item>, menu: Menu<Item>): void {
+  const focused = view.matches[view.focus]
+  view.matches = menu.matching(view.query)
+  if (focused === undefined) return
+  view.focus = Math.max(0, view.matches.map(menu.identify).indexOf(menu.identify(focused)))
 }
 
 function follow<Item>(view: View<Item>, menu: Menu<Item>, { userInput, cursor }: TextPrompt, move: number): void {
