@@ -107,6 +107,25 @@ test('a search hit is highlighted, and opens the fold that holds it', async () =
   await shows(page.locator('article[aria-current=true]'), 'Seq Scan on invoices')
 })
 
+test('results are grouped by thread, include titles and notes, and say when they are partial', async () => {
+  const { page, scene } = await visit()
+  const session = claudeSession(scene, 'zoo', 'Feed the quokka', 5000)
+  for (let n = 1; n <= 5; n++) session.turn(`Is quokka ${n} fed?`, 'It is.')
+  await scene.api().post('checkpoint', { session: session.id, decisions: ['Quokkas get leaves'] })
+  const results = region(page, 'Search results')
+
+  await page.getByRole('searchbox').fill('quokka')
+  await shows(results.getByRole('heading'), /^Feed the quokka\s+zoo$/)
+  expect(await results.getByRole('link').count()).toBe(5)
+  await results.getByRole('button', { name: 'Show all its matches' }).click()
+  await shows(results, /note Quokkas get leaves.*title Feed the quokka/s)
+  expect(await results.getByRole('link').count()).toBe(7)
+  expect(await results.innerText()).not.toContain('partial')
+
+  await page.getByRole('searchbox').fill('quokka wombat')
+  await shows(results, /best partial matches.*Feed the quokka.*without wombat/s)
+})
+
 test('a conversation has Markdown, highlighted code, folds, images, subagents and its path', async () => {
   const { page } = await visit()
   await openWebhooks(page)

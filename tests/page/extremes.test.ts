@@ -22,7 +22,7 @@ test('an empty home, an empty search and a missing session each say so', async (
   const { page } = await visit()
   await page.getByRole('heading', { name: 'No sessions yet' }).waitFor()
   await page.getByRole('searchbox').fill('nothing')
-  await page.getByRole('heading', { name: 'No messages match' }).waitFor()
+  await page.getByRole('heading', { name: 'Nothing matches' }).waitFor()
   await open(page, '#/session/missing')
   expect(await page.getByRole('alert').innerText()).toContain('No session matches')
 })
@@ -36,7 +36,7 @@ test('a slow answer shows as loading, and a failed one can be tried again', asyn
   await route.fulfill({ status: 500, json: { error: { message: 'The disk is full.', remedy: 'Free some.' } } })
   expect(await page.getByRole('alert').innerText()).toMatch(/The disk is full.*Free some/s)
   await page.getByRole('button', { name: 'Try again' }).click()
-  await page.getByRole('heading', { name: 'No messages match' }).waitFor()
+  await page.getByRole('heading', { name: 'Nothing matches' }).waitFor()
 })
 
 test('a hostile transcript runs nothing and loads nothing, with the policy or without', async () => {

@@ -1,36 +1,43 @@
-import type { ComponentChildren, JSX } from 'preact'
+import type { JSX } from 'preact'
+import { useState } from 'preact/hooks'
 import type { Hit } from '../../src/history/search/search.ts'
 import { get } from '../data/api.ts'
 import { usePages } from '../data/pages.ts'
-import { type Filter, listLink, sessionLink } from '../shell/route.ts'
+import { type Filter, listLink } from '../shell/route.ts'
 import { baseName, titleOf } from '../text/format.ts'
-import { Agent } from '../ui/agent.tsx'
 import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
-import { Time } from '../ui/time.tsx'
-import { RowLink } from './row-link.tsx'
+import { HitRow } from './hit-row.tsx'
 
-export function Hits({ query, project, agent }: Filter & { query: string }): JSX.Element {
+const PAGING = { size: 30, live: false, identify: ({ key }: Hit) => key }
+const SHOWN_OF_A_THREAD = 5
+
+type Search = Pick<Filter, 'project' | 'agent'> & { query: string }
+
+export function Hits(search: Search): JSX.Element {
+  const { query, project, agent } = search
   const list = usePages(listLink({ q: query, project, agent }), {
-    size: 20,
-    live: false,
-    read: (page) => get('search', { query, project, agent, ...page }),
-    identify: ({ key }) => key,
+    ...PAGING,
+    // One more than is shown tells that a thread has more.
+    read: (page) => get('search', { ...search, ...page, perThread: SHOWN_OF_A_THREAD + 1 }),
   })
   return (
     <Loaded from={list}>
       {({ items, more }) =>
         items.length === 0 ? (
-          <Empty icon="search" title="No messages match">
-            <p>A message must hold every word. Try fewer, or put a phrase in quotes.</p>
+          <Empty icon="search" title="Nothing matches">
+            <p>No message, title or note has any of these words.</p>
           </Empty>
         ) : (
           <section aria-label="Search results">
-            <ul class="rows">
-              {items.map((hit) => (
-                <Row key={hit.key} hit={hit} />
-              ))}
-            </ul>
+            {items[0]?.partial && (
+              <p class="notice" role="status">
+                Nothing holds every word. These are the best partial matches.
+              </p>
+            )}
+            {[...Map.groupBy(items, groupOf)].map(([group, hits]) => (
+              <Group key={`${group} ${query}`} hits={hits} search={search} />
+            ))}
             {more && <More label="Load more results" of={list} load={list.loadMore} />}
           </section>
         )
@@ -39,37 +46,67 @@ export function Hits({ query, project, agent }: Filter & { query: string }): JSX
   )
 }
 
-function Row({ hit }: { hit: Hit }): JSX.Element {
+/** Notes that belong to no thread are their project's. */
+function groupOf({ thread, project }: Hit): string | null {
+  return thread ?? project
+}
+
+function Group({ hits, search }: { hits: Hit[]; search: Search }): JSX.Element | null {
+  const [expanded, setExpanded] = useState(false)
+  const [best] = hits
+  if (!best) return null
+  const { thread, project, missing } = best
+  const shown = thread ? hits.slice(0, SHOWN_OF_A_THREAD) : hits
   return (
-    <li>
-      <RowLink
-        href={
-          hit.sessionId
-            ? sessionLink(hit.sessionId, { message: hit.messageId ?? undefined })
-            : listLink({ project: hit.project ?? undefined })
-        }
-      >
-        <span class="row-title">
-          <strong class="clip">{titleOf(hit)}</strong>
-          <span class="pill">{hit.role === 'user' ? 'you' : hit.role}</span>
-        </span>
-        <span class="row-facts">
-          <span class="clip">{hit.project && baseName(hit.project)}</span>
-          {hit.agent && <Agent name={hit.agent} />}
-          <Time at={hit.createdAt} />
-        </span>
-        <span class="snippet">{marked(hit)}</span>
-      </RowLink>
-    </li>
+    <div class="hits">
+      <h2 class="section-title">
+        <span class="clip">{thread ? titleOf(best) : 'Project notes'}</span>
+        {project && (
+          <small class="clip" title={project}>
+            {baseName(project)}
+          </small>
+        )}
+        {missing.length > 0 && <small class="clip">without {missing.join(', ')}</small>}
+      </h2>
+      {expanded && thread ? <AllOf thread={thread} search={search} /> : <Rows hits={shown} />}
+      {!expanded && shown.length < hits.length && (
+        <button type="button" class="quiet" onClick={() => setExpanded(true)}>
+          Show all its matches
+        </button>
+      )}
+    </div>
   )
 }
 
-function marked({ snippet, highlights }: Hit): ComponentChildren {
-  const pieces: ComponentChildren[] = []
-  let done = 0
-  for (const { start, end } of highlights) {
-    pieces.push(snippet.slice(done, start), <mark>{snippet.slice(start, end)}</mark>)
-    done = end
-  }
-  return [...pieces, snippet.slice(done)]
+function AllOf({ thread, search }: { thread: string; search: Search }): JSX.Element {
+  const list = usePages(thread, {
+    ...PAGING,
+    async read(page) {
+      const newest = (await get('session', { session: thread })).thread
+      return get('search', { ...search, ...page, session: newest.id })
+    },
+  })
+  return (
+    <Loaded from={list}>
+      {({ items, more }) => (
+        <>
+          <Rows hits={items.filter((hit) => hit.thread === thread)} />
+          {more && <More label="Load more of its matches" of={list} load={list.loadMore} />}
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+/** The heading already shows the title, so a match in it comes last. */
+function Rows({ hits }: { hits: Hit[] }): JSX.Element {
+  return (
+    <ul class="rows">
+      {hits
+        .toSorted((a, b) => Number(a.kind === 'title') - Number(b.kind === 'title'))
+        .map((hit) => (
+          <HitRow key={hit.key} hit={hit} />
+        ))}
+    </ul>
+  )
 }

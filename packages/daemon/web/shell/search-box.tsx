@@ -59,7 +59,7 @@ export function SearchBox({ filter, searching }: { filter: Filter; searching: bo
         ref={box}
         type="search"
         aria-label="Search messages"
-        placeholder="Search messages, commands and paths"
+        placeholder="Search messages, titles and notes"
         autocomplete="off"
         spellcheck={false}
         onInput={onInput}

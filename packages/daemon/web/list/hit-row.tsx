@@ -1,0 +1,39 @@
+import type { ComponentChildren, JSX } from 'preact'
+import type { Hit } from '../../src/history/search/search.ts'
+import { listLink, sessionLink } from '../shell/route.ts'
+import { Agent } from '../ui/agent.tsx'
+import { Time } from '../ui/time.tsx'
+import { RowLink } from './row-link.tsx'
+
+export function HitRow({ hit }: { hit: Hit }): JSX.Element {
+  const { kind, role, source, live, agent, createdAt } = hit
+  return (
+    <li>
+      <RowLink href={linkTo(hit)}>
+        <span class="snippet">
+          <span class="pill">{kind !== 'message' ? kind : role === 'user' ? 'you' : role}</span> {marked(hit)}
+          {source && <small>{live ? source : `${source}, no longer current`}</small>}
+        </span>
+        <span class="row-facts">
+          <span>{agent && <Agent name={agent} />}</span>
+          <Time at={createdAt} />
+        </span>
+      </RowLink>
+    </li>
+  )
+}
+
+function linkTo({ kind, sessionId, messageId, project }: Hit): string {
+  if (sessionId === null) return listLink({ project: project ?? undefined })
+  return sessionLink(sessionId, kind === 'note' ? { tab: 'brief' } : { message: messageId ?? undefined })
+}
+
+function marked({ snippet, highlights }: Hit): ComponentChildren {
+  const pieces: ComponentChildren[] = []
+  let done = 0
+  for (const { start, end } of highlights) {
+    pieces.push(snippet.slice(done, start), <mark>{snippet.slice(start, end)}</mark>)
+    done = end
+  }
+  return [...pieces, snippet.slice(done)]
+}
