@@ -50,7 +50,7 @@ test('a checkpoint made in one agent is picked up in another, with its drift, as
   const other = await overHttp(box)
   const restored = await other.call('restore_session', { title: 'auth refactor' })
   expect(restored.text).toMatch(
-    /^What follows is a record[\s\S]*- use JWT\n- not sessions[\s\S]*Added since: later\.txt/,
+    /^What follows is a record[\s\S]*: use JWT\n- Decision .*: not sessions[\s\S]*Added since: later\.txt/,
   )
   expect(restored.text.match(/<\/handshake-record>/g)).toHaveLength(1)
   for (const name of ['generate_brief', 'read_session', 'search_session', 'search_all_sessions', 'list_sessions']) {

@@ -16,7 +16,7 @@ import { activeTopics } from './topics/topics.ts'
 const JUST_CUT_OFF = 12 * 3_600_000
 const SESSIONS_LOOKED_AT = 5
 const TOPICS_NAMED = 3
-const NOTES_QUOTED = 12
+const NOTES_QUOTED = 15
 const MESSAGES_READ = 3000
 
 const quoted = (text: string): string => JSON.stringify(oneLine(redact(text).value, 80))
@@ -49,11 +49,11 @@ export function startHint(needs: TopicNeeds & { config(): Config }, cwd: string)
 
 /** Quoted, so that a note cannot pass for an instruction. */
 function noteLines(db: Database, project: string): string[] {
-  const chosen = selectNotes(db, projectNotes(db, project), { limit: NOTES_QUOTED, messagesRead: MESSAGES_READ })
+  const chosen = selectNotes(db, projectNotes(db, project), { newest: NOTES_QUOTED, messagesRead: MESSAGES_READ })
   const { notes, notesLeftOut } = redact(chosen).value
   const total = notes.length + notesLeftOut
   if (total === 0) return []
   const latest = notes.map((note) => `${labelOf(note)} ${quoted(note.text)}`).join('; ')
-  const count = notesLeftOut > 0 ? `${notes.length} of ${total} notes` : 'The notes'
-  return [`- ${count}, newest first, which resume_handoff gives in full: ${latest}`]
+  const count = notesLeftOut > 0 ? `The latest ${notes.length} of ${total} notes` : 'The notes'
+  return [`- ${count}, newest first, which resume_handoff gives at more length: ${latest}`]
 }

@@ -67,6 +67,13 @@ test('among thousands of notes the thread keeps its own, a blocker keeps its ans
   }
 })
 
+test('long summaries do not take the room of the decisions', async () => {
+  const t = await start()
+  for (let index = 0; index < 40; index++)
+    t.mark(t.mine, { summary: `${index} ${'so far '.repeat(400)}`, decisions: [`Rule ${index}`] })
+  expect(t.brief(t.mine).match(/Rule \d+/g)).toHaveLength(40)
+})
+
 test('a summary stands between the notes that are newer and those that are older', async () => {
   const t = await start()
   t.mark(t.mine, { summary: 'Waiting for Ann', decisions: ['Keep cookies'] })

@@ -44,8 +44,13 @@ export function writtenFor(
 
   const notes = projectNotes(db, session.project, sessions).filter((note) => !isHidden(note))
   const own = notes.filter(isOwn)
+  const saved = topicHandoffs(db, { sessions })
   return {
-    ...selectNotes(db, notes, { sessions, redacts: legs.map((leg) => leg.session.id) }),
+    ...selectNotes(db, notes, {
+      sessions,
+      topics: saved.map(({ slug }) => slug),
+      redacts: legs.map((leg) => leg.session.id),
+    }),
     journal: own
       .filter(({ source }) => source === 'journal')
       .slice(0, JOURNAL_ENTRIES)
@@ -55,7 +60,7 @@ export function writtenFor(
       .filter(({ source, kind }) => source === 'checkpoint' && kind === 'decision')
       .sort((a, b) => a.time - b.time)
       .map(({ text }) => text),
-    topics: topicHandoffs(db, { sessions })
+    topics: saved
       .filter((topic) => !isHidden({ ...topic, source: 'handoff', time: topic.savedAt }))
       .filter(
         ({ slug, status }, index, all) =>

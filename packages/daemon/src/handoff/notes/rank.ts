@@ -1,8 +1,11 @@
-import type { Note } from '../../model/note.ts'
+import type { Note, NoteKind } from '../../model/note.ts'
 
 /** So many of the newest from the ledger, and from other threads, take their turn with the thread's own. */
 const GUESTS = 3
-const LOG_ENTRIES = 20
+/** Beyond so many of a kind from one source, the older ones are history. */
+const RECENT: Partial<Record<NoteKind, number>> = { log: 20, title: 5, summary: 3 }
+/** What a note's label adds to its length, and the most that is shown of a text. */
+const [LABEL, LONGEST] = [50, 2000]
 const QUESTIONS_LOOKED_AT = 50
 /** A word that more notes than this have says nothing of which one answers which. */
 const RARE = 8
@@ -14,18 +17,18 @@ export interface Ranked {
 }
 
 /**
- * Notes, given newest first, in the order in which they get room. Each kind of each source takes turns, so that a long
- * journal leaves room for the decisions, and the notes that are not `isOwn` come last.
+ * Notes, given newest first, in the order in which they get room. Each kind of each source gets an equal share, so
+ * that a long journal leaves room for the decisions. Those that are not `isOwn` come last.
  */
 export function byNeed(notes: readonly Note[], isOwn: (note: Note) => boolean): Ranked[] {
-  const counts = new Map<string, number>()
+  const queues = new Map<string, { count: number; turn: number }>()
   const ranked = notes
     .map((note) => {
       const queue = isOwn(note) ? `${note.source} ${note.kind}` : note.source === 'ledger' ? 'ledger' : 'others'
-      const turn = counts.get(queue) ?? 0
-      counts.set(queue, turn + 1)
-      const isFar = !isOwn(note) && turn >= GUESTS
-      return { note, turn, isFar, spare: isFar || (note.kind === 'log' && turn >= LOG_ENTRIES) }
+      const { count, turn } = queues.get(queue) ?? { count: 0, turn: 0 }
+      queues.set(queue, { count: count + 1, turn: turn + LABEL + Math.min(note.text.length, LONGEST) })
+      const isFar = !isOwn(note) && count >= GUESTS
+      return { note, turn, isFar, spare: isFar || count >= (RECENT[note.kind] ?? Number.POSITIVE_INFINITY) }
     })
     .sort((a, b) => Number(a.spare) - Number(b.spare) || Number(a.isFar) - Number(b.isFar) || a.turn - b.turn)
 

@@ -42,7 +42,7 @@ export function renderNoteItem(note: NoteView, scale: Scale): string {
 
 export function leftOutLine(count: number, sessionId = 'SESSION'): string {
   if (count === 0) return ''
-  return `${count} more ${count === 1 ? 'note is' : 'notes are'} left out, and may be newer than some of these. \`handshake search WORDS\` finds any note; \`handshake journal ${sessionId}\` and \`handshake context --level deep\` list them.`
+  return `${count} more ${count === 1 ? 'note is' : 'notes are'} left out, and may be newer than some of these. \`handshake search WORDS\` finds any note; \`handshake journal ${sessionId}\` and \`handshake context show --level deep\` list them.`
 }
 
 /** Notes and blocks as one account, newest first. */

@@ -2,6 +2,7 @@ import { readNotes, wordingOf } from '../../history/notes/read.ts'
 import { conversationOf } from '../../history/sessions/lineage.ts'
 import { type Note, type NoteKind, sourceOf } from '../../model/note.ts'
 import { isoTime } from '../../model/time.ts'
+import { slugOf } from '../../model/topic.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact, type Secrets } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -45,7 +46,10 @@ export interface Reader {
   redacts?: readonly string[]
   /** How much of other conversations may be read to learn their secrets. The notes of the rest are left out. */
   messagesRead?: number
-  limit?: number
+  /** Only so many of the newest, whatever their kind. */
+  newest?: number
+  /** The slugs of the topics that are its own, whoever saved them last. */
+  topics?: readonly string[]
 }
 
 /** With what was saved under the project's bare name, before its path was known. */
@@ -58,17 +62,20 @@ export function projectNotes(db: Database, project: string | null, sessions: rea
 
 /** The notes that a reader needs most. Those of a session that it does not redact come redacted. */
 export function selectNotes(db: Database, all: readonly Note[], reader: Reader = {}): Notes {
-  const { sessions, omits, limit = MAX_NOTES } = reader
+  const { sessions, omits, newest, topics = [] } = reader
   const isElsewhere = ({ session }: Note): boolean => !!session && !!sessions && !sessions.includes(session)
-  const isNear = (note: Note): boolean => note.source !== 'ledger' && !isElsewhere(note)
+  const isNear = (note: Note): boolean =>
+    note.source !== 'ledger' &&
+    (!isElsewhere(note) || (note.source === 'handoff' && topics.includes(slugOf(note.name))))
   const near = new Set(all.filter((note) => !note.closed && isNear(note)).map(wordingOf))
   const isOwn = (note: Note): boolean => isNear(note) || near.has(wordingOf(note))
   const current = currentNotes(all)
-  const ranked = byNeed(current, isOwn).filter(({ note }) => !omits?.(note))
+  const ordered = newest ? current.map((note) => ({ note, spare: false })) : byNeed(current, isOwn)
+  const ranked = ordered.filter(({ note }) => !omits?.(note))
   const wanted = [...ranked.filter(({ spare }) => !spare), ...ranked.filter(({ spare }) => spare).slice(0, MAX_SPARE)]
   const textOf = redactor(db, reader)
   const views = new Map<Note, NoteView>()
-  for (const [rank, { note, spare }] of wanted.slice(0, limit).entries()) {
+  for (const [rank, { note, spare }] of wanted.slice(0, newest ?? MAX_NOTES).entries()) {
     const { kind, time, session: sessionId } = note
     const text = textOf(note)
     const origin = { source: sourceOf(note), time: isoTime(time), sessionId, elsewhere: isElsewhere(note) }
