@@ -33,11 +33,12 @@ test('a session goes on in the same subdirectory of a clone, and is told of wait
   await send(laptop, box, transcript.id)
 
   const restore = ['restore', transcript.id, '--agent', 'claude']
-  for (const args of [restore, ['diff', transcript.id], ['rewind', 'Second', '--yes']])
+  const { id } = (await box.json(['log', transcript.id], { cwd: box.home })).find(({ title }) => title === 'Second')
+  for (const args of [restore, ['diff', transcript.id], ['rewind', id, '--yes']])
     expect(await box.run(args, { cwd: box.home })).toMatchObject(failure('No clone of'))
   expect(await box.json([...restore, '--dry-run'])).toMatchObject({ warnings: [expect.stringContaining('waiting')] })
 
-  expect(await box.json(['rewind', 'Second', '--yes'], { cwd: box.home })).toMatchObject({ root: box.project })
+  expect(await box.json(['rewind', id, '--yes'], { cwd: box.home })).toMatchObject({ root: box.project })
   expect(readFileSync(join(box.project, 'web/page.html'), 'utf8')).toBe('second\n')
   const restored = await box.json(restore, { cwd: box.home })
   expect(restored).toMatchObject({ mode: 'native', cwd: join(box.project, 'web'), warnings: [] })

@@ -40,6 +40,7 @@ import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
 import { archive, pin, rename, unarchive, unpin } from './commands/tidying.ts'
 import { ui } from './commands/ui.ts'
+import { redo, undo } from './commands/undo.ts'
 import { uninstall } from './commands/uninstall.ts'
 import { usage } from './commands/usage.ts'
 
@@ -66,7 +67,7 @@ const groups: Record<string, Register[]> = {
     unarchive,
     forget,
   ],
-  'Checkpoints:': [checkpoint, log, diff, rewind],
+  'Checkpoints:': [checkpoint, log, diff, rewind, undo, redo],
   'Several agents:': [status, statusline, usage, journal, newLane, attach, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, uninstall, completion, demo],

@@ -1,14 +1,16 @@
 import type { TimelineEntry } from '@handshake/daemon/history/checkpoints/timeline'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
-import { renderEntry } from '../terminal/timeline.ts'
+import { cleanLine } from '../terminal/clean.ts'
+import { renderTimeline } from '../terminal/timeline.ts'
+import { pathLabel } from '../terminal/words.ts'
 
 const DEFAULT_LIMIT = 20
 
 export const log: Register = (program, { connect, cwd, terminal }) => {
   program
     .command('log')
-    .description("show a session's checkpoints, newest first")
+    .description("show a conversation's checkpoints, newest first")
     .argument('[session]', OPTIONAL_SESSION_HELP)
     .option('-n, --limit <count>', `at most this many (default: ${DEFAULT_LIMIT}, or all with --json)`, wholeNumber)
     .option('--skip <count>', 'leave out this many of the newest', wholeNumber)
@@ -19,8 +21,11 @@ export const log: Register = (program, { connect, cwd, terminal }) => {
       if (json) return terminal.json(await page(limit))
 
       const shown = limit ?? DEFAULT_LIMIT
-      const entries = await page(shown + 1)
-      const lines = entries.slice(0, shown).flatMap((entry) => renderEntry(terminal, entry))
+      const [entries, { thread }] = await Promise.all([page(shown + 1), client.get('session', { session, cwd })])
+      const hasMoved = thread.path.length > 1 || entries.some(({ sessionId }) => sessionId !== thread.id)
+      const lines = renderTimeline(terminal, entries.slice(0, shown), hasMoved)
+      const heading = `${terminal.paint('bold', cleanLine(thread.title ?? '(untitled)'))}  ${pathLabel(thread.path)}`
+      if (lines.length > 0) lines.unshift(heading)
       terminal.print(lines.join('\n') || 'No checkpoints. `handshake checkpoint` takes one.')
       if (entries.length > shown) terminal.note(terminal.paint('dim', `\`--skip ${offset + shown}\` shows older ones.`))
     })

@@ -1,14 +1,8 @@
 import { expandPath } from '@handshake/core/environment'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
-import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Register } from '../cli.ts'
-import { cleanLine } from '../terminal/clean.ts'
 import { confirm } from '../terminal/confirm.ts'
-import { count } from '../terminal/words.ts'
-
-type Rewinding = Api['rewind']['output']
-
-const PATHS_SHOWN = 40
+import { describeRewind } from '../terminal/rewound.ts'
 
 export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
   program
@@ -24,8 +18,8 @@ export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
       const request = { checkpoint: words.join(' '), cwd, dir: dir && expandPath(dir, env) }
       if (dryRun || !yes) {
         const plan = await client.post('rewind', { ...request, dryRun: true })
-        if (dryRun) return json ? terminal.json(plan) : terminal.print(describe(plan, Number.POSITIVE_INFINITY))
-        terminal.note(describe(plan, PATHS_SHOWN))
+        if (dryRun) return json ? terminal.json(plan) : terminal.print(describeRewind(plan, Number.POSITIVE_INFINITY))
+        terminal.note(describeRewind(plan))
         if (!(await confirm(terminal, 'Rewind? The present is saved first.', yes))) {
           return terminal.note('Nothing was changed.')
         }
@@ -33,7 +27,7 @@ export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
       }
       const result = await client.post('rewind', request).catch(explainLostDaemon)
       if (json) return terminal.json(result)
-      terminal.print(describe(result, PATHS_SHOWN))
+      terminal.print(describeRewind(result))
       terminal.print(`To undo: ${terminal.paint('cyan', `handshake rewind ${result.undoCheckpoint}`)}`)
     })
 }
@@ -45,21 +39,4 @@ function explainLostDaemon(error: unknown): never {
     `The rewind may have stopped halfway. ${messageOf(error)}`,
     'Run the same command again to finish it. With --dry-run, it names the checkpoint that undoes it.',
   )
-}
-
-function describe({ checkpoint, root, undoCheckpoint, changes, leftAlone, warnings }: Rewinding, most: number): string {
-  const abridged = (lines: string[]): string[] =>
-    lines.length > most ? [...lines.slice(0, most), `  and ${count(lines.length - most, 'other')}`] : lines
-  const paths = count(changes.length, 'path')
-  return [
-    undoCheckpoint
-      ? `Rewound ${root} to ${checkpoint}, changing ${paths}.`
-      : `Rewinding ${root} to ${checkpoint} will change ${paths}.`,
-    ...abridged(changes.map(({ action, path }) => `  ${action.padEnd(9)}  ${path}`)),
-    ...(leftAlone.length > 0 ? ['Left alone:'] : []),
-    ...abridged(leftAlone.map(({ path, reason }) => `  ${path} (${reason})`)),
-    ...warnings.map((warning) => `Warning: ${warning}`),
-  ]
-    .map(cleanLine)
-    .join('\n')
 }

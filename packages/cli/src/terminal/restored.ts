@@ -19,10 +19,9 @@ const OUTCOMES: Record<Restored['mode'], [done: string, planned: string]> = {
 
 export function renderRestore(terminal: Terminal, restored: Restored, here: string): string {
   const { paint } = terminal
-  const { source, mode, label, cwd, command, drift, warnings, dryRun } = restored
+  const { source, mode, label, drift, warnings, dryRun } = restored
   const drifted = drift && hasDrifted(drift)
   const title = paint('bold', cleanLine(source.title ?? '(untitled)'))
-  const resume = [...(cwd === here ? [] : [shellCommand(['cd', cwd])]), shellCommand(command)].join(' && ')
   return [
     `${paint('cyan', source.id)} ${title} ${OUTCOMES[mode][dryRun ? 1 : 0]} ${label}.`,
     ...receiptLines(restored).map(([name, text]) => `  ${paint('dim', name.padEnd(10))} ${cleanLine(text)}`),
@@ -30,8 +29,12 @@ export function renderRestore(terminal: Terminal, restored: Restored, here: stri
     ...warnings.map((warning) => paint('yellow', cleanLine(warning))),
     ...(drifted ? ['', paint('yellow', 'Since the checkpoint:'), ...renderDrift(terminal, drift)] : []),
     '',
-    dryRun ? 'Dry run: nothing was written.' : `  ${cleanLine(resume)}`,
+    dryRun ? 'Dry run: nothing was written.' : `  ${resumeCommand(restored, here)}`,
   ].join('\n')
+}
+
+export function resumeCommand({ cwd, command }: Pick<Restored, 'cwd' | 'command'>, here: string): string {
+  return cleanLine([...(cwd === here ? [] : [shellCommand(['cd', cwd])]), shellCommand(command)].join(' && '))
 }
 
 function receiptLines({ receipt, mode, source }: Restored): [name: string, text: string][] {

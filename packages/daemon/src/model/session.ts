@@ -12,7 +12,7 @@ export interface Session {
   parentCallId: string | null
   /** The native id of the session that this one was forked from, in the same agent. */
   forkedFrom: string | null
-  /** The session that this one was restored from, and that session's head at the time. */
+  /** The session that this one was restored from, and that session's head at the time: 0 for its very start. */
   restoredFrom: string | null
   restoredHead: number | null
   title: string | null

@@ -9,12 +9,13 @@ export interface HookAnswerNeeds extends TopicNeeds {
   notes: PendingHints
 }
 
-/** What a hook is to print for the model: of earlier work in a new conversation, and of drift in a resumed one. */
+/** What a hook is to print for the model: of earlier work in a new conversation, of drift in a resumed one, of a rewind in an open one. */
 export function answerToHook(needs: HookAnswerNeeds, agent: Agent, hint: Hint): string | undefined {
   const { nativeId, cwd, event, isNew, tell } = hint
   const session = { agent: agent.name, nativeId }
   if (isNew && cwd) needs.notes.leave(session, startHint(needs, cwd))
-  // A note lapses if the conversation moves on without it.
-  const note = tell || event === 'response' ? needs.notes.take(session) : undefined
-  return note && tell?.(note)
+  // Such a note lapses if the conversation moves on without it.
+  if (event === 'response') needs.notes.leave(session, undefined)
+  const note = tell && needs.notes.take(session)
+  return note && tell(note)
 }

@@ -22,6 +22,7 @@ import { statusLine } from './status-line.ts'
 import { archive, pin, rename } from './tidying.ts'
 import { checkpointChanges, diff, drift, log } from './timeline.ts'
 import { exportSession, importSession } from './transfer.ts'
+import { redo, undo } from './undo.ts'
 import { usage } from './usage.ts'
 import { worktreeFile, worktreeFiles } from './worktree.ts'
 
@@ -50,6 +51,8 @@ export const operations = {
   drift,
   'checkpoint-changes': checkpointChanges,
   rewind,
+  undo,
+  redo,
   context,
   'context-history': contextHistory,
   'context-checkout': contextCheckout,

@@ -1,5 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
+import type { RestoreRequest } from '../../features/restore/move.ts'
+import type { Restored } from '../../features/restore/restore.ts'
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
 import type { PendingHints } from '../../handoff/pending-hints.ts'
 import type { TopicNeeds } from '../../handoff/topics/read-edits.ts'
@@ -13,7 +15,7 @@ import { requireAgent } from '../../system/agents/index.ts'
 import type { JobRunner } from '../jobs.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'
 
-type Needs = LookupNeeds &
+export type RestoreOperationNeeds = LookupNeeds &
   TopicNeeds & {
     recorder: Pick<Recorder, 'settled'>
     capture: Pick<Capture, 'refresh'>
@@ -22,6 +24,11 @@ type Needs = LookupNeeds &
   }
 
 const SNAPSHOT_WAIT = 2000
+
+export const CallerEnvironment = z
+  .record(z.string(), z.string())
+  .optional()
+  .describe("The caller's PATH and the variables that locate the agent's files or choose its model.")
 
 export const restore = operation({
   method: 'POST',
@@ -50,20 +57,31 @@ export const restore = operation({
     options: z.array(z.string()).optional().describe("The agent's own options, to put into the command."),
     standalone: z.boolean().optional().describe('The command does the work itself, not through a shared server.'),
     dir: AbsolutePath.optional().describe("Where to carry on. Default: the session's own directory."),
-    env: z
-      .record(z.string(), z.string())
-      .optional()
-      .describe("The caller's PATH and the variables that locate the agent's files or choose its model."),
+    env: CallerEnvironment,
   }),
-  async run(needs: Needs, { session: reference, cwd, agent: name, at: moment, ...options }) {
+  async run(needs: RestoreOperationNeeds, { session: reference, cwd, agent: name, at: moment, ...options }) {
     const agent = requireAgent(name)
-    const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, cwd }, moment)
-    // The last response may still be having its snapshot taken.
-    await Promise.race([needs.recorder.settled(), delay(SNAPSHOT_WAIT)])
-    await needs.db.lock.whenFree(() => saveTopicEdits(needs, session))
-    const { restored, followUp } = await needs.jobs.run('restore', { ...options, session, agent: agent.name, cwd, at })
-    if (followUp?.kind === 'save') void needs.capture.refresh(followUp.session, followUp.path)
-    if (followUp?.kind === 'tell') needs.notes.leave(followUp.session, followUp.note)
+    const scope = { cwd, dir: options.dir, writesFiles: options.worktree !== undefined }
+    const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, ...scope }, moment)
+    await snapshotsTaken(needs)
+    const { restored } = await runRestore(needs, { ...options, session, agent: agent.name, cwd, at })
     return { ...restored, label: agent.label, source: viewSession(session) }
   },
 })
+
+/** The last response may still be having its snapshot taken. */
+export async function snapshotsTaken({ recorder }: RestoreOperationNeeds): Promise<void> {
+  await Promise.race([recorder.settled(), delay(SNAPSHOT_WAIT)])
+}
+
+/** Runs the job. A copy that it wrote is still being saved until `saving` resolves. */
+export async function runRestore(
+  needs: RestoreOperationNeeds,
+  request: RestoreRequest,
+): Promise<{ restored: Restored; saving?: Promise<void> }> {
+  await needs.db.lock.whenFree(() => saveTopicEdits(needs, request.session))
+  const { restored, followUp } = await needs.jobs.run('restore', request)
+  if (followUp?.kind === 'save') return { restored, saving: needs.capture.refresh(followUp.session, followUp.path) }
+  if (followUp) needs.notes.leave(followUp.session, followUp.note)
+  return { restored }
+}

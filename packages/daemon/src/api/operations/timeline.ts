@@ -14,11 +14,10 @@ const CheckpointReference = z.string().min(1).describe("A checkpoint's id, its p
 
 export const log = operation({
   method: 'GET',
-  summary: "List a session's checkpoints, newest first, with what changed before each",
+  summary: "List the checkpoints of a session's thread, newest first, with what changed before each",
   input: Reference.extend({ limit: Count.min(1).optional(), offset: Count.optional() }),
   async run(needs: LookupNeeds, { limit, offset, ...reference }) {
-    const { id } = await resolveSession(needs, reference)
-    return timelineOf(needs, id, { limit, offset })
+    return timelineOf(needs, await resolveSession(needs, reference), { limit, offset })
   },
 })
 

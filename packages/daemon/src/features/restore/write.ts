@@ -60,7 +60,7 @@ async function writeCopy(db: Database, { title, branch, history }: Copy, move: M
   const link = (nativeId: string): void =>
     db.transaction(() => {
       const copy = openSession(db, agent.name, nativeId, Date.now())
-      linkCopy(copy, session, at ? at.head : session.head)
+      linkCopy(copy, session, at ? (at.head ?? 0) : session.head)
       updateSession(db, copy)
       // The watcher may have saved some of the copy already. The rest is recognised by its last message.
       markCarried(db, copy.id)

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
 import type { Recorder } from '../../history/checkpoints/recorder.ts'
@@ -10,18 +10,17 @@ import { recogniseProject } from '../../history/projects/recognise.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
-import { projectOf, worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import type { Repository } from '../../system/git/repository.ts'
 import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
 import { addCheckpoint } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
-import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import type { LeftAlone } from './file-plan.ts'
 import { momentOf } from './moment.ts'
+import { sessionsOpenIn } from './open-sessions.ts'
 import { openForWriting, type Plan, planReturn } from './plan.ts'
 import { inStagingFolder } from './staging-folder.ts'
 import { limitsOnUndo, undoSnapshot } from './undo.ts'
@@ -147,9 +146,8 @@ function changesOf({ files, restaged }: Plan): Rewinding['changes'] {
 }
 
 function agentsAtWork(db: Database, root: string): string[] {
-  return listSessions(db, { project: projectOf(root) })
+  return sessionsOpenIn(db, root)
     .filter(({ status }) => status === 'running' || status === 'waiting')
-    .filter(({ cwd }) => cwd && worktreeRoot(unlessMissing(() => realpathSync(cwd)) ?? cwd) === root)
     .map(({ id, agent, status }) => `Session ${id} (${agent}) is ${status} in this tree, and may change files again.`)
 }
 

@@ -12,12 +12,9 @@ import type { FinderNeeds } from '../imported-projects/origin.ts'
 import { type Ancestry, ancestryOf } from '../sessions/lineage.ts'
 import { requireSnapshot } from './resolve.ts'
 
-/** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin. */
+/** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin up to the copy. */
 export function latestWithFiles(db: Database, { lineage }: Ancestry): Checkpoint | undefined {
-  return lineage
-    .toReversed()
-    .map(({ id }) => lastWithSnapshot(db, id))
-    .find(Boolean)
+  return lineage.map(({ id }, index) => lastWithSnapshot(db, id, lineage[index + 1]?.restoredHead)).findLast(Boolean)
 }
 
 export function requireFiles(db: Database, session: Session): Checkpoint {

@@ -29,7 +29,7 @@ function setUp() {
     })
   }
   const record = (kind: CheckpointKind, cwd: string | null = repo.root) => recorder.record({ ...session, cwd }, kind)
-  const timeline = (page = {}) => timelineOf(context, session.id, page)
+  const timeline = (page = {}) => timelineOf(context, session, page)
   return { repo, db, context, session, say, record, timeline }
 }
 

@@ -2,7 +2,9 @@ import { setImmediate } from 'node:timers/promises'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../../model/checkpoint.ts'
+import { isMarked } from '../../model/marks.ts'
 import { textOf } from '../../model/message.ts'
+import type { Session } from '../../model/session.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import { oneLine } from '../../model/text.ts'
 import { isoTime } from '../../model/time.ts'
@@ -13,9 +15,11 @@ import type { Database } from '../../system/store/database.ts'
 import { messageById } from '../../system/store/messages.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
 import { promptAfter, promptUpTo } from '../../system/store/prompts.ts'
+import { sessionById } from '../../system/store/sessions.ts'
 import { NO_COMMITS } from '../drift/commits.ts'
 import { compareSnapshots, type Drift } from '../drift/compare.ts'
 import { gitOnDemand } from '../drift/drift.ts'
+import { checkpointsOnPath } from './path.ts'
 import { requireSnapshot } from './resolve.ts'
 
 /** Comparing may run git, so a long page does it only for its first entries. */
@@ -41,6 +45,9 @@ interface Step extends Omit<Drift, 'branch' | 'head' | 'changed' | 'patch'> {
 export interface TimelineEntry extends CheckpointNotes, Step {
   id: string
   kind: CheckpointKind
+  /** The session of the thread that it was taken in. */
+  sessionId: string
+  agent: string | null
   createdAt: string
   prompt: string | null
   /** Why there is no snapshot. */
@@ -49,22 +56,24 @@ export interface TimelineEntry extends CheckpointNotes, Step {
 
 const NO_STEP: Step = { branch: null, head: null, changed: null, ...NO_COMMITS, unknown: [] }
 
-/** A page of a session's checkpoints, newest first. */
+/** A page of the checkpoints of a session's thread, newest first. */
 export async function timelineOf(
   context: TimelineNeeds,
-  sessionId: string,
+  session: Session,
   { offset = 0, limit }: { offset?: number; limit?: number } = {},
 ): Promise<TimelineEntry[]> {
   const { db } = context
-  const compare = comparer(context, sessionId)
-  const checkpoints = checkpointsOf(db, sessionId).slice(offset)
+  const compare = comparer(context)
+  const checkpoints = checkpointsOnPath(db, session).slice(offset)
 
   async function entryOf(checkpoint: Checkpoint, position: number): Promise<TimelineEntry> {
     const { id, kind, title, summary, decisions, problem } = checkpoint
     const createdAt = isoTime(checkpoint.createdAt)
     const previous = position < MAX_COMPARED ? checkpoints.slice(position + 1).find(hasSnapshot) : undefined
-    const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare)
-    return { id, kind, title, createdAt, summary, decisions, prompt: promptOf(db, checkpoint), ...step, problem }
+    const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare(checkpoint.session))
+    const owner = { sessionId: checkpoint.session, agent: sessionById(db, checkpoint.session)?.agent ?? null }
+    const prompt = promptOf(db, checkpoint)
+    return { id, kind, ...owner, title, createdAt, summary, decisions, prompt, ...step, problem }
   }
 
   const page = checkpoints.slice(0, limit)
@@ -77,14 +86,17 @@ export async function timelineOf(
   return entries
 }
 
-/** A checkpoint against the previous one that has a snapshot, with the patch. Null for a session's first. */
+/** A checkpoint against the previous one that has a snapshot, with the patch. Null for a thread's first. */
 export async function changesAt(context: TimelineNeeds, checkpoint: Checkpoint): Promise<Drift | null> {
   const { db } = context
   const snapshot = requireSnapshot(db, checkpoint)
-  const checkpoints = checkpointsOf(db, checkpoint.session)
-  const earlier = checkpoints.slice(checkpoints.findIndex(({ id }) => id === checkpoint.id) + 1)
+  const isIt = ({ id }: Checkpoint): boolean => id === checkpoint.id
+  const session = sessionById(db, checkpoint.session)
+  const path = session ? checkpointsOnPath(db, session) : []
+  const checkpoints = path.some(isIt) ? path : checkpointsOf(db, checkpoint.session)
+  const earlier = checkpoints.slice(checkpoints.findIndex(isIt) + 1)
   const previous = snapshotOf(db, earlier.find(hasSnapshot))
-  return previous ? comparer(context, checkpoint.session)(previous, snapshot, true) : null
+  return previous ? comparer(context)(checkpoint.session)(previous, snapshot, true) : null
 }
 
 function hasSnapshot({ snapshot }: Checkpoint): boolean {
@@ -94,10 +106,10 @@ function hasSnapshot({ snapshot }: Checkpoint): boolean {
 type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
 
 /** Opens each repository once, however many snapshots are compared. */
-function comparer({ db, env }: TimelineNeeds, session: string): Compare {
-  const kept = keptOrigin(db, session)
+function comparer({ db, env }: TimelineNeeds): (session: string) => Compare {
   const repositories = new Map<string, Git>()
-  return (from, to, patch) => {
+  return (session) => (from, to, patch) => {
+    const kept = keptOrigin(db, session)
     const root = kept ? kept.found : to.root
     const git = repositories.get(to.root) ?? (root ? gitOnDemand(root, { env }) : withoutClone)
     repositories.set(to.root, git)
@@ -122,7 +134,10 @@ async function stepTo(snapshot: Snapshot | undefined, previous: Snapshot | undef
 }
 
 function promptOf(db: Database, { kind, session, head }: Checkpoint): string | null {
+  // The files before a rewind are no turn's.
+  if (kind === 'undo') return null
   const id = kind === 'prompt' ? promptAfter(db, session, head) : promptUpTo(db, head)
   const message = id === undefined ? undefined : messageById(db, id)
-  return message ? oneLine(textOf(message), PROMPT_LENGTH) : null
+  const text = message && textOf(message)
+  return text === undefined || isMarked(text) ? null : oneLine(text, PROMPT_LENGTH)
 }

@@ -16,6 +16,7 @@ import type { Capture } from '../capture/capture.ts'
 import { adoptSessions } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
 import { recogniseProject } from '../projects/recognise.ts'
+import { isWithin, type Scope } from './scope.ts'
 import { threadOf } from './threads.ts'
 
 const CANDIDATES_SHOWN = 10
@@ -26,9 +27,8 @@ export interface LookupNeeds extends FinderNeeds {
 }
 
 /** A SESSION argument, and the directory that it was given in. */
-export interface SessionReference {
+export interface SessionReference extends Scope {
   session?: string
-  cwd?: string
 }
 
 /** The one session that a reference means, with everything that its agent has written so far saved. */
@@ -44,6 +44,7 @@ export async function resolveSession(needs: LookupNeeds, reference: SessionRefer
     candidates = candidatesFor(db, reference)
   }
 
+  if (reference.writesFiles && !exact) candidates = inThisProject(reference, candidates)
   const [session] = candidates
   if (!session) throw notFound(reference)
   if (candidates.length > 1) throw ambiguous(reference, candidates)
@@ -67,6 +68,18 @@ function candidatesFor(db: Database, { session, cwd }: SessionReference): Sessio
     if (found.length > 0) return found
   }
   return []
+}
+
+function inThisProject(reference: SessionReference, candidates: Session[]): Session[] {
+  const text = reference.session?.trim()
+  const isHere = isWithin(reference)
+  const allowed = candidates.filter((each) => !text || each.nativeId === text || isHere(each))
+  if (allowed.length > 0 || candidates.length === 0) return allowed
+  throw new HandshakeError(
+    'SESSION_NOT_FOUND',
+    `No session of this project matches "${oneLine(text ?? '', 100)}", and another project's needs its full id.`,
+    'Run `handshake list` and give one of its ids.',
+  )
 }
 
 function latestOfLane(db: Database, name: string): Session[] {

@@ -13,7 +13,7 @@ export interface Thread {
   newest: Session
   /** The sessions that it went through, ending on the newest. */
   path: Session[]
-  /** The path, and the copies that were made and never used. Each session is in one thread. */
+  /** The path, and the copies that were never used or were undone. Each session is in one thread. */
   sessions: Session[]
 }
 
@@ -21,6 +21,7 @@ export interface Thread {
 interface Copies {
   /** The one that the conversation went on in. */
   next?: Session
+  /** Those that were never worked in, or whose turns were undone. */
   unused: Session[]
 }
 
@@ -60,9 +61,13 @@ function copiesOf(db: Database, origin: Session): Copies {
       const used = wasWorkedIn(db, session)
       return { session, used, standing: standingOf(db, origin, session, used) }
     })
-  const current = copies.filter(({ standing }) => standing === 'current')
+  const standing = copies.filter(({ standing }) => standing === 'current')
+  const isUndone = (copy: Session): boolean => standing.some(({ session }) => takesPlaceOf(db, session, copy))
+  const current = standing.filter(({ session }) => !isUndone(session))
   const next = current.find(({ used }) => used) ?? current.at(-1)
-  const unused = copies.filter((copy) => copy !== next && !copy.used && copy.standing !== 'earlier')
+  const unused = copies.filter(
+    (copy) => copy !== next && ((!copy.used && copy.standing !== 'earlier') || isUndone(copy.session)),
+  )
   return { next: next?.session, unused: unused.map(({ session }) => session) }
 }
 
@@ -77,6 +82,14 @@ function standingOf(db: Database, origin: Session, copy: Session, used: boolean)
   if (copy.restoredHead === null) return last > copy.updatedAt ? 'overtaken' : 'current'
   if (first <= copy.startedAt && !undo) return 'earlier'
   return last > copy.startedAt ? 'overtaken' : 'current'
+}
+
+/** Whether one copy is an undo that reached back past another, which has not been worked in since. */
+function takesPlaceOf(db: Database, undoing: Session, copy: Session): boolean {
+  if (undoOf(db, undoing.id)?.replaces !== copy.id) return false
+  return withDescendants([copy], (session) => restoredCopiesOf(db, session)).every(
+    ({ id }) => (spokenAfter(db, id, null).last ?? 0) <= undoing.startedAt,
+  )
 }
 
 function wasWorkedIn(db: Database, copy: Session): boolean {

@@ -70,9 +70,15 @@ export function checkpointsOf(db: Database, session: string, limit = -1): Checkp
   return select(db, 'session = :session', { session }, limit)
 }
 
+export function checkpointsOfAll(db: Database, sessions: readonly string[]): Checkpoint[] {
+  return select(db, 'session IN (SELECT value FROM json_each(:sessions))', { sessions: JSON.stringify(sessions) })
+}
+
 /** An undo is passed over: it holds files that the conversation never saw. */
-export function lastWithSnapshot(db: Database, session: string): Checkpoint | undefined {
-  return select(db, `session = :session AND snapshot IS NOT NULL AND kind <> 'undo'`, { session }, 1)[0]
+export function lastWithSnapshot(db: Database, session: string, upTo: number | null = null): Checkpoint | undefined {
+  const condition = `session = :session AND snapshot IS NOT NULL AND kind <> 'undo'
+                     AND (:upTo IS NULL OR coalesce(head, 0) <= :upTo)`
+  return select(db, condition, { session, upTo }, 1)[0]
 }
 
 /** With its root where that worktree is now, unless it is another machine's. */
@@ -85,6 +91,6 @@ export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Sn
 }
 
 /** Those whose id starts with a text, or whose title it is. */
-export function checkpointsNamed(db: Database, text: string, limit: number): Checkpoint[] {
-  return select(db, 'substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)', { text }, limit)
+export function checkpointsNamed(db: Database, text: string): Checkpoint[] {
+  return select(db, 'substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)', { text })
 }

@@ -90,6 +90,10 @@ export function messageById(db: Database, id: number): SavedMessage | undefined 
   return row && fromRow(row)
 }
 
+export function messageIdsOf(db: Database, session: string): number[] {
+  return db.tuples<[number]>('SELECT id FROM messages WHERE session = ?', session).flat()
+}
+
 /** The end of the copy that a restore wrote into a session. */
 export function lastCarried(db: Database, session: string): number | undefined {
   return db.value('SELECT max(id) FROM messages WHERE session = ? AND carried = 1', session) ?? undefined

@@ -40,7 +40,8 @@ export function moveBookmarks(db: Database, session: string, bookmarks: readonly
   const moved = { session, places: JSON.stringify(Object.fromEntries(places)) }
   db.run(`UPDATE checkpoints SET head = :places ->> ('$."' || head || '"') WHERE session = :session`, moved)
   db.run(
-    `UPDATE sessions SET restored_head = :places ->> ('$."' || restored_head || '"') WHERE restored_from = :session`,
+    `UPDATE sessions SET restored_head = :places ->> ('$."' || restored_head || '"')
+     WHERE restored_from = :session AND restored_head <> 0`,
     moved,
   )
 }

@@ -1,10 +1,35 @@
 import type { Database } from './database.ts'
 
 export interface Undo {
+  /** The copy that it made. */
+  session: string
+  /** Where the thread had got to. */
+  undone: string
+  /** Where it reached back past a copy, that copy. */
+  replaces: string | null
+  /** The checkpoint of the files that it found. Null if it kept them. */
+  savedFiles: string | null
   redoneAt: number | null
 }
 
 /** Only for a session that `undo` made. */
 export function undoOf(db: Database, session: string): Undo | undefined {
-  return db.get('SELECT redone_at AS redoneAt FROM undos WHERE session = ?', session)
+  return db.get(
+    `SELECT session, undone, replaces, saved_files AS savedFiles, redone_at AS redoneAt
+     FROM undos
+     WHERE session = ?`,
+    session,
+  )
+}
+
+export function addUndo(db: Database, undo: Omit<Undo, 'redoneAt'>): void {
+  db.run(
+    `INSERT INTO undos (session, undone, replaces, saved_files)
+     VALUES (:session, :undone, :replaces, :savedFiles)`,
+    undo,
+  )
+}
+
+export function markRedone(db: Database, session: string, time: number): void {
+  db.run('UPDATE undos SET redone_at = ? WHERE session = ?', time, session)
 }

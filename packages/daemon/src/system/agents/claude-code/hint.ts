@@ -14,7 +14,11 @@ export const hint = hintFrom(Payload, ({ source, error, notification_type }) => 
     source === 'compact'
       ? ACTIVITY
       : { event: 'start', status: 'idle', tell: asAdditionalContext, isNew: source !== 'resume' && source !== 'fork' },
-  UserPromptSubmit: { event: 'prompt', status: 'running' },
+  UserPromptSubmit: {
+    event: 'prompt',
+    status: 'running',
+    tell: (text) => asAdditionalContext(text, 'UserPromptSubmit'),
+  },
   Stop: { event: 'response', status: 'idle' },
   StopFailure: { event: 'response', status: 'error', reason: hookReason(error) },
   SessionEnd: { event: 'end', status: 'stopped' },

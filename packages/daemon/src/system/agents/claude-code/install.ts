@@ -17,12 +17,12 @@ export const installer: Installer = ({ env, hook, server }) => {
         argv: hook,
         tolerates: ['bom'],
         offSwitch: 'disableAllHooks',
-        // `claude -p` kills background hooks as it exits, so those that end a turn are awaited. So is SessionStart,
-        // whose output only then reaches the first prompt. SessionStart also follows a compaction, and unlike
-        // PostCompact does not print its command on the screen.
+        // `claude -p` kills background hooks as it exits, so those that end a turn are awaited. So are SessionStart
+        // and UserPromptSubmit, whose output only then reaches the prompt. SessionStart also follows a compaction, and
+        // unlike PostCompact does not print its command on the screen.
         events: {
           SessionStart: awaited,
-          UserPromptSubmit: background,
+          UserPromptSubmit: awaited,
           PermissionRequest: background,
           SubagentStop: background,
           Stop: awaited,

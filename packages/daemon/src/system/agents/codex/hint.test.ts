@@ -4,7 +4,7 @@ import { hint } from './hint.ts'
 it.each([
   ['SessionStart', {}, { event: 'start', tell: expect.any(Function), isNew: true }],
   ['SessionStart', { source: 'resume' }, { event: 'start', tell: expect.any(Function), isNew: false }],
-  ['UserPromptSubmit', {}, { event: 'prompt', status: 'running' }],
+  ['UserPromptSubmit', {}, { event: 'prompt', status: 'running', tell: expect.any(Function) }],
   [
     'PermissionRequest',
     { tool_name: 'Bash' },

@@ -9,7 +9,11 @@ const Payload = HookPayload.extend({ tool_name: optionalText, status: optionalTe
 const Ephemeral = z.object({ transcript_path: z.null() })
 const hintOf = hintFrom(Payload, ({ source, tool_name = 'a tool', status, error = '' }) => ({
   SessionStart: { event: 'start', tell: asAdditionalContext, isNew: source !== 'resume' && source !== 'fork' },
-  UserPromptSubmit: { event: 'prompt', status: 'running' },
+  UserPromptSubmit: {
+    event: 'prompt',
+    status: 'running',
+    tell: (text) => asAdditionalContext(text, 'UserPromptSubmit'),
+  },
   PermissionRequest: { ...AWAITS_PERMISSION, reason: `permission to use ${tool_name}` },
   PostToolUse: { event: 'activity', status: 'running' },
   Stop: { event: 'response', status: 'idle' },

@@ -19,7 +19,7 @@ async function pluginWith(hook) {
   }
 }
 
-test("the hook's answer stays with a new session, lasts a turn in a resumed one, and skips subagents", async () => {
+test("the hook's answer stays with a new session, is asked for again at each later turn, and skips subagents", async () => {
   const plugin = await pluginWith(['/bin/cat'])
   await plugin.create({ id: 'new' })
   await plugin.create({ id: 'child', parentID: 'new' })
@@ -27,8 +27,9 @@ test("the hook's answer stays with a new session, lasts a turn in a resumed one,
   expect([await plugin.systemOf('new'), await plugin.systemOf('new')]).toEqual([hinted, hinted])
   expect(await plugin.systemOf('old')).toEqual([expect.stringContaining('"type":"session.resumed","sessionID":"old"')])
   for (const id of ['new', 'old']) await plugin.idle(id)
-  expect(await plugin.systemOf('new')).toEqual(hinted)
-  for (const id of ['old', 'child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
+  const later = '{"type":"session.resumed","sessionID":"new","directory":"/app"}'
+  expect(await plugin.systemOf('new')).toEqual([`${hinted[0]}\n\n${later}`])
+  for (const id of ['child', undefined]) expect(await plugin.systemOf(id)).toEqual(['Be brief.'])
 })
 
 test('under 1.x every export is the one function, since early releases call them all', async () => {

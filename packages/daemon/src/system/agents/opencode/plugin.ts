@@ -4,7 +4,7 @@ import { V2_PLUGIN } from './v2/plugin.ts'
 
 /**
  * The plugin that OpenCode loads, be it 1.x or 2.x. It passes events to the hook client, which finds the daemon or
- * spools them, and gives the model the daemon's answer to a session's start.
+ * spools them, and gives the model the daemon's answer to the start of a session or a turn.
  */
 export function pluginSource(hook: readonly string[]): string {
   return `// ${OWN_FILE_NOTICE}

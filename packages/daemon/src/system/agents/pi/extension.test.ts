@@ -42,10 +42,11 @@ test('a call names its session', async () => {
 test.for([
   { entries: [], isNew: true },
   { entries: [{ type: 'message' }], isNew: false },
-])("only the first prompt after a start gets the hook's answer (new: $isNew)", async ({ entries, isNew }) => {
+])("a prompt gets its hook's answer, and the first also the start's (new: $isNew)", async ({ entries, isNew }) => {
   const { emit } = await load(['/bin/cat'], [], entries)
   emit('session_start')
-  const { message } = await emit('before_agent_start')
-  expect(hint(JSON.parse(message.content))).toMatchObject({ nativeId: 's1', event: 'start', isNew })
-  expect(await emit('before_agent_start')).toBeUndefined()
+  const told = async () =>
+    (await emit('before_agent_start')).message.content.split('\n\n').map((text) => hint(JSON.parse(text)))
+  expect(await told()).toMatchObject([{ nativeId: 's1', event: 'start', isNew }, { event: 'prompt' }])
+  expect(await told()).toMatchObject([{ event: 'prompt' }])
 })

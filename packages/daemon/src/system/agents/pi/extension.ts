@@ -4,7 +4,7 @@ import { SESSION_KEY } from './hint.ts'
 
 /**
  * The extension that Pi loads from `path`. It passes events to the hook client and gives the model the daemon's
- * answer to a session's start. Pi has no MCP client, so it also offers the tools: their list is written into it, which
+ * answer to a start or a prompt. Pi has no MCP client, so it also offers the tools: their list is written into it, which
  * lets Pi start without asking anyone, and each call goes through a stdio server of its own.
  */
 export function extensionSource(path: string, { hook, server, tools = [] }: InstallContext): string {
@@ -64,7 +64,8 @@ export default function handshake(pi) {
   const send = ({ type }, { cwd, sessionManager }, more) => {
     const payload = { type, sessionId: sessionManager.getSessionId(), path: sessionManager.getSessionFile(), cwd, ...more }
     // With --no-session there is no file, and nothing to save.
-    if (payload.path) queue = queue.then(() => run(HOOK, payload, { cwd: '/', timeout: HOOK_TIMEOUT_MS })).catch(() => {})
+    if (!payload.path) return Promise.resolve()
+    queue = queue.then(() => run(HOOK, payload, { cwd: '/', timeout: HOOK_TIMEOUT_MS })).catch(() => {})
     return queue
   }
 
@@ -77,9 +78,9 @@ export default function handshake(pi) {
     hint = send(event, context, { isNew })
   })
   pi.on('before_agent_start', async (event, context) => {
-    send(event, context)
-    const content = hint && (await within(HINT_WAIT_MS, hint))
+    const answers = [hint, send(event, context)].map((answer) => answer && within(HINT_WAIT_MS, answer))
     hint = undefined
+    const content = (await Promise.all(answers)).filter(Boolean).join('\\n\\n')
     if (content) return { message: { customType: '${SERVER_NAME}', content, display: false } }
   })
   pi.on('session_shutdown', async (event, context) => {

@@ -19,7 +19,7 @@ export function hint(payload: unknown): Hint | undefined {
   if (!event) return undefined
   const news = newsOf(event.type, {
     session_start: { event: 'start', status: 'idle', tell: (text) => text, isNew: event.isNew },
-    before_agent_start: { event: 'prompt', status: 'running' },
+    before_agent_start: { event: 'prompt', status: 'running', tell: (text) => text },
     // It follows errors too, so how the turn ended is left to the transcript.
     agent_end: { event: 'response' },
     session_shutdown: { event: 'end', status: 'stopped' },

@@ -11,7 +11,10 @@ export const threads = `
 
   -- A copy that \`undo\` made. Unlike any other copy of an earlier moment, it stays in the thread of its origin.
   CREATE TABLE undos (
-    session   TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
-    redone_at INTEGER
+    session     TEXT PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    undone      TEXT NOT NULL,
+    replaces    TEXT,
+    saved_files TEXT,
+    redone_at   INTEGER
   ) STRICT;
 `

@@ -23,25 +23,33 @@ export const Handshake = async ({ directory, client }) => {
   sendFirstPrompt(client).catch(() => {})
   const reporter = createReporter(directory)
   const newSessions = new Set()
-  const hints = new Map()
+  const subagents = new Set()
+  // A new session keeps its hint. Any later turn asks afresh, and what it is told is news for that turn.
+  const startHints = new Map()
+  const turnHints = new Map()
 
   return {
     event: async ({ event: { type, properties } }) => {
       if (type === 'session.created' && properties?.info) {
         const { id, parentID } = properties.info
-        if (parentID) hints.set(id, undefined)
+        if (parentID) subagents.add(id)
         else newSessions.add(id)
       }
       const sessionID = properties?.sessionID
       if (!V1_EVENTS.has(type) || !sessionID) return
-      // What a resumed session was told is news for one turn.
-      if (type === 'session.idle' && !newSessions.has(sessionID)) hints.set(sessionID, undefined)
+      if (type === 'session.idle') turnHints.delete(sessionID)
       reporter.report(type, sessionID, properties)
     },
     // What is added here is not stored, so every request of the session gets it again.
     'experimental.chat.system.transform': async ({ sessionID }, { system }) => {
-      if (sessionID && !hints.has(sessionID)) hints.set(sessionID, reporter.start(sessionID, newSessions.has(sessionID)))
-      const hint = await hints.get(sessionID)
+      if (!sessionID || subagents.has(sessionID)) return
+      if (!turnHints.has(sessionID)) {
+        const isNew = newSessions.delete(sessionID)
+        turnHints.set(sessionID, reporter.start(sessionID, isNew))
+        if (isNew) startHints.set(sessionID, turnHints.get(sessionID))
+      }
+      const hints = new Set(await Promise.all([startHints.get(sessionID), turnHints.get(sessionID)]))
+      const hint = [...hints].filter(Boolean).join('\\n\\n')
       // Each entry becomes a system message, and some models take only one.
       if (hint) system.push([...system.splice(-1), hint].join('\\n\\n'))
     },
