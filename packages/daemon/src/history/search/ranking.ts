@@ -44,7 +44,7 @@ export function* ranking(search: Search): Generator<Found> {
   }
 }
 
-function* placesWithAll({ db, scope, writings }: Search, terms: readonly Term[]): Generator<Place> {
+function* placesWithAll({ db, scope, writings, spent }: Search, terms: readonly Term[]): Generator<Place> {
   for (const writing of writings) if (terms.every((term) => holds(writing, term))) yield writing
-  for (const match of rankedMatches(db, terms, scope)) yield messagePlace(match)
+  for (const match of rankedMatches(db, terms, scope, spent)) yield messagePlace(match)
 }

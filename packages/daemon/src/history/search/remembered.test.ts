@@ -135,6 +135,7 @@ test('a common word counts for an old thread, however often it has been said sin
   await t.post('Old', ['common', 'rare'], { time: Date.now() - DAY })
   await t.post('New', Array(2100).fill('common'))
   expect(t.hits('common rare')).toMatchObject(Array(2).fill({ title: 'Old', match: 'spread' }))
+  expect(t.titles('common', { perThread: 1 })).toEqual(['New', 'Old'])
 })
 
 test("a thread's hits come together, and may be limited", async () => {

@@ -67,7 +67,14 @@ export function searchHistory(db: Database, query: string, options: SearchOption
   const { limit, offset = 0, perThread = Number.POSITIVE_INFINITY, redact = (text) => text, ...scope } = options
   const terms = parseQuery(query, (word) => stemOf(db, word))
   if (terms.length === 0) return []
-  const search = { db, terms, scope, writings: writingsFor(db, terms, scope), threadAt: threadFinder(db) }
+  const search: Search = {
+    db,
+    spent: new Set(),
+    terms,
+    scope,
+    writings: writingsFor(db, terms, scope),
+    threadAt: threadFinder(db),
+  }
   const snippetAt = snippetCutter(db, redact)
 
   const groups = new Map<string, Hit[]>()
@@ -92,7 +99,10 @@ function* distinctResults(search: Search, perThread: number): Generator<Result> 
     const thread = threadAt(place)
     const group = groupOf(place, thread)
     const count = counts.get(group) ?? 0
-    if (count >= perThread) continue
+    if (count >= perThread) {
+      if (place.session) search.spent.add(place.session)
+      continue
+    }
     const session = place.session === null ? undefined : sessionById(db, place.session)
     const message = place.kind === 'message' ? messageById(db, place.id) : undefined
     if (place.kind === 'message' && (!session || !message || isCopy(session, message))) continue

@@ -16,6 +16,8 @@ export interface Search {
   scope: Scope
   writings: Writing[]
   threadAt: ThreadFinder
+  /** The sessions whose thread has had its share of the hits. */
+  spent: Set<string>
 }
 
 /** A thread that holds some of the terms. */

@@ -3,6 +3,8 @@ import type { Database } from './database.ts'
 
 /** Ranking every match of a common word is slow, so matches are ranked this many at a time, the newest lot first. */
 const LOT = 2000
+/** Once some sessions have given all that is wanted of them, few more matches are needed. */
+const SMALL_LOT = 500
 /** Up to this many messages, listing a scope's ids costs less than looking up the session of every match. */
 const NARROW = 40_000
 
@@ -27,7 +29,8 @@ const SCOPE = `
     SELECT id, agent, native_id FROM sessions WHERE id IN (SELECT value FROM json_each(:sessions))
     UNION
     SELECT child.id, child.agent, child.native_id
-    FROM family JOIN sessions AS child ON child.parent_native_id = family.native_id AND child.agent = family.agent
+    FROM family CROSS JOIN sessions AS child INDEXED BY sessions_by_parent
+         ON child.parent_native_id = family.native_id AND child.agent = family.agent
   ),
   scope AS (
     SELECT id, message_count
@@ -40,12 +43,17 @@ const SCOPE = `
 
 type Filters = Record<string, string | number | null>
 
-/** The messages that hold all of some terms, best first. */
-export function* rankedMatches(db: Database, terms: readonly Term[], scope: Scope): Generator<Match> {
+/** The messages that hold all of some terms, best first. The caller adds to `spent` the sessions that it wants no more of. */
+export function* rankedMatches(
+  db: Database,
+  terms: readonly Term[],
+  scope: Scope,
+  spent: ReadonlySet<string>,
+): Generator<Match> {
   // Phrases choose the lot and their words rank it, because BM25 would count a phrase's matches in the whole index.
   const sql = `
     ${SCOPE},
-    lot AS MATERIALIZED (${newestFirst(db, scope)} LIMIT ${LOT})
+    lot AS MATERIALIZED (${newestFirst(db, scope)})
     SELECT id, session, bm25(search_index, 4, 1) AS score
     FROM search_index CROSS JOIN lot ON lot.id = +search_index.rowid
     WHERE search_index MATCH :words
@@ -54,16 +62,17 @@ export function* rankedMatches(db: Database, terms: readonly Term[], scope: Scop
 
   let before: number | undefined = Number.MAX_SAFE_INTEGER
   while (before !== undefined) {
-    const parameters = { ...parametersOf(terms, scope, before), words: allOf(terms, ' AND ') }
+    const limit = spent.size > 0 ? SMALL_LOT : LOT
+    const parameters = { ...parametersOf(terms, scope, { before, limit, spent }), words: allOf(terms, ' AND ') }
     const lot: (Match & { score: number })[] = db.all(sql, parameters)
-    before = lot[LOT - 1]?.id
+    before = lot[limit - 1]?.id
     yield* lot.sort((a, b) => a.score - b.score)
   }
 }
 
 /** The newest messages that hold a term. */
 export function newestMatches(db: Database, term: Term, scope: Scope, limit = -1): Match[] {
-  return db.all(`${SCOPE} ${newestFirst(db, scope)} LIMIT :limit`, { ...parametersOf([term], scope), limit })
+  return db.all(`${SCOPE} ${newestFirst(db, scope)}`, parametersOf([term], scope, { limit }))
 }
 
 /** Of some sessions, those that a scope takes in. */
@@ -94,11 +103,25 @@ function newestFirst(db: Database, scope: Scope): string {
     FROM search_index CROSS JOIN messages ON messages.id = search_index.rowid
     WHERE search_index MATCH :phrases AND search_index.rowid < :before AND live >= :live
           AND coalesce(time >= :since, true) AND ${scopeCondition(db, filtersOf(scope))}
-    ORDER BY search_index.rowid DESC`
+          AND +search_index.rowid NOT IN (SELECT id FROM messages WHERE session IN (SELECT value FROM json_each(:spent)))
+    ORDER BY search_index.rowid DESC
+    LIMIT :limit`
 }
 
-function parametersOf(terms: readonly Term[], scope: Scope, before = Number.MAX_SAFE_INTEGER): object {
-  return { ...filtersOf(scope), phrases: allOf(terms, ' + '), before: BigInt(before), live: scope.all ? 0 : 1 }
+function parametersOf(
+  terms: readonly Term[],
+  scope: Scope,
+  lot: { limit: number; before?: number; spent?: ReadonlySet<string> },
+): object {
+  const { limit, before = Number.MAX_SAFE_INTEGER, spent = [] } = lot
+  return {
+    ...filtersOf(scope),
+    limit,
+    spent: JSON.stringify([...spent]),
+    phrases: allOf(terms, ' + '),
+    before: BigInt(before),
+    live: scope.all ? 0 : 1,
+  }
 }
 
 function filtersOf({ agent, project, sessions, since }: Scope): Filters {
