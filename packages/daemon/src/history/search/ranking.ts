@@ -36,11 +36,10 @@ export function* ranking(search: Search): Generator<Found> {
 
   const spreads = spreadsOf(search).filter(({ group }) => !groups.has(group))
   const whole = spreads.filter(({ missing }) => missing.length === 0)
-  const shown = terms.filter(({ filler }) => !filler)
   for (const { places, missing } of seen.size > 0 || whole.length > 0 ? whole : spreads) {
     const match = missing.length === 0 ? 'spread' : 'partial'
-    for (const place of places)
-      yield { place, match, terms: shown.length > 0 ? shown : terms, missing: missing.map(({ text }) => text) }
+    for (const { place, terms: held } of places())
+      yield { place, match, terms: terms.filter((term) => held.has(term)), missing: missing.map(({ text }) => text) }
   }
 }
 

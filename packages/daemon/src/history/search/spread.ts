@@ -24,14 +24,19 @@ export interface Search {
 export interface Spread {
   group: string
   /** As few as show all the terms that it holds. */
-  places: Place[]
+  places(): Held[]
   missing: QueryTerm[]
+}
+
+interface Held {
+  place: Place
+  terms: Set<Term>
 }
 
 interface Holder {
   group: string
   thread: Thread | undefined
-  places: Map<string, { place: Place; terms: Set<Term> }>
+  places: Map<string, Held>
   /** Has a term's `exact` too, where the thread has it as typed. */
   terms: Set<Term>
 }
@@ -73,7 +78,7 @@ export function spreadsOf({ db, terms, scope, writings, threadAt }: Search): Spr
   }
   return ranked().map((holder) => ({
     group: holder.group,
-    places: cover(holder, telling),
+    places: () => cover(holder, telling),
     missing: telling.filter((term) => !holder.terms.has(term)),
   }))
 }
@@ -97,10 +102,10 @@ function compare(a: number[], b: number[]): number {
 }
 
 /** Takes the place with the most of the terms, until none is left. */
-function cover(holder: Holder, terms: readonly QueryTerm[]): Place[] {
+function cover(holder: Holder, terms: readonly QueryTerm[]): Held[] {
   const gain = (held: Set<Term>): number =>
     terms.filter((term) => held.has(term)).length + terms.filter(({ exact }) => held.has(exact)).length / 100
   const [best] = [...holder.places.values()].sort((a, b) => gain(b.terms) - gain(a.terms))
   const left = terms.filter((term) => !best?.terms.has(term))
-  return best && left.length < terms.length ? [best.place, ...cover(holder, left)] : []
+  return best && left.length < terms.length ? [best, ...cover(holder, left)] : []
 }

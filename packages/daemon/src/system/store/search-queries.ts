@@ -2,9 +2,7 @@ import { type Pattern, TAIL_MARK, type Term } from '../../model/search-words.ts'
 import type { Database } from './database.ts'
 
 /** Ranking every match of a common word is slow, so matches are ranked this many at a time, the newest lot first. */
-const LOT = 2000
-/** Once some sessions have given all that is wanted of them, few more matches are needed. */
-const SMALL_LOT = 500
+const LOT = 500
 /** Up to this many messages, listing a scope's ids costs less than looking up the session of every match. */
 const NARROW = 40_000
 
@@ -62,10 +60,9 @@ export function* rankedMatches(
 
   let before: number | undefined = Number.MAX_SAFE_INTEGER
   while (before !== undefined) {
-    const limit = spent.size > 0 ? SMALL_LOT : LOT
-    const parameters = { ...parametersOf(terms, scope, { before, limit, spent }), words: allOf(terms, ' AND ') }
+    const parameters = { ...parametersOf(terms, scope, { before, limit: LOT, spent }), words: allOf(terms, ' AND ') }
     const lot: (Match & { score: number })[] = db.all(sql, parameters)
-    before = lot[limit - 1]?.id
+    before = lot[LOT - 1]?.id
     yield* lot.sort((a, b) => a.score - b.score)
   }
 }
