@@ -46,11 +46,14 @@ test('ten notes from two sessions and every door reach every reader, once each a
   const start = claudeTranscript(box.home, box.project).hook('SessionStart', { source: 'startup' })
   const hint = await box.run(['hook', 'claude'], { input: start, env: PATIENT_HOOK })
   const { nativeId } = await box.json(['restore', first.id, '--agent', 'codex'])
+  await box.json(['restore', first.id, '--agent', 'codex', '--brief'])
+  const [saved] = await box.json(['handoff-ls'])
   const readers = {
     hint: JSON.parse(hint.stdout).hookSpecificOutput.additionalContext,
     handoff: (await box.run(['handoff', first.id])).stdout,
     context: (await box.run(['context'])).stdout,
     closingNote: wordsOf((await box.json(['show', nativeId])).messages).join(),
+    brief: readFileSync(saved.path, 'utf8'),
     copy: (await box.run(['handoff', nativeId])).stdout,
     resume_handoff: (await call('resume_handoff')).text,
     generate_brief: (await call('generate_brief', { title: first.id })).text,
