@@ -5,6 +5,8 @@ import type { Client } from '../client.ts'
 
 const FIRST_PAGE = 100
 const PAGE = 2000
+/** To skip threads the daemon has to work them out, so later pages are fewer and longer. */
+const GROWTH = 10
 
 /** The threads to pick from: the pinned ones, this project's, and the rest, each newest first. */
 export interface Catalogue {
@@ -51,7 +53,10 @@ export async function openCatalogue(client: Pick<Client, 'get'>, cwd: string): P
     complete: () => here.complete && everywhere.complete,
     latest: own.toSorted(newestFirst)[0],
     thread: (id) => entries.get(id)?.thread,
-    loadMore: async () => void (await load(here.complete ? everywhere : here, PAGE)),
+    async loadMore() {
+      const part = here.complete ? everywhere : here
+      await load(part, Math.max(PAGE, part.offset * GROWTH))
+    },
     matching(query) {
       const words = wordsOf(query)
       const matches = ({ thread, text }: Entry): boolean =>
