@@ -68,7 +68,7 @@ test('the list narrows by project and by agent', async () => {
   await eventually(async () => expect(await rows(page).allInnerTexts()).toEqual([expect.stringContaining('revenue')]))
 })
 
-test('a thread is one row and one count, with its path, and each of its sessions has its name', async () => {
+test('a thread is one row and one count, with its path, its name and the checkpoints of its first session', async () => {
   const { page, scene } = await visit()
   const row = rows(page).filter({ hasText: 'Retry failed webhook' })
   await shows(row, /Claude Code\s+Codex/)
@@ -76,6 +76,8 @@ test('a thread is one row and one count, with its path, and each of its sessions
   await shows(all, new RegExp(`\\s${await rows(page).count()}$`))
 
   await row.click()
+  await tab(page, 'Checkpoints')
+  await shows(region(page, 'Checkpoints'), '2 files changed')
   await scene.api().post('rename', { session: 'Retry failed webhook', title: 'Retry failed webhooks, take two' })
   await openFirstOfPath(page)
   await shows(page.getByRole('heading', { level: 1 }), 'take two')
@@ -154,7 +156,8 @@ test('a conversation has Markdown, highlighted code, folds, images, subagents an
 
 test('a checkpoint has its diff, and the command copied for it restores', async () => {
   const { page, scene } = await visit({ permissions: ['clipboard-read', 'clipboard-write'] })
-  await openWebhooks(page)
+  // The thread's newest session, and a checkpoint of its first.
+  await rows(page).filter({ hasText: 'Retry failed webhook' }).click()
   await tab(page, 'Brief')
   await shows(region(page, 'Brief'), 'Merchants are missing order webhooks')
 

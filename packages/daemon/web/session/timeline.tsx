@@ -4,6 +4,7 @@ import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import { sessionLink } from '../shell/route.ts'
 import { counted } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'
+import { Agent } from '../ui/agent.tsx'
 import { Command } from '../ui/command.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { More } from '../ui/more.tsx'
@@ -58,12 +59,13 @@ function Entry({
   startOpen: boolean
   first: boolean
 }): JSX.Element {
-  const { id, kind, createdAt, summary, decisions, changed, commits, problem } = entry
+  const { id, kind, agent, createdAt, summary, decisions, changed, commits, problem } = entry
   return (
     <li data-kind={kind}>
       <h2>{nameOf(entry)}</h2>
       <p class="facts">
         <span>{KINDS[kind]}</span>
+        {agent && <Agent name={agent} />}
         <Time at={createdAt} exact />
         <code>{id}</code>
         <a class="action" href={sessionLink(session, { tab: 'restore', checkpoint: id })}>
