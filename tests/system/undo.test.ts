@@ -1,12 +1,13 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { claudeTranscript, wordsOf } from '../support/claude-transcript.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 
 async function start() {
-  const box = sandbox()
+  const box = withOwnPath(sandbox())
   for (const name of ['claude', 'codex']) box.program(name)
   const file = put(join(box.project, 'a.txt'), 'start')
   box.git('add', '.')
@@ -95,6 +96,52 @@ test('turns and checkpoints count across a switch of agents, also one that a lim
   expect(await box.json(['list', '--threads'])).toHaveLength(1)
   expect(await box.json(['redo', '--yes'])).toMatchObject({ agent: 'codex', nativeId: copy.nativeId })
   expect([box.read(), (await box.json(['show'])).session.nativeId]).toEqual(['in codex', copy.nativeId])
+})
+
+test('a copy that was worked in is undone with its thread, bars a redo, and a fork logs only its own past', async () => {
+  const box = await start()
+  for (const content of ['one', 'two', 'three']) await box.turn(content)
+  const afterOne = (await box.json(['log'])).at(-2).id
+  const { nativeId } = await box.json(['undo', '--yes'])
+  const copy = join(dirname(box.transcript.path), `${nativeId}.jsonl`)
+  function append(type, content) {
+    const rows = readFileSync(copy, 'utf8').trim().split('\n')
+    const parentUuid = rows.map((row) => JSON.parse(row).uuid).findLast(Boolean)
+    const message = { role: type, content: [{ type: 'text', text: content }], stop_reason: 'end_turn' }
+    const row = { type, uuid: content, parentUuid, sessionId: nativeId, timestamp: new Date(), message }
+    appendFileSync(copy, `${JSON.stringify(row)}\n`)
+    return box.json(['sync'])
+  }
+  await append('user', 'write other')
+  put(box.file, 'other')
+  await append('assistant', 'Wrote other')
+  expect((await box.run(['redo', '--yes'])).stderr).toContain('gone on since the undo')
+  expect(await box.prompts()).toEqual(['write other', 'write two', 'write one'])
+
+  await box.json(['undo', '2', '--yes'])
+  expect([box.read(), await box.prompts()]).toEqual(['one', ['write one']])
+  expect(await box.json(['list', '--threads'])).toHaveLength(1)
+  expect(await box.json(['redo', '--yes'])).toMatchObject({ nativeId })
+  expect(box.read()).toBe('other')
+
+  const fork = await box.json(['restore', '--at', afterOne, '--agent', 'codex'])
+  const log = await box.json(['log', fork.nativeId])
+  expect(log.flatMap(({ prompt }) => prompt ?? [])).toEqual(['write one', 'write one'])
+})
+
+test('on a terminal it asks, and opens the agent with no prompt, also after a limit', async () => {
+  const box = await start()
+  box.program('claude', '#!/bin/sh\necho "opened with $# arguments"\n')
+  await box.turn('one')
+  await box.begin('two')
+  box.transcript.limit(Date.now() + 3_600_000)
+  const terminal = openTerminal(box)
+  terminal.run('handshake undo')
+  await terminal.shows(/write two.*overwrite {2}a\.txt.*Undo\?/s)
+  expect(box.read()).toBe('two')
+  terminal.press('y')
+  await terminal.shows('opened with 2 arguments')
+  expect(box.read()).toBe('one')
 })
 
 test('an open agent hears of a rewind with its next prompt, once', async () => {
