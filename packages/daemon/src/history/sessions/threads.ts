@@ -1,7 +1,7 @@
 import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { spokenAfter } from '../../system/store/prompts.ts'
-import { restoredCopiesOf } from '../../system/store/session-queries.ts'
+import { restoredCopiesOf, wasRestored } from '../../system/store/session-queries.ts'
 import { undoOf } from '../../system/store/undos.ts'
 import { lineageOf, withDescendants } from './lineage.ts'
 
@@ -26,6 +26,8 @@ interface Copies {
 }
 
 export function threadOf(db: Database, session: Session): Thread {
+  if (session.restoredFrom === null && !wasRestored(db, session.id))
+    return { id: session.id, newest: session, path: [session], sessions: [session] }
   const lineage = lineageOf(db, session)
   const start = lineage.findLastIndex((each, index) => {
     const origin = lineage[index - 1]
@@ -39,12 +41,10 @@ function staysWith({ next, unused }: Copies, { id }: Session): boolean {
 }
 
 function threadFrom(db: Database, first: Session): Thread {
-  const path = withDescendants([first], (session) => {
-    const { next } = copiesOf(db, session)
-    return next ? [next] : []
-  })
+  const path = [first]
   const sessions = withDescendants([first], (session) => {
     const { next, unused } = copiesOf(db, session)
+    if (next && session.id === path.at(-1)?.id && next.id !== first.id) path.push(next)
     return next ? [...unused, next] : unused
   })
   return { id: first.id, newest: path.at(-1) ?? first, path, sessions }
