@@ -3,6 +3,7 @@ import { locateHome } from '../../packages/core/src/home.ts'
 import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
 import { searchBacklog } from '../../packages/daemon/src/system/store/migrations/020-search-backlog.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
+import { overHttp } from '../support/mcp-client.ts'
 import { sandbox } from '../support/sandbox.ts'
 
 test('search filters its results, and prints a transcript only as text', async () => {
@@ -78,4 +79,18 @@ test('the first search of an index without tails finds a part of an identifier',
     ${searchBacklog}`)
   connection.close()
   expect(await box.json(['search', 'PagerConfig'])).toMatchObject([{ snippet: expect.stringContaining('loadPager') }])
+})
+
+test("an agent finds a project's notes and a journal, and is told of a partial match", async () => {
+  const box = sandbox()
+  const transcript = claudeTranscript(box.home, box.project)
+  transcript.turn('Go', 'ok')
+  await box.json(['journal', transcript.id, '--append', 'Rotated the signingKey'])
+  const { call } = await overHttp(box)
+  await call('session_save_handoff', { project: box.project, last_summary: 'Invoices reconcile nightly' })
+  const found = async (query) => (await call('search_all_sessions', { query })).text
+
+  expect(await found('rotate keys')).toMatch(/journal.*: Rotated the signingKey\n/)
+  expect(await found('reconciling weekly')).toMatch(/Nothing holds every word.*project context.*without weekly/s)
+  expect((await box.run(['search', 'invoice', '--here'])).stdout).toMatch(/^Project notes/)
 })

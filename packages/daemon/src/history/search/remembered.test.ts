@@ -62,6 +62,11 @@ describe('a conversation is found from a vague memory, ahead of newer ones that 
     expect(t.hits('stripe refund').flatMap(marked).sort()).toEqual(['Refund', 'Stripe'])
   })
 
+  test('a pasted paragraph is a query', () => {
+    const words = Array.from({ length: 100 }, (_, at) => `saving${'abcdefghij'[at % 10]}Pages${at}`)
+    expect(t.hits(['webhooks', ...words].join(' '))).toMatchObject([{ title: 'Billing', partial: true }])
+  })
+
   test('a partial match says what it lacks', () => {
     expect(t.hits('paypal webhook refund', { perThread: 1 })).toMatchObject([
       { title: 'Billing', missing: ['paypal'] },
