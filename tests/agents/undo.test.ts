@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
@@ -29,13 +30,13 @@ test.for(sliced({ slice: [claudeCode], full: drivers }))(
       })
       return receivedIn(desk.model.prompts.findLast(({ offersTools }) => offersTools))
     }
-    const made = join(desk.project, 'made.txt')
     desk.model.script.on('Say hello', { say: 'Hello there.' })
-    desk.model.script.on('Make the file', { calls: [driver.tools.shell(`touch ${made}`)] }, { say: 'It is made.' })
+    desk.model.script.on('Make the file', { say: 'It is made.' })
     desk.model.script.on('Look again', { say: 'I have looked.' })
     await ask('Say hello', 'Hello there.')
     await ask('Make the file', 'It is made.')
-    expect(existsSync(made)).toBe(true)
+    // Not by a tool, for which some agents would ask on the screen.
+    const made = put(join(desk.project, 'made.txt'), '')
 
     const { nativeId } = JSON.parse(await desk.handshake('undo', '--yes', '--json'))
     expect(existsSync(made)).toBe(false)
