@@ -41,6 +41,17 @@ test('one command and two presses of Enter lead from a limit into another agent,
   await terminal.shows('heard hello')
 })
 
+test.for([
+  [['Enter', 'Enter'], 'codex'],
+  [['Enter', 'c', 'l', 'Enter'], 'claude'],
+])('the keys %s, in one burst, reach both menus', async ([keys, agent]) => {
+  const terminal = openTerminal(await atLimit())
+  terminal.run('handshake')
+  await terminal.shows('❯ Fix the logout bug')
+  terminal.press(...keys)
+  await terminal.shows(`${agent} opened:`)
+})
+
 test.for([['logout --no-continue'], ['café']])('restore %s only opens the session', async ([words]) => {
   const terminal = openTerminal(await atLimit(['codex']))
   terminal.run(`handshake restore ${words}`)

@@ -25,6 +25,12 @@ export async function withScreen<Result>(
   const ending = new AbortController()
   const end = (): void => ending.abort()
   let refresh: (() => void) | undefined
+  // Keys that come in one burst with the Enter that ends a menu are meant for the next.
+  const typedAhead: [string | undefined, Key][] = []
+  let isAsking = false
+  const keepForNextMenu = (character: string | undefined, key: Key): void => {
+    if (!isAsking) typedAhead.push([character, key])
+  }
 
   async function choose<Item>(menu: Menu<Item>, query = ''): Promise<Item | undefined> {
     const view: View<Item> = { query, caret: query.length, matches: menu.matching(query), focus: 0, warning }
@@ -52,14 +58,20 @@ export async function withScreen<Result>(
         if (name === 'ctrl-d') prompt.state = 'cancel'
         else follow(view, menu, prompt, MOVES[name] ?? 0)
       })
-      return isCancel(await prompt.prompt()) ? undefined : view.matches[view.focus]
+      prompt.on('finalize', () => {
+        isAsking = false
+      })
+      const answer = prompt.prompt()
+      isAsking = true
+      for (const keypress of typedAhead.splice(0)) stdin.emit('keypress', ...keypress)
+      return isCancel(await answer) ? undefined : view.matches[view.focus]
     } finally {
       refresh = undefined
     }
   }
 
   for (const signal of ENDING_SIGNALS) process.on(signal, end)
-  stdin.prependListener('keypress', takeLineFeedForEnter)
+  for (const listener of [takeLineFeedForEnter, keepForNextMenu]) stdin.prependListener('keypress', listener)
   stdout.write(ENTER)
   try {
     return await ask({ choose, refresh: () => refresh?.() })
@@ -67,7 +79,7 @@ export async function withScreen<Result>(
     // A failure elsewhere can leave a menu open.
     end()
     stdout.write(LEAVE)
-    stdin.off('keypress', takeLineFeedForEnter)
+    for (const listener of [takeLineFeedForEnter, keepForNextMenu]) stdin.off('keypress', listener)
     for (const signal of ENDING_SIGNALS) process.off(signal, end)
   }
 }
