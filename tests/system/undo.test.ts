@@ -129,6 +129,24 @@ test('a copy that was worked in is undone with its thread, bars a redo, and a fo
   expect(log.flatMap(({ prompt }) => prompt ?? [])).toEqual(['write one', 'write one'])
 })
 
+test('the notes of undone turns leave every reader until a redo, and stay with the full session', async () => {
+  const box = await start()
+  for (const content of ['one', 'two']) {
+    await box.turn(content)
+    await box.json(['checkpoint', '--decision', `Settled on ${content}`])
+  }
+  const [{ id }] = await box.json(['list'])
+  const settled = async (...args) => [...new Set((await box.run(args)).stdout.match(/Settled on \w+/g))].sort()
+  const both = ['Settled on one', 'Settled on two']
+  await box.json(['undo', '--yes'])
+  for (const reader of [['handoff'], ['handoff', '--json'], ['context']])
+    expect(await settled(...reader), reader.join(' ')).toEqual(['Settled on one'])
+  expect((await box.run(['search', 'settled', 'two'])).stdout).toContain('no longer current  Settled on two')
+  expect(await settled('handoff', id)).toEqual(both)
+  await box.json(['redo', '--yes'])
+  expect(await settled('context')).toEqual(both)
+})
+
 test('on a terminal it asks, and opens the agent with no prompt, also after a limit', async () => {
   const box = await start()
   box.program('claude', '#!/bin/sh\necho "opened with $# arguments"\n')

@@ -26,7 +26,7 @@ export interface Note {
   /** The checkpoint that it was saved with. */
   checkpoint: string | null
   project: string | null
-  /** Ticked off, overwritten, or in a handoff that is superseded or archived. */
+  /** Ticked off, overwritten, undone, or in a handoff that is superseded or archived. */
   closed: boolean
 }
 

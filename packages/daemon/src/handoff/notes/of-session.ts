@@ -42,8 +42,11 @@ export function writtenFor(
     return !!threadOnly && note.source !== 'context' && !isOwn(note)
   }
 
-  const notes = projectNotes(db, session.project, sessions).filter((note) => !isHidden(note))
-  const own = notes.filter(isOwn)
+  const notes = projectNotes(db, session.project, sessions)
+    .filter((note) => !isHidden(note))
+    // The session that an undo left behind still has those turns.
+    .map((note) => (note.source === 'checkpoint' && passed.has(note.name) ? { ...note, closed: false } : note))
+  const own = notes.filter((note) => isOwn(note) && !note.closed)
   const saved = topicHandoffs(db, { sessions })
   return {
     ...selectNotes(db, notes, {

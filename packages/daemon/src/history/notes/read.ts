@@ -10,6 +10,7 @@ import {
   notedCheckpoints,
   topicHandoffs,
 } from '../../system/store/notes.ts'
+import { undoneCheckpoints } from './undone.ts'
 
 type Words = Pick<Note, 'kind' | 'text'> & { closed?: boolean }
 
@@ -53,12 +54,13 @@ export function journalNotes(db: Database, scope: NoteScope): Note[] {
 }
 
 function checkpointNotes(db: Database, scope: NoteScope): Note[] {
+  const isUndone = undoneCheckpoints(db)
   return notedCheckpoints(db, scope).flatMap(({ title, summary, decisions, ...row }) =>
     notesOf({ ...row, source: 'checkpoint', checkpoint: row.name }, [
       ...words('summary', [summary]),
       ...words('decision', decisions),
       ...words('title', [title]),
-    ]),
+    ]).map((note) => ({ ...note, closed: isUndone(row.session, row.name) })),
   )
 }
 

@@ -22,6 +22,17 @@ export function undoOf(db: Database, session: string): Undo | undefined {
   )
 }
 
+/** The sessions that an undo, which has not been reversed, may have taken turns from. */
+export function sessionsBeforeUndos(db: Database): string[] {
+  const sql = `WITH RECURSIVE earlier (id) AS (
+                 SELECT undone FROM undos WHERE redone_at IS NULL
+                 UNION
+                 SELECT restored_from FROM earlier JOIN sessions USING (id) WHERE restored_from IS NOT NULL
+               )
+               SELECT id FROM earlier`
+  return db.all<{ id: string }>(sql).map(({ id }) => id)
+}
+
 export function addUndo(db: Database, undo: Omit<Undo, 'redoneAt'>): void {
   db.run(
     `INSERT INTO undos (session, undone, replaces, saved_files)
