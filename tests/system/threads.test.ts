@@ -50,6 +50,16 @@ test('after two switches, one conversation is one row with its path, and plain J
   expect((await t.run(['list', '--sessions'])).stdout.trim().split('\n')).toHaveLength(4)
 })
 
+test('search heads a thread with the session to carry on, and names the one that has the words', async () => {
+  const t = await start()
+  const copy = await t.restore(t.id, 'codex')
+  await t.workInCodex(copy, 'go on')
+  expect((await t.run(['search', 'footer'])).stdout).toMatch(
+    new RegExp(`^${copy.id} .*\\n  claude-code ${t.id} · user`),
+  )
+  expect(await t.json(['search', 'footer'])).toMatchObject([{ sessionId: t.id, newestSessionId: copy.id }])
+})
+
 test('status has one row a thread, for the session that has got furthest', async () => {
   const t = await start()
   t.transcript.turn('try again', 'The footer is done')

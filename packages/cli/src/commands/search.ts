@@ -57,14 +57,15 @@ function formatHits(paint: Paint, hits: Hit[]): string {
   return [...caveat, ...blocks.values()].join('\n\n')
 }
 
-function heading(paint: Paint, { sessionId, title, project, missing }: Hit): string {
-  const name = sessionId ? `${paint('cyan', sessionId)}  ${cleanLine(title ?? '(untitled)')}` : 'Project notes'
+function heading(paint: Paint, { newestSessionId: id, title, project, missing }: Hit): string {
+  const name = id ? `${paint('cyan', id)}  ${cleanLine(title ?? '(untitled)')}` : 'Project notes'
   const facts = [project && basename(project), missing.length > 0 && `without ${missing.join(', ')}`].filter(Boolean)
   return `${name}  ${paint('dim', cleanLine(facts.join(' · ')))}`
 }
 
-function origin({ kind, agent, role, source, createdAt, live }: Hit): string {
-  const place = kind === 'message' ? [agent, role] : [source ?? kind]
+function origin({ kind, agent, sessionId, newestSessionId, role, source, createdAt, live }: Hit): string {
+  const speaker = sessionId === newestSessionId ? agent : `${agent} ${sessionId}`
+  const place = kind === 'message' ? [speaker, role] : [source ?? kind]
   const state = !live && (kind === 'message' ? 'rewound' : 'no longer current')
   return cleanLine([...place, createdAt && age(createdAt), state].filter(Boolean).join(' · '))
 }

@@ -35,6 +35,8 @@ export interface Hit {
   kind: Place['kind']
   /** Null, like `sessionId` and `agent`, for a note that belongs to no session. */
   thread: string | null
+  /** The session that its thread has got to, which is the one to carry on. */
+  newestSessionId: string | null
   sessionId: string | null
   /** Null for a title or a note. */
   messageId: number | null
@@ -138,6 +140,7 @@ function hitOf(result: Result, { text, highlights }: Snippet, redact: (text: str
     key: place.key,
     kind: place.kind,
     thread: thread?.id ?? null,
+    newestSessionId: thread?.newest.id ?? null,
     sessionId: session?.id ?? null,
     messageId: message?.id ?? null,
     role: message?.role ?? 'system',

@@ -24,6 +24,7 @@ async function find(
 function lineOf({
   kind,
   sessionId,
+  newestSessionId,
   title,
   agent,
   project,
@@ -36,6 +37,7 @@ function lineOf({
 }: Hit): string {
   const facts = [
     sessionId && `${sessionId} ${JSON.stringify(title ?? '')} (${agent})`,
+    newestSessionId !== sessionId && `carried on in ${newestSessionId}`,
     project && `in ${basename(project)}`,
     kind === 'message' ? `${role}, message ${messageId}` : (source ?? kind),
     !live && 'no longer current',
