@@ -139,6 +139,15 @@ test('a pinned thread comes first, and an archived one is hidden until it goes o
   expect(await titles('--archived')).toEqual([])
 })
 
+test('an empty list points to the archive, and resuming in the same agent takes a thread out of it', async () => {
+  const t = await start()
+  await t.json(['archive'])
+  await t.json(['restore', t.id, 'claude', '--dry-run'])
+  expect((await t.run(['list'])).stdout).toContain('Every conversation is archived')
+  await t.json(['restore', t.id, 'claude'])
+  expect(await t.paths()).toEqual([[t.id]])
+})
+
 test('--project takes a name or a path, and refuses a name that two projects share', async () => {
   const t = await start()
   for (const folder of ['work/shop', 'work/blog', 'play/blog'])

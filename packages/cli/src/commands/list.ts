@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import type { SessionView, ThreadView } from '@handshake/daemon/history/sessions/view'
 import { Option } from 'commander'
+import { ALL_ARCHIVED, hasArchived, SEE_ARCHIVED } from '../archived.ts'
 import { PROJECT_HELP, pastTime, projectArgument, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { noteImport } from '../terminal/progress.ts'
@@ -56,6 +57,7 @@ export const list: Register = (program, { connect, cwd, env, terminal }) => {
       if (json) terminal.json(sessions)
       else if (sessions.length > 0) await printTable(terminal, columns, sessions.slice(0, limit ?? TABLE_ROWS))
       else if (agent || project || since || archived) terminal.print('No saved session matches.')
+      else if (await hasArchived(client)) terminal.print(`${ALL_ARCHIVED} ${SEE_ARCHIVED}`)
       else terminal.print('No sessions yet. Work in an agent as usual, or try `handshake demo`.')
 
       if (shortened && sessions.length > TABLE_ROWS)

@@ -1,6 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { isAtLimit } from '@handshake/daemon/model/status'
+import { ALL_ARCHIVED, hasArchived, SEE_ARCHIVED } from '../archived.ts'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
@@ -59,6 +60,7 @@ async function savedSessions(client: Client, cwd: string): Promise<Catalogue> {
     catalogue = await openCatalogue(client, cwd)
   }
   if (catalogue.size() > 0) return catalogue
+  if (await hasArchived(client)) throw new HandshakeError('SESSION_NOT_FOUND', ALL_ARCHIVED, SEE_ARCHIVED)
   throw new HandshakeError(
     'SESSION_NOT_FOUND',
     'No sessions have been saved yet.',

@@ -10,6 +10,7 @@ import type { Capture } from '../../history/capture/capture.ts'
 import type { Recorder } from '../../history/checkpoints/recorder.ts'
 import { resolveMoment } from '../../history/checkpoints/resolve.ts'
 import type { LookupNeeds } from '../../history/sessions/resolve.ts'
+import { unarchiveResumed } from '../../history/sessions/tidying.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { requireAgent } from '../../system/agents/index.ts'
 import type { JobRunner } from '../jobs.ts'
@@ -81,6 +82,7 @@ export async function runRestore(
 ): Promise<{ restored: Restored; saving?: Promise<void> }> {
   await needs.db.lock.whenFree(() => saveTopicEdits(needs, request.session))
   const { restored, followUp } = await needs.jobs.run('restore', request)
+  if (!request.dryRun) await needs.db.lock.whenFree(() => unarchiveResumed(needs.db, request.session))
   if (followUp?.kind === 'save') return { restored, saving: needs.capture.refresh(followUp.session, followUp.path) }
   if (followUp) needs.notes.leave(followUp.session, followUp.note)
   return { restored }

@@ -1,11 +1,11 @@
 import { HandshakeError } from '@handshake/core/errors'
-import { retitle, TITLE_LENGTH } from '../../model/session.ts'
+import { retitle, type Session, TITLE_LENGTH } from '../../model/session.ts'
 import { archivedAt, setArchived } from '../../system/store/archives.ts'
 import type { Database } from '../../system/store/database.ts'
 import { isPinned, setPinned } from '../../system/store/pins.ts'
 import { spokenAfter } from '../../system/store/prompts.ts'
 import { updateSession } from '../../system/store/sessions.ts'
-import type { Thread } from './threads.ts'
+import { type Thread, threadOf } from './threads.ts'
 
 export function renameThread(db: Database, { sessions }: Thread, name: string): void {
   const { length } = name.trim()
@@ -31,6 +31,11 @@ export function archiveThread(db: Database, thread: Thread, archived: boolean): 
     // An agent's clock may be ahead of ours.
     setArchived(db, id, archived ? Math.max(Date.now(), spokenAfter(db, id, null).last ?? 0) : null)
   }
+}
+
+/** Resuming a session that is still whole adds no copy and no turn, either of which would do this by itself. */
+export function unarchiveResumed(db: Database, session: Session): void {
+  if (archivedAt(db, session.id) !== undefined) archiveThread(db, threadOf(db, session), false)
 }
 
 export function isThreadPinned(db: Database, { sessions }: Thread): boolean {
