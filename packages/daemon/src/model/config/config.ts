@@ -11,7 +11,9 @@ import { parseToml } from './toml.ts'
 
 const A_SAVE = 500
 
-const Directory = z.string().regex(/^(\/|~\/|~$)/, 'expected a directory that starts with / or ~/')
+const Directory = z
+  .string()
+  .regex(/^(\/|~\/|~$|\*\*\/)/, 'expected a directory that starts with / or ~/, or a pattern such as **/private')
 
 export const Config = z.strictObject({
   capture: z.strictObject({ exclude: z.array(Directory).default([]) }).prefault({}),
