@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
+import { overStdio } from '../support/mcp-client.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
@@ -117,3 +118,42 @@ test('a new size limit holds for the next snapshot', async () => {
   await t.json(['sync'])
   expect(t.rows()).toEqual(['sessions', 'chunks', 'checkpoints', 'snapshots'])
 })
+
+test.for(['was recognised', 'is in the transcript'])(
+  "forget takes a session's notes when their caller %s",
+  async (way) => {
+    const t = start()
+    const post = (route, body) => t.http(`/api/v1/${route}`, { cwd: t.project, ...body })
+    await post('save-context', { last_summary: 'Before', open_todos: ['Theirs'] })
+    await post('append-ledger', { summary: 'Their entry' })
+
+    const transcript = claudeTranscript(t.home, t.project)
+    transcript.prompt('save your notes')
+    await t.json(['sync'])
+    const saves = [
+      ['session_save_handoff', 'save-context', { last_summary: ` ${MARKER}\r\nmore`, open_todos: ['Theirs', MARKER] }],
+      ['session_save_ledger', 'append-ledger', { summary: 'Mine', decisions: [MARKER] }],
+    ]
+    const { call } = await overStdio(t, ['--agent', 'claude-code'])
+    for (const [tool, route, input] of saves) {
+      if (way === 'was recognised') await call(tool, input)
+      else {
+        transcript.tool(`mcp__handshake__${tool}`, input, 'Saved')
+        await post(route, input)
+      }
+    }
+    await t.json(['journal', transcript.id, '--append', MARKER])
+    await post('save-context', { key_context: 'Afterwards' })
+    await t.json(['context', 'checkout', '3'])
+
+    expect(await t.json(['forget', transcript.id, '--yes'])).toMatchObject({ contextSaves: 1, ledgerEntries: 1 })
+    expect(t.filesWithMarker()).toEqual([])
+    expect(await t.json(['context'])).toMatchObject({
+      version: 4,
+      last_summary: 'Before',
+      key_context: 'Afterwards',
+      open_todos: ['Theirs'],
+      ledger: [{ summary: 'Their entry' }],
+    })
+  },
+)

@@ -72,6 +72,8 @@ function describe({
   checkpoints,
   briefs,
   topics,
+  contextSaves,
+  ledgerEntries,
   transcript,
   copies,
   earlier,
@@ -84,6 +86,8 @@ function describe({
     checkpoint: checkpoints,
     'saved brief': briefs.length,
     'topic handoff': topics.length,
+    'context save': contextSaves,
+    'ledger note': ledgerEntries,
   }
   const contents = Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []))
   return [

@@ -15,6 +15,7 @@ import type { Database } from '../../system/store/database.ts'
 import { AbsolutePath, Count, operation } from './operation.ts'
 
 const cwd = AbsolutePath.optional().describe('A directory of the project.')
+const writer = z.string().optional().describe('The id of the session that saves. Forgetting it erases what it saved.')
 const Request = ScopeInput.extend({ cwd })
 
 interface WritingNeeds extends ScopeNeeds {
@@ -70,10 +71,11 @@ export const contextProjectList = operation({
 export const contextSave = operation({
   method: 'POST',
   summary: "Save a project's context, merging what others have saved since",
-  input: SaveInput.extend({ cwd }),
-  run(needs: WritingNeeds, { project, role, cwd, expected_version, disable_merge, ...fields }) {
+  input: SaveInput.extend({ cwd, writer }),
+  run(needs: WritingNeeds, { project, role, cwd, writer, expected_version, disable_merge, ...fields }) {
     const scope = writableScope(needs, { project, role, cwd })
     const saved = saveContext(needs.db, scope, fields, {
+      writer,
       expectedVersion: expected_version,
       disableMerge: disable_merge,
     })
@@ -84,11 +86,11 @@ export const contextSave = operation({
 export const ledgerAppend = operation({
   method: 'POST',
   summary: "Add an entry to a project's ledger",
-  input: LedgerInput.extend({ cwd }),
+  input: LedgerInput.extend({ cwd, writer }),
   run(needs: WritingNeeds, { conversation_id, summary, todos = [], files_changed = [], decisions = [], ...request }) {
     const scope = writableScope(needs, request)
     const entry = { conversation_id: conversation_id || null, summary, todos, files_changed, decisions }
-    appendToLedger(needs.db, scope, entry)
+    appendToLedger(needs.db, scope, entry, request.writer)
     return { ...scope, ledger_total: ledgerLength(needs.db, scope) }
   },
 })

@@ -46,13 +46,15 @@ export const forgetSessions = operation({
 
 async function forgetAll(needs: Needs, sessions: Session[], dryRun: boolean) {
   const extents: Extent[] = dryRun ? extentsOf(needs, sessions) : await needs.jobs.run('forget', sessions)
-  return extents.map(({ session, subagents, copies, earlier, topics, ...rest }) => ({
+  return extents.map(({ session, subagents, copies, earlier, topics, contextNotes, ...rest }) => ({
     forgotten: !dryRun,
     session: viewSession(session),
     subagents: subagents.map(viewSession),
     copies: copies.map(viewSession),
     earlier: earlier.map(viewSession),
     topics: topics.map(viewTopic),
+    contextSaves: contextNotes.versions.length,
+    ledgerEntries: contextNotes.entries.length,
     ...rest,
   }))
 }

@@ -20,6 +20,7 @@ import { progressOf } from '../../system/store/sources.ts'
 import { topicsOfSession } from '../../system/store/topics.ts'
 import { collectUnused } from '../../system/store/unused.ts'
 import { journalFileName } from '../lanes/journal-archive.ts'
+import { type ContextNotes, contextNotesOf, eraseContextNotes } from './context-notes.ts'
 import { keepSpareList } from './spare-list.ts'
 
 export interface ForgetNeeds {
@@ -36,6 +37,8 @@ export interface Extent {
   briefs: string[]
   /** Its topic handoffs. Their memory files go with them. */
   topics: Topic[]
+  /** What it saved in projects' contexts and ledgers. */
+  contextNotes: ContextNotes
   /** Where the agent keeps its own record, which stays. */
   transcript: string | null
   /** Sessions that were restored from it, directly or not, and keep what they were given. */
@@ -65,6 +68,7 @@ function extentOf({ db, home }: ForgetNeeds, session: Session, stays: (session: 
       .filter((name) => isOwn(name) || (lane && name === journalFileName(lane)))
       .map((name) => join(home.handoffs, name)),
     topics: family.flatMap(({ id }) => topicsOfSession(db, id)),
+    contextNotes: contextNotesOf(db, family),
     transcript: progressOf(db, session.agent, session.nativeId)?.source.path ?? null,
     copies: withDescendants(family, (each) => restoredCopiesOf(db, each))
       .slice(family.length)
@@ -84,6 +88,7 @@ export async function forgetSessions(needs: ForgetNeeds, sessions: Session[]): P
       for (const topic of topics) if (topic.file) deleteHandoffFile(topic.file, topic)
     }
     db.transaction(() => {
+      for (const { contextNotes } of extents) eraseContextNotes(db, contextNotes)
       for (const each of extents.flatMap(({ session, subagents }) => [session, ...subagents])) deleteSession(db, each)
       deleteUnusedFolders(db)
     })

@@ -57,7 +57,7 @@ export function contextsSince(db: Database, mark: number | undefined = 0): { rec
   return {
     records: [
       ...versions.filter(({ kind }) => kind !== 'pulled').map((version) => changeOf(db, version)),
-      ...entries.filter(({ id }) => !id.startsWith(PULLED)),
+      ...entries.filter(({ id, entry }) => entry.summary && !id.startsWith(PULLED)),
     ],
     mark: mark + versions.length * VERSIONS_UNIT + entries.length,
   }

@@ -11,7 +11,14 @@ import {
   type Version,
 } from '../../model/context.ts'
 import { secretsIn } from '../../system/redact/redact.ts'
-import { addLedgerEntry, addVersion, ledgerOf, liveVersion, versionNumbered } from '../../system/store/contexts.ts'
+import {
+  addLedgerEntry,
+  addVersion,
+  addWriter,
+  ledgerOf,
+  liveVersion,
+  versionNumbered,
+} from '../../system/store/contexts.ts'
 import type { Database } from '../../system/store/database.ts'
 import { bytesOf, ENTRIES_BY_LEVEL, viewContext } from './load.ts'
 import { type MergeReport, merge, replace } from './merge.ts'
@@ -21,7 +28,9 @@ import { hasPlaceholder, withOriginals } from './placeholders.ts'
 const MAX_CONTEXT_BYTES = 20_000
 const MAX_ENTRY_BYTES = 10_000
 
-export interface Expectation {
+export interface SaveOptions {
+  /** The session that saves. */
+  writer?: string
   expectedVersion?: number
   disableMerge?: boolean
 }
@@ -32,13 +41,14 @@ export interface Saved {
   merge: (MergeReport & { base_version: number }) | null
 }
 
-export function saveContext(db: Database, scope: Scope, fields: Partial<Fields>, expectation: Expectation = {}): Saved {
+export function saveContext(db: Database, scope: Scope, fields: Partial<Fields>, options: SaveOptions = {}): Saved {
   return db.transaction(() => {
     const live = liveVersion(db, scope)
     const current = live?.state ?? emptyState()
-    const stale = staleBase(db, scope, live, expectation)
+    const stale = staleBase(db, scope, live, options)
     const incoming = understood(db, scope, fields, stale?.state ?? current)
     const id = newId()
+    addWriter(db, id, options.writer)
     if (!stale) {
       const state = replace(current, incoming, id)
       return { context: append(db, scope, live, { id, kind: 'save', base: null, state }), merge: null }
@@ -62,9 +72,13 @@ export function checkoutContext(db: Database, scope: Scope, version: number): Co
   })
 }
 
-export function appendToLedger(db: Database, scope: Scope, entry: LedgerEntry): void {
+export function appendToLedger(db: Database, scope: Scope, entry: LedgerEntry, writer?: string): void {
   requireFit('The ledger entry', entry, MAX_ENTRY_BYTES, 'Shorten it, or save it as several entries.')
-  addLedgerEntry(db, { ...scope, id: newId(), savedAt: Date.now(), entry })
+  const id = newId()
+  db.transaction(() => {
+    addLedgerEntry(db, { ...scope, id, savedAt: Date.now(), entry })
+    addWriter(db, id, writer)
+  })
 }
 
 export function requireVersion(db: Database, scope: Scope, version: number): Version {
@@ -83,7 +97,7 @@ function staleBase(
   db: Database,
   scope: Scope,
   live: Version | undefined,
-  { expectedVersion, disableMerge }: Expectation,
+  { expectedVersion, disableMerge }: SaveOptions,
 ): Version | undefined {
   const version = live?.version ?? 0
   if (expectedVersion === undefined || expectedVersion === version) return undefined

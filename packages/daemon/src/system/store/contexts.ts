@@ -1,4 +1,4 @@
-import type { LedgerEntry, Scope, Version } from '../../model/context.ts'
+import type { LedgerEntry, Scope, State, Version } from '../../model/context.ts'
 import type { Database } from './database.ts'
 
 type Row = Omit<Version, 'state'> & { state: string }
@@ -13,6 +13,8 @@ export interface Page {
 const SELECT_VERSIONS = `
   SELECT project, role, version, id, saved_at AS savedAt, kind, base, state
   FROM context_versions`
+
+const IN_LEDGER = `project = ? AND role = ? AND entry ->> 'summary' <> ''`
 
 function fromRow(row: Row): Version {
   return { ...row, state: JSON.parse(row.state) }
@@ -65,12 +67,12 @@ function selectLedger(db: Database, clauses: string, ...parameters: unknown[]): 
 
 /** Newest first. */
 export function ledgerOf(db: Database, { project, role }: Scope, { limit, offset = 0 }: Page): LedgerRow[] {
-  const clauses = 'WHERE project = ? AND role = ? ORDER BY sequence DESC LIMIT ? OFFSET ?'
+  const clauses = `WHERE ${IN_LEDGER} ORDER BY sequence DESC LIMIT ? OFFSET ?`
   return selectLedger(db, clauses, project, role, limit, offset)
 }
 
 export function ledgerLength(db: Database, { project, role }: Scope): number {
-  return db.value('SELECT count(*) FROM context_ledger WHERE project = ? AND role = ?', project, role) ?? 0
+  return db.value(`SELECT count(*) FROM context_ledger WHERE ${IN_LEDGER}`, project, role) ?? 0
 }
 
 /** The projects that have a context or a ledger. */
@@ -96,4 +98,25 @@ export function ledgerAfter(db: Database, count: number): LedgerRow[] {
 
 export function hasLedgerEntry(db: Database, id: string): boolean {
   return db.get('SELECT 1 FROM context_ledger WHERE id = ?', id) !== undefined
+}
+
+export function setState(db: Database, { project, role, version }: Version, state: State): void {
+  const sql = 'UPDATE context_versions SET state = ? WHERE project = ? AND role = ? AND version = ?'
+  db.run(sql, JSON.stringify(state), project, role, version)
+}
+
+/** Its id stays, so that a pull does not bring it back. Only such an entry has no summary. */
+export function blankLedgerEntry(db: Database, id: string): void {
+  const blank: LedgerEntry = { conversation_id: null, summary: '', todos: [], files_changed: [], decisions: [] }
+  db.run('UPDATE context_ledger SET entry = ? WHERE id = ?', JSON.stringify(blank), id)
+}
+
+/** Notes which session made a version or a ledger entry, unless it has been forgotten since. */
+export function addWriter(db: Database, id: string, session: string | undefined): void {
+  db.run('INSERT INTO context_writers (session, id) SELECT id, ? FROM sessions WHERE id = ?', id, session ?? null)
+}
+
+/** Session ids, by the id of what they saved. */
+export function writersOfSaves(db: Database): Map<string, string> {
+  return new Map(db.tuples<[string, string]>('SELECT id, session FROM context_writers'))
 }

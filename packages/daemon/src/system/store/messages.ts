@@ -110,6 +110,11 @@ export function lastMessages(
   return db.tuples<Row>(sql, session, before, all ? 0 : 1, count).map(fromRow)
 }
 
+/** Those that hold a text anywhere, on any branch. */
+export function messagesMentioning(db: Database, session: string, text: string): SavedMessage[] {
+  return db.tuples<Row>(`${SELECT_MESSAGES} WHERE session = ? AND instr(parts, ?)`, session, text).map(fromRow)
+}
+
 export interface Page {
   /** Only messages after the one with this id. */
   after?: number

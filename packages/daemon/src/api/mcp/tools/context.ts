@@ -1,3 +1,4 @@
+import { codeOf } from '@handshake/core/errors'
 import { z } from 'zod'
 import { LedgerInput, LevelInput, SaveInput, ScopeInput } from '../../../handoff/context/input.ts'
 import { nameOf } from '../../../handoff/context/render.ts'
@@ -5,7 +6,7 @@ import { paragraphs } from '../../../model/markdown.ts'
 import type { ToolReply } from '../../../model/tool-reply.ts'
 import type { Call } from '../../operations/call.ts'
 import type { Api } from '../../operations/index.ts'
-import { type Tool, tool } from '../tool.ts'
+import { type Caller, type Tool, tool } from '../tool.ts'
 
 const saveHandoff = tool({
   name: 'session_save_handoff',
@@ -13,8 +14,8 @@ const saveHandoff = tool({
     "Save the project's live context, shared by all agents. An omitted field keeps its value; an empty one clears it. Pass the version you loaded as expected_version, so that others' saves since are merged rather than overwritten.",
   input: SaveInput,
   readOnly: false,
-  async run(call, input, { cwd }) {
-    const { context, merge, text } = await call('save-context', { ...input, cwd })
+  async run(call, input, caller) {
+    const { context, merge, text } = await call('save-context', { ...input, ...(await senderOf(caller)) })
     const merged = merge !== null
     return { text, data: { ...context, merged, merge }, record: merged }
   },
@@ -37,13 +38,23 @@ const saveLedger = tool({
   description: "Append an entry on what this conversation did to the project's ledger.",
   input: LedgerInput,
   readOnly: false,
-  async run(call, input, { cwd }) {
-    const added = await call('append-ledger', { ...input, cwd })
+  async run(call, input, caller) {
+    const added = await call('append-ledger', { ...input, ...(await senderOf(caller)) })
     return { text: `Added entry ${added.ledger_total} to the ledger of ${nameOf(added)}.`, data: added }
   },
 })
 
 export const contextTools: Tool[] = [saveHandoff, load, saveLedger]
+
+/** A save is never refused because its session cannot be told. */
+async function senderOf({ agent, cwd, sessionId }: Caller): Promise<{ cwd?: string; writer?: string }> {
+  try {
+    return { cwd, writer: agent || cwd ? await sessionId() : undefined }
+  } catch (error) {
+    if (codeOf(error) === 'SESSION_NOT_FOUND' || codeOf(error) === 'SESSION_AMBIGUOUS') return { cwd }
+    throw error
+  }
+}
 
 export async function contextReply(call: Call, request: Api['context']['input']): Promise<ToolReply> {
   const { context, text } = await call('context', request)

@@ -18,6 +18,7 @@ import { tokens } from './017-tokens.ts'
 import { threads } from './018-threads.ts'
 import { moves } from './019-moves.ts'
 import { searchBacklog } from './020-search-backlog.ts'
+import { contextWriters } from './021-context-writers.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -41,4 +42,5 @@ export const migrations: readonly string[] = [
   threads,
   moves,
   searchBacklog,
+  contextWriters,
 ]
