@@ -1,3 +1,4 @@
+import { marked } from 'marked'
 import { expect, test } from 'vitest'
 import { buildHandoff } from '../../handoff/build-handoff.ts'
 import { render } from './readable.ts'
@@ -48,4 +49,45 @@ test('in Markdown, speech is quoted and output cannot close its fence', () => {
 
 test('JSON is one value', () => {
   expect(JSON.parse(text('json')).messages).toEqual(messages)
+})
+
+function exported(format, said) {
+  const titled = { ...session, title: said }
+  const messages = [
+    { role: 'user', parts: [{ type: 'text', text: said }] },
+    { role: 'assistant', parts: [{ type: 'tool_call', id: 'c', name: said, input: { [said]: said } }] },
+    { role: 'tool', parts: [{ type: 'tool_result', callId: 'c', output: `${said}\n<script>` }] },
+  ]
+  return [...render[format]({ session: titled, handoff: buildHandoff({ session: titled, messages }), messages })].join(
+    '',
+  )
+}
+
+test.each([
+  '<script>alert(1)</script>',
+  'a ` <script> b',
+  '\\`<script>\\` \\<script>',
+  '| a |\n|---|\n| `x | <script>` |',
+  'title\n```\n<script>',
+  '``\x1b[0m`\n<script>',
+  'x\r```\r<script>',
+  '![a](https://h.test/a.png) [b](javascript:alert(1)) [c]\n\n[c]: javascript:alert(1)',
+])('rendered Markdown has nothing live from %j', (said) => {
+  const page = marked.parse(exported('md', said), { async: false })
+  expect(page).not.toMatch(/<script|<img|href="javascript/)
+  expect(page).toContain('<h1>Conversation</h1>')
+})
+
+test('rendered Markdown shows types as they were written, in prose and in code', () => {
+  const page = marked.parse(exported('md', 'Array<string>, `Set<T> &lt;`\n\n- a\n  ```ts\n  Map<K, V>\n  ```'), {
+    async: false,
+  })
+  expect(page).toContain('<p>Array&lt;string&gt;, <code>Set&lt;T&gt; &amp;lt;</code></p>')
+  expect(page).toContain('<code class="language-ts">Map&lt;K, V&gt;\n</code>')
+})
+
+test.each(['md', 'html', 'json'])('%s has no control characters or overrides', (format) => {
+  const copy = exported(format, '\x1b[31mred\x1b[0m \x1b]0;title\x07\x00\x08\x9b2J\u202eend\u2066')
+  expect(copy).not.toMatch(/(?!\n)[\p{Cc}\u202e\u2066]/u)
+  expect(copy).toContain(format === 'json' ? '\\u202eend' : 'red end')
 })

@@ -1,8 +1,12 @@
+import { clean, safeJson } from '@handshake/core/printable'
 import { renderBrief } from '../../handoff/brief.ts'
 import type { Handoff } from '../../handoff/handoff.ts'
 import type { MessageView, SessionView } from '../../history/sessions/view.ts'
+import { withPlainLineEnds } from '../../model/decode-text.ts'
+import { mapKeysAndStrings } from '../../model/map-strings.ts'
 import { blockquote, code, fenced } from '../../model/markdown.ts'
 import type { Part } from '../../model/message.ts'
+import { inertMarkdown } from './inert-markdown.ts'
 
 export const readableFormats = ['md', 'html', 'json'] as const
 
@@ -18,26 +22,26 @@ const RASTER = /^image\/(png|jpeg|gif|webp)$/
 export const render = { md, html, json } satisfies Record<(typeof readableFormats)[number], unknown>
 
 function* json({ session, handoff, messages }: Readable): Generator<string> {
-  yield `{\n"session": ${JSON.stringify(session)},\n"handoff": ${JSON.stringify(handoff)},\n"messages": [`
+  yield `{\n"session": ${safeJson(session)},\n"handoff": ${safeJson(handoff)},\n"messages": [`
   let separator = '\n'
   for (const message of messages) {
-    yield separator + JSON.stringify(message)
+    yield separator + safeJson(message)
     separator = ',\n'
   }
   yield '\n]\n}\n'
 }
 
 function* md({ session, handoff, messages }: Readable): Generator<string> {
-  yield `${renderBrief(handoff)}\n# Conversation\n`
+  yield `${inertMarkdown(renderBrief(printable(handoff)))}\n# Conversation\n`
   for (const { speaker, parts } of bySpeaker(session, messages)) {
-    yield `${speaker ? `\n## ${speaker}\n` : ''}${parts.map((part) => `\n${markdownOf(part)}\n`).join('')}`
+    yield `${speaker ? `\n## ${inertMarkdown(speaker)}\n` : ''}${parts.map((part) => `\n${markdownOf(part)}\n`).join('')}`
   }
 }
 
 function markdownOf(part: Part): string {
   switch (part.type) {
     case 'text':
-      return blockquote(part.text)
+      return inertMarkdown(blockquote(part.text))
     case 'image':
       return '*(image)*'
     case 'tool_call':
@@ -52,10 +56,10 @@ p,pre{white-space:pre-wrap;overflow-wrap:anywhere}pre{font-size:13px;background:
 h2{font-size:1rem;margin-top:2rem}summary{cursor:pointer;opacity:.7}img{max-width:100%}`
 
 function* html({ session, handoff, messages }: Readable): Generator<string> {
-  const title = escaped(session.title ?? session.id)
+  const title = escaped(printable(session.title ?? session.id))
   yield `<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<title>${title}</title><style>${STYLE}</style>\n<h1>${title}</h1>\n${folded('Brief', renderBrief(handoff))}\n`
+<title>${title}</title><style>${STYLE}</style>\n<h1>${title}</h1>\n${folded('Brief', renderBrief(printable(handoff)))}\n`
   for (const { speaker, parts } of bySpeaker(session, messages)) {
     yield `${speaker ? `<h2>${escaped(speaker)}</h2>` : ''}${parts.map(htmlOf).join('')}\n`
   }
@@ -105,7 +109,12 @@ function* bySpeaker(
   let last = ''
   for (const { role, parts } of messages) {
     const speaker = role === 'user' ? 'User' : agent
-    yield { speaker: speaker === last ? undefined : speaker, parts }
+    yield printable({ speaker: speaker === last ? undefined : speaker, parts })
     last = speaker
   }
+}
+
+/** Before any fence is measured, since a control character may stand between backticks. */
+function printable<T>(value: T): T {
+  return mapKeysAndStrings(value, (text) => clean(withPlainLineEnds(text)).replace(/[\u2028\u2029]/g, '\n'))
 }

@@ -1,3 +1,4 @@
+import { mapKeysAndStrings } from '../../model/map-strings.ts'
 import { assignmentSpans, propertyLabel } from './assignments.ts'
 import { credentialSpans } from './credentials.ts'
 import { isDistinctive, occurrenceFinder } from './occurrences.ts'
@@ -89,19 +90,4 @@ function merged(spans: Span[]): Span[] {
     else result.push({ ...span })
   }
   return result
-}
-
-/** Copies a JSON value with its text changed. An image's bytes are not text. */
-function mapKeysAndStrings<T>(value: T, change: (text: string, key?: string) => string, key?: string): T
-function mapKeysAndStrings(value: unknown, change: (text: string, key?: string) => string, key?: string): unknown {
-  if (typeof value === 'string') return change(value, key)
-  if (Array.isArray(value)) return value.map((item) => mapKeysAndStrings(item, change, key))
-  if (typeof value !== 'object' || value === null) return value
-  const isImage = 'type' in value && value.type === 'image'
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [
-      change(name),
-      isImage && name === 'data' ? item : mapKeysAndStrings(item, change, name),
-    ]),
-  )
 }
