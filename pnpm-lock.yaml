@@ -126,6 +126,9 @@ importers:
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
+      gearhash-jit:
+        specifier: ^1.0.2
+        version: 1.0.2
       highlight.js:
         specifier: ^11.11.2
         version: 11.11.2
@@ -1014,6 +1017,9 @@ packages:
 
   fzstd@0.1.1:
     resolution: {integrity: sha512-dkuVSOKKwh3eas5VkJy1AW1vFpet8TA/fGmVA5krThl8YcOVE/8ZIoEA1+U1vEn5ckxxhLirSdY837azmbaNHA==}
+
+  gearhash-jit@1.0.2:
+    resolution: {integrity: sha512-UhzJL4KXSdqAKepy/tZwmi2Rcy0YMmtiC4DQS4SURCuIWdh8ECZtnXK2ePRMLigfB61hRKdLK/Vgg2bSw73izQ==}
 
   get-east-asian-width@1.7.0:
     resolution: {integrity: sha512-XjH1AECxf0giL2V1aU8vKyRR2ppRUb5c0EvT7zuJTokQ74bNo52zOtghqdWIqrhUD79fo3x0WfKZdOqxF6LG1Q==}
@@ -2172,6 +2178,8 @@ snapshots:
     optional: true
 
   fzstd@0.1.1: {}
+
+  gearhash-jit@1.0.2: {}
 
   get-east-asian-width@1.7.0: {}
 

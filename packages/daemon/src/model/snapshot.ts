@@ -78,7 +78,7 @@ function contentsOf({ index, worktree }: ChangedPath): Content[] {
   return 'content' in worktree ? [...staged, worktree.content] : staged
 }
 
-export function blobsOf({ changes }: Snapshot): Set<string> {
+export function blobsOf({ changes }: Pick<Snapshot, 'changes'>): Set<string> {
   return new Set(changes.flatMap(contentsOf).flatMap((content) => ('hash' in content ? content.hash : [])))
 }
 

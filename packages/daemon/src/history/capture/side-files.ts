@@ -2,7 +2,7 @@ import { readFile, realpath, stat } from 'node:fs/promises'
 import { resolve, sep } from 'node:path'
 import { codeOf } from '@handshake/core/errors'
 import type { Change } from '../../model/change.ts'
-import { putBlob } from '../../system/store/blobs.ts'
+import { putWholeBlob } from '../../system/store/blobs.ts'
 import type { Database } from '../../system/store/database.ts'
 
 const MAX_SIDE_FILE_BYTES = 64 * 1024 * 1024
@@ -21,7 +21,9 @@ export async function fetchSideFiles(
     if (change.type !== 'file') continue
     const content = folder === undefined ? undefined : await readInside(folder, change.name)
     files.push(
-      content ? { name: change.name, blob: await putBlob(db, content) } : { name: change.name, skipped: '(side file)' },
+      content
+        ? { name: change.name, blob: await putWholeBlob(db, content) }
+        : { name: change.name, skipped: '(side file)' },
     )
   }
   return files

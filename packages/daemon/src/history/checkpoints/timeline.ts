@@ -10,12 +10,13 @@ import { oneLine } from '../../model/text.ts'
 import { isoTime } from '../../model/time.ts'
 import type { Git } from '../../system/git/run.ts'
 import { readBlob } from '../../system/store/blobs.ts'
-import { checkpointsOf, snapshotOf } from '../../system/store/checkpoints.ts'
+import { checkpointsOf, snapshotOf, whereItIsNow } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { messageById } from '../../system/store/messages.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
 import { promptAfter, promptUpTo } from '../../system/store/prompts.ts'
 import { sessionById } from '../../system/store/sessions.ts'
+import { readForComparing, readOutline } from '../../system/store/snapshots.ts'
 import { NO_COMMITS } from '../drift/commits.ts'
 import { compareSnapshots, type Drift } from '../drift/compare.ts'
 import { gitOnDemand } from '../drift/drift.ts'
@@ -65,18 +66,24 @@ export async function timelineOf(
   const { db } = context
   const compare = comparer(context)
   const checkpoints = checkpointsOnPath(db, session).slice(offset)
+  const page = checkpoints.slice(0, limit)
+  const previous = page.slice(0, MAX_COMPARED).map((_, position) => checkpoints.slice(position + 1).find(hasSnapshot))
+  const snapshots = readForComparing(
+    db,
+    page.slice(0, MAX_COMPARED).map(({ snapshot }, position) => [snapshot, previous[position]?.snapshot ?? null]),
+  )
 
   async function entryOf(checkpoint: Checkpoint, position: number): Promise<TimelineEntry> {
     const { id, kind, title, summary, decisions, problem } = checkpoint
     const createdAt = isoTime(checkpoint.createdAt)
-    const previous = position < MAX_COMPARED ? checkpoints.slice(position + 1).find(hasSnapshot) : undefined
-    const step = await stepTo(snapshotOf(db, checkpoint), snapshotOf(db, previous), compare(checkpoint.session))
+    const [after, before] = snapshots[position] ?? [readOutline(db, checkpoint.snapshot)]
+    const [to, from] = [whereItIsNow(db, checkpoint, after), whereItIsNow(db, previous[position], before)]
+    const step = await stepTo(to, from, compare(checkpoint.session))
     const owner = { sessionId: checkpoint.session, agent: sessionById(db, checkpoint.session)?.agent ?? null }
     const prompt = promptOf(db, checkpoint)
     return { id, kind, ...owner, title, createdAt, summary, decisions, prompt, ...step, problem }
   }
 
-  const page = checkpoints.slice(0, limit)
   const entries: TimelineEntry[] = []
   for (let start = 0; start < page.length; start += COMPARED_AT_ONCE) {
     const few = page.slice(start, start + COMPARED_AT_ONCE)

@@ -84,6 +84,10 @@ export function lastWithSnapshot(db: Database, session: string, upTo: number | n
 /** With its root where that worktree is now, unless it is another machine's. */
 export function snapshotOf(db: Database, checkpoint: Checkpoint | undefined): Snapshot | undefined {
   const snapshot = checkpoint?.snapshot ? readSnapshot(db, checkpoint.snapshot) : undefined
+  return whereItIsNow(db, checkpoint, snapshot)
+}
+
+export function whereItIsNow(db: Database, checkpoint?: Checkpoint, snapshot?: Snapshot): Snapshot | undefined {
   if (!checkpoint || !snapshot) return undefined
   const root = pathNow(db, snapshot.root, checkpoint.createdAt)
   const stays = root === snapshot.root || (checkpoint.kind !== 'undo' && keptOrigin(db, checkpoint.session))

@@ -1,6 +1,6 @@
 // Codex embeds every earlier image again in each compaction, and Claude Code writes an image twice in one record. So
 // images are taken out of raw records, stored once as blobs, and put back when the chunk is read.
-import { putBlob, readBlob } from './blobs.ts'
+import { putWholeBlob, readBlob } from './blobs.ts'
 import type { Database } from './database.ts'
 
 const QUOTE = 0x22
@@ -41,7 +41,7 @@ export async function putImages(db: Database, lines: Buffer, spans: readonly Spa
   const images: ChunkImage[] = []
   let removed = 0
   for (const [start, end] of spans) {
-    images.push({ position: start - removed, blob: await putBlob(db, lines.subarray(start, end)) })
+    images.push({ position: start - removed, blob: await putWholeBlob(db, lines.subarray(start, end)) })
     removed += end - start
   }
   return images

@@ -1,29 +1,76 @@
 import { promisify } from 'node:util'
-import { type BrotliOptions, brotliCompress, brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib'
+import {
+  type BrotliOptions,
+  brotliCompress,
+  brotliCompressSync,
+  brotliDecompressSync,
+  constants,
+  crc32,
+} from 'node:zlib'
 import { codeOf } from '@handshake/core/errors'
+import { hashOf } from '../../model/hash.ts'
 
 const MAX_OUTPUT_STEP = 128 * 1024
+/** No Brotli stream starts with this byte (RFC 7932, 9.1), so values from before the checksum can be told apart. */
+const SEALED = 0x11
+const SEAL_BYTES = 5
+
+export interface Compressed {
+  /** `SEALED`, the stream's CRC-32, and a Brotli stream. Earlier versions stored the stream alone. */
+  brotli: Uint8Array
+  size: number
+}
 
 /** Runs on the thread pool, beside whatever the caller does next. */
-export function compress(bytes: Uint8Array): Promise<Buffer> {
-  return promisify(brotliCompress)(bytes, optionsFor(bytes, 3))
+export async function compress(bytes: Uint8Array): Promise<Buffer> {
+  return sealed(await promisify(brotliCompress)(bytes, optionsFor(bytes, 3)))
 }
 
 /** In half the time of `compress`, and about 6% larger. */
 export function compressQuickly(bytes: Uint8Array): Buffer {
-  return brotliCompressSync(bytes, optionsFor(bytes, 1))
+  return sealed(brotliCompressSync(bytes, optionsFor(bytes, 1)))
 }
 
-/** SQLite does not notice garbage inside a value. Brotli does. */
+/** For a few kilobytes, which take less time than the way to the thread pool. */
+export function compressPiece(bytes: Uint8Array): Buffer {
+  return sealed(brotliCompressSync(bytes, optionsFor(bytes, 2)))
+}
+
+/** SQLite does not notice garbage inside a value, and Brotli only sometimes. */
 export class GarbledValue extends Error {}
 
-export function decompress({ brotli, size }: { brotli: Uint8Array; size: number }): Buffer {
+export function decompress({ brotli, size }: Compressed): Buffer {
   try {
-    return brotliDecompressSync(brotli, { chunkSize: size + 64 })
+    const content = brotliDecompressSync(unsealed(brotli), { chunkSize: size + 64 })
+    if (content.length !== size) throw new GarbledValue('A stored value has another length than it had.')
+    return content
   } catch (cause) {
     const isGarbled = /^(ERR__ERROR_FORMAT_|Z_BUF_ERROR)/.test(codeOf(cause) ?? '')
     throw isGarbled ? new GarbledValue('A stored value cannot be decompressed.', { cause }) : cause
   }
+}
+
+/** Content that was stored under its hash. */
+export function verified<Content extends Uint8Array | string>(content: Content, hash: string): Content {
+  if (hashOf(content) !== hash) throw new GarbledValue('A stored value does not match its hash.')
+  return content
+}
+
+function sealed(stream: Buffer): Buffer {
+  return Buffer.concat([sealOf(stream), stream])
+}
+
+function unsealed(value: Uint8Array): Uint8Array {
+  if (value[0] !== SEALED) return value
+  const stream = value.subarray(SEAL_BYTES)
+  if (sealOf(stream).equals(value.subarray(0, SEAL_BYTES))) return stream
+  throw new GarbledValue('A stored value does not match its checksum.')
+}
+
+function sealOf(stream: Uint8Array): Buffer {
+  const seal = Buffer.alloc(SEAL_BYTES, SEALED)
+  seal.writeUInt32BE(crc32(stream), 1)
+  return seal
 }
 
 function optionsFor({ length }: Uint8Array, quality: number): BrotliOptions {

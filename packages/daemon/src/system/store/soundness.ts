@@ -1,4 +1,4 @@
-import { decompress } from './compression.ts'
+import { type Compressed, decompress, verified } from './compression.ts'
 import type { Database } from './database.ts'
 
 /** By table. */
@@ -17,9 +17,14 @@ export const JSON_COLUMNS: Readonly<Record<string, string[]>> = {
 }
 
 const COMPRESSED = `
-  SELECT brotli, size FROM chunks
-  UNION ALL SELECT brotli, size FROM blobs
-  UNION ALL SELECT brotli, size FROM snapshots`
+  SELECT brotli, size, NULL AS hash FROM chunks
+  UNION ALL SELECT brotli, size, lower(hex(digest)) FROM pieces
+  UNION ALL SELECT brotli, size, hash FROM blobs WHERE hash NOT IN (SELECT hash FROM blob_roots)
+  UNION ALL SELECT brotli, size, hash FROM snapshots WHERE hash NOT IN (SELECT hash FROM snapshot_roots)`
+
+const MISSING_PIECE = `
+  SELECT 1 FROM (SELECT child AS id FROM piece_links UNION ALL SELECT piece FROM blob_roots UNION ALL SELECT piece FROM snapshot_roots)
+  WHERE id NOT IN (SELECT id FROM pieces)`
 
 const GARBLED_JSON = Object.entries(JSON_COLUMNS)
   .flatMap(([table, columns]) => columns.map((column) => `SELECT 1 FROM ${table} WHERE NOT json_valid(${column})`))
@@ -29,8 +34,11 @@ const GARBLED_JSON = Object.entries(JSON_COLUMNS)
 export function isSound({ connection }: Database): boolean {
   try {
     if (connection.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false
-    for (const row of connection.prepare<[], { brotli: Buffer; size: number }>(COMPRESSED).iterate()) decompress(row)
-    return connection.prepare(GARBLED_JSON).get() === undefined
+    for (const row of connection.prepare<[], Compressed & { hash: string | null }>(COMPRESSED).iterate()) {
+      const content = decompress(row)
+      if (row.hash !== null) verified(content, row.hash)
+    }
+    return [MISSING_PIECE, GARBLED_JSON].every((sql) => connection.prepare(sql).get() === undefined)
   } catch {
     return false
   }

@@ -1,5 +1,5 @@
 import type { Database } from './database.ts'
-import { dropBlobIfUnused } from './unused.ts'
+import { dropSnapshotIfUnused } from './unused.ts'
 
 const CHECKPOINTS_A_SLICE = 500
 const PAGES_A_SLICE = 128
@@ -70,14 +70,7 @@ export function dropSnapshot(db: Database, id: string, problem: string): void {
     const hash = db.value<string | null>('SELECT snapshot FROM checkpoints WHERE id = ?', id)
     if (!hash) return
     db.run('UPDATE checkpoints SET snapshot = NULL, problem = ? WHERE id = ?', problem, id)
-    if (db.get('SELECT 1 FROM checkpoints WHERE snapshot = ?', hash)) return
-
-    const blobs = db.column<string>(
-      'SELECT blob FROM snapshot_blobs WHERE snapshot = (SELECT id FROM snapshots WHERE hash = ?)',
-      hash,
-    )
-    db.run('DELETE FROM snapshots WHERE hash = ?', hash)
-    for (const blob of blobs) dropBlobIfUnused(db, blob)
+    dropSnapshotIfUnused(db, hash)
   })
 }
 
@@ -91,4 +84,11 @@ export function shrink({ connection }: Database): boolean {
   // The file is cut only when the log is folded in.
   if (after === 0) connection.pragma('wal_checkpoint(PASSIVE)')
   return after > 0 && after < before
+}
+
+/** The file without its free pages. */
+export function usedBytes(db: Database): number {
+  const sql =
+    'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size'
+  return db.value(sql) ?? 0
 }

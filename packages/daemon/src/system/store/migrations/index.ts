@@ -19,6 +19,7 @@ import { threads } from './018-threads.ts'
 import { moves } from './019-moves.ts'
 import { searchBacklog } from './020-search-backlog.ts'
 import { contextWriters } from './021-context-writers.ts'
+import { pieces } from './022-pieces.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -43,4 +44,5 @@ export const migrations: readonly string[] = [
   moves,
   searchBacklog,
   contextWriters,
+  pieces,
 ]

@@ -1,18 +1,22 @@
 import { blobsOf, withContents } from '../../../model/snapshot.ts'
 import { hasBlob } from '../blobs.ts'
 import type { Database } from '../database.ts'
-import { putSnapshot, readSnapshot } from '../snapshots.ts'
+import { linkSnapshot, putSnapshot, readSnapshot } from '../snapshots.ts'
+import { mendPieces } from './pieces.ts'
 
 const SNAPSHOT_LOST = 'Its snapshot was lost when the database was damaged.'
 
 /** Makes each snapshot name the files that it has lost as unreadable, so that the rest can still be put back. */
 export async function mendSnapshots(db: Database): Promise<void> {
-  for (const { id, hash } of db.all<{ id: number; hash: string }>('SELECT id, hash FROM snapshots')) {
+  db.transaction(() => mendPieces(db))
+  // The id of a snapshot that is gone may be given out again.
+  db.run('DELETE FROM snapshot_blobs')
+  const sql = 'SELECT id, hash, length(brotli) > 0 AS isWhole FROM snapshots'
+  for (const { id, hash, isWhole } of db.all<{ id: number; hash: string; isWhole: number }>(sql)) {
     const snapshot = readSnapshot(db, hash)
     if (!snapshot) continue
-    const blobs = [...blobsOf(snapshot)]
-    for (const blob of blobs) db.run('INSERT OR IGNORE INTO snapshot_blobs (snapshot, blob) VALUES (?, ?)', id, blob)
-    if (blobs.every((blob) => hasBlob(db, blob))) continue
+    if (isWhole) linkSnapshot(db, id, snapshot)
+    if ([...blobsOf(snapshot)].every((blob) => hasBlob(db, blob))) continue
 
     const rest = withContents(snapshot, (content) =>
       'hash' in content && !hasBlob(db, content.hash) ? { size: content.size, omitted: 'unreadable' } : content,
@@ -20,6 +24,7 @@ export async function mendSnapshots(db: Database): Promise<void> {
     db.run('UPDATE checkpoints SET snapshot = ? WHERE snapshot = ?', await putSnapshot(db, rest), hash)
     db.run('DELETE FROM snapshots WHERE id = ?', id)
     db.run('DELETE FROM snapshot_blobs WHERE snapshot = ?', id)
+    db.run('DELETE FROM snapshot_roots WHERE hash = ?', hash)
   }
 }
 

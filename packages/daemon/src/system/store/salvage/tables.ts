@@ -68,12 +68,15 @@ function suits({ type, required, isRowid }: Column, value: Value): boolean {
 
 /** Pages carry no checksum, so garbage inside a long value shows only when the value is used. */
 function isSound(table: string, fields: Record<string, Value | undefined>): boolean {
-  const { brotli, size, hash } = fields
+  const { brotli, size, digest } = fields
+  const hash = Buffer.isBuffer(digest) ? digest.toString('hex') : fields.hash
   try {
     for (const name of JSON_COLUMNS[table] ?? []) if (typeof fields[name] === 'string') JSON.parse(fields[name])
     if (!Buffer.isBuffer(brotli)) return true
+    // It is in pieces, and is checked once those are here.
+    if (brotli.length === 0 && fields.hash !== undefined) return true
     const content = decompress({ brotli, size: Number(size) })
-    return content.length === Number(size) && (hash === undefined || hash === hashOf(content))
+    return hash === undefined || hash === hashOf(content)
   } catch (error) {
     if (error instanceof GarbledValue || error instanceof SyntaxError || codeOf(error)) return false
     throw error
