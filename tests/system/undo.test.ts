@@ -1,9 +1,11 @@
+import { spawnSync } from 'node:child_process'
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { findExecutable } from '../../packages/core/src/environment.ts'
 import { claudeTranscript, wordsOf } from '../support/claude-transcript.ts'
 import { sandbox } from '../support/sandbox.ts'
-import { put } from '../support/scratch.ts'
+import { put, scratchFolder } from '../support/scratch.ts'
 import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 
 async function start() {
@@ -145,6 +147,22 @@ test('the notes of undone turns leave every reader until a redo, and stay with t
   expect(await settled('handoff', id)).toEqual(both)
   await box.json(['redo', '--yes'])
   expect(await settled('context')).toEqual(both)
+})
+
+test("a lane's name follows an undo and a redo", async () => {
+  const box = await start()
+  box.env.TMUX_TMPDIR = scratchFolder()
+  box.program('tmux', `#!/bin/sh\nexec ${findExecutable('tmux', process.env)} "$@"\n`)
+  onTestFinished(() => void spawnSync('tmux', ['kill-server'], { env: box.env }))
+  box.program('claude', '#!/bin/sh\nread line\n')
+  const { worktree: cwd } = await box.json(['new', '-w', 'auth', '-b', '-t', 'claude'])
+  const { turn, transcript } = box.sessionIn(cwd)
+  for (const content of ['one', 'two']) await turn(content)
+  const named = async () => [(await box.json(['show', 'auth'])).session, ...(await box.json(['status']))]
+  const { nativeId } = await box.json(['undo', '--yes'], { cwd })
+  expect(await named()).toMatchObject([{ nativeId }, { nativeId }])
+  await box.json(['redo', '--yes'], { cwd })
+  expect(await named()).toMatchObject([{ nativeId: transcript.id }, { nativeId: transcript.id }])
 })
 
 test('on a terminal it asks, and opens the agent with no prompt, also after a limit', async () => {

@@ -1,6 +1,6 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { uniqueBy } from '@handshake/core/unique'
-import { type Thread, threadOf } from '../../history/sessions/threads.ts'
+import { currentOfLane, type Thread, threadOf } from '../../history/sessions/threads.ts'
 import { type SessionView, type ThreadView, viewPath, viewSession } from '../../history/sessions/view.ts'
 import { allowanceOf } from '../../history/usage/allowance.ts'
 import type { Config } from '../../model/config/config.ts'
@@ -11,7 +11,7 @@ import { isoTime } from '../../model/time.ts'
 import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgencies } from '../../model/urgency.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
-import { laneOf, liveLanes, sessionsOfLane } from '../../system/store/lanes.ts'
+import { laneOf, liveLanes } from '../../system/store/lanes.ts'
 import { liveSessions, wasRestored } from '../../system/store/session-queries.ts'
 import { tagsOf } from '../../system/store/tags.ts'
 import { nextAction } from './next-action.ts'
@@ -82,7 +82,7 @@ export function liveWork(needs: { db: Database; config(): Config }, env: Environ
   const loose = liveSessions(db, Date.now() - ERROR_LIFE).filter(
     ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
   )
-  const inLanes = liveLanes(db).flatMap((lane) => sessionsOfLane(db, lane).slice(0, 1))
+  const inLanes = liveLanes(db).flatMap((lane) => currentOfLane(db, lane) ?? [])
   const installed = installedAgents(env)
   const config = needs.config()
   return onePerThread(db, inLanes, loose)

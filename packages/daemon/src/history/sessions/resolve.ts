@@ -4,7 +4,7 @@ import type { Session } from '../../model/session.ts'
 import { fold, oneLine } from '../../model/text.ts'
 import { projectOf } from '../../system/git/project.ts'
 import type { Database } from '../../system/store/database.ts'
-import { laneNamed, sessionsOfLane } from '../../system/store/lanes.ts'
+import { laneNamed } from '../../system/store/lanes.ts'
 import {
   listSessions,
   sessionsWithNativeId,
@@ -17,7 +17,7 @@ import { adoptSessions } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
 import { recogniseProject } from '../projects/recognise.ts'
 import { isWithin, type Scope } from './scope.ts'
-import { threadOf } from './threads.ts'
+import { currentOfLane, threadOf } from './threads.ts'
 
 const CANDIDATES_SHOWN = 10
 const MIN_NATIVE_PREFIX = 8
@@ -84,7 +84,8 @@ function inThisProject(reference: SessionReference, candidates: Session[]): Sess
 
 function latestOfLane(db: Database, name: string): Session[] {
   const lane = laneNamed(db, name)
-  return lane ? sessionsOfLane(db, lane).slice(0, 1) : []
+  const session = lane && currentOfLane(db, lane)
+  return session ? [session] : []
 }
 
 /** Sessions with exactly this title, or else with all of its words. */

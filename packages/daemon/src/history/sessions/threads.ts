@@ -1,5 +1,7 @@
+import type { Lane } from '../../model/lane.ts'
 import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
+import { sessionsOfLane } from '../../system/store/lanes.ts'
 import { spokenAfter } from '../../system/store/prompts.ts'
 import { restoredCopiesOf, wasRestored } from '../../system/store/session-queries.ts'
 import { undoOf } from '../../system/store/undos.ts'
@@ -34,6 +36,11 @@ export function threadOf(db: Database, session: Session): Thread {
     return !origin || !staysWith(copiesOf(db, origin), each)
   })
   return threadFrom(db, lineage[start] ?? session)
+}
+
+/** The session that a lane's name means: its latest, apart from copies that its conversation has left behind. */
+export function currentOfLane(db: Database, lane: Lane): Session | undefined {
+  return sessionsOfLane(db, lane).find((session) => threadOf(db, session).path.some(({ id }) => id === session.id))
 }
 
 function staysWith({ next, unused }: Copies, { id }: Session): boolean {
