@@ -23,14 +23,17 @@ export interface Client {
   onFirstWarning(listener: () => void): void
 }
 
-export function createClient(url: string, token: string): Client {
+/** Runs a request, and may give it up. */
+type Watch = (ask: (signal?: AbortSignal) => Promise<Answer>, signal?: AbortSignal) => Promise<Answer>
+
+export function createClient(url: string, token: string, watch: Watch = (ask, signal) => ask(signal)): Client {
   let importing: ImportProgress | undefined
   let warning: string | undefined
   const listeners: (() => void)[] = []
 
   async function call(method: string, path: string, body?: string, signal?: AbortSignal): Promise<string> {
     const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) }
-    const answer = await send(`${url}/api/v1/${path}`, { method, headers, body, signal })
+    const answer = await watch((signal) => send(`${url}/api/v1/${path}`, { method, headers, body, signal }), signal)
     const [done, total] = answer.importing?.split('/').map(Number) ?? []
     importing = done !== undefined && total !== undefined ? { done, total } : undefined
     warning = answer.warning
@@ -65,7 +68,6 @@ interface Sending {
   method?: string
   headers?: Record<string, string>
   body?: string
-  timeout?: number
   signal?: AbortSignal
 }
 
@@ -85,7 +87,7 @@ export function send(url: string, { body, ...options }: Sending): Promise<Answer
         }),
       )
     })
-    outgoing.on('timeout', () => outgoing.destroy(new Error('timed out'))).on('error', fail)
+    outgoing.on('error', fail)
     outgoing.end(body)
   })
 }

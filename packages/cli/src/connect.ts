@@ -1,64 +1,77 @@
 import { existsSync, rmSync, statfsSync } from 'node:fs'
 import { build, isNewer } from '@handshake/core/build'
-import {
-  ALREADY_RUNNING,
-  type DaemonRecord,
-  isAlive,
-  readToken,
-  recordedDaemon,
-  spawnDaemon,
-} from '@handshake/core/daemon-process'
+import { ALREADY_RUNNING, type DaemonRecord, readToken, spawnDaemon } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
 import { diskFull, HandshakeError } from '@handshake/core/errors'
-import { isObject, readStateFile } from '@handshake/core/files'
+import { readStateFile } from '@handshake/core/files'
+import { holderOf } from '@handshake/core/holder'
 import { createHome, type Home } from '@handshake/core/home'
-import { type Client, createClient, reviveError, send } from './client.ts'
+import { family, signalAll } from '@handshake/core/process-tree'
+import { describe, type Process } from '@handshake/core/processes'
+import { type Client, createClient, reviveError } from './client.ts'
+import { type DaemonState, daemonState, NotAnswering, unlessStuck } from './daemon-state.ts'
 
-const HEALTH_TIMEOUT = 10_000
 const START_TIMEOUT = 60_000
 const STOP_TIMEOUT = 10_000
+const LAST_CHANCE = 500
 const POLL_INTERVAL = 20
 const RESPAWN_INTERVAL = 1000
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, POLL_INTERVAL))
 
-export async function connect(home: Home, env: Environment): Promise<Client> {
-  const { url } = await ensureDaemon(home, env)
-  return createClient(url, readToken(home))
+export async function connect(home: Home, env: Environment, note?: (text: string) => void): Promise<Client> {
+  const { url } = await ensureDaemon(home, env, note)
+  return createClient(url, readToken(home), (ask, signal) => unlessStuck(home, ask, signal))
 }
 
 /** The daemon serving this home, started if there is none and replaced if it is older than this program. */
-export async function ensureDaemon(home: Home, env: Environment): Promise<DaemonRecord> {
-  const running = await runningDaemon(home)
-  if (running && !isNewer(build, running)) return running
-  if (running) await stop(running)
+export async function ensureDaemon(home: Home, env: Environment, note?: (text: string) => void): Promise<DaemonRecord> {
+  const found = await daemonState(home)
+  if (found.state === 'suspended' || found.state === 'stuck') throw new NotAnswering(found)
+  if (found.state === 'busy' && found.record) note?.(`${new NotAnswering(found).message} Waiting for it.`)
+  const running = found.state === 'answering' ? found.record : await startDaemon(home, env)
+  // One that this command started is as new as there is.
+  if (found.state === 'stopped' || !isNewer(build, running)) return running
+  await stopDaemon(home)
   return startDaemon(home, env)
 }
 
-/** The recorded daemon, if it answers as itself. After a crash, its pid and its port may both be someone else's. */
-export async function runningDaemon(home: Home): Promise<DaemonRecord | undefined> {
-  const record = recordedDaemon(home)
-  if (!record) return undefined
-  const health: unknown = await send(`${record.url}/health`, { timeout: HEALTH_TIMEOUT })
-    .then(({ body }) => JSON.parse(body))
-    .catch(() => undefined)
-  return isObject(health) && health.pid === record.pid ? record : undefined
-}
-
-/** Stops the daemon and waits until it is gone. Tells whether there was one. */
+/** Stops the daemon and waits until it is gone. Tells whether there was one. One that is busy is never killed. */
 export async function stopDaemon(home: Home): Promise<boolean> {
-  const running = await runningDaemon(home)
-  if (running) await stop(running)
-  return running !== undefined
+  const found = await daemonState(home)
+  if (found.state === 'stopped') return false
+  const daemon = found.state === 'answering' ? describe(found.record.pid) : found.process
+  if (!daemon) return true
+  signalAll([daemon], 'SIGTERM')
+  // Ctrl-Z has suspended its children too.
+  if (found.state === 'suspended') signalAll(family(daemon.pid), 'SIGCONT')
+
+  if (await hasEnded(daemon, found.state === 'stuck' ? LAST_CHANCE : STOP_TIMEOUT)) return true
+  if (found.state !== 'stuck' && (await isAtWork(home, found))) {
+    if (await hasEnded(daemon, START_TIMEOUT)) return true
+    throw new HandshakeError(
+      'DAEMON_UNAVAILABLE',
+      `The daemon (pid ${daemon.pid}) is busy, and will stop when it has finished.`,
+      `To end it now, run \`kill -KILL ${daemon.pid}\`. The next one starts that work again.`,
+    )
+  }
+  signalAll([daemon], 'SIGKILL')
+  await hasEnded(daemon, STOP_TIMEOUT)
+  return true
 }
 
-async function stop({ pid }: DaemonRecord): Promise<void> {
-  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-    if (isAlive(pid)) process.kill(pid, signal)
-    for (const deadline = performance.now() + STOP_TIMEOUT; performance.now() < deadline; await pause()) {
-      if (!isAlive(pid)) return
-    }
+/** One that has closed its port since it answered is hanging on its way out. */
+async function isAtWork(home: Home, before: DaemonState): Promise<boolean> {
+  const now = await daemonState(home)
+  return now.state === 'busy' && (now.record !== undefined || !('record' in before))
+}
+
+/** A daemon whose parent is suspended is not reaped, so its pid outlives it. */
+async function hasEnded({ pid, started }: Process, timeout: number): Promise<boolean> {
+  for (const deadline = performance.now() + timeout; performance.now() < deadline; await pause()) {
+    if (describe(pid)?.started !== started) return true
   }
+  return false
 }
 
 async function startDaemon(home: Home, env: Environment): Promise<DaemonRecord> {
@@ -67,8 +80,9 @@ async function startDaemon(home: Home, env: Environment): Promise<DaemonRecord> 
   let child = spawnDaemon(home, env)
   let spawnedAt = performance.now()
   for (const deadline = spawnedAt + START_TIMEOUT; performance.now() < deadline; await pause()) {
-    const running = await runningDaemon(home)
-    if (running) return running
+    const found = await daemonState(home)
+    if (found.state === 'answering') return found.record
+    if (found.state === 'suspended' || found.state === 'stuck') throw new NotAnswering(found)
     if (child.exitCode === null && child.signalCode === null) continue
     if (child.exitCode !== ALREADY_RUNNING) throw startupFailure(home)
     // Another daemon holds the lock. Either it is about to answer, or it is on its way out and leaves room for ours.
@@ -86,12 +100,9 @@ function silence(home: Home): HandshakeError {
       'Run the command again in a minute. `handshake doctor` then says what was recovered.',
     )
   }
-  const pid = recordedDaemon(home)?.pid
-  return new HandshakeError(
-    'DAEMON_UNAVAILABLE',
-    'The daemon does not answer.',
-    pid ? `If process ${pid} is a stuck Handshake daemon, end it and try again.` : `See ${home.log}.`,
-  )
+  const process = holderOf(home)
+  if (process) return new NotAnswering({ state: 'busy', process })
+  return new HandshakeError('DAEMON_UNAVAILABLE', 'The daemon does not answer.', `See ${home.log}.`)
 }
 
 function startupFailure(home: Home): HandshakeError {

@@ -5,6 +5,7 @@ import type { Home } from '@handshake/core/home'
 import { isJSONRPCRequest, type JSONRPCMessage, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
 import { ensureDaemon } from './connect.ts'
+import { unlessStuck } from './daemon-state.ts'
 
 const INTERNAL_ERROR = -32_603
 
@@ -17,7 +18,7 @@ export async function bridge(home: Home, env: Environment, caller: Record<string
       const headers = new Headers(init?.headers)
       headers.set('authorization', `Bearer ${readToken(home)}`)
       headers.set('x-handshake-caller', String(new URLSearchParams(caller)))
-      return fetch(`${url}/mcp`, { ...init, headers })
+      return unlessStuck(home, (signal) => fetch(`${url}/mcp`, { ...init, headers, signal }), init?.signal)
     },
   })
 

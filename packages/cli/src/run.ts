@@ -27,7 +27,7 @@ export async function run(commands: readonly Register[]): Promise<void> {
       home,
       terminal,
       cwd: currentDirectory(),
-      connect: () => connect(home, env),
+      connect: () => connect(home, env, terminal.note),
     }).parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) {

@@ -16,6 +16,9 @@ export interface Home {
   /** `daemon.json`: who is serving this home, and where. */
   daemonFile: string
   lock: string
+  /** The process that holds the lock, and an empty file that is there while it is too busy to answer. */
+  holder: string
+  busy: string
   /** PATH and the agents' location variables, as `setup` saw them. */
   environment: string
   /** The script through which hooks, MCP servers and the service start Handshake. */
@@ -54,6 +57,8 @@ export function locateHome(env: Environment): Home {
     token: join(root, 'token'),
     daemonFile: join(root, 'daemon.json'),
     lock: join(root, 'daemon.lock'),
+    holder: join(root, 'daemon.holder'),
+    busy: join(root, 'daemon.busy'),
     environment: join(root, 'environment.json'),
     launcher: join(root, 'launcher.sh'),
     log: join(root, 'logs', 'daemon.log'),

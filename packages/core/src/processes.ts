@@ -45,6 +45,15 @@ export function isSuspended(pid: number): boolean {
   return describe(pid)?.state === 'T'
 }
 
+/** How long, in milliseconds, its main thread has been ready to run with no core free. Only Linux tells. */
+export function timeKeptWaiting(pid: number): number {
+  try {
+    return Number(readFileSync(`/proc/${pid}/schedstat`, 'latin1').split(' ')[1]) / 1e6
+  } catch {
+    return 0
+  }
+}
+
 export function allProcesses(): Described[] {
   if (process.platform !== 'linux')
     return ps('-A', PS_COLUMNS)
@@ -63,7 +72,7 @@ export function commandLineOf({ pid }: Process): string[] {
   }
 }
 
-function describe(pid: number): Described | undefined {
+export function describe(pid: number): Described | undefined {
   return process.platform === 'linux' ? fromProc(pid) : fromPs(ps(`-p${pid}`, PS_COLUMNS))
 }
 
@@ -83,7 +92,7 @@ function fromProc(pid: number): Described | undefined {
 
 function fromPs(line: string): Described | undefined {
   const [, pid, parent, state, started, command] = /^\s*(\d+) +(\d+) (\S)\S* +(.+? \d{4}) +(.+)/.exec(line) ?? []
-  if (!state || !started || !command) return undefined
+  if (!state || state === 'Z' || !started || !command) return undefined
   return { pid: Number(pid), name: basename(command), state, parent: Number(parent), started }
 }
 

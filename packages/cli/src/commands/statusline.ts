@@ -3,7 +3,7 @@ import type { Home } from '@handshake/core/home'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Register } from '../cli.ts'
 import { createClient } from '../client.ts'
-import { runningDaemon } from '../connect.ts'
+import { daemonState } from '../daemon-state.ts'
 import { resetClock } from '../terminal/words.ts'
 
 /** Claude Code has written its JSON before Node has started. Anything else may leave a pipe open for good. */
@@ -25,10 +25,10 @@ export const statusline: Register = (program, { home }) => {
 
 /** It starts no daemon, or a status bar would undo `daemon stop` within seconds. */
 async function ask(home: Home): Promise<string> {
-  const daemon = await runningDaemon(home)
-  if (!daemon) return 'Handshake is not running'
+  const daemon = await daemonState(home)
+  if (daemon.state !== 'answering') return daemon.state === 'stopped' ? 'Handshake is not running' : SILENT
   const input = await readInput().catch(() => undefined)
-  return lineOf(await createClient(daemon.url, readToken(home)).post('statusline', { input }))
+  return lineOf(await createClient(daemon.record.url, readToken(home)).post('statusline', { input }))
 }
 
 async function readInput(): Promise<unknown> {

@@ -5,6 +5,7 @@ import { type LedgerEntry, readLedger } from '@handshake/hooks/install/ledger'
 import { hadAdditions, planAddition } from '@handshake/hooks/install/plan'
 import { isEnabled } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
+import { NotAnswering } from '../daemon-state.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
 import { launcherFindings } from './check-launcher.ts'
 import {
@@ -27,7 +28,7 @@ import { watchFindings } from './watches.ts'
 
 export interface Checkup {
   ok: boolean
-  daemon: { running: boolean; url: string | null; start: string; findings: Finding[] }
+  daemon: { running: boolean; answering: boolean; url: string | null; start: string; findings: Finding[] }
   agents: AgentCheckup[]
 }
 
@@ -72,12 +73,19 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
   ]
   return {
     ok: isSound(findings) && agents.every(({ ok }) => ok),
-    daemon: { running: daemon.url !== null, url: daemon.url, start: service.start, findings },
+    daemon: {
+      running: daemon.running,
+      answering: daemon.url !== null,
+      url: daemon.url,
+      start: service.start,
+      findings,
+    },
     agents,
   }
 }
 
 interface DaemonState {
+  running: boolean
   url: string | null
   savings: Saving[]
   findings: Finding[]
@@ -90,7 +98,7 @@ async function checkDaemon(cli: Cli): Promise<DaemonState> {
       codeOf(error) === 'DATABASE_DAMAGED' ? askDaemon(cli) : Promise.reject(error),
     )
   } catch (error) {
-    return { url: null, savings: [], findings: [failureFinding(error)] }
+    return { running: error instanceof NotAnswering, url: null, savings: [], findings: [failureFinding(error)] }
   }
 }
 
@@ -100,7 +108,7 @@ async function askDaemon(cli: Cli): Promise<DaemonState> {
   await client.get('import', {})
   if (!client.importing()) await syncWithProgress(client)
   const [savings, recoveries] = await Promise.all([client.get('agents', {}), client.get('recoveries', {})])
-  return { url: client.url, savings, findings: recoveries.map(recoveryFinding) }
+  return { running: true, url: client.url, savings, findings: recoveries.map(recoveryFinding) }
 }
 
 async function checkService(

@@ -10,7 +10,8 @@ import { launcherCommand } from '@handshake/hooks/launcher/launcher'
 import type { Service } from '@handshake/hooks/service/definition'
 import { availableService, control, isEnabled, knownServices } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
-import { runningDaemon, stopDaemon } from '../connect.ts'
+import { stopDaemon } from '../connect.ts'
+import { daemonState } from '../daemon-state.ts'
 import { variablesIn } from './remembered.ts'
 
 export const SERVICE = 'service'
@@ -45,7 +46,8 @@ export function needsEnabling(plan: ServicePlan): boolean {
 
 /** Has the service run the daemon. Gives the plan as it turned out: a service that fails is taken out again. */
 export async function applyService({ home, env }: Cli, plan: ServicePlan): Promise<ServicePlan> {
-  if (plan.kind === 'on-demand' || (!needsEnabling(plan) && (await runningDaemon(home)))) return plan
+  if (plan.kind === 'on-demand') return plan
+  if (!needsEnabling(plan) && ['answering', 'busy'].includes((await daemonState(home)).state)) return plan
   const { service, edit, enabled } = plan
   applyAddition(home, edit)
   await stopDaemon(home)
@@ -67,5 +69,5 @@ export async function applyService({ home, env }: Cli, plan: ServicePlan): Promi
 /** Gives the service's daemon a head start on the one that the next request would spawn. */
 async function daemonAppears(home: Home): Promise<void> {
   const deadline = performance.now() + START_WAIT_MS
-  while (performance.now() < deadline && !(await runningDaemon(home))) await delay(50)
+  while (performance.now() < deadline && (await daemonState(home)).state !== 'answering') await delay(50)
 }

@@ -16,9 +16,9 @@ export function printCheckup({ terminal: { print, paint } }: Cli, { daemon, agen
     }
   }
 
-  const state = daemon.url ? `running at ${cleanLine(daemon.url)}` : 'not running'
+  const state = daemon.url ? `running at ${cleanLine(daemon.url)}` : daemon.running ? 'not answering' : 'not running'
   const start = daemon.start === 'on-demand' ? 'starts on demand' : `starts at login (${daemon.start})`
-  section('Daemon', [state, start], daemon.findings, daemon.running)
+  section('Daemon', [state, start], daemon.findings, daemon.answering)
   for (const agent of agents) {
     if (agent.found || agent.findings.length > 0) section(agent.label, factsOf(agent), agent.findings, agent.ok)
     else print(paint('dim', `- ${agent.label.padEnd(width)}  not found`))

@@ -25,7 +25,7 @@ export function purge(home: Home): string[] {
   if (served) {
     deleteMatching(logs, new RegExp(`^(${basename(home.log)}(\\.\\d+)?|${basename(home.startupError)})$`))
     const files = [`${database}-wal`, `${database}-shm`, config, token, daemonFile, environment, ledger, database, lock]
-    for (const path of [home.forgotten, home.launcher, home.remoteKey, home.remoteClone])
+    for (const path of [home.holder, home.busy, home.forgotten, home.launcher, home.remoteKey, home.remoteClone])
       rmSync(path, { recursive: true, force: true })
     for (const file of files) rmSync(file, { force: true })
   }

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import type { MessagePort } from 'node:worker_threads'
 import { packageFile } from '@handshake/core/build'
 import type { Environment } from '@handshake/core/environment'
+import { whileBusy } from '@handshake/core/holder'
 import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
 import type { JobName, JobRunner, RunningJob } from '../api/jobs.ts'
@@ -59,7 +60,8 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
       return untilReleased
     }
     // During a long write, one that does not ask the lock waits for the job, rather than fail.
-    void (mode === 'shared' ? db.lock.shared(grant) : db.lock.exclusive(() => waitingUpTo(db, WAIT_FOR_JOB, grant)))
+    const patiently = (): Promise<unknown> => waitingUpTo(db, WAIT_FOR_JOB, grant)
+    void (mode === 'shared' ? db.lock.shared(grant) : db.lock.exclusive(() => whileBusy(home, patiently)))
     return () => released.abort()
   }
 

@@ -3,6 +3,7 @@ import { packageFile } from '@handshake/core/build'
 import { ALREADY_RUNNING, recordedDaemon } from '@handshake/core/daemon-process'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { writeAtomically } from '@handshake/core/files'
+import { recordHolder } from '@handshake/core/holder'
 import { createHome, type Home, locateHome } from '@handshake/core/home'
 import { mendLauncher } from '@handshake/hooks/launcher/launcher'
 import { enableSqliteUris } from '../system/agents/sqlite-guest.ts'
@@ -32,6 +33,7 @@ async function serve(home: Home): Promise<number> {
   // Every save is a transaction, so one stray failure is no reason to stop saving.
   process.on('uncaughtException', (err) => log.error({ err }, 'unexpected failure'))
   try {
+    recordHolder(home)
     // Loaded only now, so that the daemons that lose the race for the lock cost little.
     const { startDaemon } = await import('./start.ts')
     try {
@@ -52,6 +54,7 @@ async function serve(home: Home): Promise<number> {
     throw err
   } finally {
     await close()
+    rmSync(home.holder, { force: true })
     unlock()
   }
 }

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { namesIn } from '@handshake/core/files'
+import { whileBusy } from '@handshake/core/holder'
 import type { Home } from '@handshake/core/home'
 import { deleteHandoffFile } from '../../handoff/topics/memory-files.ts'
 import { lineageOf, withDescendants } from '../../history/sessions/lineage.ts'
@@ -105,7 +106,8 @@ export async function finishForgetting({ db, home }: ForgetNeeds): Promise<void>
   let cause = 'another program is reading it'
   try {
     await collectUnused(db)
-    if (await db.lock.exclusive(() => waitingUpTo(db, WAIT_FOR_OTHERS, () => eraseDeleted(db)))) return
+    const erase = (): Promise<boolean> => waitingUpTo(db, WAIT_FOR_OTHERS, () => eraseDeleted(db))
+    if (await db.lock.exclusive(() => whileBusy(home, erase))) return
   } catch (error) {
     cause = messageOf(error)
   }
