@@ -2,9 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { redact } from '../../packages/daemon/src/system/redact/redact.ts'
+import { everydaySamples } from './everyday-samples.ts'
 import { harderSamples } from './harder-samples.ts'
 import { heldOutSamples } from './held-out.ts'
-import { type Sample, seeded, tuningSamples } from './samples.ts'
+import { asSaved, type Sample, seeded, survives, tuningSamples } from './samples.ts'
 
 const show = process.argv.includes('--show')
 const folder = process.argv.slice(2).find((argument) => argument !== '--show') ?? 'node_modules/.pnpm'
@@ -12,12 +13,7 @@ const SOURCE = /\.(?:[cm]?js|ts|json|md|ya?ml|py|go|c|h)$/
 
 function reportMisses(name: string, samples: (draw: ReturnType<typeof seeded>) => Sample[]): void {
   const all = Array.from({ length: 20 }, (_, round) => samples(seeded(`${name}${round}`))).flat()
-  const missed = all.filter(({ text, secret }) => {
-    const { value } = redact(text)
-    return Array.from({ length: Math.max(1, secret.length - 7) }).some((_, at) =>
-      value.includes(secret.slice(at, at + 8)),
-    )
-  })
+  const missed = all.filter((sample) => survives(sample, redact(asSaved(sample)).value))
   console.log(`${name}: ${missed.length} of ${all.length} missed`)
   if (!show) return
   for (const kind of new Set(missed.map((sample) => sample.kind))) {
@@ -61,5 +57,6 @@ const texts = readdirSync(folder, { recursive: true, withFileTypes: true })
 reportSpeed(texts)
 reportMisses('tuning', tuningSamples)
 reportMisses('harder', harderSamples)
+reportMisses('everyday', everydaySamples)
 reportMisses('held-out', heldOutSamples)
 reportAlarms(texts)

@@ -4,6 +4,8 @@ export interface Sample {
   kind: string
   text: string
   secret: string
+  /** The command whose output the text is. */
+  command?: string
 }
 
 export const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789'
@@ -23,14 +25,33 @@ export function seeded(seed: string): Draw {
   }
 }
 
-/** Every secret in every context, where `§` marks the place. */
+/** Every secret in every context, where `§` marks the place, and `⇒` parts a command from its output. */
 export function crossed(secrets: Record<string, () => string>, contexts: string[]): Sample[] {
   return Object.entries(secrets).flatMap(([name, make]) =>
     contexts.map((context) => {
       const secret = make()
-      return { kind: `${name} in ${context}`, text: context.replace('§', () => secret), secret }
+      const [text = '', command] = context
+        .replace('§', () => secret)
+        .split(' ⇒ ')
+        .reverse()
+      return { kind: `${name} in ${context}`, text, secret, command }
     }),
   )
+}
+
+/** A sample as a session holds it. */
+export function asSaved({ text, command }: Sample): unknown {
+  if (!command) return text
+  return [
+    { type: 'tool_call', id: 'c', name: 'Bash', input: { command }, action: { kind: 'shell', command } },
+    { type: 'tool_result', callId: 'c', output: text },
+  ]
+}
+
+/** Whether any 8 consecutive characters of the secret are left. */
+export function survives({ secret }: Sample, redacted: unknown): boolean {
+  const text = JSON.stringify(redacted)
+  return Array.from({ length: Math.max(1, secret.length - 7) }).some((_, at) => text.includes(secret.slice(at, at + 8)))
 }
 
 /** The samples that the rules were written against. */

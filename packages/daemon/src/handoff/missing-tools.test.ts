@@ -14,6 +14,11 @@ test.each([
   ['--token', 'hush=='],
   ['--token', '-hush'],
   ['ACCOUNT=hush'],
+  ['db.invalid', 'hush42'],
+  ['x7-Khush2Q'],
+  ['hush!now'],
+  ['mysql', '-phush-4-now'],
+  ['me:hush42@tcp(db)/app'],
   ['postgres://me:a/hush@db/app'],
   ['https://docs.invalid/mcp?hush'],
   ['https://docs.invalid/mcp#k=hush'],
@@ -28,6 +33,13 @@ test('the command that adds a server keeps packages, paths and plain options', (
     "codex mcp add s -- run -y @scope/server-filesystem@1.2.3 '/home/me/My Notes' --port=80 --path src",
   )
 })
+
+test.each(['mcp-server-k8s', 'context7-mcp', 'server@1.2.3', 'us-east-1', 'db1.example.com:5432', 'python3'])(
+  'the command that adds a server keeps %s',
+  (word) => {
+    expect(adding(word)).toContain(word)
+  },
+)
 
 test('the model is not told to work without a skill whose text it is given', () => {
   const skills = ['audit', 'release'].map((name) => ({ name, used: true, command: null }))

@@ -7,7 +7,9 @@ import { type Message, partsOf, type ToolCall, textOf } from '../model/message.t
 import { oneLine } from '../model/text.ts'
 import type { Agent } from '../system/agents/agent.ts'
 import { BLANK, type Equipped, type Server, type Skill } from '../system/agents/equipment.ts'
-import { redact } from '../system/redact/redact.ts'
+import { couldBeName } from '../system/redact/names.ts'
+import { redact, secretsIn } from '../system/redact/redact.ts'
+import { mixesLettersAndDigits } from '../system/redact/shapes.ts'
 
 /** Handshake's own, which `setup` gives every agent in the way that suits it. */
 const OWN = [SERVER_NAME, 'handoff']
@@ -127,10 +129,32 @@ function skillMentions(messages: readonly Message[], calls: readonly ToolCall[])
 export function serverCommand({ executable, equipment }: Agent, server: Server | { name: string }): string | null {
   if (!equipment.addServer || !('url' in server || 'command' in server)) return null
   const safe: Server =
-    'url' in server
-      ? { ...server, url: blanked(server.url) }
-      : { ...server, command: server.command.map((word, at, all) => blankedArgument(word, all[at - 1])) }
+    'url' in server ? { ...server, url: blanked(server.url) } : { ...server, command: blankedCommand(server.command) }
   return shellCommand([executable, ...equipment.addServer(safe)])
+}
+
+function blankedCommand(words: readonly string[]): string[] {
+  const hidden = [...secretsIn(words.join(' ')).keys()]
+  return words.map((word, at) => {
+    const shown = blankedArgument(word, words[at - 1])
+    const isSecret =
+      shown.includes('[REDACTED:') ||
+      hidden.some((secret) => shown.includes(secret)) ||
+      (at > 0 && isPasswordLike(shown))
+    return isSecret ? BLANK : shown
+  })
+}
+
+/** A word that no package, path, host, option or version looks like: `x7Kp2mQz`, `hunter22`, `Winter!`. */
+function isPasswordLike(word: string): boolean {
+  if (
+    word.length < 6 ||
+    word.includes(BLANK) ||
+    /^[-@.~$]|[/\\=]|[@:](?:v?[\d^~]|latest)|\.[a-z]{2,}(?::\d+)?$/.test(word)
+  )
+    return false
+  if (/^(?:python|node|sqlite|postgres|mysql)[\d.]+$/.test(word)) return false
+  return /[!#%^&+]|\w[@$]/.test(word) || (mixesLettersAndDigits(word) && (!/[-_.]/.test(word) || !couldBeName(word)))
 }
 
 function blankedArgument(word: string, previous = ''): string {

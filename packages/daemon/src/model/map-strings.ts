@@ -7,10 +7,12 @@ export function mapKeysAndStrings(value: unknown, change: Change, key?: string):
   if (Array.isArray(value)) return value.map((item) => mapKeysAndStrings(item, change, key))
   if (typeof value !== 'object' || value === null) return value
   const isImage = 'type' in value && value.type === 'image'
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [
-      change(name),
-      isImage && name === 'data' ? item : mapKeysAndStrings(item, change, name),
-    ]),
-  )
+  const copy: Record<string, unknown> = {}
+  for (const [name, item] of Object.entries(value)) {
+    const changed = isImage && name === 'data' ? item : mapKeysAndStrings(item, change, name)
+    // Assigning to this name would set the prototype.
+    if (name === '__proto__') Object.defineProperty(copy, name, { value: changed, enumerable: true, writable: true })
+    else copy[change(name)] = changed
+  }
+  return copy
 }

@@ -1,3 +1,5 @@
+import { matchesOf } from './matches.ts'
+import { isPath } from './names.ts'
 import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.ts'
 import type { Span } from './span.ts'
 
@@ -7,6 +9,11 @@ type Kind = 'password' | 'secret' | 'key'
 
 const NAME_END =
   /(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth|_pat|salt)(?:[_-]?(?:\d{1,2}|base|data|value|b64|base64|prod|production|dev|staging|test|live|old|new))?(?![\w-])/gi
+/** The same, where a value may follow. Most such words are prose or code, and this spares them the rest. */
+const ASSIGNED = new RegExp(
+  String.raw`${NAME_END.source}(?=[\\"'\]:=>\t\r\n]| [ \t:=]| (?<=(?:--|ENV )[\w-]{1,80} ))`,
+  'gi',
+)
 // The rest of `- name: API_TOKEN`, `value: …` in Kubernetes, and of `define('DB_PASSWORD', …)`.
 const PAIRING = /["']?\r?\n[ \t]{1,40}value: |["'], ?(?=["'])/y
 const OPERATOR = /(?:\\?["'])?\]?(?::[ ]?(?:string|str)(?= =))?[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40}|[ >]/y
@@ -33,7 +40,7 @@ const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
 export function assignmentSpans(text: string): Span[] {
   const spans: Span[] = []
   let readTo = 0
-  for (const { 0: ending, index } of text.matchAll(NAME_END)) {
+  for (const { 0: ending, index } of matchesOf(ASSIGNED, text)) {
     if (index < readTo) continue
     const nameEnd = index + ending.length
     const pairing = ending === ending.toUpperCase() ? matchAt(PAIRING, text, nameEnd) : null
@@ -48,7 +55,8 @@ export function assignmentSpans(text: string): Span[] {
     )
       continue
     const kind = kindOf(name)
-    if (!kind) continue
+    // In grep's `src/token:12:…`, the name is a file's.
+    if (!kind || (before === '/' && operator === ':' && /^\d+:/.test(text.slice(nameEnd + 1, nameEnd + 9)))) continue
 
     const at = nameEnd + operator.length
     const isSetting = isFlag || (/^(?:=|: +)$/.test(operator) && name === name.toUpperCase() && before !== '.')
@@ -79,7 +87,7 @@ export function propertyLabel(name: string, value: string): string | undefined {
 
 function isSecret(kind: Kind, value: string, form: Form): boolean {
   if (value.length < (kind === 'password' ? 4 : 8)) return false
-  if (isPlaceholder(value)) return false
+  if (isPlaceholder(value) || isPath(value)) return false
   if ([REFERENCE, LOCATION, VERSION_OR_REGEX, CONSTANT].some((shape) => shape.test(value))) return false
   if (/\s/.test(value)) return form === 'setting' && kind !== 'key' && !/^\W|\n/.test(value)
   if (kind === 'key') return value.length >= 16 && looksGenerated(value) && !/[(){}]/.test(value)

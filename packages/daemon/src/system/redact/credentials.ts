@@ -1,62 +1,191 @@
-import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.ts'
-import type { Span } from './span.ts'
+import { couldBeName } from './names.ts'
+import { looksGenerated, mixesLettersAndDigits } from './shapes.ts'
+import type { Syntax } from './syntax.ts'
 
-interface Syntax {
-  label: string
-  /** Its first group is the secret. */
-  pattern: RegExp
-  accepts?(value: string): boolean
-}
-
-const SYNTAXES: Syntax[] = [
-  { label: 'password', pattern: /:\/\/[^\s:/"'`<>[\]]{0,128}:(?!\d+[?#,])([^\s/"'`<>\\]{1,256})@(?=[\w[$])/dg },
-  { label: 'telegram-token', pattern: /(?<!\d)\d{8,10}:(AA[\w-]{33})(?![\w-])/dg },
+/** Secrets known by the syntax around them: a connection string, a header, a line of a credential file. */
+export const CREDENTIALS: Syntax[] = [
+  {
+    label: 'password',
+    hints: ['://'],
+    pattern: /:\/\/[^\s:/"'`<>[\]]{0,128}:(?!\d+[?#,])([^\s/"'`<>\\]{1,256})@(?=[\w[$])/dg,
+  },
+  { label: 'telegram-token', hints: [':AA'], pattern: /(?<!\d)\d{8,10}:(AA[\w-]{33})(?![\w-])/dg },
   {
     label: 'bearer-token',
+    hints: ['earer ', 'oken '],
     pattern: /\b(?:[Bb]earer|: [Tt]oken) ([\w.~+/-]{8,}=*)/dg,
     accepts: (value) => looksGenerated(value) || (value.length >= 12 && mixesLettersAndDigits(value)),
   },
   {
     label: 'secret',
+    hints: ['key is', 'token is', 'secret is'],
     pattern: /\b(?:key|token|secret) is:? ["'`]?([\w+/-]{16,}=*)/dg,
     accepts: looksGenerated,
   },
   {
     label: 'basic-auth',
+    hints: ['asic '],
     pattern: /\b[Bb]asic ([A-Za-z\d+/]{8,}={0,2})/dg,
-    accepts: (value) => /^[!-9;-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1')),
-  },
-  { label: 'password', pattern: /\bcurl\b[^\n]{0,200}? (?:-u ?|--user[ =])["']?[^\s:]{1,64}:([^\s"'`\\]{4,256})/dg },
-  {
-    label: 'password',
-    pattern: /\b(?:mysql(?:dump|admin)?|mariadb) [^\n|;&]{0,200}?(?<= )-p["']?([^\s"'`\\]{4,256})/dg,
+    accepts: isLogin,
   },
   {
     label: 'password',
-    pattern: /\b(?:sshpass|docker login|redis-cli)(?= )[^\n|;&]{0,120}? -[pa] ["']?(?!\d+\s)([^\s"'`\\]{4,256})/dg,
-  },
-  {
-    label: 'password',
+    hints: ['assword ', 'PASSWORD ', 'FIED BY'],
     pattern:
       /\b(?:[Pp]assword(?: is| to)?|PASSWORD|IDENTIFIED BY) ["'`]?([^\s"'`\\()<>=]{5,128}[^\s"'`\\()<>=.,;:])(?![^\s"'`\\.,;)])/dg,
     accepts: (value) => mixesLettersAndDigits(value) && !/^(?:argon2|pbkdf2|sha-?\d|base64|utf-?\d)|:\/\//i.test(value),
   },
+  // ADO and ODBC, and JDBC for SQL Server. Beside the other fields, even a plain word is a password.
+  {
+    label: 'password',
+    hints: ['wd=', 'WD=', 'assword=', 'ASSWORD='],
+    pattern:
+      /(?:pwd|password)=(?:(?<=\b(?:server|source|host|uid|user|id|username|database|databasename|catalog|dsn|driver|port|dbname)=[^\n]{1,200}; ?(?:pwd|password)=)|(?=[^\s;]{1,128}; ?(?:server|data source|host|uid|user|database)\b))(?:\{([^}\n]{1,128})\}|'([^'\n;]{1,128})'|([^\s;"'`\\]{1,128}(?:(?: [^\s;"'`\\=]{1,40}){1,5}(?=;))?))/dgi,
+  },
+  // libpq
+  {
+    label: 'password',
+    hints: ['password='],
+    pattern:
+      /password=(?:(?<=\b(?:host|dbname|user|port)=[^\s,]{1,128} password=)|(?=[^\s,]{1,128} (?:host|dbname|sslmode)=))(?:'([^'\n]{1,128})'|([^\s"'`\\]{1,128}))/dg,
+  },
+  // Go's MySQL driver
+  {
+    label: 'password',
+    hints: ['@tcp', '@unix(', '@cloudsql(', ':3306)'],
+    pattern:
+      /@(?=(?:tcp[46]?|unix|cloudsql)\(|\([\w.-]+:\d)(?<=(?:^|[\s"'`=(/])[\w.-]{1,64}:([^\s"'`/][^\s"'`]{0,127})@)/dg,
+  },
+  {
+    label: 'password',
+    hints: ['"mysql"', 'DSN', 'dsn'],
+    pattern: /@\/\w(?<=[\s"'`=]\w{1,64}:([^\s"'`/]{1,128})@\/\w)/dg,
+  },
+  // Oracle
+  {
+    label: 'password',
+    hints: [
+      'jdbc:oracle',
+      'sqlplus',
+      'expdp',
+      'impdp',
+      'rman ',
+      'sqlldr',
+      'sql ',
+      'onnect ',
+      'onnect("',
+      "onnect('",
+      'CONNECT',
+      'conn ',
+      'ORACLE',
+      'oracle',
+    ],
+    pattern:
+      /(?:jdbc:oracle:\w{3,4}:|\b(?:sqlplus|expdp|impdp|rman target|sqlldr|sql|conn|[Cc]onnect|CONNECT)(?: -\w+){0,3}[ (](?:userid=)?["']?|(?:ORACLE|oracle)\w{0,30}(?:=|: )["']?)[\w$#]{1,64}\/(?:\\?"([^"\n\\]{1,128})\\?"|([^\s@/"'`]{1,128}))@|\b(?:sqlplus|expdp|impdp)(?: -\w+){0,3} \w{1,64}\/([^\s@/"'`]{1,128})/dg,
+  },
+  {
+    label: 'password',
+    hints: [':1521', ':1522', ':2484'],
+    pattern: /@(?=(?:\/\/)?[\w.-]{1,100}:\d{4}[/:]\w)(?<=(?:^|[\s"'`=(])\w{1,64}\/([^\s@/"'`]{4,128})@)/dg,
+  },
+  {
+    label: 'password',
+    hints: [',password='],
+    pattern: /:\d{4,5}(?:,\w{1,20}=\w{1,20}){0,5},password=([^\s,"'`\\]{1,128})/dg,
+  },
+  {
+    label: 'secret',
+    hints: ['://'],
+    pattern: /:\/\/([\w-]{20,256})(?::|:x-oauth-basic)?@/dg,
+    accepts: looksGenerated,
+  },
+  {
+    label: 'secret',
+    hints: [
+      'key=',
+      'Key=',
+      'KEY=',
+      'sig=',
+      'ignature=',
+      'code=',
+      'appid=',
+      'APPID=',
+      'auth=',
+      'jwt=',
+      'hmac=',
+      'sas=',
+      'ticket=',
+      'session=',
+      'sessionid=',
+      'sessionId=',
+      'session_id=',
+      'sid=',
+    ],
+    pattern:
+      /[?&](?:amp;)?(?:key|sig|(?:x-(?:amz|goog)-)?signature|code|appid|auth|jwt|hmac|sas|ticket|session(?:_?id)?|sid)=([\w%.~+/=-]{8,2048})/dgi,
+    accepts: (value) =>
+      !couldBeName(value.replace(/%[\dA-F]{2}/gi, '-')) && (looksGenerated(value) || mixesLettersAndDigits(value)),
+  },
+  {
+    label: 'password',
+    hints: ['?pa', '&pa', '?pw', '&pw'],
+    pattern: /[?&](?:password|passwd|pwd|pass|pw)=([^\s&#"'`\\<>)]{4,128})/dg,
+  },
+  {
+    label: 'cookie',
+    hints: ['ookie'],
+    pattern: /(?:sess|sid|auth|token|jwt|SESS|SID)[\w.-]{0,20}=(?<=[Cc]ookie[^\n]{1,400})([\w%.+/=:-]{12,4096})/dg,
+    accepts: looksGenerated,
+  },
+  // .netrc
+  {
+    label: 'password',
+    hints: ['login ', 'login\t'],
+    pattern:
+      /\b(?:machine[ \t]+[\w.:-]{1,128}|default)(?:\s[\s\d→|:+-]{0,24})login[ \t]+\S{1,128}(?:\s[\s\d→|:+-]{0,24})password[ \t]+([^\s\\]{1,256})/dg,
+  },
+  // .pgpass
+  {
+    label: 'password',
+    hints: [':*:', ':543', ':643', ':2506', ':2625'],
+    pattern:
+      /(?<=[\w*]):(?:\*|[56]43\d|2506\d|26257):(?:[A-Za-z_][\w-]{0,63}|\*):(?:[A-Za-z_][\w.@-]{0,63}|\*):([^\s"'`]{1,256})/dg,
+    accepts: (value) => !/^[*:]+$/.test(value),
+  },
+  // htpasswd and shadow
+  {
+    label: 'password-hash',
+    hints: [':$a', ':$2', ':$1$', ':$5$', ':$6$', ':$y$', 'SHA}'],
+    pattern: /\w:(\$(?:apr1|2[abxy]|[156y])\$[\w./$=]{20,200}|\{S?SHA\}[\w+/=]{20,100})/dg,
+  },
+  // Docker's config.json and .npmrc
+  {
+    label: 'basic-auth',
+    hints: ['auth"', 'auth\\', 'auth=', 'auth =', 'auth:'],
+    pattern: /auth\\?"? ?[:=] ?\\?"?([A-Za-z\d+/]{8,}={0,2})/dg,
+    accepts: isLogin,
+  },
+  // An INI file, such as .pypirc or .my.cnf, where even a plain word is a password.
+  {
+    label: 'password',
+    hints: ['[pypi]', '[testpypi]', '[distutils]', '[client]', '[mysql]'],
+    pattern: /password(?<=\[(?:pypi|testpypi|distutils|client|mysql)\][\s\S]{1,400}) ?= ?["']?([^\s"'`\\]{4,256})/dg,
+  },
+  // What AWS and Azure answer.
+  {
+    label: 'secret',
+    hints: ['SecretString', 'SecretBinary', 'SecureString', '"keyName"', '.vault.azure.net/secrets/'],
+    pattern:
+      /"(?:Secret(?:String|Binary)|[Vv]alue(?<=(?:"SecureString"|"keyName"|\.vault\.azure\.net\/secrets\/)[\s\S]{1,600}))": ?"((?:[^"\\\n]|\\.){4,8192})"/dg,
+  },
+  {
+    label: 'password',
+    hints: ["PASSWORD '", "password '", "BY '", "by '"],
+    pattern: /\b(?:(?:WITH|ENCRYPTED|LOGIN) PASSWORD|IDENTIFIED(?: WITH \w{1,40})? BY) '([^'\n]{4,128})'/dgi,
+  },
 ]
 
-/** A piece of each syntax, so that most texts are searched only once. */
-const ANY_SYNTAX =
-  /:\/\/|earer |\d:AA|key is|secret is|oken |asic |curl|mysql|mariadb|sshpass|docker login|redis-cli|assword |PASSWORD |FIED BY/
-
-/** Secrets known by the syntax around them: a URL, an Authorization header, a command's password option. */
-export function credentialSpans(text: string): Span[] {
-  if (!ANY_SYNTAX.test(text)) return []
-  const spans: Span[] = []
-  for (const { label, pattern, accepts } of SYNTAXES) {
-    for (const { 1: value, indices } of text.matchAll(pattern)) {
-      const range = indices?.[1]
-      if (!value || !range || isPlaceholder(value) || accepts?.(value) === false) continue
-      spans.push({ start: range[0], end: range[1], label })
-    }
-  }
-  return spans
+/** `user:password` in base64. */
+function isLogin(value: string): boolean {
+  return /^[!-9;-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1'))
 }

@@ -14,7 +14,7 @@ export function isDistinctive(secret: string): boolean {
 
 /** A search for all the given secrets at once, whose cost hardly grows with their number. */
 export function occurrenceFinder(secrets: Secrets): (text: string) => Span[] {
-  const sorted = [...secrets.keys()].filter((secret) => secret.length >= SHORTEST).sort()
+  const sorted = [...secrets.keys()].filter(isDistinctive).sort()
   if (sorted.length === 0) return () => []
   const escaped = sorted.map((secret) => escapeRegExp(secret.slice(0, SHORTEST)))
   const openings = new RegExp([...new Set(escaped)].join('|'), 'g')

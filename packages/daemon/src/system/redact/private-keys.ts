@@ -32,12 +32,8 @@ export function privateKeySpans(text: string): Span[] {
     if (block.lines > 0 && (block.opened || marker)) keys.add(block)
     last = marker === 'END' ? undefined : block
   }
-  return [...keys]
-}
-
-/** The lines by which a piece of this key is recognised where it has no marker. */
-export function keyLines(key: string): string[] {
-  return key.match(KEY_LINE) ?? []
+  // By its lines, a piece of a key is recognised where it has no marker.
+  return [...keys].map((key) => ({ ...key, repeats: text.slice(key.start, key.end).match(KEY_LINE) ?? [] }))
 }
 
 function isKeyMaterial(run: string): boolean {

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { BASE64, HEX, seeded, tuningSamples } from '../../../../../bench/redaction/samples.ts'
+import { everydaySamples } from '../../../../../bench/redaction/everyday-samples.ts'
+import { asSaved, BASE64, HEX, seeded, survives, tuningSamples } from '../../../../../bench/redaction/samples.ts'
+import { knownSecrets } from './known-secrets.ts'
 import { redact, secretsIn } from './redact.ts'
 
 const draw = seeded('tests')
@@ -118,4 +120,78 @@ describe('a private key', () => {
   it('is recognised by one line once it is known', () => {
     expect(redact(body[2], secretsIn(lines.join('\n'))).value).toBe('[REDACTED:private-key]')
   })
+})
+
+const ran = (command: string, output: string) => asSaved({ kind: '', secret: '', command, text: output })
+
+describe('everyday secrets', () => {
+  it('are removed from connection strings, credential files, arguments and output', () => {
+    const missed = everydaySamples(draw).filter((sample) => survives(sample, redact(asSaved(sample)).value))
+    expect(missed).toEqual([])
+  })
+
+  it.each([
+    ['export T=$(gh auth token) && git rev-parse HEAD', draw(40, HEX)],
+    ['gh auth token | docker login --password-stdin', 'Succeeded'],
+    ['kubectl get secrets', 'NAME  TYPE\ndb-v2-creds  Opaque'],
+    ['op read op://a/b/c', 'error: not signed in'],
+    ['cat all.yaml', 'kind: Secret\n---\napiVersion: v1\ndata:\n  level: verbose\nkind: ConfigMap'],
+    ['cat run.sh', 'sshpass -e ssh -p 2222 h.test; mysql -p shop; curl "h.test/?key=name&code=404"'],
+  ])('are not seen in the output of %s', (command, output) => {
+    expect(redact(ran(command, output)).found).toEqual({})
+  })
+
+  it('are removed from a result that is redacted without its call, long after', () => {
+    const [call, result] = ran('pass show db', 'sunshine\n')
+    const later = Array.from({ length: 60 }, () => ({ type: 'text', text: 'sunshine' }))
+    const messages = [call, result, ...later].map((part) => ({ role: 'assistant', parts: [part] }))
+    const known = knownSecrets({ messages, unabridge: (message) => message })
+    expect(redact([result, later[0]], known).value).toEqual([{ ...result, output: '[REDACTED:secret]\n' }, later[0]])
+  })
+
+  it('are followed from a Kubernetes Secret into their decoded form', () => {
+    const manifest = `kind: Secret\ndata:\n  smtp: ${Buffer.from(password).toString('base64')}`
+    expect(redact([manifest, `it is ${password}`]).value[1]).toBe('it is [REDACTED:secret]')
+  })
+})
+
+describe.each(['inventory-api', 'shop2024', 'billing_v2', 'MyShop.Web', 'k8s-tools'])('the password %s', (name) => {
+  const assignment = `POSTGRES_PASSWORD: ${name}`
+
+  it.each([
+    '/home/me/§/src',
+    '~/§',
+    'C:\\work\\§',
+    'services/§',
+    'feature/§-fix',
+    '§.test.ts',
+    '§/a',
+    'cd §',
+    'git switch -c §',
+    'On branch §',
+    'git@h.test:acme/§.git',
+  ])('leaves %s whole', (place) => {
+    const text = place.replace('§', name)
+    expect(redact([assignment, text]).value).toEqual(['POSTGRES_PASSWORD: [REDACTED:password]', text])
+    expect(redact(text, secretsIn(assignment)).value).toBe(text)
+  })
+
+  it('is followed into prose, unless it also names a folder or branch', () => {
+    expect(redact([assignment, `try ${name} or admin/${name}`]).value[1]).not.toContain(name)
+    expect(redact([assignment, `in ${name}`, { branch: name }]).value.slice(1)).toEqual([
+      `in ${name}`,
+      { branch: name },
+    ])
+  })
+})
+
+it.each(['pwd: /Users/me/Shop2/api', 'API_TOKEN=/Volumes/Keys/ci', 'src/token:12:const a1 = 2'])(
+  '%s is a path',
+  (text) => {
+    expect(redact(text).value).toBe(text)
+  },
+)
+
+it('removes a generated secret even from a path', () => {
+  expect(redact(`/tmp/${token}/a`).value).toBe('/tmp/[REDACTED:github-token]/a')
 })

@@ -1,9 +1,16 @@
+import { clean } from '@handshake/core/printable'
 import { mapKeysAndStrings } from '../../model/map-strings.ts'
+import { ARGUMENTS } from './arguments.ts'
 import { assignmentSpans, propertyLabel } from './assignments.ts'
-import { credentialSpans } from './credentials.ts'
+import { CREDENTIALS } from './credentials.ts'
+import { manifestSpans } from './manifests.ts'
+import { couldBeName, namesAt } from './names.ts'
 import { isDistinctive, occurrenceFinder } from './occurrences.ts'
-import { keyLines, privateKeySpans } from './private-keys.ts'
+import { outputSpans, pastedOutputSpans } from './outputs.ts'
+import { privateKeySpans } from './private-keys.ts'
 import type { Secrets, Span } from './span.ts'
+import { syntaxFinder } from './syntax.ts'
+import { type Texts, textsOf } from './texts.ts'
 import { tokensIn } from './tokens.ts'
 
 export type { Secrets }
@@ -15,27 +22,32 @@ export interface Redacted<T> {
 }
 
 const PLACEHOLDER = /\[REDACTED:[a-z\d-]{1,40}\]/g
+/** No text that is shorter gives a secret away. */
+const SHORTEST_CONTEXT = 8
+const syntaxSpans = syntaxFinder([...CREDENTIALS, ...ARGUMENTS])
 
 /** Replaces the secrets in a string or JSON value, and any `known` from elsewhere, with labelled placeholders. */
 export function redact<T>(value: T, known: Secrets = new Map()): Redacted<T> {
-  const { secrets, spansByText } = scan(value)
+  const texts = textsOf(value)
+  const { secrets, spansByText } = scan(texts)
   const all = new Map([...known, ...secrets])
-  const occurrencesIn = occurrenceFinder(all)
+  const { repeatsByText } = repeatsIn(texts, all)
   const replaced = new Map<string, string>()
 
   const result = mapKeysAndStrings(value, (text, key) => {
-    const spans = [...(spansByText.get(text) ?? []), ...propertySpans(text, key), ...occurrencesIn(text)]
+    const spans = [...(spansByText.get(text) ?? []), ...propertySpans(text, key), ...(repeatsByText.get(text) ?? [])]
+    if (key === 'output') spans.push(...wholeOutputSpans(text, all))
     if (spans.length === 0) return text
-    let clean = ''
+    let safe = ''
     let from = 0
     for (const span of merged(outsidePlaceholders(text, spans))) {
       const secret = text.slice(span.start, span.end)
       const label = all.get(secret) ?? span.label
       replaced.set(secret, label)
-      clean += `${text.slice(from, span.start)}[REDACTED:${label}]`
+      safe += `${text.slice(from, span.start)}[REDACTED:${label}]`
       from = span.end
     }
-    return clean + text.slice(from)
+    return safe + text.slice(from)
   })
 
   const found: Record<string, number> = {}
@@ -43,31 +55,89 @@ export function redact<T>(value: T, known: Secrets = new Map()): Redacted<T> {
   return { value: result, found }
 }
 
-/** The secrets in a value, for redacting an excerpt that lacks the context which gave them away. */
-export function secretsIn(value: unknown): Secrets {
-  return scan(value).secrets
+/**
+ * The secrets in a value, for redacting an excerpt that lacks the context which gave them away. Those that name a
+ * folder, file or branch in `places` are left out.
+ */
+export function secretsIn(value: unknown, places?: unknown): Secrets {
+  const { secrets } = scan(textsOf(value))
+  const doubtful = new Map([...secrets].filter(([secret]) => couldBeName(secret)))
+  if (doubtful.size > 0) for (const name of repeatsIn(textsOf([value, places]), doubtful).names) secrets.delete(name)
+  return secrets
 }
 
-function scan(value: unknown): { secrets: Secrets; spansByText: Map<string, Span[]> } {
+function scan({ keysByText, runs }: Texts): { secrets: Map<string, string>; spansByText: Map<string, Span[]> } {
   const spansByText = new Map<string, Span[]>()
   const secrets = new Map<string, string>()
-  const learn = (text: string, { start, end, label }: Span): void => {
-    const secret = text.slice(start, end)
-    for (const part of label === 'private-key' ? keyLines(secret) : [secret]) {
-      if (isDistinctive(part)) secrets.set(part, label)
+  const learn = (text: string, spans: Span[]): void => {
+    for (const { start, end, label, repeats = [text.slice(start, end)] } of spans) {
+      for (const secret of repeats) if (isDistinctive(secret)) secrets.set(secret, label)
     }
   }
-  mapKeysAndStrings(value, (text, key) => {
-    for (const span of propertySpans(text, key)) learn(text, span)
-    if (spansByText.has(text)) return text
-    const spans = [...privateKeySpans(text), ...credentialSpans(text), ...assignmentSpans(text)]
-    spansByText.set(text, spans)
-    for (const span of spans) learn(text, span)
-    return text
-  })
+  for (const [text, keys] of keysByText) {
+    for (const key of keys) learn(text, propertySpans(text, key))
+    if (text.length < SHORTEST_CONTEXT) continue
+    const spans = spansIn(text)
+    if (spans.length > 0) spansByText.set(text, spans)
+    learn(text, spans)
+    // A colour code may stand between a name and its value.
+    if (text.includes('\x1b')) learn(clean(text), spansIn(clean(text)))
+  }
+  for (const { command, output } of runs) {
+    const spans = outputSpans(command, output)
+    if (spans.length === 0) continue
+    spansByText.set(output, [...(spansByText.get(output) ?? []), ...spans])
+    learn(output, spans)
+    // Even a plain word is kept, for a result that is redacted apart from its call.
+    for (const { start, end, label } of spans)
+      if (output.slice(start, end) === output.trim()) secrets.set(output.trim(), label)
+  }
   // Last, because a provider's name says more than "secret".
-  for (const [token, label] of tokensIn(spansByText.keys())) secrets.set(token, label)
+  for (const [token, label] of tokensIn(keysByText.keys())) secrets.set(token, label)
   return { secrets, spansByText }
+}
+
+function spansIn(text: string): Span[] {
+  return privateKeySpans(text).concat(
+    manifestSpans(text),
+    pastedOutputSpans(text),
+    syntaxSpans(text),
+    assignmentSpans(text),
+  )
+}
+
+/** Where secrets are repeated, but for those that are also the `names` of folders, files or branches. */
+function repeatsIn(
+  { keysByText }: Texts,
+  secrets: Secrets,
+): { repeatsByText: Map<string, Span[]>; names: Set<string> } {
+  const repeatsByText = new Map<string, Span[]>()
+  const names = new Set<string>()
+  if (secrets.size === 0) return { repeatsByText, names }
+  const occurrencesIn = occurrenceFinder(secrets)
+  for (const [text, keys] of keysByText) {
+    const spans = occurrencesIn(text).filter(({ start, end }) => {
+      const secret = text.slice(start, end)
+      if (names.has(secret) || !couldBeName(secret)) return true
+      const naming = namesAt(text, start, end, keys)
+      if (naming === 'surely') names.add(secret)
+      return naming === 'no'
+    })
+    if (spans.length > 0) repeatsByText.set(text, spans)
+  }
+  for (const [text, spans] of repeatsByText)
+    repeatsByText.set(
+      text,
+      spans.filter(({ start, end }) => !names.has(text.slice(start, end))),
+    )
+  return { repeatsByText, names }
+}
+
+function wholeOutputSpans(text: string, secrets: Secrets): Span[] {
+  const secret = text.trim()
+  const label = isDistinctive(secret) ? undefined : secrets.get(secret)
+  const start = text.length - text.trimStart().length
+  return label ? [{ start, end: start + secret.length, label }] : []
 }
 
 function propertySpans(text: string, key: string | undefined): Span[] {

@@ -3,6 +3,8 @@ export interface Span {
   start: number
   end: number
   label: string
+  /** What to look for elsewhere, if not just this text. */
+  repeats?: string[]
 }
 
 /** Secrets, each with its label. */

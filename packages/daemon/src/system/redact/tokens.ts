@@ -1,3 +1,4 @@
+import { matchesOf } from './matches.ts'
 import { secretlintTokens } from './secretlint.ts'
 import { isPlaceholder, looksGenerated } from './shapes.ts'
 
@@ -16,27 +17,35 @@ const FORMATS: Record<string, RegExp> = {
   'supabase-token': /\b(?:sbp_[\da-f]{40}|sb_secret_[\w-]{20,})/g,
   'tailscale-token': /\btskey-[a-z]{3,8}-[A-Za-z\d-]{20,}/g,
   'atlassian-token': /\bATATT3[\w=-]{100,}/g,
+  'doppler-token': /\bdp\.(?:pt|st|ct|sa|scim|audit)\.[\w.-]{40,}/g,
+  'vault-token': /\bhv[sbr]\.[\w-]{24,}/g,
+  'heroku-token': /\bHRKU-[\w-]{30,}/g,
   'age-key': /\bAGE-SECRET-KEY-1[A-Z\d]{58}/g,
   jwt: /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/g,
 }
 
 // An escape, a colour code or a percent code ends in a letter or digit that is no part of the word after it.
 const LONG_WORD = /\\[nrt]|\[[\d;]{1,12}m|%[\dA-F]{2}|([\w.+/=-]{20,})/g
+const LONG = 20
+/** By character code, what a match of LONG_WORD may be made of. */
+const IN_RUN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.+/=%\\[;-]/.test(String.fromCharCode(code))))
 const WEBHOOK = /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{30,})/g
 
 /** Secrets known by their own shape, wherever they stand. All rules run once, over the long words alone. */
 export function tokensIn(texts: Iterable<string>): Map<string, string> {
   const words = new Set<string>()
   for (const text of texts) {
-    if (text.length < 20) continue
-    for (const [, word] of text.matchAll(LONG_WORD)) if (word && /[A-Z\d]/.test(word)) words.add(word)
+    for (const run of longRuns(text)) {
+      if (!/[A-Z\d]/.test(run)) continue
+      for (const [, word] of matchesOf(LONG_WORD, run)) if (word && /[A-Z\d]/.test(word)) words.add(word)
+    }
   }
   if (words.size === 0) return new Map()
 
   const content = [...words].join('\n')
   const tokens = new Map(secretlintTokens(content))
   for (const [label, format] of Object.entries(FORMATS)) {
-    for (const [token] of content.matchAll(format)) tokens.set(token, label)
+    for (const [token] of matchesOf(format, content)) tokens.set(token, label)
   }
   for (const [, path] of content.matchAll(WEBHOOK)) if (path) tokens.set(path, 'webhook')
   return new Map([...tokens].filter(([token]) => !isPlaceholder(token) || isMostlyGenerated(token)))
@@ -44,4 +53,24 @@ export function tokensIn(texts: Iterable<string>): Map<string, string> {
 
 function isMostlyGenerated(token: string): boolean {
   return looksGenerated(token) && !/EXAMPLE|x{8}|X{8}/.test(token)
+}
+
+/** Reads backwards from where a run would have to reach, and so skips most characters, which no pattern does. */
+function longRuns(text: string): string[] {
+  const runs: string[] = []
+  const isInRun = (at: number): boolean => {
+    const code = text.charCodeAt(at)
+    return code < 128 && IN_RUN[code] === 1
+  }
+  for (let start = 0; start + LONG <= text.length; ) {
+    let at = start + LONG - 1
+    while (at >= start && isInRun(at)) at--
+    if (at < start) {
+      at = start + LONG
+      while (at < text.length && isInRun(at)) at++
+      runs.push(text.slice(start, at))
+    }
+    start = at + 1
+  }
+  return runs
 }
