@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { redact } from '../../packages/daemon/src/system/redact/redact.ts'
 import { everydaySamples } from './everyday-samples.ts'
+import { freshSamples } from './fresh-samples.ts'
 import { harderSamples } from './harder-samples.ts'
 import { heldOutSamples } from './held-out.ts'
 import { asSaved, type Sample, seeded, survives, tuningSamples } from './samples.ts'
@@ -59,4 +60,5 @@ reportMisses('tuning', tuningSamples)
 reportMisses('harder', harderSamples)
 reportMisses('everyday', everydaySamples)
 reportMisses('held-out', heldOutSamples)
+reportMisses('fresh', freshSamples)
 reportAlarms(texts)
