@@ -18,6 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         suite: [lint, test, faults, agents, install]
+        # The macOS jobs have not been run yet. Once they have passed, take that out of README.md too.
         os: [ubuntu-latest, macos-latest]
         # The oldest Node that is supported, and one that npm gives better-sqlite3 13.
         node: ["20.19", "24"]

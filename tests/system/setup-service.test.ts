@@ -102,3 +102,26 @@ test("a unit of the user's own is neither replaced nor removed", async () => {
   expect(box.read(UNIT)).toBe('[Service]\n')
   expect(box.takeCalls()).toEqual([])
 })
+
+test('a second setup waits for launchd, which lists a job after bootout and refuses its label for longer still', async () => {
+  const box = sandbox()
+  box.program(
+    'launchctl',
+    `#!/bin/sh
+cd "$HOME"
+left=$(cat unloading 2>/dev/null || echo 0)
+[ "$left" -gt 0 ] && echo $((left - 1)) > unloading
+case "$*" in
+  'print '*/*/*) [ -e loaded ] || [ "$left" -gt 3 ] ;;
+  bootout*) rm loaded; echo 6 > unloading ;;
+  bootstrap*) [ "$left" = 0 ] && touch loaded || { echo 'Bootstrap failed: 5: Input/output error' >&2; exit 5; } ;;
+  kickstart*) [ -e loaded ] ;;
+esac
+`,
+  )
+  const plist = join(box.home, PLIST)
+  await box.json(['setup', '--yes'])
+  put(plist, readFileSync(plist, 'utf8').replace('/bin/sh', '/old/node'))
+  expect((await box.json(['setup', '--yes'])).service.kind).toBe('launchd')
+  expect([plist, join(box.home, 'loaded')].map(existsSync)).toEqual([true, true])
+})

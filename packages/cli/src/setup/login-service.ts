@@ -8,7 +8,7 @@ import { readLedger } from '@handshake/hooks/install/ledger'
 import { changes, type Edit, planAddition, planRemoval, type Target } from '@handshake/hooks/install/plan'
 import { launcherCommand } from '@handshake/hooks/launcher/launcher'
 import type { Service } from '@handshake/hooks/service/definition'
-import { availableService, control, isEnabled, knownServices } from '@handshake/hooks/service/service'
+import { availableService, control, disable, enable, isEnabled, knownServices } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
 import { daemonState } from '../daemon-state.ts'
@@ -53,8 +53,11 @@ export async function applyService({ home, env }: Cli, plan: ServicePlan): Promi
   await stopDaemon(home)
 
   // launchd only reads a changed file when the job is loaded anew.
-  const enable = needsEnabling(plan) ? [...(enabled ? service.disable : []), ...service.enable] : []
-  const reason = await control(service, [...enable, ...service.start], env)
+  const stays = needsEnabling(plan) && enabled ? await disable(service, env) : undefined
+  // The file is kept, so the service is back at the next login or setup.
+  if (stays !== undefined) return { kind: 'on-demand', reason: `${stays}; run \`handshake setup\` again` }
+  const refusal = needsEnabling(plan) ? await enable(service, env) : undefined
+  const reason = refusal ?? (await control(service, service.start, env))
   if (reason === undefined) {
     await daemonAppears(home)
     return plan

@@ -2,7 +2,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { applyRemovals } from '@handshake/hooks/install/apply'
 import { readLedger } from '@handshake/hooks/install/ledger'
 import { changes, type Edit, planRemoval } from '@handshake/hooks/install/plan'
-import { availableService, control } from '@handshake/hooks/service/service'
+import { availableService, control, disable } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { stopDaemon } from '../connect.ts'
 import { cleanLine } from '../terminal/clean.ts'
@@ -75,7 +75,7 @@ function planUninstall({ home, env: own }: Cli): { edits: Edit[]; warnings: stri
 async function removeWithService({ home, env }: Cli, edits: Edit[]): Promise<string[]> {
   const hasService = edits.some((edit) => edit.owner === SERVICE && changes(edit))
   const service = hasService ? await availableService(servicesFor(home, env), env) : undefined
-  const refusals = [service && (await control(service, service.disable, env))]
+  const refusals = [service && (await disable(service, env))]
   applyRemovals(home, edits)
   refusals.push(service && (await control(service, service.forget, env)))
   return refusals.filter((reason) => reason !== undefined)

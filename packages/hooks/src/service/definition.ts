@@ -12,6 +12,8 @@ export interface Service {
   enable: string[][]
   start: string[][]
   disable: string[][]
+  /** For a manager that goes on unloading after `disable` has returned: how it refuses `enable` meanwhile. */
+  stillUnloading?: RegExp
   /** Run once the file is gone. */
   forget: string[][]
 }

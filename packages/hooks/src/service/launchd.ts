@@ -18,6 +18,7 @@ export function launchd(env: Environment, launch: Launch): Service {
     enable: [['bootstrap', domain, path]],
     start: [['kickstart', job]],
     disable: [['bootout', job]],
+    stillUnloading: /Bootstrap failed: (5|37):/,
     forget: [],
   }
 }
