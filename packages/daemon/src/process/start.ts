@@ -82,7 +82,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
         : undefined,
     remoteTurns: createRepositoryQueue(),
     links: createExpiringTokens(LINK_LIFETIME),
-    notes: createPendingHints(),
+    notes: createPendingHints(db, (err) => log.warn({ err }, 'could not store a note for a session')),
   }
 
   const server = createServer(everything, ensureToken(home))

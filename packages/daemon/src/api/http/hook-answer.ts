@@ -13,7 +13,7 @@ export interface HookAnswerNeeds extends TopicNeeds {
 export function answerToHook(needs: HookAnswerNeeds, agent: Agent, hint: Hint): string | undefined {
   const { nativeId, cwd, event, isNew, tell } = hint
   const session = { agent: agent.name, nativeId }
-  if (isNew && cwd) needs.notes.leave(session, startHint(needs, cwd))
+  if (isNew && cwd) needs.notes.greet(session, startHint(needs, cwd))
   // Such a note lapses if the conversation moves on without it.
   if (event === 'response') needs.notes.leave(session, undefined)
   const note = tell && needs.notes.take(session)

@@ -20,6 +20,7 @@ import { moves } from './019-moves.ts'
 import { searchBacklog } from './020-search-backlog.ts'
 import { contextWriters } from './021-context-writers.ts'
 import { pieces } from './022-pieces.ts'
+import { pendingHints } from './023-pending-hints.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -45,4 +46,5 @@ export const migrations: readonly string[] = [
   searchBacklog,
   contextWriters,
   pieces,
+  pendingHints,
 ]
