@@ -1,9 +1,10 @@
 import type { Change } from '../../model/change.ts'
 import type { Agent, Source } from '../../system/agents/agent.ts'
+import { agents } from '../../system/agents/index.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import { changesIn } from '../../system/readers/read-lines.ts'
 import type { Database } from '../../system/store/database.ts'
-import { isForgotten, markForgotten } from '../../system/store/forgotten.ts'
+import { hasForgottenWithPrefix, isForgotten, markForgotten } from '../../system/store/forgotten.ts'
 import { sessionByNativeId } from '../../system/store/sessions.ts'
 import { type Job, keyOf } from './queue.ts'
 
@@ -32,9 +33,18 @@ export function createAdmission({ db, exclusion, find }: AdmissionOptions): Admi
   /** The stamps of sources that name no directory so far. */
   const homeless = new Map<string, string>()
 
+  /** Under this id, or under the other that the same session has with its header damaged, or mended again. */
+  function wasForgotten(agent: string, nativeId: string): boolean {
+    if (isForgotten(db, agent, nativeId)) return true
+    const short = agents.find(({ name }) => name === agent)?.transcripts.shortId?.(nativeId)
+    if (!short) return false
+    const isTwin = short === nativeId ? hasForgottenWithPrefix(db, agent, short) : isForgotten(db, agent, short)
+    return isTwin && !sessionByNativeId(db, agent, nativeId)
+  }
+
   function refuses(agent: string, nativeId: string): boolean {
     const directories = excluded.get(keyOf(agent, nativeId))
-    return isForgotten(db, agent, nativeId) || (directories !== undefined && exclusion.covers(...directories))
+    return wasForgotten(agent, nativeId) || (directories !== undefined && exclusion.covers(...directories))
   }
 
   function knownDirectories(agent: string, nativeId: string): string[] {
@@ -43,8 +53,8 @@ export function createAdmission({ db, exclusion, find }: AdmissionOptions): Admi
   }
 
   function judge({ agent: { name }, source: { nativeId } }: Job, { directories, parent }: Whereabouts): boolean {
-    if (parent && isForgotten(db, name, parent)) markForgotten(db, name, nativeId)
-    if (isForgotten(db, name, nativeId)) return false
+    if (parent && wasForgotten(name, parent)) markForgotten(db, name, nativeId)
+    if (wasForgotten(name, nativeId)) return false
     if (exclusion.isEmpty()) return true
     const known = [nativeId, ...(parent ? [parent] : [])].flatMap((id) => knownDirectories(name, id))
     const barred = [...new Set([...directories, ...known])].filter((each) => exclusion.covers(each))

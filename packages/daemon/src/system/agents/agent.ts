@@ -98,6 +98,8 @@ export interface Transcripts {
   pull(source: Source, cursor: unknown): AsyncIterable<Batch>
   /** Conversations in the agent's store that `list` does not cover, as after a change of format. */
   strays(env: Environment, search: StraySearch): Iterable<Stray>
+  /** The beginning of an id, under which its session is listed when the record that holds all of it is damaged. */
+  shortId?(nativeId: string): string | undefined
 }
 
 export interface StraySearch {

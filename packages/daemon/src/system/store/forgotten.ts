@@ -9,6 +9,11 @@ export function isForgotten(db: Database, agent: string, nativeId: string): bool
   return db.get('SELECT 1 FROM forgotten WHERE agent = ? AND native_id = ?', agent, nativeId) !== undefined
 }
 
+export function hasForgottenWithPrefix(db: Database, agent: string, prefix: string): boolean {
+  const sql = 'SELECT 1 FROM forgotten WHERE agent = :agent AND native_id BETWEEN :prefix AND :prefix || char(0x10FFFF)'
+  return db.get(sql, { agent, prefix }) !== undefined
+}
+
 /** For work that has waited since its session was looked up. */
 export function refuseIfForgotten(db: Database, id: string): void {
   if (db.get('SELECT 1 FROM sessions WHERE id = ?', id)) return

@@ -4,7 +4,7 @@ import type { Source, Transcripts } from '../agent.ts'
 import { type FileLayout, fileTranscripts, sourcesAmong, transcriptFiles } from '../file-layout.ts'
 import { describeFile, openingOf } from '../jsonl-file.ts'
 import { strayFiles } from '../stray-files.ts'
-import { directoryOf, isHashed, projectsFolder } from './projects.ts'
+import { directoryOf, isHashed, projectsFolders } from './projects.ts'
 import { pull } from './pull.ts'
 
 const HEADER_BYTES = 1024
@@ -15,7 +15,7 @@ const TRANSCRIPT = /^[^/]+\/chats\/(?:session-[^/]+|[^/]+\/[^/]+)\.jsonl?$/
 const HOUSEKEEPING = /^(?:bin|[^/]+\/(?:checkpoint[^/]*|logs(?:\.json)?|memory|tool-outputs))$/
 
 const layout: FileLayout = {
-  roots: (env) => [projectsFolder(env)],
+  roots: projectsFolders,
   // Sessions lie in `<project>/chats/`, and subagents in `<project>/chats/<parent>/`.
   places: ['*/chats', '*/chats/*'],
   isTranscript: (path) => SESSION_FILE.test(path),
@@ -30,8 +30,12 @@ const layout: FileLayout = {
 export const transcripts: Transcripts = {
   ...fileTranscripts(layout),
   pull,
-  strays: (env, search) =>
-    strayFiles(projectsFolder(env), (path) => TRANSCRIPT.test(path) || HOUSEKEEPING.test(path), search),
+  *strays(env, search) {
+    for (const root of projectsFolders(env))
+      yield* strayFiles(root, (path) => TRANSCRIPT.test(path) || HOUSEKEEPING.test(path), search)
+  },
+  // An id that the user chose may well share its beginning with others.
+  shortId: (nativeId) => (/^[\da-f]{8}(-|$)/.test(nativeId) ? shortId(nativeId) : undefined),
 }
 
 /** As much of a session's id as its file name holds. */

@@ -17,8 +17,13 @@ export function geminiFolder(env: Environment): string {
   return join(geminiHome(env), '.gemini')
 }
 
-export function projectsFolder(env: Environment): string {
-  return join(geminiFolder(env), 'tmp')
+/** Under macOS's sandbox (`sandbox-exec`), Gemini may not write to its usual folder, and keeps its sessions here. */
+export function sandboxFolder(env: Environment): string {
+  return join(geminiHome(env), '.cache', '.gemini')
+}
+
+export function projectsFolders(env: Environment): string[] {
+  return [geminiFolder(env), sandboxFolder(env)].map((folder) => join(folder, 'tmp'))
 }
 
 /** The directory whose sessions a project folder holds. The sessions themselves name only its hash. */
@@ -47,15 +52,15 @@ function ownerOf(projectFolder: string): string | undefined {
  * The folder in which Gemini looks for a directory's sessions, claimed if need be. Gemini adopts a folder by its
  * marker, so its registry, which it edits under a lock, is only read.
  */
-export function claimChatsFolder(env: Environment, cwd: string): string {
-  const folder = join(projectsFolder(env), slugOf(env, cwd))
+export function claimChatsFolder(store: string, cwd: string): string {
+  const folder = join(store, 'tmp', slugOf(store, cwd))
   createFile(join(folder, MARKER), [Buffer.from(cwd)])
   return join(folder, 'chats')
 }
 
-function slugOf(env: Environment, cwd: string): string {
-  const registry = registryIn(geminiFolder(env))
-  const roots = [projectsFolder(env), join(geminiFolder(env), 'history')]
+function slugOf(store: string, cwd: string): string {
+  const registry = registryIn(store)
+  const roots = [join(store, 'tmp'), join(store, 'history')]
   const isUsable = (slug: string): boolean => roots.every((root) => (ownerOf(join(root, slug)) ?? cwd) === cwd)
 
   const registered = registry[cwd]

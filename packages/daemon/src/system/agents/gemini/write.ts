@@ -6,8 +6,9 @@ import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
 import { shortId } from './locate.ts'
-import { claimChatsFolder } from './projects.ts'
+import { claimChatsFolder, geminiFolder } from './projects.ts'
 import { asLog } from './pull.ts'
+import { shareWithSandbox } from './sandbox.ts'
 import { nativeCalls } from './write-calls.ts'
 
 /** On resuming, Gemini takes a prompt that starts like this for a command or its own context, and drops it. */
@@ -18,9 +19,11 @@ const NOT_DRAWN = ' '
 export const writer: Writer = {
   write,
   putBack,
+  prepare: async ({ path }, host) => shareWithSandbox(path, host),
 }
 
-async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
+async function write({ title, history, onNamed }: Draft, host: Host): Promise<string> {
+  const { env, cwd } = host
   const sessionId = randomUUID()
   onNamed?.(sessionId)
   const start = Date.now() - history.length
@@ -39,7 +42,9 @@ async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Pr
     return bodies.map((body) => ({ id: randomUUID(), timestamp, ...body }))
   })
   const name = `session-${header.startTime.slice(0, 16).replace(':', '-')}-${shortId(sessionId)}.jsonl`
-  createFile(join(claimChatsFolder(env, cwd), name), [toLines([header, ...messages])])
+  const path = join(claimChatsFolder(geminiFolder(env), cwd), name)
+  createFile(path, [toLines([header, ...messages])])
+  shareWithSandbox(path, host)
   return sessionId
 }
 
@@ -63,13 +68,14 @@ function replyRecords({ text = '', calls }: Reply, cwd: string, timestamp: strin
   ]
 }
 
-async function putBack(copies: readonly RawCopy[], { env, cwd }: Host): Promise<void> {
-  const chats = claimChatsFolder(env, cwd)
+async function putBack(copies: readonly RawCopy[], host: Host): Promise<void> {
+  const chats = claimChatsFolder(geminiFolder(host.env), host.cwd)
   // Gemini expires sessions by this time as it starts, and would delete an old one again.
   const renewal = toLines([{ $set: { lastUpdated: new Date().toISOString() } }])
   // The session itself comes last, so that it is never there without its subagents.
   for (const { source, batches } of copies.toReversed()) {
     const name = basename(source.path).replace(/\.json$/, '.jsonl')
     createFile(join(chats, source.parent?.nativeId ?? '', name), [...asLog(batches()), renewal])
+    if (!source.parent) shareWithSandbox(join(chats, name), host)
   }
 }
