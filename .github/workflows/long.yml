@@ -12,7 +12,7 @@ permissions:
 jobs:
   long:
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v5
         with:

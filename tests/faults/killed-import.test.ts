@@ -6,12 +6,12 @@ import { createHome, locateHome } from '../../packages/core/src/home.ts'
 import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { inspectStore } from '../support/inspection.ts'
-import { killRepeatedly } from '../support/kills.ts'
+import { killRepeatedly, LONG_KILLS } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { sliced } from '../support/slice.ts'
 import { AGENTS, saidBy, talkers } from '../support/talkers.ts'
 
-const QUOTA = sliced({ slice: { kills: 6, halfway: 3 }, full: { kills: 40, halfway: 15 } })
+const QUOTA = sliced({ slice: { kills: 6, halfway: 3 }, full: { kills: LONG_KILLS.import, halfway: 15 } })
 const LAST_WEEK = Date.now() - 7 * 86_400_000
 const countMessages = ({ sessions }) => sessions.reduce((sum, { messageCount }) => sum + messageCount, 0)
 

@@ -7,12 +7,12 @@ import { locateHome } from '../../packages/core/src/home.ts'
 import { migrations } from '../../packages/daemon/src/system/store/migrations/index.ts'
 import { FIXTURES } from '../support/fixtures.ts'
 import { inspectStore } from '../support/inspection.ts'
-import { killRepeatedly } from '../support/kills.ts'
+import { killRepeatedly, LONG_KILLS } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put, scratchFolder } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 
-const QUOTA = sliced({ slice: { kills: 5, halfway: 2 }, full: { kills: 30, halfway: 10 } })
+const QUOTA = sliced({ slice: { kills: 5, halfway: 2 }, full: { kills: LONG_KILLS.migration, halfway: 10 } })
 const OLD_FORMAT = 3
 
 const schemaOf = (db) => db.prepare('SELECT type, name, sql FROM sqlite_schema ORDER BY type, name').all()

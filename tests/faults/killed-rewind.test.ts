@@ -4,13 +4,13 @@ import { isDeepStrictEqual } from 'node:util'
 import { expect, test } from 'vitest'
 import { times } from '../../bench/history/random.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
-import { killRepeatedly } from '../support/kills.ts'
+import { killRepeatedly, LONG_KILLS } from '../support/kills.ts'
 import { stateOf } from '../support/rewinding.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 
-const QUOTA = sliced({ slice: { kills: 6, halfway: 2 }, full: { kills: 45, halfway: 10 } })
+const QUOTA = sliced({ slice: { kills: 6, halfway: 2 }, full: { kills: LONG_KILLS.rewind, halfway: 10 } })
 
 test(`a rewind that is killed ${QUOTA.kills} times has changed nothing, or can be both undone and finished`, async () => {
   const box = sandbox()

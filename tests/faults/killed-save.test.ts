@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { digest, inspectStore } from '../support/inspection.ts'
-import { killRepeatedly } from '../support/kills.ts'
+import { killRepeatedly, LONG_KILLS } from '../support/kills.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 import { AGENTS, saidBy, talkers } from '../support/talkers.ts'
 
-const QUOTA = sliced({ slice: { kills: 6, halfway: 3 }, full: { kills: 40, halfway: 20 } })
+const QUOTA = sliced({ slice: { kills: 6, halfway: 3 }, full: { kills: LONG_KILLS.save, halfway: 20 } })
 
 test(`live saves that are killed ${QUOTA.kills} times keep every turn, once, with its files`, async () => {
   const box = sandbox()

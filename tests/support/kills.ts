@@ -7,7 +7,16 @@ import { type OwnDaemon, ownDaemon } from './own-daemon.ts'
 import type { Sandbox } from './sandbox.ts'
 import { put } from './scratch.ts'
 
-const MOST_KILLS = 100
+const SPARE_KILLS = 100
+
+/** How the long suite's 1,000 kills are shared out. */
+export const LONG_KILLS = {
+  import: 150,
+  migration: 100,
+  save: 100,
+  rewind: 200,
+  restore: { codex: 60, gemini: 60, pi: 60, opencode: 70, hermes: 70, worktree: 70, putBack: 60 },
+}
 
 /** The fewest kills that a job must survive, and the fewest of them that must have left it halfway. */
 export interface Quota {
@@ -49,7 +58,7 @@ export async function killRepeatedly(box: Sandbox, quota: Quota, ordeal: Ordeal)
 
   const tally = { killed: 0, halfway: 0 }
   while (tally.killed < quota.kills || tally.halfway < quota.halfway) {
-    expect(tally.killed, `only ${tally.halfway} kills left the job halfway`).toBeLessThan(MOST_KILLS)
+    expect(tally.killed, `only ${tally.halfway} kills left the job halfway`).toBeLessThan(quota.kills + SPARE_KILLS)
     const setting = { step: random.between(1, steps), delay: 0.01 * 300 ** random.next() }
     await arm(setting)
     const answered = await ordeal.job(daemon).then(() => true, unlessRefused)
