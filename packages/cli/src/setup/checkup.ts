@@ -107,8 +107,13 @@ async function askDaemon(cli: Cli): Promise<DaemonState> {
   // Saving now is the proof that saving works, but a first import, which any answer tells of, is not worth waiting for.
   await client.get('import', {})
   if (!client.importing()) await syncWithProgress(client)
-  const [savings, recoveries] = await Promise.all([client.get('agents', {}), client.get('recoveries', {})])
-  return { running: true, url: client.url, savings, findings: recoveries.map(recoveryFinding) }
+  const [savings, recoveries, denials] = await Promise.all([
+    client.get('agents', {}),
+    client.get('recoveries', {}),
+    client.get('denials', {}),
+  ])
+  const unreadable = denials.map(({ message, remedy }) => broken(`${message} Its files are not being saved.`, remedy))
+  return { running: true, url: client.url, savings, findings: [...unreadable, ...recoveries.map(recoveryFinding)] }
 }
 
 async function checkService(

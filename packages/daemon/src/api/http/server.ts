@@ -3,7 +3,6 @@ import { build } from '@handshake/core/build'
 import { errorStatuses, HandshakeError } from '@handshake/core/errors'
 import { agentProcess } from '@handshake/core/processes'
 import Fastify, { type FastifyInstance } from 'fastify'
-import type { Capture } from '../../history/capture/capture.ts'
 import { ingest, Posted } from '../../history/capture/ingest.ts'
 import { recogniseProject } from '../../history/projects/recognise.ts'
 import { viewSession } from '../../history/sessions/view.ts'
@@ -74,7 +73,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
           return await callOperation(needs, name, method === 'GET' ? query : (body ?? {}))
         } finally {
           // Also with a failure: a session that was not found may be one that was not saved.
-          reply.headers(savingHeaders(needs.capture))
+          reply.headers(savingHeaders(needs))
         }
       },
     })
@@ -83,9 +82,11 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
 }
 
 /** What an answer may lack, so that a command can say so without asking again. */
-function savingHeaders(capture: Pick<Capture, 'progress' | 'stalls'>): Record<string, string> {
+function savingHeaders({ capture, recorder }: Pick<ApiNeeds, 'capture' | 'recorder'>): Record<string, string> {
   const { done, total } = capture.progress()
-  const warning = stallWarning(capture.stalls())
+  const denied =
+    recorder.wasDenied() && 'The daemon is not allowed to read a repository, so its files are not being saved.'
+  const warning = [stallWarning(capture.stalls()), denied].filter(Boolean).join(' ')
   return {
     ...(total > IMPORT_THRESHOLD && { 'x-handshake-import': `${done}/${total}` }),
     ...(warning && { 'x-handshake-warning': warning }),

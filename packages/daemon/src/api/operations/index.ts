@@ -15,7 +15,7 @@ import type { AnyOperation } from './operation.ts'
 import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
 import { restore } from './restore.ts'
 import { rewind } from './rewind.ts'
-import { agentsHealth, importProgress, recoveries, runningJobs, sync } from './saving.ts'
+import { agentsHealth, denials, importProgress, recoveries, runningJobs, sync } from './saving.ts'
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 import { statusLine } from './status-line.ts'
@@ -99,6 +99,7 @@ export const operations = {
   jobs: runningJobs,
   agents: agentsHealth,
   recoveries,
+  denials,
 } satisfies Record<string, AnyOperation>
 
 type Operations = typeof operations

@@ -1,6 +1,8 @@
+import type { Environment } from '@handshake/core/environment'
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 import type { Capture } from '../../history/capture/capture.ts'
+import { findDenials } from '../../history/checkpoints/denials.ts'
 import { isoTime } from '../../model/time.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -40,6 +42,13 @@ export const recoveries = operation({
   summary: 'List the damaged databases that were set aside, and what was recovered from each',
   input: z.object({}),
   run: ({ home }: { home: Home }) => recoveriesIn(home),
+})
+
+export const denials = operation({
+  method: 'GET',
+  summary: "List recent sessions' directories that the daemon is not allowed to read",
+  input: z.object({}),
+  run: ({ db, env }: { db: Database; env: Environment }) => findDenials(db, env),
 })
 
 export const agentsHealth = operation({

@@ -6,6 +6,7 @@ import { type Checkpoint, type CheckpointKind, type CheckpointNotes, isAutomatic
 import type { Session } from '../../model/session.ts'
 import type { SnapshotLimits } from '../../model/snapshot.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
+import { deniedRead } from '../../system/git/denied.ts'
 import { createHashCache } from '../../system/git/hash-cache.ts'
 import { projectOf, worktreeRoot } from '../../system/git/project.ts'
 import { createRepositoryQueue } from '../../system/git/queue.ts'
@@ -37,6 +38,8 @@ export interface Recorder {
   record(session: Session, kind: CheckpointKind, notes?: Partial<CheckpointNotes>): Promise<Checkpoint>
   /** Runs work that stores contents, while nothing else is recorded in a directory's repository. It must not call `record`. */
   exclusively<T>(directory: string, work: (limits: SnapshotLimits) => Promise<T>): Promise<T>
+  /** Whether the last snapshot of some directory failed because the daemon may not read it. */
+  wasDenied(): boolean
   /** Resolves once nothing is being recorded. */
   settled(): Promise<void>
 }
@@ -44,12 +47,16 @@ export interface Recorder {
 export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: RecorderOptions): Recorder {
   const queue = createRepositoryQueue()
   const cache = createHashCache()
+  const denied = new Set<string>()
   const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
 
   async function capture(session: string, cwd: string | null): Promise<Pick<Checkpoint, 'snapshot' | 'problem'>> {
     if (!cwd) return { snapshot: null, problem: 'The session has no directory.' }
     if (exclusion?.covers(cwd)) return { snapshot: null, problem: 'The directory is excluded from capture.' }
+    denied.delete(cwd)
     try {
+      const refusal = deniedRead(cwd, env)
+      if (refusal) throw refusal
       // Otherwise each turn outside a repository would start git twice, to be told the same.
       if (existsSync(cwd) && !worktreeRoot(realpathSync(cwd))) {
         return { snapshot: null, problem: `${cwd} is not in a git repository.` }
@@ -59,7 +66,9 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
       if (snapshot.branch) setBranch(db, session, snapshot.branch)
       return { snapshot: await putSnapshot(db, snapshot), problem: null }
     } catch (error) {
-      const problem = messageOf(error)
+      const denial = deniedRead(cwd, env, error)
+      if (denial) denied.add(cwd)
+      const problem = denial ? `${denial.message} ${denial.remedy}` : messageOf(error)
       log[codeOf(error) === 'NO_REPOSITORY' ? 'debug' : 'warn']({ session, problem }, 'checkpoint without a snapshot')
       return { snapshot: null, problem }
     }
@@ -83,6 +92,7 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
       return queue.run(cwd ? projectOf(cwd) : '', () => db.lock.shared(add))
     },
     exclusively: (directory, work) => queue.run(projectOf(directory), () => db.lock.shared(() => work(limits()))),
+    wasDenied: () => [...denied].some((each) => existsSync(each)),
     settled: queue.settled,
   }
 }

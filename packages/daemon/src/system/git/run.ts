@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { oneLine } from '../../model/text.ts'
+import { deniedRead } from './denied.ts'
 import { type GitOutput, runOrdinary, runStreaming, type Streams } from './runners.ts'
 
 const TIMEOUT_MS = 30_000
@@ -48,7 +49,10 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
   if (!binary)
     throw new HandshakeError('GIT_NOT_FOUND', 'git is not on PATH.', 'Install git, then run `handshake setup`.')
   if (!existsSync(directory)) {
-    throw new HandshakeError('DIRECTORY_NOT_FOUND', `${directory} does not exist.`, 'Put the directory back.')
+    throw (
+      deniedRead(directory, env) ??
+      new HandshakeError('DIRECTORY_NOT_FOUND', `${directory} does not exist.`, 'Put the directory back.')
+    )
   }
   const settings = [...NO_PROGRAMS, ...config]
   const common = {
@@ -61,9 +65,15 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
   return async (args, { variables, alsoAccept = 0, ...streams } = {}) => {
     const command = { binary, directory, settings, args, env: { ...common, ...variables }, timeoutMs }
     const isOrdinary = ORDINARY.includes(args[0] ?? '') && Object.keys(streams).length === 0
-    const { exitCode, stopped, ...output } = await (isOrdinary ? runOrdinary(command) : runStreaming(command, streams))
+    const running = isOrdinary ? runOrdinary(command) : runStreaming(command, streams)
+    const { exitCode, stopped, ...output } = await running.catch((error) => {
+      throw deniedRead(directory, env, error) ?? error
+    })
     if (!stopped && (exitCode === 0 || exitCode === alsoAccept)) return output
     const what = stopped ?? `failed: ${oneLine(output.stderr.toString(), 300) || exitCode}`
-    throw new HandshakeError('GIT_FAILED', `git ${args[0]} ${what}`, `Check that \`git status\` works in ${directory}.`)
+    throw (
+      deniedRead(directory, env, what) ??
+      new HandshakeError('GIT_FAILED', `git ${args[0]} ${what}`, `Check that \`git status\` works in ${directory}.`)
+    )
   }
 }
