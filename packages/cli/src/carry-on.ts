@@ -40,8 +40,12 @@ export async function carryOn(cli: Cli, client: Client, request: Request): Promi
   const code = await handOver(restored.command, { cwd: restored.cwd, env })
   const gaveUp = code > 0 && code < FIRST_SIGNAL_CODE && performance.now() - startedAt < EARLY_EXIT_MS
   if (!gaveUp || request.headless || restored.mode === 'brief') return code
-  // The copy is the latest session by now, and any new worktree is there.
-  const same = { session: restored.source.id, ...(request.worktree && { dir: restored.cwd, worktree: undefined }) }
+  // The copy is the latest session by now, and any new worktree or applied work is there.
+  const same = {
+    session: restored.source.id,
+    apply: undefined,
+    ...(request.worktree && { dir: restored.cwd, worktree: undefined }),
+  }
   const reason = `${restored.label} ended with exit code ${code} as it started. It may not have taken the session.`
   return (await offerBrief(reason, same)) ?? code
 }

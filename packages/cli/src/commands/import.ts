@@ -29,6 +29,6 @@ export const importSession: Register = (program, { connect, env, terminal }) => 
           : `Imported ${name}: ${count(added.messages, 'new message')}, ${count(added.checkpoints, 'new checkpoint')}.`,
       )
       if (diverged) terminal.print(`It went another way than ${diverged} did here, so it is a second, linked session.`)
-      terminal.print(`Carry it on with: handshake restore ${session.id}`)
+      terminal.print(`Carry it on in your clone with: handshake restore ${session.id} --apply`)
     })
 }

@@ -16,6 +16,10 @@ export const pull: Register = (program, { connect, env, terminal }) => {
       else if (machines === 0) terminal.print('No other machine has pushed yet.')
       else if (sessions.length + contexts === 0) terminal.print('Nothing new was pulled.')
       else terminal.print(`Pulled ${count(sessions.length, 'session')} and ${count(contexts, 'context change')}.`)
+      if (!json && sessions.length > 0) {
+        const which = sessions.length === 1 ? `${sessions[0]} ` : ''
+        terminal.print(`Carry on in your clone with: handshake restore ${which}--apply`)
+      }
 
       if (failures.length === 0) return
       const causes = failures.map(({ machine, file, message }) => `handshake/${machine} ${file}: ${message}`)

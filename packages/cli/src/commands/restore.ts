@@ -7,8 +7,10 @@ import type { Cli, Register } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { locations } from '../locations.ts'
 import type { pick, Target } from '../picker/pick.ts'
+import { confirm } from '../terminal/confirm.ts'
 import { withProgress } from '../terminal/progress.ts'
 import { renderRestore } from '../terminal/restored.ts'
+import { changesAnything, describeApplied } from '../terminal/rewound.ts'
 import { noteStalls } from '../terminal/stalls.ts'
 
 interface Options {
@@ -16,6 +18,8 @@ interface Options {
   dir?: string
   at?: string
   worktree?: string
+  apply?: boolean
+  yes?: boolean
   budget?: number
   brief?: boolean
   continue?: boolean
@@ -55,6 +59,8 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     )
     .option('--at <checkpoint>', 'carry the conversation only up to that moment')
     .option('--worktree <path>', "also build that moment's files in a new git worktree, and carry on there")
+    .option('--apply', "first bring the session's branch, commits and uncommitted files into this clone")
+    .option('-y, --yes', 'with --apply, do not ask')
     .option('--brief', 'start from the brief alone')
     .option('--continue', 'start the agent working on the interrupted request')
     .option('--no-continue', 'only open the session, also if a limit cut it off')
@@ -64,7 +70,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
     .option('--json', 'print JSON, and do not launch')
-    .action(async (words: string[], { agent, dir, worktree, launch, json, ...options }: Options) => {
+    .action(async (words: string[], { agent, dir, worktree, launch, json, yes, ...options }: Options) => {
       const attended = terminal.interactive && !json ? interactive : undefined
       const ask = env.TERM === 'dumb' ? undefined : attended?.pick
       if (!ask && !agent && words.length === 0) throw noAgent()
@@ -86,6 +92,19 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
         dir: dir && expandPath(dir, env),
         worktree: worktree && expandPath(worktree, env),
         env: locations(env),
+      }
+      if (options.apply && !options.dryRun && !yes) {
+        const { source, applied } = await withProgress(
+          client,
+          'restore',
+          client.post('restore', { ...request, dryRun: true }),
+        )
+        if (applied && changesAnything(applied)) {
+          terminal.note(describeApplied(applied))
+          if (!(await confirm(terminal, 'Apply? The present is saved first.', yes)))
+            return terminal.note('Nothing was changed.')
+        }
+        request.session = source.id
       }
       if (attended && launch && !options.dryRun) {
         process.exitCode = await attended.carryOn(cli, client, request)

@@ -5,6 +5,7 @@ import { cleanLine } from './clean.ts'
 import { renderDrift } from './drift.ts'
 import { fittedLines } from './fitted.ts'
 import { missingLines } from './missing-tools.ts'
+import { describeApplied } from './rewound.ts'
 import type { Terminal } from './terminal.ts'
 import { count, grouped } from './words.ts'
 
@@ -19,10 +20,14 @@ const OUTCOMES: Record<Restored['mode'], [done: string, planned: string]> = {
 
 export function renderRestore(terminal: Terminal, restored: Restored, here: string): string {
   const { paint } = terminal
-  const { source, mode, label, drift, warnings, dryRun } = restored
+  const { source, mode, label, drift, warnings, dryRun, applied } = restored
   const drifted = drift && hasDrifted(drift)
   const title = paint('bold', cleanLine(source.title ?? '(untitled)'))
+  const undo = applied?.undoCheckpoint
+    ? [`To undo: ${paint('cyan', `handshake rewind ${applied.undoCheckpoint}`)}`]
+    : []
   return [
+    ...(applied ? [describeApplied(applied, dryRun ? Number.POSITIVE_INFINITY : undefined), ...undo, ''] : []),
     `${paint('cyan', source.id)} ${title} ${OUTCOMES[mode][dryRun ? 1 : 0]} ${label}.`,
     ...receiptLines(restored).map(([name, text]) => `  ${paint('dim', name.padEnd(10))} ${cleanLine(text)}`),
     ...missingLines(terminal, restored),

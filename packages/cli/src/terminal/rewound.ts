@@ -3,25 +3,59 @@ import { cleanLine } from './clean.ts'
 import { count } from './words.ts'
 
 type Rewinding = Api['rewind']['output']
+type HeadMove = NonNullable<Rewinding['head']>
 
 const PATHS_SHOWN = 40
 
-export function describeRewind(
-  { checkpoint, root, undoCheckpoint, changes, leftAlone, warnings }: Rewinding,
-  most = PATHS_SHOWN,
-): string {
+export function describeRewind(rewinding: Rewinding, most = PATHS_SHOWN): string {
+  const { checkpoint, root, undoCheckpoint, changes } = rewinding
+  const paths = count(changes.length, 'path')
+  const opening = undoCheckpoint
+    ? `Rewound ${root} to ${checkpoint}, changing ${paths}.`
+    : `Rewinding ${root} to ${checkpoint} will change ${paths}.`
+  return describe(opening, rewinding, most)
+}
+
+export function changesAnything({ head, changes }: Rewinding): boolean {
+  return head !== undefined || changes.length > 0
+}
+
+export function describeApplied(applied: Rewinding, most = PATHS_SHOWN): string {
+  const { root, undoCheckpoint, changes } = applied
+  if (!changesAnything(applied)) return describe(`The session's work is already in ${root}.`, applied, most)
+  const paths = count(changes.length, 'path')
+  const opening = undoCheckpoint
+    ? `Applied the session's work to ${root}, changing ${paths}.`
+    : `Applying the session's work to ${root} will change ${paths}.`
+  return describe(opening, applied, most)
+}
+
+function describe(opening: string, { head, changes, leftAlone, warnings }: Rewinding, most: number): string {
   const abridged = (lines: string[]): string[] =>
     lines.length > most ? [...lines.slice(0, most), `  and ${count(lines.length - most, 'other')}`] : lines
-  const paths = count(changes.length, 'path')
   return [
-    undoCheckpoint
-      ? `Rewound ${root} to ${checkpoint}, changing ${paths}.`
-      : `Rewinding ${root} to ${checkpoint} will change ${paths}.`,
-    ...abridged(changes.map(({ action, path }) => `  ${action.padEnd(9)}  ${path}`)),
+    opening,
+    ...(head ? headLines(head) : []),
+    ...abridged(changes.map(({ action, path }) => line(action, path))),
     ...(leftAlone.length > 0 ? ['Left alone:'] : []),
     ...abridged(leftAlone.map(({ path, reason }) => `  ${path} (${reason})`)),
     ...warnings.map((warning) => `Warning: ${warning}`),
   ]
     .map(cleanLine)
     .join('\n')
+}
+
+function line(action: string, subject: string): string {
+  return `  ${action.padEnd(9)}  ${subject}`
+}
+
+function headLines({ from, to, moved }: HeadMove): string[] {
+  const short = (commit: string | null): string | undefined => commit?.slice(0, 7)
+  const name = ({ branch, head }: HeadMove['to']): string => branch ?? `a detached HEAD at ${short(head)}`
+  const fate = (before?: string, after?: string): string =>
+    before ? (after ? `from ${before} to ${after}` : `deleted at ${before}`) : `new at ${after}`
+  return [
+    ...(moved ? [line('branch', `${moved.branch}, ${fate(short(moved.from), short(moved.to))}`)] : []),
+    ...(name(from) === name(to) ? [] : [line('switch', `from ${name(from)} to ${name(to)}`)]),
+  ]
 }

@@ -1,7 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
+import { type Applied, type ApplyNeeds, applySession } from '../../features/restore/apply.ts'
 import type { RestoreRequest } from '../../features/restore/move.ts'
 import type { Restored } from '../../features/restore/restore.ts'
+import { sessionsOpenIn } from '../../features/rewind/open-sessions.ts'
+import { tellOfRewind } from '../../features/rewind/tell.ts'
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
 import type { PendingHints } from '../../handoff/pending-hints.ts'
 import type { TopicNeeds } from '../../handoff/topics/read-edits.ts'
@@ -38,6 +41,7 @@ export const restore = operation({
     agent: z.string(),
     at: z.string().optional().describe('Carry the conversation only up to this checkpoint.'),
     worktree: AbsolutePath.optional().describe("Build the checkpoint's files in a new git worktree here."),
+    apply: z.boolean().optional().describe("First bring the session's branch, commits and files into the worktree."),
     budget: z.int().min(MIN_BUDGET, `give at least ${MIN_BUDGET} tokens`).optional(),
     brief: z.boolean().optional().describe('Start from the brief alone.'),
     redact: z.boolean().default(true),
@@ -60,15 +64,34 @@ export const restore = operation({
     dir: AbsolutePath.optional().describe("Where to carry on. Default: the session's own directory."),
     env: CallerEnvironment,
   }),
-  async run(needs: RestoreOperationNeeds, { session: reference, cwd, agent: name, at: moment, ...options }) {
+  async run(
+    needs: RestoreOperationNeeds & Omit<ApplyNeeds, 'restore'>,
+    { session: reference, cwd, agent: name, at: moment, apply, ...options },
+  ) {
     const agent = requireAgent(name)
-    const scope = { cwd, dir: options.dir, writesFiles: options.worktree !== undefined }
+    const scope = { cwd, dir: options.dir, writesFiles: apply || options.worktree !== undefined }
     const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, ...scope }, moment)
     await snapshotsTaken(needs)
-    const { restored } = await runRestore(needs, { ...options, session, agent: agent.name, cwd, at })
+    const request = { ...options, session, agent: agent.name, cwd, at }
+    const restored: Restored & Partial<Applied> = apply
+      ? await applying(needs, request)
+      : (await runRestore(needs, request)).restored
     return { ...restored, label: agent.label, source: viewSession(session) }
   },
 })
+
+async function applying(
+  needs: RestoreOperationNeeds & Omit<ApplyNeeds, 'restore'>,
+  request: RestoreRequest,
+): Promise<Applied> {
+  const restore = async (each: RestoreRequest): Promise<Restored> => (await runRestore(needs, each)).restored
+  const restored = await applySession({ ...needs, restore }, request)
+  const { applied, nativeId, dryRun } = restored
+  const others = sessionsOpenIn(needs.db, applied.root).filter((each) => each.nativeId !== nativeId)
+  const deed = "The user ran `handshake restore --apply`, which brought in another session's branch and files."
+  if (!dryRun) tellOfRewind(needs.notes, others, deed, applied)
+  return restored
+}
 
 /** The last response may still be having its snapshot taken. */
 export async function snapshotsTaken({ recorder }: RestoreOperationNeeds): Promise<void> {

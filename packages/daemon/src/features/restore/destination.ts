@@ -8,7 +8,7 @@ import { branchOf, branchWarnings } from '../../handoff/session-branch.ts'
 import { driftSince, latestWithFiles } from '../../history/checkpoints/latest.ts'
 import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
 import type { Drift } from '../../history/drift/compare.ts'
-import { describeDrift } from '../../history/drift/describe.ts'
+import { describeDrift, hasDrifted } from '../../history/drift/describe.ts'
 import type { DriftNeeds } from '../../history/drift/drift.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
 import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../../history/imported-projects/locate.ts'
@@ -41,18 +41,21 @@ export interface Place extends Whereabouts {
   worktree?: string
   /** Carry the conversation only up to here. Its files are then the ones that the conversation knew. */
   at?: Checkpoint
+  /** The files that `--apply` has brought, and whether that changes the tree. In a dry run it is yet to happen. */
+  applied?: { checkpoint: Checkpoint; changes: boolean }
+  dryRun?: boolean
 }
 
 export async function destinationOf(needs: DestinationNeeds, ancestry: Ancestry, place: Place): Promise<Destination> {
   const { session, origins } = ancestry
-  const { worktree, at: checkpoint = latestWithFiles(needs.db, ancestry) } = place
+  const { worktree, at: checkpoint = place.applied?.checkpoint ?? latestWithFiles(needs.db, ancestry) } = place
   const kept = origins.get(session.id)
   const located = await locate(needs, session.id, kept, place)
   const around = located || kept ? undefined : projectAround(session)
   const directory = existingDirectory(located ?? around ?? session.cwd)
   const cwd = kept ? withSubdirectory(directory, subdirectoryOf(kept.origin, session.cwd)) : directory
   if (worktree === undefined) {
-    const destination = inPlace(needs, ancestry, checkpoint, cwd)
+    const destination = inPlace(needs, ancestry, checkpoint, cwd, place)
     if (around) destination.warnings.push(`${session.cwd} is gone, so the session carries on in ${around}.`)
     return destination
   }
@@ -74,29 +77,35 @@ function inPlace(
   ancestry: Ancestry,
   checkpoint: Checkpoint | undefined,
   cwd: string,
+  { applied, dryRun }: Place,
 ): Destination {
   const { session, origins } = ancestry
   const kept = origins.get(session.id)
   const warnings: string[] = []
-  const drifting = driftSince(needs, ancestry, { dir: cwd }, checkpoint).then(({ drift, problem }) => {
+  const snapshot = snapshotOf(needs.db, checkpoint)
+  async function treeNow(): Destination['tree'] {
+    const [git, { drift, problem }] = await Promise.all([
+      gitStateNow(cwd, needs.env),
+      driftSince(needs, ancestry, { dir: cwd }, checkpoint),
+    ])
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
-    if (kept && checkpoint && (problem || drift?.changed.length)) {
+    if (kept && !applied && (problem || (drift && hasDrifted(drift)))) {
       warnings.push(
-        `The other machine's commits and files are waiting. To get them, add --worktree PATH, or run \`handshake rewind ${checkpoint.id}\`.`,
+        `The other machine's branch, commits and files are waiting. To get them, run \`handshake restore ${session.id} --apply\`, or add --worktree PATH.`,
       )
     }
-    return drift
-  })
-  const snapshot = snapshotOf(needs.db, checkpoint)
+    warnings.push(...branchWarnings(branchOf(session, snapshot), git))
+    return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift }
+  }
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
   return {
     cwd,
     relocation: relocationOf(needs.db, ancestry, moved ? [from] : [], worktreeRoot(cwd) ?? cwd),
-    tree: Promise.all([gitStateNow(cwd, needs.env), drifting]).then(([git, drift]) => {
-      warnings.push(...branchWarnings(branchOf(session, snapshot), git))
-      return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift }
-    }),
+    tree:
+      applied && dryRun && snapshot
+        ? Promise.resolve({ git: gitStateOf(snapshot, Date.now()), drift: null })
+        : treeNow(),
     warnings,
     within: (work) => work(),
   }

@@ -20,7 +20,6 @@ export interface RestoreRequest extends Place {
   redact: boolean
   /** False leaves out instruction files, skills and mentioned files. */
   instructions?: boolean
-  dryRun?: boolean
   /** The caller starts the agent at once, and so sees for itself whether the agent knows the session. */
   launches?: boolean
   continue?: boolean

@@ -29,6 +29,8 @@ export async function theOriginal(
   const { request, agent, host, destination, budget } = move
   const moves = origins.get(session.id) || request.worktree || (request.dir !== undefined && host.cwd !== session.cwd)
   if (moves || hasMoved(db, session) || request.brief || request.at || request.budget) return undefined
+  // A copy's closing note speaks of the tree as it was before.
+  if (request.applied?.changes && session.restoredFrom) return undefined
   const progress = progressOf(db, session.agent, session.nativeId)
   if (session.agent !== agent.name || session.parentNativeId || !progress?.complete) return undefined
 

@@ -115,13 +115,20 @@ async function driftNote({ request, destination }: Move): Promise<string | undef
 }
 
 /** A failure to get the session into the agent comes with the command that starts from the brief. */
-function offeringBrief(cause: unknown, { request: { session, at, dir, worktree }, agent }: Move): unknown {
+function offeringBrief(cause: unknown, { request: { session, at, dir, worktree, applied }, agent }: Move): unknown {
   const known = cause instanceof HandshakeError ? cause : undefined
   const isAgents = known ? known.code === 'AGENT_FAILED' : !NOT_THE_AGENTS.test(codeOf(cause) ?? '')
   if (!isAgents) return cause
   const options = Object.entries({ agent: agent.name, at: at?.id, dir, worktree })
   const given = options.flatMap(([name, value]) => (value ? [`--${name}`, value] : []))
-  const command = shellCommand(['handshake', 'restore', session.id, ...given, '--brief'])
+  const command = shellCommand([
+    'handshake',
+    'restore',
+    session.id,
+    ...given,
+    ...(applied ? ['--apply'] : []),
+    '--brief',
+  ])
   return new HandshakeError(
     'AGENT_FAILED',
     known?.message ?? `The session could not be written into ${agent.label}: ${messageOf(cause)}`,

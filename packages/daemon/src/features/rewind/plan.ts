@@ -41,18 +41,19 @@ export function openForWriting(directory: string, env: Environment): Promise<Rep
 
 /**
  * Plans the way from a worktree's present state to a validated moment, or refuses. `alsoCheck` names clean files that
- * may not be as git would check them out.
+ * may not be as git would check them out. `amend` changes the moment once the present is known.
  */
 export async function planReturn(
   { db, env, limits }: Means,
   staging: StagingFolder,
-  target: Moment,
-  alsoCheck: readonly string[] = [],
+  moment: Moment,
+  { alsoCheck = [], amend }: { alsoCheck?: readonly string[]; amend?(present: Moment): Moment } = {},
 ): Promise<Plan> {
   const { root, git } = staging
   const copied = copyIndex(staging)
   const blobs = { has: (hash: string) => hasBlob(db, hash), put: (bytes: Buffer) => putBlob(db, bytes) }
   const present = await momentOf(git, await takeSnapshot(root, { env, limits, blobs, cache: createHashCache() }))
+  const target = amend?.(present) ?? moment
   const hidden = await hiddenPaths(git)
   const paths = [...new Set([...pathsBetween(present, target), ...alsoCheck.filter((path) => !hidden.has(path))])]
   refuseIfAny(paths.flatMap((path): Obstacle | [] => (isSafePath(path) ? [] : { path, reason: 'unsafe' })))

@@ -15,14 +15,17 @@ import type { Repository } from '../../system/git/repository.ts'
 import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
 import { addCheckpoint } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
+import { addHeadMove, headMoveAfter } from '../../system/store/head-moves.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import type { LeftAlone } from './file-plan.ts'
+import { type HeadMove, isStill, moveHead, planCheckout, planWayBack } from './head.ts'
 import { momentOf } from './moment.ts'
 import { sessionsOpenIn } from './open-sessions.ts'
-import { openForWriting, type Plan, planReturn } from './plan.ts'
-import { inStagingFolder } from './staging-folder.ts'
+import { protectOwnWork, type Superseded, sparingOwnFiles } from './own-work.ts'
+import { type Means, openForWriting, type Plan, planReturn } from './plan.ts'
+import { inStagingFolder, type StagingFolder } from './staging-folder.ts'
 import { limitsOnUndo, undoSnapshot } from './undo.ts'
 
 export interface RewindNeeds extends FinderNeeds {
@@ -33,34 +36,43 @@ export interface RewindNeeds extends FinderNeeds {
 export interface Rewinding {
   checkpoint: string
   root: string
-  /** Null in a dry run. */
+  /** Null in a dry run, and for a checkout that has nothing to change. */
   undoCheckpoint: string | null
   /** `index` is a change to what is staged, and not to the file. */
   changes: { path: string; action: 'create' | 'overwrite' | 'delete' | 'index' }[]
   leftAlone: LeftAlone[]
   warnings: string[]
+  /** Only a checkout and its undo move HEAD. */
+  head?: HeadMove
+}
+
+interface Manner {
+  dryRun?: boolean
+  /** Also get onto the checkpoint's branch and commit, and replace no uncommitted work but this. */
+  checkOut?: { superseded: Superseded; command: string }
 }
 
 /** Puts a worktree's files and index back as they were at a checkpoint, after saving them as they are. */
 export async function rewindTo(
   needs: RewindNeeds,
   checkpoint: Checkpoint,
-  { dryRun = false, ...whereabouts }: Whereabouts & { dryRun?: boolean } = {},
+  { dryRun, checkOut, ...whereabouts }: Whereabouts & Manner = {},
 ): Promise<Rewinding> {
   await recogniseProject(needs, sessionById(needs.db, checkpoint.session)?.project)
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const dir = await locateCheckpoint(needs, checkpoint, snapshot.root, whereabouts)
   const commits = dir ? await waitingCommits(needs, keptOrigin(needs.db, checkpoint.session), snapshot, dir) : undefined
-  if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
+  if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun, checkOut })
 
   // A rehearsal comes first, so that a refusal leaves the commits out as well.
   let outcome = await seeingCommits(needs, commits, (needs) =>
-    rewindTree(needs, checkpoint, snapshot, { dir, dryRun: true }),
+    rewindTree(needs, checkpoint, snapshot, { dir, dryRun: true, checkOut }),
   )
   if (!dryRun) {
     await commits.bring()
-    outcome = await rewindTree(needs, checkpoint, snapshot, { dir, dryRun })
+    outcome = await rewindTree(needs, checkpoint, snapshot, { dir, checkOut })
   }
+  if (checkOut) return outcome
   const how = `To get onto them afterwards: \`git switch -c NAME && git reset --soft ${commits.base}\`.`
   return { ...outcome, warnings: [...outcome.warnings, arrivalOf(commits, how)] }
 }
@@ -69,7 +81,7 @@ async function rewindTree(
   needs: RewindNeeds,
   checkpoint: Checkpoint,
   snapshot: Snapshot,
-  { dir, dryRun }: { dir?: string; dryRun: boolean },
+  { dir, dryRun, checkOut }: Manner & { dir?: string },
 ): Promise<Rewinding> {
   const { db, env, recorder } = needs
   const repository = await treeToRewind(needs, snapshot, dir)
@@ -80,33 +92,72 @@ async function rewindTree(
 
   return recorder.exclusively(root, (limits) =>
     inStagingFolder(repository, 'handshake-rewind', async (staging) => {
-      const plan = await planReturn({ db, env, limits }, staging, await momentOf(git, snapshot))
-      const present = await undoSnapshot({ db, env, limits }, staging, plan)
+      const means = { db, env, limits }
+      const { plan, head, cautions } = checkOut
+        ? await checkoutRoute(means, staging, snapshot, checkOut.superseded)
+        : await rewindRoute(means, staging, snapshot, checkpoint)
+      const present = await undoSnapshot(means, staging, plan)
       const unfinished = unlessMissing(() => readFileSync(journal, 'utf8'))
       const warnings = [
         ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),
         ...agentsAtWork(db, root),
-        ...notPutBack(present, snapshot),
-        ...limitsOnUndo(plan, snapshot, limits),
+        ...cautions,
       ]
-      const outcome = { checkpoint: checkpoint.id, root, changes: changesOf(plan), leftAlone: plan.leftAlone, warnings }
-      if (dryRun) return { ...outcome, undoCheckpoint: null }
+      const changes = changesOf(plan)
+      const outcome = { checkpoint: checkpoint.id, root, changes, leftAlone: plan.leftAlone, warnings, head }
+      const isDone = checkOut && !head && changes.length === 0 && !unfinished
+      if (dryRun || isDone) return { ...outcome, undoCheckpoint: null }
 
       const apply = await plan.prepare()
-      const undo = await saveUndo(db, checkpoint, present)
-      const command = (id: string): string => `\`handshake rewind ${id}${dir ? ' --dir DIR' : ''}\``
+      const undo = await saveUndo(db, checkpoint, present, head)
+      const command = `\`${checkOut?.command ?? `handshake rewind ${checkpoint.id}`}${dir ? ' --dir DIR' : ''}\``
       // A second attempt starts from a half-changed tree, so only the first one's checkpoint undoes it all.
-      const ways = unfinished?.startsWith(command(checkpoint.id))
-        ? unfinished
-        : `${command(checkpoint.id)} finishes it, and \`handshake rewind ${undo.id}\` undoes it.`
+      const first = unfinished?.startsWith(command) ? /(\w+)` undoes it/.exec(unfinished)?.[1] : undefined
+      const ways = `${command} finishes it, and \`handshake rewind ${first ?? undo.id}\` undoes it.`
       writeFileSync(journal, ways)
-      await apply().catch((error) => {
+      try {
+        await apply()
+        if (head) await moveHead(git, head)
+      } catch (error) {
         throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)
-      })
+      }
       rmSync(journal)
-      return { ...outcome, undoCheckpoint: undo.id }
+      return { ...outcome, undoCheckpoint: (checkOut && first) ?? undo.id }
     }),
   )
+}
+
+interface Route {
+  plan: Plan
+  head: HeadMove | undefined
+  cautions: string[]
+}
+
+async function rewindRoute(means: Means, staging: StagingFolder, target: Snapshot, { id }: Checkpoint): Promise<Route> {
+  const plan = await planReturn(means, staging, await momentOf(staging.git, target))
+  const present = plan.present.snapshot
+  const after = headMoveAfter(means.db, id)
+  const head = after && (await planWayBack(staging, present, target, after.moved))
+  if (head && !isStill(head)) return { plan, head, cautions: notPutBack({ ...present, ...head.to }, target) }
+  return {
+    plan,
+    head: undefined,
+    cautions: [...notPutBack(present, target), ...limitsOnUndo(plan, target, means.limits)],
+  }
+}
+
+async function checkoutRoute(
+  means: Means,
+  staging: StagingFolder,
+  target: Snapshot,
+  superseded: Superseded,
+): Promise<Route> {
+  const moment = await momentOf(staging.git, target)
+  const plan = await planReturn(means, staging, moment, {
+    amend: (present) => sparingOwnFiles(present, moment, superseded),
+  })
+  const head = await planCheckout(staging, plan.present.snapshot, target)
+  return { plan, head: isStill(head) ? undefined : head, cautions: protectOwnWork(plan, target, superseded) }
 }
 
 async function treeToRewind({ env, exclusion }: RewindNeeds, { root }: Snapshot, dir?: string): Promise<Repository> {
@@ -124,7 +175,12 @@ async function treeToRewind({ env, exclusion }: RewindNeeds, { root }: Snapshot,
   )
 }
 
-async function saveUndo(db: Database, { id, session }: Checkpoint, present: Snapshot): Promise<Checkpoint> {
+async function saveUndo(
+  db: Database,
+  { id, session }: Checkpoint,
+  present: Snapshot,
+  move?: HeadMove,
+): Promise<Checkpoint> {
   const snapshot = await putSnapshot(db, present)
   const head = sessionById(db, session)?.head ?? null
   const notes = { title: `Before rewinding to ${id}`, summary: null, decisions: null }
@@ -132,7 +188,19 @@ async function saveUndo(db: Database, { id, session }: Checkpoint, present: Snap
   const usual = db.connection.pragma('synchronous', { simple: true })
   db.connection.pragma('synchronous = FULL')
   try {
-    return addCheckpoint(db, { session, kind: 'undo', head, createdAt: Date.now(), snapshot, problem: null, ...notes })
+    return db.transaction(() => {
+      const undo = addCheckpoint(db, {
+        session,
+        kind: 'undo',
+        head,
+        createdAt: Date.now(),
+        snapshot,
+        problem: null,
+        ...notes,
+      })
+      if (move) addHeadMove(db, undo.id, move.moved)
+      return undo
+    })
   } finally {
     db.connection.pragma(`synchronous = ${usual}`)
   }

@@ -66,7 +66,7 @@ export async function planWorktree(
     await worktree.git(['read-tree', '--reset', '-u', '--no-recurse-submodules', head])
     await db.lock.shared(() =>
       inStagingFolder(worktree, 'handshake-rewind', async (staging) => {
-        const plan = await planReturn({ db, env, limits: limitsOf(config()) }, staging, target, filtered)
+        const plan = await planReturn({ db, env, limits: limitsOf(config()) }, staging, target, { alsoCheck: filtered })
         const apply = await plan.prepare()
         await apply()
       }),

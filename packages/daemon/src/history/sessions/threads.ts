@@ -99,7 +99,7 @@ function takesPlaceOf(db: Database, undoing: Session, copy: Session): boolean {
   )
 }
 
-function wasWorkedIn(db: Database, copy: Session): boolean {
+export function wasWorkedIn(db: Database, copy: Session): boolean {
   return withDescendants([copy], (session) => restoredCopiesOf(db, session)).some(
     ({ id }) => spokenAfter(db, id, null).last !== null,
   )

@@ -98,3 +98,12 @@ export function whereItIsNow(db: Database, checkpoint?: Checkpoint, snapshot?: S
 export function checkpointsNamed(db: Database, text: string): Checkpoint[] {
   return select(db, 'substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)', { text })
 }
+
+/** The checkpoints of a session's project whose files came from another machine, or were sent to one. */
+export function travelledWith(db: Database, session: string, limit: number): Checkpoint[] {
+  const condition = `kind <> 'undo' AND snapshot IS NOT NULL
+    AND session IN (SELECT id FROM sessions WHERE project = (SELECT project FROM sessions WHERE id = :session))
+    AND (session IN (SELECT session FROM origins) OR kind = 'push'
+         OR snapshot IN (SELECT mark ->> 'snapshot' FROM remote_pushed))`
+  return select(db, condition, { session }, limit)
+}

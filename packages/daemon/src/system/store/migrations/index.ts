@@ -21,6 +21,7 @@ import { searchBacklog } from './020-search-backlog.ts'
 import { contextWriters } from './021-context-writers.ts'
 import { pieces } from './022-pieces.ts'
 import { pendingHints } from './023-pending-hints.ts'
+import { headMoves } from './024-head-moves.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -47,4 +48,5 @@ export const migrations: readonly string[] = [
   contextWriters,
   pieces,
   pendingHints,
+  headMoves,
 ]
