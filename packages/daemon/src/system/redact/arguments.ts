@@ -12,7 +12,7 @@ function argument(label: string, programs: string[], lead: string): Syntax {
     label,
     hints: programs,
     pattern: new RegExp(String.raw`\b(?:${programs.join('|')})(?=\s)${SAME_COMMAND}\s(?:${lead})${WORD}`, 'dg'),
-    accepts: (value) => !isPath(value) && !/^(?:file:|fileb:|@|\$\w+$)/.test(value),
+    accepts: (value) => !isPath(value) && !/^(?:file:|fileb:|@|\$\w+$|[\d.:]+:\d+$)/.test(value),
   }
 }
 
@@ -36,6 +36,18 @@ export const ARGUMENTS: Syntax[] = [
   argument('password', ['sqlcmd', 'bcp', 'mosquitto_pub', 'mosquitto_sub', 'unzip', 'ipmitool'], '-P ?'),
   argument('password', ['ldapsearch', 'ldapadd', 'ldapmodify', 'add-generic-password'], '-w '),
   argument('password', ['keytool', 'jarsigner'], '-(?:src|dest)?(?:store|key)pass '),
+  argument('password', ['smbclient', 'rpcclient'], String.raw`(?:-U ?|--user=)["']?[^\s%]{1,64}%`),
+  argument('password', ['lftp'], String.raw`-u ["']?[^\s,]{1,64},`),
+  argument('password', ['net use'], String.raw`/user:\S{1,64} (?!/)`),
+  argument('password', ['ConvertTo-SecureString'], `(?<=String )(?=["'])`),
+  argument('secret', ['ngrok'], '(?:add-)?authtoken '),
+  argument('secret', ['doctl'], '-t '),
+  argument(
+    'secret',
+    ['env:set', 'config set', 'secrets set', 'config:set', 'setx'],
+    '[A-Z_]{0,60}(?:KEY|TOKEN|SECRET|PASSWORD) ',
+  ),
+  argument('secret', ['env add', 'secret put', 'secret set', 'password-stdin', 'with-token'], '<<< ?'),
   argument('password', ['openssl'], 'pass:'),
   argument(
     'password',

@@ -52,9 +52,9 @@ export const CREDENTIALS: Syntax[] = [
   // Go's MySQL driver
   {
     label: 'password',
-    hints: ['@tcp', '@unix(', '@cloudsql(', ':3306)'],
+    hints: ['@tcp', '@unix(', '@cloudsql(', ':3306)', '@(1', '@(localhost'],
     pattern:
-      /@(?=(?:tcp[46]?|unix|cloudsql)\(|\([\w.-]+:\d)(?<=(?:^|[\s"'`=(/])[\w.-]{1,64}:([^\s"'`/][^\s"'`]{0,127})@)/dg,
+      /@(?=(?:tcp[46]?|unix|cloudsql)\(|\((?:[\w.-]{1,100}:\d|\d|localhost))(?<=(?:^|[\s"'`=(/])[\w.-]{1,64}:([^\s"'`/][^\s"'`]{0,127})@)/dg,
   },
   {
     label: 'password',
@@ -147,10 +147,38 @@ export const CREDENTIALS: Syntax[] = [
   // .pgpass
   {
     label: 'password',
-    hints: [':*:', ':543', ':643', ':2506', ':2625'],
+    hints: [':*:', ':543', ':643', '5432:', ':2506', ':2625'],
     pattern:
-      /(?<=[\w*]):(?:\*|[56]43\d|2506\d|26257):(?:[A-Za-z_][\w-]{0,63}|\*):(?:[A-Za-z_][\w.@-]{0,63}|\*):([^\s"'`]{1,256})/dg,
+      /(?<=[\w*]):(?:\*|[56]43\d|\d5432|2506\d|26257):(?:[A-Za-z_][\w-]{0,63}|\*):(?:[A-Za-z_][\w.@-]{0,63}|\*):([^\s"'`]{1,256})/dg,
     accepts: (value) => !/^[*:]+$/.test(value),
+  },
+  // A login that is passed to a driver or client.
+  {
+    label: 'password',
+    hints: ['PDO(', 'getConnection(', 'mysqli', 'Sequelize(', 'auth=(', 'BasicAuth(', 'Credential(', '.login('],
+    pattern:
+      /(?:(?:PDO|getConnection|mysqli(?:_connect)?|Sequelize)\((?:"[^"\n]{1,200}"|'[^'\n]{1,200}'|[\w$.]{1,60}), ?|(?:auth=|BasicAuth|NetworkCredential|\.login)\()["'][^"'\n]{1,64}["'], ?["']([^"'\n]{4,128})["']/dg,
+  },
+  {
+    label: 'password',
+    hints: ['requirepass', 'masterauth'],
+    pattern: /\b(?:requirepass|masterauth) ["']?([^\s"'`\\]{6,256})/dg,
+    accepts: mixesLettersAndDigits,
+  },
+  {
+    label: 'password',
+    hints: ['BUNDLE_'],
+    pattern: /\bBUNDLE_\w{1,60}__\w{1,20}(?:: |=)["']?[\w.@-]{1,64}:([^\s"'/]{4,256})/dg,
+  },
+  {
+    label: 'secret',
+    hints: ['nseal Key', 'ecovery Key'],
+    pattern: /(?:Unseal|Recovery) Key(?: \d{1,2})?: ([\w+/=-]{20,200})/dg,
+  },
+  {
+    label: 'api-key',
+    hints: ['infura.io/', 'alchemy.com/'],
+    pattern: /(?:infura\.io(?:\/ws)?\/v3|g\.alchemy\.com\/v2)\/([\w-]{20,200})/dg,
   },
   // htpasswd and shadow
   {

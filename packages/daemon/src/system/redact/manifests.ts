@@ -2,8 +2,9 @@ import { type Line, linesOf, spanIn } from './lines.ts'
 import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.ts'
 import type { Span } from './span.ts'
 
-const HINTS = ['Secret', 'Opaque', 'kubernetes.io/', 'Data:', 'Data"']
-const IS_SECRET = /kind\\?"?: ?\\?["']?Secret(?:List)?\b|type\\?"?: ?\\?"?(?:Opaque|kubernetes\.io\/)|stringData"?:/
+const HINTS = ['Secret', 'patch secret', 'Opaque', 'kubernetes.io/', 'Data:', 'Data"']
+const IS_SECRET =
+  /kind\\?"?: ?\\?["']?Secret(?:List)?\b|type\\?"?: ?\\?"?(?:Opaque|kubernetes\.io\/)|stringData"?:|patch secret /
 const OTHER_KIND = /^(?:- )?kind: ["']?(?!Secret)\w/
 const BLOCK = /^(?:- )?(?:data|stringData):$/
 const ENTRY = /^["']?[\w.-]+["']?: +(?:"(.*)"|'(.*)'|(\S+(?: +[^\s#]\S*)*))/

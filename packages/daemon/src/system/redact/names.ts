@@ -4,7 +4,7 @@ import { looksGenerated } from './shapes.ts'
 const WORD = /^(?:(?:[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*|[A-Z]{1,12})?\d{0,8}|[A-Z]?[a-z]+\d{1,2}[a-z]+)$/
 const PATH_START = /^(?:~?\/|\.{1,2}[/\\]|[A-Za-z]:[/\\])/
 const NAMING_KEY = /(?:cwd|paths?|dir|directory|folder|files?|file_?name|branch|upstream|root|project|worktree)$/i
-const IN_PATH = /[\w.~@+/\\-]/
+const IN_PATH = /[\p{L}\w.~@+/\\-]/u
 const REACH = 120
 const TAKES_A_NAME =
   /(?:\b(?:cd|pushd|ls|cat|mkdir|rmdir|rm|cp|mv|touch|checkout|switch|merge|rebase|origin|[Bb]ranch:?|directory|folder|modified:)(?: +-[\w-]+){0,3}| -C|HEAD ->|[├└]──|\d\d:\d\d) +["'`]?$/
@@ -18,6 +18,12 @@ export function couldBeName(secret: string): boolean {
     /^[\w./-]+$/.test(secret) &&
     secret.split(/[-_./]/).every((word) => WORD.test(word) && !looksGenerated(word))
   )
+}
+
+/** Whether a secret was chosen by a person, and has only characters that are usual in a folder's name. */
+export function couldBeFolder(secret: string, label: string): boolean {
+  if (label !== 'password' && label !== 'secret') return false
+  return couldBeName(secret) || (/^[\p{L}\d_. -]{1,120}$/u.test(secret) && !looksGenerated(secret))
 }
 
 export function isPath(value: string): boolean {
@@ -40,8 +46,8 @@ export function namesAt(text: string, start: number, end: number, keys: readonly
   const after = text.slice(end, to).replace(/@.*|\\[nrt]?$|^\\[nrt].*/, '')
   const word = before + text.slice(start, end) + after
   const lead = text.slice(Math.max(0, from - 40), from)
-  if (PATH_START.test(word) || /^[/\\]/.test(after) || /[/\\].*[/\\]/.test(before)) return 'surely'
-  if (ACCOUNT.test(before)) return 'no'
+  if (PATH_START.test(word) && !word.startsWith('//')) return 'surely'
+  if (ACCOUNT.test(before) || /^s\/.*\/g?$/.test(word)) return 'no'
   if (/[/\\]/.test(before + after) || /\.[A-Za-z]\w{0,9}\.?$/.test(after) || TAKES_A_NAME.test(lead)) return 'maybe'
   const isListed = /(?:^|\n)[*+? MAD]{0,4}$/.test(lead) && /^\r?\n?$/.test(text.charAt(to))
   return isListed && !/\d/.test(word) ? 'maybe' : 'no'

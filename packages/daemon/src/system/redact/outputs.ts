@@ -5,7 +5,8 @@ import { isPath } from './names.ts'
 import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.ts'
 import type { Span } from './span.ts'
 
-const HINT = /secret|token|pass|key|pwd|credential|get-parameter|vault|kv get|decrypt|\bop |\bbw |config:get/i
+const HINT =
+  /secret|token|pass|key|pwd|credential|get-parameter|vault|kv get|decrypt|\bop |\bbw |config:get|sops |output -raw/i
 const SECRET_NAME = String.raw`\w{0,60}(?:SECRET|TOKEN|PASSWORD|PASS|_PWD|_KEY)\b`
 /** Commands that print a secret. */
 const REVEALING = new RegExp(
@@ -22,11 +23,15 @@ const REVEALING = new RegExp(
     String.raw`(?:kubectl|oc|k) .*\b(?:get secrets?\b.* (?:-o|--output|--template)[ =]?(?!name|wide)\S|create token|whoami -t)`,
     'doppler secrets get',
     'security find-(?:generic|internet)-password.* -w',
-    'secret-tool lookup',
-    String.raw`(?:terraform|tofu|pulumi stack) output .*(?:secret|token|password|_key\b)`,
+    'secret-tool lookup|lpass show|sops (?:-d|--decrypt|decrypt)|ansible-vault view|infisical secrets get',
+    String.raw`(?:terraform|tofu|pulumi stack) output .*(?:secret|token|password|signing|_key\b)`,
     String.raw`(?:(?:docker|kubectl) .{0,100})?(?:printenv |echo "?\$\{?)${SECRET_NAME}\}?"?$`,
     String.raw`cat (?:\S*/run/secrets/\S+|\S*[/._-](?:token|password|secret|api[_-]?key)(?:\.txt)?|\S*master\.key)$`,
   ].join('|')})`,
+)
+/** Pipelines that cut a secret out of a file, or make one. */
+const PICKING = new RegExp(
+  String.raw`^grep [^|]{0,40}?${SECRET_NAME}[^|]*\| *(?:cut|awk|sed)|^openssl rand .*(?:secret|key|token|pass)`,
 )
 const WRAPPER = /^(?:(?:sudo|env|time|npx|(?:ba|z)?sh -l?c) +["']?|[A-Z_]+=\S* +|echo "?\$\()+/
 const QUIET = /^(?:cd|export|set|source|\.|unset|true)\b|^echo$|^\w+=|^$/
@@ -38,6 +43,7 @@ const ROW = /^([\w.-]{1,80})(?::? {2,}|: |\t|=)(\S+)$/
 const PUBLIC =
   /(?:id|arn|name|time|date|at|on|version|expiration|accessor|tenant|subscription|path|url|host|type|duration|etag|crc32c|created|updated)$/i
 const MESSAGE = /\b(?:error|not|no|denied|failed|warning|usage|please|exit|exited|output|running|completed)\b|:$/i
+const CAPTURE = /\b(\w{1,60})="?\$\(([^()\n]{1,500})\)/g
 const PROMPT = /^(?:\S{0,80}[$%]|[❯➜]) (.+)/
 const HAS_PROMPT =
   /[$%❯➜] (?:aws|gcloud|az|vault|bao|op|pass|gopass|bw|gh|glab|fly|heroku|kubectl|oc|k|doppler|security|secret-tool|terraform|docker|printenv|echo|cat|sudo) /
@@ -51,7 +57,13 @@ export function revealsSecrets(command: string): boolean {
 export function outputSpans(command: string, output: string): Span[] {
   const share = printed(command)
   if (share === 'none') return []
-  const spans = /get secret/.test(command) ? manifestSpans(output, true) : []
+  const spans = answerSpans(output, share === 'all')
+  return /get secret/.test(command) ? spans.concat(manifestSpans(output, true)) : spans
+}
+
+/** The secrets in what a secret store answered. Where that is `alone` in the output, even a plain word is one. */
+export function answerSpans(output: string, alone: boolean): Span[] {
+  const spans: Span[] = []
   const field = (match: RegExpExecArray, value = ''): void => {
     if (!isPlaceholder(value)) spans.push(spanIn({ text: match[0], start: match.index, indent: 0 }, value))
   }
@@ -64,7 +76,7 @@ export function outputSpans(command: string, output: string): Span[] {
   for (const line of said) {
     const [, name, value] = ROW.exec(line.text) ?? []
     const bare = line.text.replace(/^"(.*)"$/, '$1')
-    const isAll = share === 'all' && said.length === 1 && !MESSAGE.test(bare) && !/^[{[(<]/.test(bare)
+    const isAll = alone && said.length === 1 && !MESSAGE.test(bare) && !/^[{[(<]/.test(bare)
     if (isAll || (/^[^\s{[]\S*$/.test(bare) && !/^\w+=[^=]/.test(bare) && isOpaque(bare))) {
       if (bare.length >= 4 && !isPlaceholder(bare) && !isPath(bare)) spans.push(spanIn(line, bare))
     } else if (value && isSecretField(name, value)) spans.push(spanIn(line, value))
@@ -92,7 +104,7 @@ export function pastedOutputSpans(text: string): Span[] {
 /** How much of a command line's output is a secret store's answer. */
 function printed(command: string): 'all' | 'some' | 'none' {
   if (!HINT.test(command)) return 'none'
-  const speaking = command
+  const speaking = withCapturesPrinted(command)
     .replace(/\\\n\s*/g, '')
     .split(/&&|\|\||[;\n]/)
     .map((statement) =>
@@ -104,9 +116,18 @@ function printed(command: string): 'all' | 'some' | 'none' {
     .filter((statement) => !QUIET.test(statement.replace(/^(?:[A-Z_]+=[^\s(]* +)+/, '')))
   const revealing = speaking.filter((statement) => {
     const [first = '', ...rest] = statement.replace(WRAPPER, '').split(/\|(?! *[.@])/)
-    return REVEALING.test(first.trim()) && rest.every((stage) => FILTER.test(stage)) && !/ >/.test(statement)
+    const isSource = REVEALING.test(first.trim()) || (rest.length > 0 && PICKING.test(statement))
+    return isSource && rest.every((stage) => FILTER.test(stage)) && !/ >/.test(statement)
   })
   return revealing.length === 0 ? 'none' : revealing.length === speaking.length ? 'all' : 'some'
+}
+
+/** `A=$(command); echo $A` as `command`. */
+function withCapturesPrinted(line: string): string {
+  const captured = new Map(matchesOf(CAPTURE, line).map(([, name, command]) => [name, command]))
+  return captured.size === 0
+    ? line
+    : line.replace(/echo "?\$\{?(\w+)\}?"?/g, (echo, name: string) => captured.get(name) ?? echo)
 }
 
 function isSecretField(name = '', value = ''): boolean {

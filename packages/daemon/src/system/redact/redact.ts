@@ -4,9 +4,9 @@ import { ARGUMENTS } from './arguments.ts'
 import { assignmentSpans, propertyLabel } from './assignments.ts'
 import { CREDENTIALS } from './credentials.ts'
 import { manifestSpans } from './manifests.ts'
-import { couldBeName, namesAt } from './names.ts'
+import { couldBeFolder, couldBeName, namesAt } from './names.ts'
 import { isDistinctive, occurrenceFinder } from './occurrences.ts'
-import { outputSpans, pastedOutputSpans } from './outputs.ts'
+import { answerSpans, outputSpans, pastedOutputSpans } from './outputs.ts'
 import { privateKeySpans } from './private-keys.ts'
 import type { Secrets, Span } from './span.ts'
 import { syntaxFinder } from './syntax.ts'
@@ -32,11 +32,12 @@ export function redact<T>(value: T, known: Secrets = new Map()): Redacted<T> {
   const { secrets, spansByText } = scan(texts)
   const all = new Map([...known, ...secrets])
   const { repeatsByText } = repeatsIn(texts, all)
+  const plain = [...known.keys()].filter((secret) => !isDistinctive(secret))
   const replaced = new Map<string, string>()
 
   const result = mapKeysAndStrings(value, (text, key) => {
     const spans = [...(spansByText.get(text) ?? []), ...propertySpans(text, key), ...(repeatsByText.get(text) ?? [])]
-    if (key === 'output') spans.push(...wholeOutputSpans(text, all))
+    if (key === 'output') for (const span of plainAnswerSpans(text, plain)) spans.push(span)
     if (spans.length === 0) return text
     let safe = ''
     let from = 0
@@ -61,7 +62,7 @@ export function redact<T>(value: T, known: Secrets = new Map()): Redacted<T> {
  */
 export function secretsIn(value: unknown, places?: unknown): Secrets {
   const { secrets } = scan(textsOf(value))
-  const doubtful = new Map([...secrets].filter(([secret]) => couldBeName(secret)))
+  const doubtful = new Map([...secrets].filter(([secret, label]) => couldBeFolder(secret, label)))
   if (doubtful.size > 0) for (const name of repeatsIn(textsOf([value, places]), doubtful).names) secrets.delete(name)
   return secrets
 }
@@ -88,9 +89,7 @@ function scan({ keysByText, runs }: Texts): { secrets: Map<string, string>; span
     if (spans.length === 0) continue
     spansByText.set(output, [...(spansByText.get(output) ?? []), ...spans])
     learn(output, spans)
-    // Even a plain word is kept, for a result that is redacted apart from its call.
-    for (const { start, end, label } of spans)
-      if (output.slice(start, end) === output.trim()) secrets.set(output.trim(), label)
+    for (const { start, end, label, repeats } of spans) if (!repeats) secrets.set(output.slice(start, end), label)
   }
   // Last, because a provider's name says more than "secret".
   for (const [token, label] of tokensIn(keysByText.keys())) secrets.set(token, label)
@@ -116,12 +115,12 @@ function repeatsIn(
   if (secrets.size === 0) return { repeatsByText, names }
   const occurrencesIn = occurrenceFinder(secrets)
   for (const [text, keys] of keysByText) {
-    const spans = occurrencesIn(text).filter(({ start, end }) => {
+    const spans = occurrencesIn(text).filter(({ start, end, label }) => {
       const secret = text.slice(start, end)
-      if (names.has(secret) || !couldBeName(secret)) return true
+      if (names.has(secret) || !couldBeFolder(secret, label)) return true
       const naming = namesAt(text, start, end, keys)
       if (naming === 'surely') names.add(secret)
-      return naming === 'no'
+      return naming === 'no' || !couldBeName(secret)
     })
     if (spans.length > 0) repeatsByText.set(text, spans)
   }
@@ -133,11 +132,10 @@ function repeatsIn(
   return { repeatsByText, names }
 }
 
-function wholeOutputSpans(text: string, secrets: Secrets): Span[] {
-  const secret = text.trim()
-  const label = isDistinctive(secret) ? undefined : secrets.get(secret)
-  const start = text.length - text.trimStart().length
-  return label ? [{ start, end: start + secret.length, label }] : []
+/** A plain word that a secret store answered, in a result that is redacted apart from its call. */
+function plainAnswerSpans(output: string, words: readonly string[]): Span[] {
+  if (!words.some((word) => output.includes(word))) return []
+  return answerSpans(output, true).filter(({ start, end }) => words.includes(output.slice(start, end)))
 }
 
 function propertySpans(text: string, key: string | undefined): Span[] {
