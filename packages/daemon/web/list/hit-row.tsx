@@ -25,7 +25,8 @@ export function HitRow({ hit }: { hit: Hit }): JSX.Element {
 
 function linkTo({ kind, sessionId, messageId, project }: Hit): string {
   if (sessionId === null) return listLink({ project: project ?? undefined })
-  return sessionLink(sessionId, kind === 'note' ? { tab: 'brief' } : { message: messageId ?? undefined })
+  if (kind === 'message') return sessionLink(sessionId, { message: messageId ?? undefined })
+  return sessionLink(sessionId, kind === 'note' ? { tab: 'brief' } : {})
 }
 
 function marked({ snippet, highlights }: Hit): ComponentChildren {

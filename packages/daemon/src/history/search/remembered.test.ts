@@ -131,7 +131,9 @@ test("words may be spread over a thread's sessions, subagents and title", async 
   })
   const hits = t.hits('alpha bravo charlie deltas')
   expect(hits).toMatchObject(Array(4).fill({ thread: first.id, title: 'Delta', match: 'spread' }))
-  expect(t.hits('delta')).toMatchObject([{ kind: 'title', sessionId: copy.id, messageId: null }])
+  expect(t.hits('delta')).toMatchObject([{ kind: 'title', sessionId: copy.id, messageId: copy.head }])
+  updateSession(t.db, { ...copy, restoredFrom: first.id, title: first.title, titleSource: 'user' })
+  expect(t.hits('first')).toMatchObject([{ kind: 'title', sessionId: first.id }])
   expect(t.hits('delta', { project: '/other' })).toEqual([])
 })
 

@@ -38,7 +38,7 @@ export interface Hit {
   /** The session that its thread has got to, which is the one to carry on. */
   newestSessionId: string | null
   sessionId: string | null
-  /** Null for a title or a note. */
+  /** For a title or a note, its session's last. */
   messageId: number | null
   role: Role
   /** Where a note was written. */
@@ -142,7 +142,7 @@ function hitOf(result: Result, { text, highlights }: Snippet, redact: (text: str
     thread: thread?.id ?? null,
     newestSessionId: thread?.newest.id ?? null,
     sessionId: session?.id ?? null,
-    messageId: message?.id ?? null,
+    messageId: message?.id ?? session?.head ?? null,
     role: message?.role ?? 'system',
     source: note ? redact(sourceOf(note)) : null,
     snippet: text,

@@ -80,15 +80,16 @@ export function sessionsInScope(db: Database, ids: readonly string[], scope: Sco
 
 /**
  * The titles that may hold one of some lower-case fragments, newest first. SQLite folds the case of ASCII letters only.
- * A title that was cut from a prompt is found there.
+ * A title that was cut from a prompt is found there, and one that a copy took over is found in its origin.
  */
 export function titlesWith(db: Database, fragments: readonly string[], scope: Scope): { id: string; title: string }[] {
   return db.all(
     `${SCOPE}
-     SELECT id, title FROM sessions NOT INDEXED
+     SELECT id, title FROM sessions AS own NOT INDEXED
      WHERE title_source <> 'prompt' AND parent_native_id IS NULL AND message_count > 0
            AND (length(title) < octet_length(title) OR ${fragments.map((_, at) => `title LIKE :like${at}`).join(' OR ')})
            AND ${isUnfiltered(filtersOf(scope)) ? 'true' : '+id IN (SELECT id FROM scope)'}
+           AND (title_source = 'name' OR title IS NOT (SELECT title FROM sessions WHERE id = own.restored_from))
      ORDER BY updated_at DESC`,
     { ...filtersOf(scope), ...Object.fromEntries(fragments.map((fragment, at) => [`like${at}`, `%${fragment}%`])) },
   )
