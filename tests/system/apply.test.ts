@@ -5,6 +5,7 @@ import { claudeTranscript } from '../support/claude-transcript.ts'
 import { stateOf } from '../support/rewinding.ts'
 import { type Sandbox, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 
 const APPLY = ['restore', '--apply', '--agent', 'claude']
 
@@ -107,4 +108,21 @@ test('it previews, leaves no word of drift, can be run twice, and is undone when
   expect(JSON.stringify(await desk.json(['show', nativeId]))).not.toMatch(/(Modified|Deleted) since|branch changed/)
   expect(await desk.json(APPLY)).toMatchObject({ nativeId, applied: { changes: [], undoCheckpoint: null } })
   expect(readFileSync(join(desk.project, 'app.ts'), 'utf8')).toBe('unstaged\n')
+})
+
+test('in a terminal it asks for the session, the agent and leave, and then starts the agent on the branch', async () => {
+  const { laptop, desk } = await workOnTheLaptop()
+  await exported(laptop, desk)
+  desk.program('claude', '#!/bin/sh\necho "agent on $(git branch --show-current)"\n')
+  const { run, press, shows } = openTerminal(withOwnPath(desk))
+  run('handshake restore --apply')
+  await shows('Mend the login')
+  press('Enter')
+  await shows('Claude Code')
+  press('Enter')
+  await shows(/fix\/login, new at.*Apply\?/s)
+  expect(desk.git('branch', '--list', 'fix/*')).toBe('')
+  press('y')
+  await shows(/To undo: handshake rewind \w+.*agent on fix\/login/s)
+  expect(treeOf(desk)).toEqual(treeOf(laptop))
 })

@@ -1,15 +1,13 @@
 import { existsSync } from 'node:fs'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
-import { requireSnapshot, resolveCheckpoint } from '../../history/checkpoints/resolve.ts'
+import { resolveCheckpoint } from '../../history/checkpoints/resolve.ts'
 import { locate } from '../../history/imported-projects/locate.ts'
 import { originOf } from '../../history/imported-projects/origin.ts'
 import { type Ancestry, ancestryOf } from '../../history/sessions/lineage.ts'
 import { wasWorkedIn } from '../../history/sessions/threads.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
-import { likeness, ObjectId } from '../../model/identity.ts'
-import { missingCommits } from '../../system/git/objects.ts'
+import { likeness } from '../../model/identity.ts'
 import { refusal } from '../../system/git/refusal.ts'
-import { gitIn } from '../../system/git/run.ts'
 import { lastWithSnapshot } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { type Rewinding, type RewindNeeds, rewindTo } from '../rewind/rewind.ts'
@@ -95,12 +93,6 @@ async function requireClone(
   if (here.rootCommits.length > 0 && likeness(here, kept.origin) === 0) {
     throw refusal(`${here.root} is not a clone of the session's project.`, 'Pass --dir with one that is.')
   }
-  const head = ObjectId.safeParse(requireSnapshot(needs.db, checkpoint).head).data
-  if (!head || kept.bundle || (await missingCommits(gitIn(dir, { env: needs.env }), [head])).length === 0) return
-  throw refusal(
-    `the session's files build on ${head.slice(0, 12)}, which this repository does not have yet.`,
-    'Run `git fetch --all` there first. If that does not bring it, push it with git from the other machine.',
-  )
 }
 
 async function afterUndoing(needs: ApplyNeeds, undo: string, dir: string, cause: unknown): Promise<HandshakeError> {

@@ -87,6 +87,7 @@ test.for<[string, (clones: Clones) => unknown, Partial<Snapshot>?]>([
   ['no branch has', ({ here }) => [here.git('switch', '-q', '--detach'), here.commit()]],
   ['rebase is in progress here', ({ here }) => mkdirSync(here.at('.git/rebase-merge'))],
   ['middle of a git merge', () => {}, { operation: 'merge' }],
+  ['which this repository does not have', ({ there }) => there.commit()],
   ['without commits', () => {}, { head: null }],
 ])('a checkout is refused, and changes nothing: %s', async ([reason, arrange, change]) => {
   const clones = twoClones()

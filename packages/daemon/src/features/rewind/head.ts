@@ -1,6 +1,8 @@
 import { shellCommand } from '@handshake/core/shell'
+import { ObjectId } from '../../model/identity.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import { oneLine } from '../../model/text.ts'
+import { missingCommits } from '../../system/git/objects.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import type { Repository } from '../../system/git/repository.ts'
 import type { Git } from '../../system/git/run.ts'
@@ -23,6 +25,16 @@ interface Branch {
   tip: string
   /** Where it is checked out. Empty if nowhere. */
   worktree: string
+}
+
+/** A commit that did not come with a session was on one of the other machine's remotes. */
+export async function requireFetched(git: Git, snapshot: Snapshot): Promise<void> {
+  const head = ObjectId.safeParse(snapshot.head).data
+  if (!head || (await missingCommits(git, [head])).length === 0) return
+  throw refusal(
+    `the session's files build on ${head.slice(0, 12)}, which this repository does not have.`,
+    'Run `git fetch --all` there first. If that does not bring it, push it with git from the other machine.',
+  )
 }
 
 /** The way onto a snapshot's branch and commit, or a refusal where that could leave a commit behind. */

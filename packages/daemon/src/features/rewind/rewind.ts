@@ -20,7 +20,7 @@ import { keptOrigin } from '../../system/store/origins.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import type { LeftAlone } from './file-plan.ts'
-import { type HeadMove, isStill, moveHead, planCheckout, planWayBack } from './head.ts'
+import { type HeadMove, isStill, moveHead, planCheckout, planWayBack, requireFetched } from './head.ts'
 import { momentOf } from './moment.ts'
 import { sessionsOpenIn } from './open-sessions.ts'
 import { protectOwnWork, type Superseded, sparingOwnFiles } from './own-work.ts'
@@ -86,6 +86,7 @@ async function rewindTree(
   const { db, env, recorder } = needs
   const repository = await treeToRewind(needs, snapshot, dir)
   const { root, git, gitFolder } = repository
+  if (checkOut) await requireFetched(git, snapshot)
   await validateSnapshot(git, snapshot)
   // It is there from before the first write until after the last.
   const journal = join(gitFolder, 'handshake-unfinished-rewind')
