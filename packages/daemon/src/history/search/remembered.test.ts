@@ -133,7 +133,7 @@ test("words may be spread over a thread's sessions, subagents and title", async 
   expect(hits).toMatchObject(Array(4).fill({ thread: first.id, title: 'Delta', match: 'spread' }))
   expect(t.hits('delta')).toMatchObject([{ kind: 'title', sessionId: copy.id, messageId: copy.head }])
   updateSession(t.db, { ...copy, restoredFrom: first.id, title: first.title, titleSource: 'user' })
-  expect(t.hits('first')).toMatchObject([{ kind: 'title', sessionId: first.id }])
+  expect(t.hits('first')).toMatchObject([{ kind: 'message', sessionId: first.id }])
   expect(t.hits('delta', { project: '/other' })).toEqual([])
 })
 
