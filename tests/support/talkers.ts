@@ -1,7 +1,7 @@
 import { appendFileSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { dayFolder, localDay, localStamp } from '../../packages/daemon/src/system/agents/codex/rollout-files.ts'
-import { claimChatsFolder } from '../../packages/daemon/src/system/agents/gemini/projects.ts'
+import { claimChatsFolder, geminiFolder } from '../../packages/daemon/src/system/agents/gemini/projects.ts'
 import { fileName, sessionFolder } from '../../packages/daemon/src/system/agents/pi/locate.ts'
 import { toLines } from '../../packages/daemon/src/system/agents/records.ts'
 import { claudeTranscript } from './claude-transcript.ts'
@@ -63,7 +63,7 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       }
     },
     gemini(id: string) {
-      const path = join(claimChatsFolder(env, cwd), `session-2026-01-02T10-00-${id.slice(0, 8)}.jsonl`)
+      const path = join(claimChatsFolder(geminiFolder(env), cwd), `session-2026-01-02T10-00-${id.slice(0, 8)}.jsonl`)
       const write = transcript(path, { sessionId: id, startTime: iso(), kind: 'main' })
       return {
         path,
