@@ -41,7 +41,7 @@ export function machine() {
   const log = console
   const recorder = createRecorder({ db, env, log, limits: () => defaultLimits })
   const config = () => ({ context: { default_role: 'default' } })
-  const app = { db, env, home, log, recorder, config, exclusion: { covers: () => false } }
+  const app = { db, env, home, log, recorder, config, exclusion: { isEmpty: () => true, covers: () => false } }
   let clock = Date.now() - 60_000
   const save = async () => (await saveAll(claudeCode, { HOME: folder })).map(({ session }) => session)
 

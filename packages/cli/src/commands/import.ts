@@ -20,14 +20,17 @@ export const importSession: Register = (program, { connect, env, terminal }) => 
       const client = await connect()
       const importing = client.post('import-session', { file: source })
       const imported = await withProgress(client, 'import', importing)
+      if (imported.unreadable > 0)
+        terminal.note(`Left out ${count(imported.unreadable, 'record')} that could not be read.`)
       if (json) return terminal.json(imported)
-      const { session, added, diverged } = imported
+      const { session, added, notes, diverged } = imported
       const name = cleanLine(`${session.id} "${session.title ?? 'untitled'}"`)
       terminal.print(
         added.messages + added.checkpoints === 0
           ? `${name} is already here, with every message in this file.`
           : `Imported ${name}: ${count(added.messages, 'new message')}, ${count(added.checkpoints, 'new checkpoint')}.`,
       )
+      if (notes > 0) terminal.print(`It brought ${count(notes, 'new note')}.`)
       if (diverged) terminal.print(`It went another way than ${diverged} did here, so it is a second, linked session.`)
       terminal.print(`Carry it on in your clone with: handshake restore ${session.id} --apply`)
     })

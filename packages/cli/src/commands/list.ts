@@ -11,6 +11,8 @@ import { age, pathLabel, statusLabel, statusStyles } from '../terminal/words.ts'
 
 const TABLE_ROWS = 20
 
+const MACHINE: Column<SessionView> = { heading: 'FROM', text: ({ machine }) => machine ?? '', shrinksTo: 8, dropped: 5 }
+
 const columns: Column<SessionView & Partial<ThreadView>>[] = [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
   {
@@ -54,8 +56,11 @@ export const list: Register = (program, { connect, cwd, env, terminal }) => {
       })
       const importing = client.importing()
 
+      const rows = sessions.slice(0, limit ?? TABLE_ROWS)
+      const shown = rows.some(({ machine }) => machine) ? [...columns, MACHINE] : columns
+
       if (json) terminal.json(sessions)
-      else if (sessions.length > 0) await printTable(terminal, columns, sessions.slice(0, limit ?? TABLE_ROWS))
+      else if (sessions.length > 0) await printTable(terminal, shown, rows)
       else if (agent || project || since || archived) terminal.print('No saved session matches.')
       else if (await hasArchived(client)) terminal.print(`${ALL_ARCHIVED} ${SEE_ARCHIVED}`)
       else terminal.print('No sessions yet. Work in an agent as usual, or try `handshake demo`.')

@@ -11,11 +11,13 @@ export const pull: Register = (program, { connect, env, terminal }) => {
     .action(async ({ json }: { json?: boolean }) => {
       const client = await connect()
       const report = await withProgress(client, 'pull', client.post('pull', { sshAgent: env.SSH_AUTH_SOCK }))
-      const { machines, sessions, contexts, failures } = report
+      const { machines, sessions, notes, contexts, unreadable, failures } = report
+      const what = `${count(sessions.length, 'session')}, ${count(notes, 'note')} and ${count(contexts, 'context change')}`
       if (json) terminal.json(report)
       else if (machines === 0) terminal.print('No other machine has pushed yet.')
-      else if (sessions.length + contexts === 0) terminal.print('Nothing new was pulled.')
-      else terminal.print(`Pulled ${count(sessions.length, 'session')} and ${count(contexts, 'context change')}.`)
+      else if (sessions.length + notes + contexts === 0) terminal.print('Nothing new was pulled.')
+      else terminal.print(`Pulled ${what}.`)
+      if (unreadable > 0) terminal.note(`Left out ${count(unreadable, 'record')} that could not be read.`)
       if (!json && sessions.length > 0) {
         const which = sessions.length === 1 ? `${sessions[0]} ` : ''
         terminal.print(`Carry on in your clone with: handshake restore ${which}--apply`)

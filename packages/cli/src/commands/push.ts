@@ -13,11 +13,11 @@ export const push: Register = (program, { connect, env, terminal }) => {
     .action(async ({ fresh, json }: { fresh?: boolean; json?: boolean }) => {
       const client = await connect()
       const report = await withProgress(client, 'push', client.post('push', { fresh, sshAgent: env.SSH_AUTH_SOCK }))
-      const { sessions, contexts, bytes, warnings, failures } = report
-      const what = `${count(sessions, 'session')} and ${count(contexts, 'context change')}`
+      const { sessions, notes, contexts, bytes, warnings, failures } = report
+      const what = `${count(sessions, 'session')}, ${count(notes, 'note')} and ${count(contexts, 'context change')}`
       if (json) terminal.json(report)
       else terminal.print(bytes === 0 ? 'Nothing new to push.' : `Pushed ${what} (${Math.ceil(bytes / 1000)} kB).`)
-      for (const { session, message } of warnings) terminal.note(`${session}: ${cleanLine(message)}`)
+      for (const { session, message } of warnings) terminal.note(cleanLine(`${session}: ${message}`))
 
       if (failures.length === 0) return
       const causes = failures.map(({ session, message }) => `${session}: ${message}`)

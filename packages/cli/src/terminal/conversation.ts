@@ -19,7 +19,7 @@ export function renderHeader({ paint }: Terminal, { session, subagents }: Detail
   return [
     `${paint('cyan', id)}  ${paint('bold', cleanLine(title ?? '(untitled)'))}  ${style ? paint(style, state) : state}`,
     facts(agent, model, count(messageCount, 'message'), restoredFrom && `restored from ${restoredFrom}`),
-    facts(cwd, branch),
+    facts(cwd, branch, session.machine && `from ${session.machine}`),
     ...subagents.map((subagent) => facts(`subagent ${subagent.id}`, subagent.title)),
   ]
     .filter(Boolean)

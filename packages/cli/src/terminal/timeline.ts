@@ -23,7 +23,7 @@ export function renderTimeline(
   let said: string | null = null
   return entries.flatMap((entry) => {
     const { sessionId, agent, kind, prompt } = entry
-    if (kind === 'undo') return renderEntry(terminal, entry)
+    if (kind === 'undo' || kind === 'push') return renderEntry(terminal, entry)
     const opens = sessionId !== session
     const repeats = !opens && prompt !== null && prompt === said
     session = sessionId

@@ -1,5 +1,5 @@
-/** After a response, before a prompt, on request, or before a rewind. */
-export type CheckpointKind = 'response' | 'prompt' | 'manual' | 'undo'
+/** After a response, before a prompt, on request, before a rewind, or for a push or an export. */
+export type CheckpointKind = 'response' | 'prompt' | 'manual' | 'undo' | 'push'
 
 /** What a person or an agent wrote about a moment. */
 export interface CheckpointNotes {

@@ -15,6 +15,8 @@ export interface Session {
   /** The session that this one was restored from, and that session's head at the time: 0 for its very start. */
   restoredFrom: string | null
   restoredHead: number | null
+  /** The host that it came from. Null for a session of this machine. */
+  machine: string | null
   title: string | null
   titleSource: TitleSource | null
   cwd: string | null

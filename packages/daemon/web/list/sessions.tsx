@@ -75,6 +75,7 @@ function Row({ thread }: { thread: ThreadView }): JSX.Element {
         </span>
         <span class="row-facts">
           <span class="clip">{project && baseName(project)}</span>
+          {thread.machine && <span class="clip wide">from {thread.machine}</span>}
           <Path path={path} />
           <span class="figure wide">{counted(messageCount, 'message')}</span>
           <Time at={updatedAt} />

@@ -8,6 +8,7 @@ export const KINDS: Record<CheckpointKind, string> = {
   prompt: 'Before a prompt',
   manual: 'Marked',
   undo: 'Before a rewind',
+  push: 'Pushed or exported',
 }
 
 export function useCheckpoints(session: string): PagedList<TimelineEntry> {

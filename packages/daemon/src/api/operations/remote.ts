@@ -4,6 +4,7 @@ import { configuredRemote, type RemoteNeeds } from '../../features/remote/link.t
 import { removeRemote, setRemote } from '../../features/remote/set.ts'
 import { withoutCredentials } from '../../features/remote/url.ts'
 import type { Capture } from '../../history/capture/capture.ts'
+import { type PresentNeeds, recordEveryTree } from '../../history/checkpoints/present.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import type { Config } from '../../model/config/config.ts'
 import type { RepositoryQueue } from '../../system/git/queue.ts'
@@ -74,12 +75,15 @@ export const push = operation({
   method: 'POST',
   summary: 'Send what changed on this machine to the remote, encrypted',
   input: Caller.extend({ fresh: z.boolean().default(false).describe("Replace this machine's branch.") }),
-  run: (needs: SyncNeeds & { capture: Capture }, request) =>
+  run: (needs: SyncNeeds & PresentNeeds & { capture: Capture }, request) =>
     inTurn(needs, async () => {
       // Without a remote, the refusal does not wait for the saving.
       configuredRemote(needs)
       await needs.capture.sync()
-      return needs.jobs.run('push', { fresh: request.fresh }, envOf(request))
+      await needs.recorder.settled()
+      const unread = await recordEveryTree(needs)
+      const report = await needs.jobs.run('push', { fresh: request.fresh }, envOf(request))
+      return { ...report, warnings: [...unread, ...report.warnings] }
     }),
 })
 

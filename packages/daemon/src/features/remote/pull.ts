@@ -5,14 +5,18 @@ import type { Database } from '../../system/store/database.ts'
 import { addUnread, clearPulled, pulledHead, recordPull, removeUnread, unreadFiles } from '../../system/store/remote.ts'
 import { applyExport } from '../transfer/apply.ts'
 import type { StoredFile } from './clone.ts'
-import { CONTEXTS_FILE, unpackContexts } from './contexts.ts'
+import { CONTEXTS_FILE, readContexts } from './contexts.ts'
 import { configuredRemote, type Link, linkTo, type RemoteNeeds } from './link.ts'
+import { NOTES_FILE, receiveNotes, unpackNotes } from './notes.ts'
 
 export interface PullReport {
   machines: number
   /** The ids of the sessions that came, or grew. */
   sessions: string[]
+  notes: number
   contexts: number
+  /** Records that were left out of files that are otherwise sound. */
+  unreadable: number
   failures: { machine: string; file: string; message: string }[]
 }
 
@@ -26,33 +30,64 @@ export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promis
   const remote = configuredRemote(needs)
   const link = await linkTo(needs, remote.url, '*')
   const others = [...link.machines].filter(([machine]) => machine !== remote.machine)
-  const report: PullReport = { machines: others.length, sessions: [], contexts: 0, failures: [] }
+  const report: PullReport = {
+    machines: others.length,
+    sessions: [],
+    notes: 0,
+    contexts: 0,
+    unreadable: 0,
+    failures: [],
+  }
 
-  for (const [machine, tip] of others) {
-    for await (const { revision, file } of incoming(needs.db, link, machine, tip)) {
-      needs.progress?.(report.sessions.length)
-      const bytes = link.cipher.decrypt(link.clone.read(file))
-      try {
-        if (file.name === CONTEXTS_FILE) report.contexts += await unpackContexts(needs, bytes)
-        else report.sessions.push(...(await sessionsGrownBy(needs, bytes)))
-        removeUnread(needs.db, machine, { revision, name: file.name })
-      } catch (error) {
-        addUnread(needs.db, machine, { revision, name: file.name })
-        report.failures.push({ machine, file: `${revision.slice(0, 8)}:${file.name}`, message: messageOf(error) })
-      }
+  /** Says whether the file is waiting for a session, and so stays unread. */
+  async function take(machine: string, { revision, file }: Incoming): Promise<boolean> {
+    const unread = { revision, name: file.name }
+    try {
+      const waiting = await applyFile(needs, file.name, link.cipher.decrypt(link.clone.read(file)), report)
+      if (waiting) addUnread(needs.db, machine, unread)
+      else removeUnread(needs.db, machine, unread)
+      return waiting
+    } catch (error) {
+      addUnread(needs.db, machine, unread)
+      report.failures.push({ machine, file: `${revision.slice(0, 8)}:${file.name}`, message: messageOf(error) })
+      return false
     }
   }
+
+  const waiting: [string, Incoming][] = []
+  for (const [machine, tip] of others) {
+    for await (const each of incoming(needs.db, link, machine, tip)) {
+      needs.progress?.(report.sessions.length)
+      if (await take(machine, each)) waiting.push([machine, each])
+    }
+  }
+  // One machine's notes may be about a session from another.
+  if (report.sessions.length > 0) for (const [machine, each] of waiting) await take(machine, each)
   return { ...report, sessions: [...new Set(report.sessions)] }
 }
 
-async function sessionsGrownBy(needs: RemoteNeeds, bytes: AsyncIterable<Buffer>): Promise<string[]> {
-  try {
-    const { session, added } = await applyExport(needs, bytes)
-    return added.messages + added.checkpoints > 0 ? [session.id] : []
-  } catch (error) {
-    if (codeOf(error) === 'SESSION_REFUSED') return [] // It was forgotten here.
-    throw error
+async function applyFile(
+  needs: RemoteNeeds & FinderNeeds,
+  name: string,
+  bytes: AsyncIterable<Buffer>,
+  report: PullReport,
+): Promise<boolean> {
+  if (name === NOTES_FILE || name === CONTEXTS_FILE) {
+    const merged = await (name === NOTES_FILE
+      ? unpackNotes(needs, bytes)
+      : receiveNotes(needs, await readContexts(bytes)))
+    for (const count of ['notes', 'contexts', 'unreadable'] as const) report[count] += merged[count]
+    return merged.waiting
   }
+  try {
+    const { session, added, unreadable } = await applyExport(needs, bytes)
+    if (added.messages + added.checkpoints > 0) report.sessions.push(session.id)
+    report.unreadable += unreadable
+  } catch (error) {
+    // It was forgotten here.
+    if (codeOf(error) !== 'SESSION_REFUSED') throw error
+  }
+  return false
 }
 
 /** One machine's files that are still to be applied, in order. A commit counts as read once its last file has been. */

@@ -1,35 +1,34 @@
 import { messageOf } from '@handshake/core/errors'
 import type { HandoffNeeds } from '../../handoff/gather.ts'
+import type { Remark } from '../../history/checkpoints/present.ts'
 import type { Reporting } from '../../model/progress.ts'
-import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import {
   clearPushed,
   type Pushed,
+  type PushedNotes,
   recordPush,
   restamp,
   type Unpushed,
   unpushedSessions,
 } from '../../system/store/remote.ts'
-import { sessionById, sessionByNativeId } from '../../system/store/sessions.ts'
+import { sessionById } from '../../system/store/sessions.ts'
 import { Mark } from '../transfer/mark.ts'
-import { exportOf } from '../transfer/session-export.ts'
+import { leftOutWarning } from '../transfer/records.ts'
+import { exportOf, sealed } from '../transfer/session-export.ts'
 import type { StoredFile } from './clone.ts'
-import { CONTEXTS_FILE, packContexts } from './contexts.ts'
 import { configuredRemote, ensureSealed, type Link, linkTo, type RemoteNeeds } from './link.ts'
+import { NOTES_FILE, packNotes } from './notes.ts'
+import { inheritsExcluded, isExcluded } from './withheld.ts'
 
 /** A long push goes as several commits, so that an interruption costs only the last. */
 const COMMIT_BYTES = 32 * 1024 * 1024
 
 export type PushNeeds = RemoteNeeds & HandoffNeeds & Reporting
 
-interface Remark {
-  session: string
-  message: string
-}
-
 export interface PushReport {
   sessions: number
+  notes: number
   contexts: number
   bytes: number
   /** What a pushed session went without. */
@@ -41,7 +40,7 @@ interface Batch {
   /** One for each session, in order, and then any others. */
   files: (StoredFile & { bytes: number })[]
   sessions: Pushed[]
-  contextMark?: number
+  notes?: PushedNotes
 }
 
 /**
@@ -58,12 +57,12 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   const remoteHasIt = tip && head && (tip === head || (await link.clone.history(tip)).includes(head))
   if (!remoteHasIt) clearPushed(db)
 
-  const report: PushReport = { sessions: 0, contexts: 0, bytes: 0, warnings: [], failures: [] }
+  const report: PushReport = { sessions: 0, notes: 0, contexts: 0, bytes: 0, warnings: [], failures: [] }
   async function send(packed: Batch): Promise<void> {
-    const { files, sessions, contextMark } = withoutForgotten(db, packed)
+    const { files, sessions, notes } = withoutForgotten(db, packed)
     const commit = await link.clone.commit(files, tip)
     await link.transport.push(commit, machine, { replace: fresh && !tip })
-    recordPush(db, commit, sessions, contextMark)
+    recordPush(db, commit, sessions, notes)
     await link.clone.setBranch(machine, commit)
     tip = commit
     report.sessions += sessions.length
@@ -85,10 +84,11 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
     batch = { files: [], sessions: [] }
   }
 
-  const contexts = await packContexts(needs, configuredRemote(needs).contextMark ?? undefined)
-  if (contexts.count > 0) batch.files.push(await link.clone.write(CONTEXTS_FILE, link.cipher.encrypt([contexts.bytes])))
-  if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, contextMark: contexts.mark })
-  return { ...report, contexts: contexts.count }
+  const { records, pushed, counts } = await packNotes(needs, configuredRemote(needs).contextMark ?? undefined)
+  if (records.length > 0) batch.files.push(await link.clone.write(NOTES_FILE, link.cipher.encrypt(sealed(records))))
+  if (counts.unreadable > 0) report.warnings.push({ session: NOTES_FILE, message: leftOutWarning(counts.unreadable) })
+  if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, notes: pushed })
+  return { ...report, notes: counts.notes, contexts: counts.contexts }
 }
 
 /** Gives the export's warnings. */
@@ -101,7 +101,12 @@ async function addSession(
   const session = sessionById(needs.db, change.session)
   if (!session || isExcluded(needs, session)) return []
   const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
-  const exported = await exportOf(needs, session, { redact: needs.config().remote.redact, since })
+  const exported = await exportOf(needs, session, {
+    redact: needs.config().remote.redact,
+    since,
+    forSync: true,
+    withoutInherited: inheritsExcluded(needs, session),
+  })
   if (!exported.report.changed) {
     restamp(needs.db, change)
     return []
@@ -116,11 +121,6 @@ function withoutForgotten(db: Database, batch: Batch): Batch {
   const gone = batch.sessions.map(({ session }) => !sessionById(db, session))
   const isKept = (_: unknown, index: number): boolean => !gone[index]
   return { ...batch, files: batch.files.filter(isKept), sessions: batch.sessions.filter(isKept) }
-}
-
-function isExcluded({ db, exclusion }: HandoffNeeds, { agent, cwd, project, parentNativeId }: Session): boolean {
-  const parent = parentNativeId ? sessionByNativeId(db, agent, parentNativeId) : undefined
-  return exclusion.covers(cwd, project, parent?.cwd)
 }
 
 function sizeOf(files: Batch['files']): number {

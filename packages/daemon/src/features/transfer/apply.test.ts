@@ -14,6 +14,7 @@ import { blobsOf, omissionsOf } from '../../model/snapshot.ts'
 import { agents } from '../../system/agents/index.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { checkpointsOf } from '../../system/store/checkpoints.ts'
+import { addJournalRow } from '../../system/store/journal.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
 import { applyExport } from './apply.ts'
 import { readExport } from './file.ts'
@@ -75,7 +76,7 @@ test.each<[string, string, () => unknown, object?]>([
   ['an export without its end', 'cut short', () => edited(/.*\n$/, '')],
   ['a changed word', 'checksum', () => edited('Renamed', 'Removed')],
   ['lines after the end', 'follows its end', () => edited(/$/, '{}\n')],
-  ['a later format', 'newer Handshake', () => edited('"version":1', '"version":2,"more":1')],
+  ['a later format', 'newer Handshake', () => edited('"version":1', '"version":3,"more":1')],
   ['a decompression bomb', 'more than 1 MB', () => edited('Renamed', ' '.repeat(2 ** 21)), { total: 2 ** 20 }],
   ['an endless line', 'a line of more', () => edited('Renamed', ' '.repeat(2 ** 21)), { line: 2 ** 20 }],
   ['a line of countless values', 'more than 20 values', () => file, { values: 20 }],
@@ -86,22 +87,68 @@ test.each<[string, string, () => unknown, object?]>([
   ['an id of its choosing', 'line 2', () => changing('session', (session) => (session.id = 'abcd1234'))],
   ['an agent that is a path', 'agent', () => changing('session', (session) => (session.agent = '../x'))],
   ['a missing message', 'out of place', () => changing('message', (_, records) => records.splice(1, 1))],
-  ['a commit that is an option', 'head', () => changing('snapshot', ({ snapshot }) => (snapshot.head = '--all'))],
   ...['../x', '/etc/x', '.git/hooks/post-checkout'].map((path): [string, string, () => unknown] => [
     `the path ${path}`,
     'leads out of the project',
     () => changing('snapshot', ({ snapshot }) => (snapshot.changes[0].path = path)),
   ]),
-  [
-    'input nested too deeply',
-    'parts.0.input',
-    () => changing('message', (message) => (message.parts = [{ type: 'tool_call', id: '', name: '', input: nested }])),
-  ],
 ])('%s is refused with the cause', async (_, cause, content, bounds) => {
   const home = machine()
   await expect(importing(home, await content(), { ...limits, ...bounds })).rejects.toThrow(cause)
   expect(home.rows().flat()).toEqual([])
   expect(readdirSync(home.app.home.root)).toEqual(['logs', 'spool'])
+})
+
+const WHOLE = { words: 3, decisions: ['Call it gadget'], files: 1, bundle: true }
+const lastBlob = (records) => records.findLast(({ type }) => type === 'blob')
+
+test.each<[string, string, (record, records) => unknown, object]>([
+  ['a message of a wrong shape', 'message', (message) => (message.parts = 7), { words: 2 }],
+  ['a message with a wrong role', 'message', (message) => (message.role = 'robot'), { words: 2 }],
+  ['a message without a key', 'message', (message) => (message.key = null), { words: 2 }],
+  [
+    'input nested too deeply',
+    'message',
+    (message) => (message.parts = [{ type: 'tool_call', id: '', name: '', input: nested }]),
+    { words: 2 },
+  ],
+  ['a record of an unknown type', 'message', (_, records) => records.splice(2, 0, { type: 'hologram' }), {}],
+  ['a note of a wrong shape', 'message', (_, records) => records.push({ type: 'journal', text: 1 }), {}],
+  ['a wrong checkpoint', 'checkpoint', (checkpoint) => (checkpoint.kind = 'odd'), { decisions: null }],
+  ['a commit that is an option', 'snapshot', ({ snapshot }) => (snapshot.head = '--all'), { files: null }],
+  ['a wrong piece of a file', 'blob', (blob) => (blob.data = 7), { files: 0 }],
+  ['a wrong piece of the commits', 'blob', (_, records) => (lastBlob(records).last = 7), { bundle: false }],
+])('%s costs only itself', async (_, type, change, lost) => {
+  const home = machine()
+  const { session, unreadable } = await importing(home, await changing(type, change))
+  const [checkpoint] = checkpointsOf(home.db, session.id)
+  expect({
+    unreadable,
+    words: home.words(session).length,
+    decisions: checkpoint.decisions,
+    files: checkpoint.snapshot && blobsOf(latestSnapshotOf(home.db, session.id)).size,
+    bundle: keptOrigin(home.db, session.id).bundle !== null,
+  }).toEqual({ unreadable: 1, ...WHOLE, ...lost })
+})
+
+test('a sound export fills in a message that an earlier one spoilt, and not the other way round', async () => {
+  const home = machine()
+  const spoilt = await changing('message', (message) => (message.parts = 7))
+  await importing(home, spoilt)
+  await importing(home, file)
+  expect(home.words((await importing(home, spoilt)).session)).toHaveLength(3)
+})
+
+test('a stored message or note that an import would refuse stays behind, with a warning', async () => {
+  const [a, b] = [machine(), machine()]
+  a.transcript().turn('rename the widget', 'done')
+  const [session] = await a.save()
+  a.db.run(`UPDATE messages SET parts = json_insert(parts, '$[#]', json('{"type":"hologram"}')) WHERE role = 'user'`)
+  for (const time of [-1, 1]) addJournalRow(a.db, session.id, { time, source: 'user', text: 'noted' })
+  const exported = await a.pack(session)
+  expect(exported.report.warnings).toEqual([expect.stringContaining('Left out 2 records')])
+  expect(await b.apply(exported)).toMatchObject({ notes: 1, unreadable: 0 })
+  expect(b.words(session)).toEqual(['rename the widget', 'done'])
 })
 
 test('damage to any byte, or a cut anywhere, is refused and saves nothing', async () => {

@@ -1,20 +1,26 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
-import { limits as defaultLimits, type Identity, type SessionRecord } from '../../model/export/format.ts'
+import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import { nameElsewhere } from '../../history/imported-projects/place-notes.ts'
+import { sessionsSharingNotes } from '../../history/notes/sharing.ts'
+import { limits as defaultLimits, type SessionRecord } from '../../model/export/format.ts'
+import type { Identity } from '../../model/export/shapes.ts'
 import type { Session } from '../../model/session.ts'
 import { blobsOf, withContents } from '../../model/snapshot.ts'
+import { oneLine } from '../../model/text.ts'
 import { hasBlob, putBlob } from '../../system/store/blobs.ts'
 import type { Database } from '../../system/store/database.ts'
 import { isForgotten } from '../../system/store/forgotten.ts'
-import { awaitingOrigin, importOf, saveImport } from '../../system/store/imports.ts'
+import { awaitingOrigin, importOf, saveImport, setMachine } from '../../system/store/imports.ts'
 import { keepOrigin, keptOrigin } from '../../system/store/origins.ts'
-import { openSession, sessionByNativeId, updateSession } from '../../system/store/sessions.ts'
+import { openSession, sessionById, sessionByNativeId, updateSession } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import { moveHead, placeOfEntry } from '../../system/store/tree.ts'
 import { collectUnused } from '../../system/store/unused.ts'
 import { pathTo } from './keys.ts'
 import { lastShared, linkToOrigin } from './link.ts'
 import { adoptFacts, mergeCheckpoints, mergeMessages } from './merge.ts'
+import { mergeNotes, placesOf } from './merge-notes.ts'
 import { messageRecord } from './records.ts'
 import { batcher, openStage, type Stage } from './stage.ts'
 import { type Unpacked, unpack } from './unpack.ts'
@@ -22,11 +28,20 @@ import { type Unpacked, unpack } from './unpack.ts'
 /** Ends the native id of a session that went another way elsewhere than it did here. */
 const DIVERGED = '~elsewhere'
 
-export interface Applied {
+const MACHINE_LENGTH = 64
+
+interface Saved {
   session: Session
   added: { messages: number; checkpoints: number }
   /** The id of this machine's own session, if the export went another way and was saved beside it. */
   diverged: string | null
+}
+
+export interface Applied extends Saved {
+  /** How many were new, contexts included. */
+  notes: number
+  /** How many records were left out. */
+  unreadable: number
 }
 
 /**
@@ -34,19 +49,38 @@ export interface Applied {
  * that was made `since` another is refused with IMPORT_INCOMPLETE until that one has been applied.
  */
 export async function applyExport(
-  needs: { db: Database; home: Home },
+  needs: FinderNeeds & { home: Home },
   bytes: AsyncIterable<Buffer>,
   limits = defaultLimits,
 ): Promise<Applied> {
   const stage = openStage(needs.home.root)
   try {
-    return await settle(needs.db, stage, await unpack(bytes, stage, limits))
+    const unpacked = await unpack(bytes, stage, limits)
+    return await withNotes(needs, await settle(needs.db, stage, unpacked), unpacked)
   } finally {
     stage.close()
   }
 }
 
-async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<Applied> {
+/** An export's notes reach no session outside its own thread, and no folder that merely has the same path. */
+async function withNotes(needs: FinderNeeds, saved: Saved, { notes, unreadable }: Unpacked): Promise<Applied> {
+  if (notes.length === 0) return { ...saved, notes: 0, unreadable }
+  const { db } = needs
+  const { session } = saved
+  const places = await placesOf(needs, notes, nameElsewhere)
+  const sharing = sessionsSharingNotes(db, session)
+  const ownerOf = ({ agent, nativeId }: Identity): Session | undefined =>
+    sessionById(db, (sharing.find((each) => each.agent === agent && each.nativeId === nativeId) ?? session).id)
+  const merged = await db.lock.whenFree(() => db.transaction(() => mergeNotes(db, notes, places, ownerOf)))
+  return {
+    ...saved,
+    session: sessionById(db, session.id) ?? session,
+    notes: merged.notes + merged.contexts,
+    unreadable: unreadable + merged.unreadable,
+  }
+}
+
+async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<Saved> {
   const own = ownSession(db, unpacked.session)
   if (own && (unpacked.head === null || pathTo(db, own, unpacked.head)))
     return { session: own, added: { messages: 0, checkpoints: 0 }, diverged: null }
@@ -132,7 +166,7 @@ async function storeContents(db: Database, stage: Stage, exported: Unpacked): Pr
   return snapshot && putSnapshot(db, snapshot)
 }
 
-function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string | undefined, own?: Session): Applied {
+function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string | undefined, own?: Session): Saved {
   const { session: record, batches, files, origin } = exported
   // Again, since the contents took time to store.
   admit(db, record)
@@ -154,6 +188,8 @@ function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string |
     ? { agent: own.agent, nativeId: own.nativeId, key: lastShared(db, own, session) }
     : record.restoredFrom
   saveImport(db, session.id, { asOf: record.asOf, updatedAt: record.updatedAt, restoredFrom })
+  if (record.machine) setMachine(db, session.id, oneLine(record.machine, MACHINE_LENGTH))
+  session.machine = sessionById(db, session.id)?.machine ?? null
   linkToOrigin(db, session)
   for (const copy of awaitingOrigin(db, session)) linkToOrigin(db, copy)
 

@@ -2,6 +2,7 @@ import { type Conversation, conversationOf } from '../../history/sessions/lineag
 import { hashOf } from '../../model/hash.ts'
 import type { Message } from '../../model/message.ts'
 import type { SavedMessage, Session } from '../../model/session.ts'
+import { plausibleTime } from '../../model/time.ts'
 import type { Database } from '../../system/store/database.ts'
 import { messagesAt } from '../../system/store/imports.ts'
 
@@ -14,7 +15,8 @@ export interface Keyed {
  * Names a message by who spoke when, from the start of the conversation up to it. No text goes in, so a key is the same
  * on every machine, redacted or not, and gives no secret away.
  */
-export function keyAfter(previous: string | null, { role, time = 0 }: Pick<Message, 'role' | 'time'>): string {
+export function keyAfter(previous: string | null, { role, time: given }: Pick<Message, 'role' | 'time'>): string {
+  const time = plausibleTime(given) ?? 0
   return `${time}-${hashOf(`${previous} ${role} ${time}`).slice(0, 24)}`
 }
 

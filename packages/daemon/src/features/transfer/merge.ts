@@ -16,7 +16,7 @@ import { unabridger } from '../../system/store/whole-messages.ts'
 import { digestOf } from './mark.ts'
 import type { Batch, Stage } from './stage.ts'
 
-const NO_FILES = 'Only the latest snapshot comes with an export.'
+export const NO_FILES = 'Only the latest snapshot comes with an export.'
 
 export interface Messages {
   stage: Stage
@@ -39,7 +39,9 @@ export function mergeMessages(db: Database, session: Session, { stage, batches, 
       const entry = entryOf(record)
       const saved = messageById(db, placeOfEntry(db, session.id, entry.key) ?? 0)
       if (!saved) added++
-      if (!saved || (revising && !isDeepStrictEqual(unabridge(saved).parts, entry.message.parts)))
+      // An empty one stands for a record that could not be read.
+      const revises = revising && entry.message.parts.length > 0
+      if (!saved || (revises && !isDeepStrictEqual(unabridge(saved).parts, entry.message.parts)))
         news.push({ ...entry, from: previous ? { at: 'after', key: previous } : { at: 'start' } })
       previous = entry.key
     }
@@ -53,9 +55,10 @@ export function mergeMessages(db: Database, session: Session, { stage, batches, 
 export function adoptFacts(session: Session, record: SessionRecord): void {
   const { cwd, branch, model, title, titleSource, parentNativeId, parentCallId, forkedFrom, startedAt } = record
   const parent = parentNativeId ? { nativeId: parentNativeId, callId: parentCallId ?? undefined } : undefined
-  applyFacts(session, { cwd: cwd ?? undefined, parent, startedAt })
+  applyFacts(session, { cwd: cwd ?? undefined, parent })
   const updatedAt = Math.min(record.updatedAt, Date.now())
-  Object.assign(session, { branch, model, forkedFrom, updatedAt })
+  // Not its first message's time: a copy began later than the turns that it inherited, and its thread depends on when.
+  Object.assign(session, { branch, model, forkedFrom, updatedAt, startedAt: Math.min(startedAt, Date.now()) })
   if (session.titleSource !== 'name')
     Object.assign(session, { title: title && oneLine(title, TITLE_LENGTH), titleSource })
 }
@@ -72,7 +75,7 @@ export function mergeCheckpoints(
     const snapshot = files?.checkpoint === given ? files.snapshot : null
     // The origin, when it is here, has its own.
     if (inherited && session.restoredHead !== null && !snapshot) continue
-    const id = checkpointIdIn(db, session, inherited ? digestOf([session.id, given]).slice(0, 8) : given)
+    const id = checkpointIdIn(db, session, inherited ? inheritedId(session, given) : given)
     if (!checkpointById(db, id)) added++
     putCheckpoint(db, {
       ...notes,
@@ -85,6 +88,10 @@ export function mergeCheckpoints(
     })
   }
   return added
+}
+
+export function inheritedId(session: Session, given: string): string {
+  return digestOf([session.id, given]).slice(0, 8)
 }
 
 /** A checkpoint keeps its id unless another session's has it. Then it gets another, the same one every time. */

@@ -33,16 +33,26 @@ export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 2 ** 20)} MB`
 }
 
+/** A line that is no record that this version knows. */
+export interface Unreadable {
+  type: 'unreadable'
+  value: unknown
+  cause: string
+}
+
 /** An export's records, each checked for its shape. The whole is sound only once the last has been read. */
-export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<ExportRecord> {
+export async function* recordsIn(
+  bytes: AsyncIterable<Buffer>,
+  limits: Limits,
+): AsyncGenerator<ExportRecord | Unreadable> {
   const checksum = createHash('sha256')
   let number = 0
   let ended = false
   for await (const line of linesIn(bytes, limits)) {
     if (ended) throw refusals.corrupt('something follows its end')
     if (line.at(-1) !== NEWLINE) throw refusals.cut()
-    const value = parse(line, ++number, limits)
-    const record = number === 1 ? checkHeader(value) : checked(value, number)
+    const value = parse(line, limits)
+    const record = ++number === 1 ? checkHeader(value) : checked(value, number)
     if (record?.type === 'end') {
       if (record.sha256 !== checksum.digest('hex')) throw refusals.corrupt('its checksum does not match')
       ended = true
@@ -54,13 +64,13 @@ export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): 
   if (!ended) throw number === 0 ? refusals.foreign() : refusals.cut()
 }
 
-function parse(line: Buffer, number: number, { values }: Limits): unknown {
+function parse(line: Buffer, { values }: Limits): unknown {
   const text = line.toString()
   if (isCrowded(text, values)) throw refusals.oversized(`a line of more than ${values} values`)
   try {
     return JSON.parse(text)
   } catch {
-    throw refusals.corrupt(`line ${number} is not JSON`)
+    return undefined
   }
 }
 
@@ -70,10 +80,14 @@ function checkHeader(value: unknown): undefined {
   if (!Header.safeParse(value).success) throw refusals.corrupt('its header is wrong')
 }
 
-function checked(value: unknown, number: number): ExportRecord {
+function checked(value: unknown, number: number): ExportRecord | Unreadable {
   const { data, error } = ExportRecord.safeParse(value)
   if (data) return data
-  throw refusals.corrupt(`line ${number} has a wrong ${error.issues[0]?.path.join('.') || 'shape'}`)
+  return {
+    type: 'unreadable',
+    value,
+    cause: `line ${number} has a wrong ${error.issues[0]?.path.join('.') || 'shape'}`,
+  }
 }
 
 async function* linesIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<Buffer> {

@@ -9,8 +9,9 @@ import {
 } from '../../model/export/format.ts'
 import { Parts } from '../../model/export/shapes.ts'
 import { isCrowded } from '../../model/json.ts'
-import type { Message } from '../../model/message.ts'
+import type { Message, Part } from '../../model/message.ts'
 import type { Session } from '../../model/session.ts'
+import { plausibleTime } from '../../model/time.ts'
 import type { Database } from '../../system/store/database.ts'
 import { importOf, liveIdsOf } from '../../system/store/imports.ts'
 import { messageById } from '../../system/store/messages.ts'
@@ -33,10 +34,8 @@ export function factsOf(
   db: Database,
   session: Session,
   lastInherited: string | null,
-): Omit<SessionRecord, 'type' | 'asOf' | 'after' | 'partial'> {
-  const { id, agent, nativeId, parentNativeId, parentCallId, forkedFrom, title } = session
-  // Format 1 knows no stronger source.
-  const titleSource = session.titleSource === 'name' ? 'checkpoint' : session.titleSource
+): Omit<SessionRecord, 'type' | 'machine' | 'asOf' | 'after' | 'partial'> {
+  const { id, agent, nativeId, parentNativeId, parentCallId, forkedFrom, title, titleSource } = session
   const { cwd, branch, model, startedAt, updatedAt } = session
   const origin = sessionById(db, session.restoredFrom ?? '') ?? importOf(db, id)?.restoredFrom
   const restoredFrom = origin ? { agent: origin.agent, nativeId: origin.nativeId, key: lastInherited } : null
@@ -44,12 +43,22 @@ export function factsOf(
   return { agent, nativeId, ...links, title, titleSource, cwd, branch, model, startedAt, updatedAt }
 }
 
-/** A message that an import would refuse, as too long or too deeply nested, goes abridged. */
+/** A message that an import would refuse, as too long or too deeply nested, goes abridged, and without its bad parts. */
 export function messageRecord(key: string, inherited: boolean, { role, time, parts }: Message): MessageRecord {
-  const whole = Parts.safeParse(parts).data
-  const json = JSON.stringify(whole ?? [])
-  const fits = whole && Buffer.byteLength(json) < limits.line - ENVELOPE && !isCrowded(json, limits.values - ENVELOPE)
-  return { type: 'message', key, inherited, role, time, parts: fits ? whole : parts.map(abridge) }
+  const whole = Parts.safeParse(parts).data ?? parts.flatMap(readable)
+  const json = JSON.stringify(whole)
+  const fits = Buffer.byteLength(json) < limits.line - ENVELOPE && !isCrowded(json, limits.values - ENVELOPE)
+  return { type: 'message', key, inherited, role, time: plausibleTime(time), parts: fits ? whole : whole.map(abridge) }
+}
+
+function readable(part: Part): Part[] {
+  const whole = Parts.safeParse([part]).data
+  if (whole) return whole
+  return part.type === 'tool_call' ? (Parts.safeParse([abridge({ ...part, action: undefined })]).data ?? []) : []
+}
+
+export function leftOutWarning(records: number): string {
+  return `Left out ${records} ${records === 1 ? 'record' : 'records'} that an import would refuse, in whole or in part.`
 }
 
 /** Those on abandoned branches stay behind, unless one has the latest snapshot. */
@@ -69,7 +78,18 @@ export function* checkpointRecords(
     const head =
       place === null ? null : (keys.get(place) ?? keyed.findLast(({ message }) => message.id < place)?.key ?? null)
     const inherited = checkpoint.session !== session.id
-    yield { type: 'checkpoint', id, inherited, kind, head, createdAt, title, summary, decisions }
+    // Where it arrives, a push's files are those that the work goes on from.
+    yield {
+      type: 'checkpoint',
+      id,
+      inherited,
+      kind: kind === 'push' ? 'response' : kind,
+      head,
+      createdAt,
+      title,
+      summary,
+      decisions,
+    }
   }
 }
 

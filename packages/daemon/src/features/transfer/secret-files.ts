@@ -1,4 +1,6 @@
+import { dirname, join } from 'node:path'
 import { type Snapshot, withContents } from '../../model/snapshot.ts'
+import type { Exclusion } from '../../system/exclusion.ts'
 import { privateKeySpans } from '../../system/redact/private-keys.ts'
 import { hasSecretName } from '../../system/redact/secret-names.ts'
 import { readBlob } from '../../system/store/blobs.ts'
@@ -21,4 +23,12 @@ function holdsKey(bytes: Buffer | undefined): boolean {
   if (!bytes?.includes('PRIVATE KEY') && !bytes?.includes('AGE-SECRET-KEY')) return false
   const text = bytes.toString('latin1')
   return AGE_KEY.test(text) || privateKeySpans(text).length > 0
+}
+
+/** An excluded directory may lie inside a worktree that is not excluded. Not even its files' names are sent. */
+export function withoutExcludedFiles(exclusion: Exclusion, snapshot: Snapshot): Snapshot {
+  if (exclusion.isEmpty()) return snapshot
+  const folders = new Set(snapshot.changes.map(({ path }) => dirname(path)))
+  const excluded = new Set([...folders].filter((folder) => exclusion.covers(join(snapshot.root, folder))))
+  return { ...snapshot, changes: snapshot.changes.filter(({ path }) => !excluded.has(dirname(path))) }
 }

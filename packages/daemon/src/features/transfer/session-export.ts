@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
+import { hostname } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import { checkpointsAlong, currentHandoff, type HandoffNeeds } from '../../handoff/gather.ts'
 import { repositoryBundleOf } from '../../history/imported-projects/repository-bundle.ts'
-import { conversationOf } from '../../history/sessions/lineage.ts'
+import { type Conversation, conversationOf } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
-import { type ExportRecord, FORMAT, VERSION } from '../../model/export/format.ts'
+import { ExportRecord, FORMAT, VERSION } from '../../model/export/format.ts'
 import { hashOf } from '../../model/hash.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
@@ -13,12 +14,14 @@ import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
+import type { Database } from '../../system/store/database.ts'
 import { importOf } from '../../system/store/imports.ts'
 import { readSnapshot } from '../../system/store/snapshots.ts'
+import { notesOfSession, projectRecords, redactNotes } from './collect-notes.ts'
 import { withKeys } from './keys.ts'
 import { digestOf, type Mark, prefixDigests, samplePrefixes, unchangedSince } from './mark.ts'
-import { blobRecords, checkpointRecords, factsOf, inheritedCount, messageRecord } from './records.ts'
-import { withoutSecretFiles } from './secret-files.ts'
+import { blobRecords, checkpointRecords, factsOf, inheritedCount, leftOutWarning, messageRecord } from './records.ts'
+import { withoutExcludedFiles, withoutSecretFiles } from './secret-files.ts'
 
 export interface SessionExport {
   /** One JSON line at a time, with its newline. They can be read once. */
@@ -47,16 +50,19 @@ export interface ExportOptions extends Reporting {
   redact: boolean
   /** The mark of an earlier export of this session. Only what changed since is given. */
   since?: Mark
+  /** A push sends the notes of all sessions together, and no handoff, which is only for people. */
+  forSync?: boolean
+  /** A copy goes as a conversation of its own, with nothing that was said before it. */
+  withoutInherited?: boolean
 }
 
 /** A session as it travels: all that another home needs to carry it on. */
 export async function exportOf(needs: HandoffNeeds, saved: Session, options: ExportOptions): Promise<SessionExport> {
-  const session = options.redact ? withoutCutWord(saved) : saved
   const { db } = needs
   const { since } = options
-  const conversation = conversationOf(db, session)
+  const { session, conversation } = partToSend(db, saved, options)
   const keyed = withKeys(conversation)
-  const inherited = inheritedCount(db, session, keyed)
+  const inherited = options.withoutInherited ? 0 : inheritedCount(db, session, keyed)
   const facts = factsOf(db, session, keyed[inherited - 1]?.key ?? null)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ kind }) => kind !== 'undo')
   const latest = checkpoints.findLast(({ snapshot }) => snapshot)
@@ -69,7 +75,7 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     snapshot: latest?.snapshot ?? null,
     commit: snapshot?.head ?? null,
   }
-  const changed = !since || !isDeepStrictEqual(mark, since)
+  const changed = (!options.forSync || keyed.length > 0) && !isDeepStrictEqual(mark, since)
   const report: Report = {
     changed,
     messages: 0,
@@ -82,11 +88,18 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
   }
   // A copy is never newer than what it was made from.
   const asOf = importOf(db, session.id)?.asOf ?? Date.now()
-  const known = options.redact && changed ? knownSecrets(conversation) : undefined
+  const known =
+    options.redact && changed
+      ? knownSecrets(options.withoutInherited ? conversationOf(db, saved) : conversation)
+      : undefined
+
+  let refused = 0
 
   function clean<T>(original: T): T {
-    if (!options.redact) return original
-    const { value, found } = redact(original, known)
+    return options.redact ? counted(redact(original, known)) : original
+  }
+
+  function counted<T>({ value, found }: { value: T; found: Record<string, number> }): T {
     for (const [label, count] of Object.entries(found)) report.redacted[label] = (report.redacted[label] ?? 0) + count
     return value
   }
@@ -94,14 +107,18 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
   async function* records(): AsyncGenerator<ExportRecord> {
     const sent = unchangedSince(since, digests)
     const after = keyed[sent - 1]?.key ?? null
-    yield { type: 'session', ...facts, title: clean(facts.title), asOf, after, partial: since !== undefined }
+    const machine = session.machine ?? hostname()
+    yield { type: 'session', ...facts, machine, title: clean(facts.title), asOf, after, partial: since !== undefined }
     for (const [index, { key, message }] of keyed.entries()) {
       if (index < sent) continue
       options.progress?.(index, keyed.length)
       report.messages++
-      yield messageRecord(key, index < inherited, clean(conversation.unabridge(message)))
+      const whole = clean(conversation.unabridge(message))
+      const record = messageRecord(key, index < inherited, whole)
+      if (record.parts.length < whole.parts.length) refused++
+      yield record
     }
-    if (!since)
+    if (!since && !options.forSync)
       yield { type: 'handoff', handoff: clean((await currentHandoff(needs, session, { threadOnly: true })).handoff) }
 
     const unsent = checkpoints.slice(checkpoints.findIndex(({ id }) => id === since?.checkpoint) + 1)
@@ -112,11 +129,29 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     }
     if (latest && snapshot && unsent.includes(latest)) yield* files(latest, snapshot)
     if (!since || since.commit !== mark.commit) yield* commits()
+    if (!options.forSync) yield* notes()
+  }
+
+  async function* notes(): AsyncGenerator<ExportRecord> {
+    const own = notesOfSession(db, session)
+    yield* await projectRecords(needs, own)
+    yield* options.redact ? counted(redactNotes(own, known)) : own
+  }
+
+  /** One that an import would refuse stays behind. Those that are made to fit are not checked twice. */
+  async function* acceptable(all: AsyncIterable<ExportRecord>): AsyncGenerator<ExportRecord> {
+    for await (const record of all) {
+      if (['session', 'message', 'blob'].includes(record.type) || ExportRecord.safeParse(record).success) yield record
+      else refused++
+    }
+    if (refused > 0) report.warnings.push(leftOutWarning(refused))
   }
 
   function* files(at: Checkpoint, whole: Snapshot): Generator<ExportRecord> {
-    const travelling = (each: Snapshot): ReturnType<typeof withoutSecretFiles> =>
-      options.redact ? withoutSecretFiles(db, each) : { snapshot: each, leftOut: [] }
+    function travelling(each: Snapshot): ReturnType<typeof withoutSecretFiles> {
+      const allowed = options.forSync ? withoutExcludedFiles(needs.exclusion, each) : each
+      return options.redact ? withoutSecretFiles(db, allowed) : { snapshot: allowed, leftOut: [] }
+    }
     const earlier = since?.snapshot ? readSnapshot(db, since.snapshot) : undefined
     const sent = earlier && blobsOf(travelling(earlier).snapshot)
     const { snapshot, leftOut } = travelling(whole)
@@ -139,7 +174,22 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     yield { type: 'origin', origin, bundle: bundle ? hashOf(bundle) : null }
   }
 
-  return { lines: sealed(records()), mark, report }
+  return { lines: sealed(acceptable(records())), mark, report }
+}
+
+function partToSend(
+  db: Database,
+  saved: Session,
+  options: ExportOptions,
+): { session: Session; conversation: Conversation } {
+  const session = options.redact ? withoutCutWord(saved) : saved
+  const whole = conversationOf(db, session)
+  if (!options.withoutInherited) return { session, conversation: whole }
+  const messages = whole.messages.slice(inheritedCount(db, session, withKeys(whole)))
+  return {
+    session: { ...session, restoredFrom: null, title: null, titleSource: null },
+    conversation: { ...whole, messages, legs: whole.legs.slice(-1) },
+  }
 }
 
 /** A long title is cut, and half a secret is not recognised as one. */

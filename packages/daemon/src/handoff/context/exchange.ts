@@ -5,6 +5,8 @@ import {
   addVersion,
   hasLedgerEntry,
   ledgerAfter,
+  ledgerIn,
+  rolesOf,
   versionNumbered,
   versionsAfter,
   versionsOf,
@@ -48,7 +50,8 @@ const Entry = Common.extend({
   }),
 })
 
-export type ContextRecord = Change | z.infer<typeof Entry>
+const AnyRecord = z.union([Entry, Change])
+export type ContextRecord = z.infer<typeof AnyRecord>
 
 /** What was saved on this machine since an earlier call gave `mark`. */
 export function contextsSince(db: Database, mark: number | undefined = 0): { records: ContextRecord[]; mark: number } {
@@ -61,6 +64,20 @@ export function contextsSince(db: Database, mark: number | undefined = 0): { rec
     ],
     mark: mark + versions.length * VERSIONS_UNIT + entries.length,
   }
+}
+
+/** All that a project has, wherever it was saved. */
+export function contextsIn(db: Database, project: string): ContextRecord[] {
+  const versions = rolesOf(db, project).flatMap((role) => versionsOf(db, { project, role }, { limit: -1 }))
+  const entries = ledgerIn(db, project).filter(({ entry }) => entry.summary)
+  return [
+    ...versions.reverse().map((version) => changeOf(db, version)),
+    ...entries.map((row) => ({ ...row, id: row.id.replace(PULLED, '') })),
+  ]
+}
+
+export function isContextRecord(value: object): value is ContextRecord {
+  return AnyRecord.safeParse(value).success
 }
 
 function changeOf(db: Database, version: Version): Change {
@@ -85,15 +102,18 @@ function changeOf(db: Database, version: Version): Change {
   }
 }
 
-/** Merges another machine's records, all or none, each at most once. `place` says where its projects are here. */
-export function applyContexts(db: Database, records: readonly unknown[], place: (project: string) => string): void {
-  db.transaction(() => {
-    for (const record of z.array(z.union([Entry, Change])).parse(records)) {
+/** Merges another machine's records, each at most once, and says how many were new. `place` says where its projects are here. */
+export function applyContexts(db: Database, records: readonly unknown[], place: (project: string) => string): number {
+  return db.transaction(() => {
+    let added = 0
+    for (const record of z.array(AnyRecord).parse(records)) {
       const { id, savedAt } = record
       const scope = { project: place(record.project), role: record.role }
       if ('entry' in record) {
         const known = [id, PULLED + id].some((each) => hasLedgerEntry(db, each))
-        if (!known) addLedgerEntry(db, { ...scope, id: PULLED + id, savedAt, entry: record.entry })
+        if (known) continue
+        addLedgerEntry(db, { ...scope, id: PULLED + id, savedAt, entry: record.entry })
+        added++
         continue
       }
       const history = versionsOf(db, scope, { limit: -1 })
@@ -107,7 +127,9 @@ export function applyContexts(db: Database, records: readonly unknown[], place: 
         base: null,
         state: merged(history, record),
       })
+      added++
     }
+    return added
   })
 }
 

@@ -15,7 +15,7 @@ import { hasBlob, putBlob } from '../../system/store/blobs.ts'
 import { addCheckpoint, checkpointAt } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { refuseIfForgotten } from '../../system/store/forgotten.ts'
-import { setBranch } from '../../system/store/sessions.ts'
+import { sessionById, setBranch } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import { directoryHere } from '../imported-projects/locate.ts'
 import { rememberProject } from '../projects/recognise.ts'
@@ -36,6 +36,8 @@ export interface Recorder {
    * An automatic checkpoint that this head already has is given back instead.
    */
   record(session: Session, kind: CheckpointKind, notes?: Partial<CheckpointNotes>): Promise<Checkpoint>
+  /** Adds a `push` checkpoint if the worktree differs from a snapshot. Gives the reason if it cannot be read. */
+  recordChange(session: Session, since: string | null): Promise<string | null>
   /** Runs work that stores contents, while nothing else is recorded in a directory's repository. It must not call `record`. */
   exclusively<T>(directory: string, work: (limits: SnapshotLimits) => Promise<T>): Promise<T>
   /** Whether the last snapshot of some directory failed because the daemon may not read it. */
@@ -88,6 +90,17 @@ export function createRecorder({ db, env, log, limits, exclusion, timeoutMs }: R
         const state = await capture(session, cwd)
         // A session that has just changed directory can be in two queues at once.
         return existing() ?? addCheckpoint(db, { session, kind, head, createdAt, ...state, title, summary, decisions })
+      }
+      return queue.run(cwd ? projectOf(cwd) : '', () => db.lock.shared(add))
+    },
+    recordChange({ id: session, head, cwd }, since) {
+      const add = async (): Promise<string | null> => {
+        const createdAt = Date.now()
+        const { snapshot, problem } = await capture(session, cwd)
+        const notes = { title: null, summary: null, decisions: null }
+        if (snapshot && snapshot !== since && sessionById(db, session))
+          addCheckpoint(db, { session, kind: 'push', head, createdAt, snapshot, problem, ...notes })
+        return problem
       }
       return queue.run(cwd ? projectOf(cwd) : '', () => db.lock.shared(add))
     },

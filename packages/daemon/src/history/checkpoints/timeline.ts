@@ -141,8 +141,8 @@ async function stepTo(snapshot: Snapshot | undefined, previous: Snapshot | undef
 }
 
 function promptOf(db: Database, { kind, session, head }: Checkpoint): string | null {
-  // The files before a rewind are no turn's.
-  if (kind === 'undo') return null
+  // The files before a rewind, or at a push, are no turn's.
+  if (kind === 'undo' || kind === 'push') return null
   const id = kind === 'prompt' ? promptAfter(db, session, head) : promptUpTo(db, head)
   const message = id === undefined ? undefined : messageById(db, id)
   const text = message && textOf(message)

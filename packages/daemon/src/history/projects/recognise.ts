@@ -18,8 +18,10 @@ import {
   supersedeFolder,
 } from '../../system/store/folders.ts'
 import { moveProject } from '../../system/store/moves.ts'
+import { notePlaces } from '../../system/store/note-places.ts'
 import { sessionProjects } from '../../system/store/session-queries.ts'
 import { type FinderNeeds, originOf } from '../imported-projects/origin.ts'
+import { adoptNotes } from '../imported-projects/place-notes.ts'
 import { isReplaced, traceOf, tracesLeftBy } from './same-repository.ts'
 
 export type ProjectNeeds = FinderNeeds & { exclusion?: Pick<Exclusion, 'covers'> }
@@ -28,7 +30,8 @@ const queue = createRepositoryQueue()
 
 /**
  * Brings what is on record up to date with the folder that holds a directory: it may have moved here, moved away, or
- * given way to another. For a project that is where it was, this reads one row and runs no git.
+ * given way to another. For a project that is where it was, this reads a few rows and runs no git.
+ * Notes from another machine that were waiting for a clone of their project find it here.
  */
 export async function recogniseProject(needs: ProjectNeeds, directory: string | null | undefined): Promise<void> {
   if (!directory) return
@@ -37,9 +40,11 @@ export async function recogniseProject(needs: ProjectNeeds, directory: string | 
     const path = projectOf(directory)
     const folder = folderOf(path)
     const known = folderAt(db, path)
-    if (folder ? known?.mark === folder.mark && hasSessionIn(db, path) : !known) return
+    const isSettled = folder ? known?.mark === folder.mark && hasSessionIn(db, path) : !known
+    if (isSettled && notePlaces(db, 'unfound').length === 0) return
     if (needs.exclusion?.covers(directory, path)) return
-    await queue.run(db.connection.name, () => settle(needs, path))
+    if (!isSettled) await queue.run(db.connection.name, () => settle(needs, path))
+    await adoptNotes(needs, path)
   } catch (error) {
     log.warn({ directory }, `The project could not be recognised: ${messageOf(error)}`)
   }

@@ -2,6 +2,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { retitle, type Session, TITLE_LENGTH } from '../../model/session.ts'
 import { archivedAt, setArchived } from '../../system/store/archives.ts'
 import type { Database } from '../../system/store/database.ts'
+import { noteLabelChange } from '../../system/store/labels.ts'
 import { isPinned, setPinned } from '../../system/store/pins.ts'
 import { spokenAfter } from '../../system/store/prompts.ts'
 import { updateSession } from '../../system/store/sessions.ts'
@@ -16,13 +17,17 @@ export function renameThread(db: Database, { sessions }: Thread, name: string): 
   for (const session of sessions) {
     retitle(session, name, 'name')
     updateSession(db, session)
+    noteLabelChange(db, session.id, 'name')
   }
 }
 
 /** A thread is never both pinned and archived. */
 export function pinThread(db: Database, thread: Thread, pinned: boolean): void {
   if (pinned) archiveThread(db, thread, false)
-  for (const { id } of thread.sessions) setPinned(db, id, pinned)
+  for (const { id } of thread.sessions) {
+    setPinned(db, id, pinned)
+    noteLabelChange(db, id, 'shelf')
+  }
 }
 
 export function archiveThread(db: Database, thread: Thread, archived: boolean): void {
@@ -30,6 +35,7 @@ export function archiveThread(db: Database, thread: Thread, archived: boolean): 
   for (const { id } of thread.sessions) {
     // An agent's clock may be ahead of ours.
     setArchived(db, id, archived ? Math.max(Date.now(), spokenAfter(db, id, null).last ?? 0) : null)
+    noteLabelChange(db, id, 'shelf')
   }
 }
 

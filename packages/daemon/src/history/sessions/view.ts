@@ -25,6 +25,8 @@ export interface SessionView {
   startedAt: string
   updatedAt: string
   restoredFrom: string | null
+  /** The host that it was imported or pulled from. Null for a session of this machine. */
+  machine: string | null
 }
 
 /** A thread as the API gives it: its newest session, and how the conversation got there. */
@@ -56,6 +58,7 @@ export function viewSession(session: Session): SessionView {
     startedAt: isoTime(session.startedAt),
     updatedAt: isoTime(session.updatedAt),
     restoredFrom,
+    machine: session.machine,
   }
 }
 

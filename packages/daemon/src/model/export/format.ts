@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { Origin } from '../identity.ts'
 import { titleSources } from '../session.ts'
-import { Hash, Parts, SnapshotShape } from './shapes.ts'
+import { noteRecords } from './notes.ts'
+import { Hash, Identity, Name, Parts, SnapshotShape, Time } from './shapes.ts'
 
 export const FORMAT = 'handshake-export'
-export const VERSION = 1
+export const VERSION = 2
 
 const MB = 1024 * 1024
 export const limits = {
@@ -17,18 +18,12 @@ export const limits = {
 }
 export type Limits = typeof limits
 
-const Time = z.int().min(0).max(8.64e15)
 const Key = z.string().regex(/^\d{1,13}-[0-9a-f]{24}$/)
-const Name = z.string().max(4096)
 
-/** A session's id is derived from these, so an export has no say in it. */
-const Identity = z.strictObject({
-  agent: z.string().regex(/^[a-z0-9][\w. -]{0,39}$/),
-  nativeId: z.string().regex(/^\P{Cc}{1,600}$/u),
-})
-export type Identity = z.infer<typeof Identity>
+/** A session does without a fact that cannot be read. */
+const Fact = Name.nullable().catch(null)
 
-export const Header = z.strictObject({ format: z.literal(FORMAT), version: z.literal(VERSION) })
+export const Header = z.strictObject({ format: z.literal(FORMAT), version: z.int().min(1).max(VERSION) })
 
 export const SessionRecord = Identity.extend({
   type: z.literal('session'),
@@ -43,11 +38,13 @@ export const SessionRecord = Identity.extend({
   parentNativeId: Name.nullable(),
   parentCallId: Name.nullable(),
   forkedFrom: Name.nullable(),
-  title: Name.nullable(),
-  titleSource: z.enum(titleSources).nullable(),
+  /** The name of the host where it runs. Format 1 has none. */
+  machine: Fact.optional(),
+  title: Fact,
+  titleSource: z.enum(titleSources).nullable().catch(null),
   cwd: Name.regex(/^\/[^\0]*$/).nullable(),
-  branch: Name.nullable(),
-  model: Name.nullable(),
+  branch: Fact,
+  model: Fact,
   startedAt: Time,
   updatedAt: Time,
 })
@@ -85,6 +82,7 @@ export const ExportRecord = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('blob'), hash: Hash, data: z.string(), last: z.boolean() }),
   z.strictObject({ type: z.literal('snapshot'), checkpoint: CheckpointRecord.shape.id, snapshot: SnapshotShape }),
   z.strictObject({ type: z.literal('origin'), origin: Origin, bundle: Hash.nullable() }),
+  ...noteRecords,
   z.strictObject({ type: z.literal('end'), sha256: Hash }),
 ])
 export type ExportRecord = z.infer<typeof ExportRecord>

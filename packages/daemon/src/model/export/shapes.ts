@@ -7,6 +7,16 @@ import type { Snapshot } from '../snapshot.ts'
 
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/)
 
+export const Time = z.int().min(0).max(8.64e15)
+export const Name = z.string().max(4096)
+
+/** A session's id is derived from these, so an export has no say in it. */
+export const Identity = z.strictObject({
+  agent: z.string().regex(/^[a-z0-9][\w. -]{0,39}$/),
+  nativeId: z.string().regex(/^\P{Cc}{1,600}$/u),
+})
+export type Identity = z.infer<typeof Identity>
+
 const text = z.string()
 const flag = z.boolean().optional()
 

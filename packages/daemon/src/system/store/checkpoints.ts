@@ -74,9 +74,9 @@ export function checkpointsOfAll(db: Database, sessions: readonly string[]): Che
   return select(db, 'session IN (SELECT value FROM json_each(:sessions))', { sessions: JSON.stringify(sessions) })
 }
 
-/** An undo is passed over: it holds files that the conversation never saw. */
+/** An undo and a push are passed over: they hold files that the conversation never saw. */
 export function lastWithSnapshot(db: Database, session: string, upTo: number | null = null): Checkpoint | undefined {
-  const condition = `session = :session AND snapshot IS NOT NULL AND kind <> 'undo'
+  const condition = `session = :session AND snapshot IS NOT NULL AND kind NOT IN ('undo', 'push')
                      AND (:upTo IS NULL OR coalesce(head, 0) <= :upTo)`
   return select(db, condition, { session, upTo }, 1)[0]
 }

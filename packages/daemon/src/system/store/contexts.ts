@@ -120,3 +120,12 @@ export function addWriter(db: Database, id: string, session: string | undefined)
 export function writersOfSaves(db: Database): Map<string, string> {
   return new Map(db.tuples<[string, string]>('SELECT id, session FROM context_writers'))
 }
+
+export function versionIds(db: Database): string[] {
+  return db.column('SELECT id FROM context_versions')
+}
+
+/** Oldest first. */
+export function ledgerIn(db: Database, project: string): LedgerRow[] {
+  return selectLedger(db, 'WHERE project = ? ORDER BY sequence', project)
+}

@@ -63,3 +63,22 @@ export function markCarriedUpTo(db: Database, session: string, last: number): vo
     session,
   )
 }
+
+/** The session of this machine that was last at work in each directory, newest first. */
+export function lastInEachDirectory(db: Database): { session: string; cwd: string; activeAt: number }[] {
+  return db.all(
+    `SELECT id AS session, cwd, max(usedAt, coalesce(
+       (SELECT max(created_at) FROM checkpoints WHERE session = latest.id AND kind <> 'push'), 0
+     )) AS activeAt
+     FROM (
+       SELECT id, cwd, max(updated_at) AS usedAt FROM sessions
+       WHERE cwd NOT NULL AND parent_native_id IS NULL AND message_count > 0 AND id NOT IN (SELECT session FROM imports)
+       GROUP BY cwd
+     ) AS latest
+     ORDER BY usedAt DESC`,
+  )
+}
+
+export function setMachine(db: Database, session: string, name: string): void {
+  db.run('INSERT OR REPLACE INTO session_machines (session, name) VALUES (?, ?)', session, name)
+}

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { type ProjectMove, pathAfter, pathBefore } from '../../model/move.ts'
 import type { Session } from '../../model/session.ts'
+import { rolesOf } from './contexts.ts'
 import type { Database } from './database.ts'
 
 type SavedMove = ProjectMove & { id: number }
@@ -27,6 +28,7 @@ export function moveProject(db: Database, move: ProjectMove): void {
       `UPDATE topics SET project = ${moved('project')}, root = ${moved('root')}
        WHERE (${within('project')} OR ${within('root')}) AND saved_at < :until`,
       `UPDATE context_ledger SET project = ${moved('project')} WHERE ${within('project')} AND saved_at < :until`,
+      `UPDATE note_places SET found = ${moved('found')} WHERE ${within('found')}`,
       `UPDATE folders SET path = ${moved('path')} WHERE ${within('path')} AND seen_at < :until`,
     ]
     for (const sql of statements) db.run(sql, { ...move, id })
@@ -41,21 +43,30 @@ function moveContexts(db: Database, move: ProjectMove): void {
      WHERE ${within('project')} AND saved_at < :until`,
     move,
   )
-  for (const scope of scopes) {
-    const rows = db.all<{ row: number; project: string; version: number; base: number | null }>(
-      `SELECT rowid AS row, project, version, base FROM context_versions
+  for (const scope of scopes) moveContext(db, scope, move.until)
+}
+
+function moveContext(db: Database, scope: { project: string; target: string; role: string }, until: number): void {
+  const rows = db.all<{ row: number; project: string; version: number; base: number | null }>(
+    `SELECT rowid AS row, project, version, base FROM context_versions
        WHERE role = :role AND (project = :target OR (project = :project AND saved_at < :until))
        ORDER BY max(saved_at) OVER (PARTITION BY project), project, version`,
-      { ...scope, until: move.until },
-    )
-    const numberOf = (project: string, version: number | null): number | null =>
-      rows.findIndex((each) => each.project === project && each.version === version) + 1 || null
-    const renumber = 'UPDATE context_versions SET project = ?, version = ?, base = ? WHERE rowid = ?'
-    // Through negative numbers, since a new number may still be another row's.
-    for (const [index, { row, project, base }] of rows.entries())
-      db.run(renumber, scope.target, -index - 1, numberOf(project, base), row)
-    db.run('UPDATE context_versions SET version = -version WHERE project = ? AND version < 0', scope.target)
-  }
+    { ...scope, until },
+  )
+  const numberOf = (project: string, version: number | null): number | null =>
+    rows.findIndex((each) => each.project === project && each.version === version) + 1 || null
+  const renumber = 'UPDATE context_versions SET project = ?, version = ?, base = ? WHERE rowid = ?'
+  // Through negative numbers, since a new number may still be another row's.
+  for (const [index, { row, project, base }] of rows.entries())
+    db.run(renumber, scope.target, -index - 1, numberOf(project, base), row)
+  db.run('UPDATE context_versions SET version = -version WHERE project = ? AND version < 0', scope.target)
+}
+
+/** Gives one project's notes, and none of those below it, to another. */
+export function moveNotes(db: Database, project: string, target: string): void {
+  db.run('UPDATE topics SET project = :target, root = :target WHERE project = :project', { project, target })
+  db.run('UPDATE context_ledger SET project = :target WHERE project = :project', { project, target })
+  for (const role of rolesOf(db, project)) moveContext(db, { project, target, role }, Number.MAX_SAFE_INTEGER)
 }
 
 function movesSince(db: Database, time: number): SavedMove[] {

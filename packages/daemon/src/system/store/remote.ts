@@ -18,6 +18,13 @@ export interface Pushed {
 
 export type Unpushed = Omit<Pushed, 'mark'> & { mark: string | null }
 
+export interface PushedNotes {
+  contextMark: number
+  sent: [key: string, digest: string][]
+  /** The keys of those that no longer exist. */
+  gone: string[]
+}
+
 export interface UnreadFile {
   revision: string
   name: string
@@ -30,7 +37,8 @@ export function savedRemote(db: Database): Remote | undefined {
 /** Starts over with another remote, or with none. */
 export function replaceRemote(db: Database, remote?: Pick<Remote, 'url' | 'machine'>): void {
   db.transaction(() => {
-    for (const table of ['remote', 'remote_pushed', 'remote_pulled', 'remote_unread']) db.run(`DELETE FROM ${table}`)
+    for (const table of ['remote', 'remote_pushed', 'remote_notes', 'remote_pulled', 'remote_unread'])
+      db.run(`DELETE FROM ${table}`)
     if (remote) db.run('INSERT INTO remote (url, machine) VALUES (:url, :machine)', remote)
   })
 }
@@ -58,14 +66,20 @@ export function unpushedSessions(db: Database): Unpushed[] {
   )
 }
 
-export function recordPush(db: Database, head: string, sessions: readonly Pushed[], contextMark?: number): void {
+export function recordPush(db: Database, head: string, sessions: readonly Pushed[], notes?: PushedNotes): void {
   db.transaction(() => {
-    db.run('UPDATE remote SET head = ?, context_mark = coalesce(?, context_mark)', head, contextMark ?? null)
+    db.run('UPDATE remote SET head = ?, context_mark = coalesce(?, context_mark)', head, notes?.contextMark ?? null)
+    for (const note of notes?.sent ?? []) db.run('INSERT OR REPLACE INTO remote_notes VALUES (?, ?)', ...note)
+    for (const key of notes?.gone ?? []) db.run('DELETE FROM remote_notes WHERE key = ?', key)
     // A session may have been forgotten meanwhile.
     for (const pushed of sessions) {
       db.run('INSERT OR REPLACE INTO remote_pushed SELECT id, :stamp, :mark FROM sessions WHERE id = :session', pushed)
     }
   })
+}
+
+export function pushedNotes(db: Database): Map<string, string> {
+  return new Map(db.tuples<[string, string]>('SELECT key, digest FROM remote_notes'))
 }
 
 /** For a session that changed in nothing that travels. */
@@ -77,6 +91,7 @@ export function clearPushed(db: Database): void {
   db.transaction(() => {
     db.run('UPDATE remote SET head = NULL, context_mark = NULL')
     db.run('DELETE FROM remote_pushed')
+    db.run('DELETE FROM remote_notes')
   })
 }
 

@@ -8,6 +8,7 @@ const ID_LENGTH = 8
 export const SELECT_SESSIONS = `
   SELECT id, agent, native_id AS nativeId, parent_native_id AS parentNativeId, parent_call_id AS parentCallId,
          forked_from AS forkedFrom, restored_from AS restoredFrom, restored_head AS restoredHead,
+         (SELECT coalesce(name, 'unknown') FROM imports LEFT JOIN session_machines USING (session) WHERE session = id) AS machine,
          title, title_source AS titleSource, cwd, project, branch, model,
          status, status_reason AS statusReason, status_since AS statusSince, status_seen_at AS statusSeenAt,
          iif(status_reason = '${USAGE_LIMIT}', (SELECT resets_at FROM limit_hits WHERE session = id), NULL) AS resetsAt,

@@ -10,6 +10,7 @@ export const JSON_COLUMNS: Readonly<Record<string, string[]>> = {
   identities: ['identity'],
   imports: ['origin'],
   messages: ['parts'],
+  note_places: ['origin'],
   origins: ['origin'],
   sources: ['source', 'cursor', 'reader_state'],
   tokens: ['requests'],

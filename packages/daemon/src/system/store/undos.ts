@@ -44,3 +44,17 @@ export function addUndo(db: Database, undo: Omit<Undo, 'redoneAt'>): void {
 export function markRedone(db: Database, session: string, time: number): void {
   db.run('UPDATE undos SET redone_at = ? WHERE session = ?', time, session)
 }
+
+export function allUndos(db: Database): Omit<Undo, 'savedFiles'>[] {
+  return db.all('SELECT session, undone, replaces, redone_at AS redoneAt FROM undos')
+}
+
+/** One that was made on another machine, where its saved files stay. Says whether it was news. */
+export function receiveUndo(db: Database, undo: Omit<Undo, 'savedFiles'>): boolean {
+  const { changes } = db.run(
+    `INSERT INTO undos (session, undone, replaces, redone_at) VALUES (:session, :undone, :replaces, :redoneAt)
+     ON CONFLICT DO UPDATE SET redone_at = :redoneAt WHERE redone_at IS NULL AND :redoneAt NOT NULL`,
+    undo,
+  )
+  return changes > 0
+}

@@ -22,6 +22,7 @@ import { contextWriters } from './021-context-writers.ts'
 import { pieces } from './022-pieces.ts'
 import { pendingHints } from './023-pending-hints.ts'
 import { headMoves } from './024-head-moves.ts'
+import { travel } from './025-travel.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -49,4 +50,5 @@ export const migrations: readonly string[] = [
   pieces,
   pendingHints,
   headMoves,
+  travel,
 ]
