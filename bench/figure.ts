@@ -1,7 +1,7 @@
 export interface Figure {
   name: string
   value: number
-  unit: 'ms' | 'MB' | '%' | ''
+  unit: 'ms' | 'KB' | 'MB' | '%' | ''
   /** The least that the job could cost, in the same unit and from the same run. */
   floor?: { name: string; value: number }
   /** At most so many times the floor, or at most so many units. */

@@ -1,5 +1,6 @@
 import { failover } from './failover.ts'
 import { firstImport } from './first-import.ts'
+import { growth } from './growth.ts'
 import { hook } from './hook.ts'
 import { idle } from './idle.ts'
 import { jobs } from './jobs.ts'
@@ -33,6 +34,7 @@ export const scenarios: Record<string, Scenario> = {
   jobs,
   status,
   snapshot,
+  growth,
   sync,
   page,
   tenfold,

@@ -23,7 +23,7 @@ function start() {
     /** Compressed content hides from a search of the bytes. */
     rows() {
       const db = openDatabase(join(root, 'sessions.db'))
-      const tables = ['sessions', 'chunks', 'checkpoints', 'snapshots', 'blobs']
+      const tables = ['sessions', 'chunks', 'checkpoints', 'snapshots', 'blobs', 'pieces']
       const used = tables.filter((table) => db.get(`SELECT 1 FROM ${table}`))
       db.connection.close()
       return used

@@ -36,6 +36,7 @@ import { setup } from './commands/setup.ts'
 import { show } from './commands/show.ts'
 import { status } from './commands/status.ts'
 import { statusline } from './commands/statusline.ts'
+import { storage } from './commands/storage.ts'
 import { sync } from './commands/sync.ts'
 import { template } from './commands/template.ts'
 import { archive, pin, rename, unarchive, unpin } from './commands/tidying.ts'
@@ -70,7 +71,7 @@ const groups: Record<string, Register[]> = {
   'Checkpoints:': [checkpoint, log, diff, rewind, undo, redo],
   'Several agents:': [status, statusline, usage, journal, newLane, attach, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
-  'Installation:': [setup, doctor, uninstall, completion, demo],
+  'Installation:': [setup, doctor, storage, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],
   'Help:': [help],
 }

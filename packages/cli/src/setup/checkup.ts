@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from '@handshake/core/errors'
 import { versionOf } from '@handshake/core/program'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import { conditionOf } from '@handshake/hooks/install/inspect'
 import { type LedgerEntry, readLedger } from '@handshake/hooks/install/ledger'
 import { hadAdditions, planAddition } from '@handshake/hooks/install/plan'
@@ -7,6 +8,7 @@ import { isEnabled } from '@handshake/hooks/service/service'
 import type { Cli } from '../cli.ts'
 import { NotAnswering } from '../daemon-state.ts'
 import { syncWithProgress } from '../terminal/progress.ts'
+import { beyondTheBound, RAISE_THE_BOUND } from '../terminal/storage.ts'
 import { launcherFindings } from './check-launcher.ts'
 import {
   broken,
@@ -26,9 +28,13 @@ import { stallFindings } from './stall-finding.ts'
 import { type LocalAgent, surveyAgents } from './survey.ts'
 import { watchFindings } from './watches.ts'
 
+type Storage = Api['storage-total']['output']
+
 export interface Checkup {
   ok: boolean
   daemon: { running: boolean; answering: boolean; url: string | null; start: string; findings: Finding[] }
+  /** Null if the daemon could not be asked. */
+  storage: Storage | null
   agents: AgentCheckup[]
 }
 
@@ -80,6 +86,7 @@ export async function checkUp(cli: Cli): Promise<Checkup> {
       start: service.start,
       findings,
     },
+    storage: daemon.storage,
     agents,
   }
 }
@@ -88,6 +95,7 @@ interface DaemonState {
   running: boolean
   url: string | null
   savings: Saving[]
+  storage: Storage | null
   findings: Finding[]
 }
 
@@ -98,7 +106,13 @@ async function checkDaemon(cli: Cli): Promise<DaemonState> {
       codeOf(error) === 'DATABASE_DAMAGED' ? askDaemon(cli) : Promise.reject(error),
     )
   } catch (error) {
-    return { running: error instanceof NotAnswering, url: null, savings: [], findings: [failureFinding(error)] }
+    return {
+      running: error instanceof NotAnswering,
+      url: null,
+      savings: [],
+      storage: null,
+      findings: [failureFinding(error)],
+    }
   }
 }
 
@@ -107,13 +121,17 @@ async function askDaemon(cli: Cli): Promise<DaemonState> {
   // Saving now is the proof that saving works, but a first import, which any answer tells of, is not worth waiting for.
   await client.get('import', {})
   if (!client.importing()) await syncWithProgress(client)
-  const [savings, recoveries, denials] = await Promise.all([
+  const [savings, recoveries, denials, storage] = await Promise.all([
     client.get('agents', {}),
     client.get('recoveries', {}),
     client.get('denials', {}),
+    client.get('storage-total', {}),
   ])
   const unreadable = denials.map(({ message, remedy }) => broken(`${message} Its files are not being saved.`, remedy))
-  return { running: true, url: client.url, savings, findings: [...unreadable, ...recoveries.map(recoveryFinding)] }
+  const findings = [...unreadable, ...recoveries.map(recoveryFinding)]
+  const { protectedExceeds, maxBytes } = storage.snapshots
+  if (protectedExceeds) findings.push(warning(beyondTheBound(maxBytes), RAISE_THE_BOUND))
+  return { running: true, url: client.url, savings, storage, findings }
 }
 
 async function checkService(

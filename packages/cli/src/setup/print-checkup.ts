@@ -1,10 +1,10 @@
 import type { Cli } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
-import { age, count } from '../terminal/words.ts'
+import { age, count, sizeWords } from '../terminal/words.ts'
 import type { AgentCheckup, Checkup } from './checkup.ts'
 import type { Finding } from './findings.ts'
 
-export function printCheckup({ terminal: { print, paint } }: Cli, { daemon, agents }: Checkup): void {
+export function printCheckup({ terminal: { print, paint } }: Cli, { daemon, storage, agents }: Checkup): void {
   const width = Math.max(...agents.map(({ label }) => label.length))
 
   function section(label: string, facts: string[], findings: Finding[], works: boolean): void {
@@ -18,7 +18,8 @@ export function printCheckup({ terminal: { print, paint } }: Cli, { daemon, agen
 
   const state = daemon.url ? `running at ${cleanLine(daemon.url)}` : daemon.running ? 'not answering' : 'not running'
   const start = daemon.start === 'on-demand' ? 'starts on demand' : `starts at login (${daemon.start})`
-  section('Daemon', [state, start], daemon.findings, daemon.answering)
+  const stored = storage ? [`${sizeWords(storage.total)} stored`] : []
+  section('Daemon', [state, start, ...stored], daemon.findings, daemon.answering)
   for (const agent of agents) {
     if (agent.found || agent.findings.length > 0) section(agent.label, factsOf(agent), agent.findings, agent.ok)
     else print(paint('dim', `- ${agent.label.padEnd(width)}  not found`))

@@ -15,6 +15,8 @@ const JOB_LABELS = {
   push: 'Pushing',
   pull: 'Pulling',
   forget: 'Erasing',
+  storage: 'Measuring',
+  prune: 'Pruning',
 }
 
 function progressBar({ done, total }: ImportProgress, label = 'Saving history'): string {

@@ -3,6 +3,9 @@ import { forgetSessions } from '../features/forget/forget.ts'
 import { pull } from '../features/remote/pull.ts'
 import { push } from '../features/remote/push.ts'
 import { restoreSession } from '../features/restore/restore.ts'
+import { boundOf, type Rules } from '../features/storage/bound.ts'
+import { prune } from '../features/storage/prune.ts'
+import { reportStorage } from '../features/storage/report.ts'
 import { applyExport } from '../features/transfer/apply.ts'
 import { exportToFile } from '../features/transfer/export-to-file.ts'
 import { readExport } from '../features/transfer/file.ts'
@@ -24,6 +27,9 @@ export const jobs = {
   rebuild: ({ db }: { db: Database }, { agent, nativeId }: SessionName) =>
     db.lock.exclusive(() => rebuildIfOutdated(db, requireAgent(agent), nativeId)),
   reindex,
+  prune,
+  storage: reportStorage,
+  bound: ({ db }: { db: Database }, rules: Rules) => boundOf(db, rules),
   check: ({ db }: { db: Database }, _: null) => isSound(db),
 }
 

@@ -36,7 +36,12 @@ serve(async ({ name, input, home, env, config }: JobRequest, port) => {
   const needs: JobNeeds = {
     db: {
       ...own,
-      lock: { ...own.lock, exclusive: (work) => locked('exclusive', work), shared: (work) => locked('shared', work) },
+      lock: {
+        ...own.lock,
+        exclusive: (work) => locked('exclusive', work),
+        shared: (work) => locked('shared', work),
+        lull: () => locked('lull', () => {}),
+      },
     },
     home,
     env,

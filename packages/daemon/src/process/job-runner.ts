@@ -19,7 +19,7 @@ export interface JobRequest {
   config: Config
 }
 
-export type LockMode = 'shared' | 'exclusive'
+export type LockMode = 'shared' | 'exclusive' | 'lull'
 
 /** What a job tells the request thread. Only `lock` is answered, once the job may write. */
 export type JobNews =
@@ -43,6 +43,8 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
   const threads: Thread[] = []
   const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
   const turns = createWriteLock()
+  /** Two at once would each make the same room. */
+  const prunings = createWriteLock()
   let closed = false
 
   function freeThread(): Thread {
@@ -59,14 +61,16 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
       port.postMessage('granted')
       return untilReleased
     }
+    if (mode === 'lull') void db.lock.lull().then(grant)
+    else if (mode === 'shared') void db.lock.shared(grant)
     // During a long write, one that does not ask the lock waits for the job, rather than fail.
-    const patiently = (): Promise<unknown> => waitingUpTo(db, WAIT_FOR_JOB, grant)
-    void (mode === 'shared' ? db.lock.shared(grant) : db.lock.exclusive(() => whileBusy(home, patiently)))
+    else void db.lock.exclusive(() => whileBusy(home, () => waitingUpTo(db, WAIT_FOR_JOB, grant)))
     return () => released.abort()
   }
 
   /** A session that was erased under a restore or an export would come out cut short, and after its forget had answered. */
   function inTurn<T>(name: JobName, work: () => Promise<T>): Promise<T> {
+    if (name === 'prune') return prunings.exclusive(work)
     if (name === 'forget') return turns.exclusive(work)
     return name === 'restore' || name === 'export' ? turns.shared(work) : work()
   }

@@ -9,7 +9,7 @@ const DAY = 24 * 60 * MINUTE
 
 test.each([DAY, -DAY])('the jobs keep their pace after the clock has jumped by %i ms', async (jump) => {
   vi.useFakeTimers({ now: new Date(2026, 0, 15, 12, 1, 30) })
-  // Between the ten-minute runs, only the sync with the remote reads the config.
+  // Between the ten-minute runs, the bound on snapshots reads the config with each sweep, and the sync each minute.
   const [tick, config] = [vi.fn(), vi.fn(() => Config.parse({}))]
   const app = { capture: { tick }, config, db: openDatabase(':memory:'), exclusion: { isEmpty() {} } }
   const stop = schedule({ ...app, log: pino({ enabled: false }) })
@@ -17,5 +17,5 @@ test.each([DAY, -DAY])('the jobs keep their pace after the clock has jumped by %
 
   vi.setSystemTime(Date.now() + jump)
   await vi.advanceTimersByTimeAsync(2 * MINUTE)
-  expect([tick.mock.calls.length, config.mock.calls.length]).toEqual([24, 2])
+  expect([tick.mock.calls.length, config.mock.calls.length]).toEqual([24, 24 + 2])
 })

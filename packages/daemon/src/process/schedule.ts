@@ -1,7 +1,8 @@
+import { HandshakeError } from '@handshake/core/errors'
 import { createTask, type ScheduledTask } from 'node-cron'
 import { callOperation } from '../api/operations/call.ts'
 import type { ApiNeeds } from '../api/operations/index.ts'
-import { thinSnapshots } from '../history/checkpoints/thinning.ts'
+import { createUpkeep } from '../features/storage/upkeep.ts'
 import { savedRemote } from '../system/store/remote.ts'
 import { onClockJump } from './clock.ts'
 import { memoryRelease } from './release-memory.ts'
@@ -13,7 +14,8 @@ type Chore = () => void | Promise<void>
 
 /** Starts the periodic jobs, and gives the way to stop them. */
 export function schedule(needs: ApiNeeds): () => Promise<void> {
-  const { capture, config, db, exclusion, log } = needs
+  const { capture, config, db, exclusion, jobs, log } = needs
+  const upkeep = createUpkeep(db, (request) => jobs.run('prune', request))
 
   const guarded = (name: string, job: Chore) => async (): Promise<void> => {
     try {
@@ -32,6 +34,16 @@ export function schedule(needs: ApiNeeds): () => Promise<void> {
     return db.lock.whenFree(capture.tick)
   }
 
+  function watchBound(): Promise<void> | undefined {
+    try {
+      return upkeep.watchBound(config().snapshots)
+    } catch (error) {
+      // While config.toml is wrong the bound is not known. Thinning logs that.
+      if (error instanceof HandshakeError) return undefined
+      throw error
+    }
+  }
+
   async function syncIfDue(): Promise<void> {
     const minutes = config().remote.every_minutes
     if (minutes === 0 || Math.floor(Date.now() / 60_000) % minutes !== 0 || !savedRemote(db)) return
@@ -42,14 +54,15 @@ export function schedule(needs: ApiNeeds): () => Promise<void> {
     }
   }
 
-  // On waking, node-cron walks through every run that it slept through. For these two, that is seconds for each day.
+  // On waking, node-cron walks through every run that it slept through. For these, that is seconds for each day.
   const timers = [
     setInterval(guarded('sweep', sweep), SWEEP_EVERY),
+    setInterval(guarded('bound snapshots', watchBound), SWEEP_EVERY),
     setInterval(guarded('release memory', memoryRelease(db)), RELEASE_EVERY),
   ]
   const tasks = [
     // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
-    task('thin snapshots', '*/10 * * * *', () => thinSnapshots(db, config().snapshots)),
+    task('thin snapshots', '*/10 * * * *', () => upkeep.thin(config().snapshots)),
     task('sync with the remote', '* * * * *', syncIfDue),
   ]
   for (const each of tasks) void each.start()

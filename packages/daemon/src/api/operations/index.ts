@@ -19,6 +19,7 @@ import { agentsHealth, denials, importProgress, recoveries, runningJobs, sync } 
 import { search } from './search.ts'
 import { messages, session, sessions } from './sessions.ts'
 import { statusLine } from './status-line.ts'
+import { pruneStorage, storage, storageTotal } from './storage.ts'
 import { archive, pin, rename } from './tidying.ts'
 import { checkpointChanges, diff, drift, log } from './timeline.ts'
 import { exportSession, importSession } from './transfer.ts'
@@ -94,6 +95,9 @@ export const operations = {
   'export-session': exportSession,
   'import-session': importSession,
   backup,
+  storage,
+  'storage-total': storageTotal,
+  'prune-storage': pruneStorage,
   sync,
   import: importProgress,
   jobs: runningJobs,

@@ -158,5 +158,5 @@ test('a daemon that stops halfway ends the run quietly', async () => {
   await add('last', 0)
   const thinning = thin()
   db.connection.close()
-  await expect(thinning).resolves.toBeUndefined()
+  await expect(thinning).resolves.toBeLessThanOrEqual(1)
 })

@@ -34,6 +34,7 @@ export const Config = z.strictObject({
   snapshots: z
     .strictObject({
       max_file_mb: z.number().positive().max(500).default(10),
+      max_total_gb: z.number().positive().max(1e6).default(5),
       keep_all_days: z.number().min(1).default(7),
       keep_daily_days: z.number().min(0).default(90),
     })

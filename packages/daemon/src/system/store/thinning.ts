@@ -92,3 +92,46 @@ export function usedBytes(db: Database): number {
     'SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size'
   return db.value(sql) ?? 0
 }
+
+export function freeBytes(db: Database): number {
+  return db.value('SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size') ?? 0
+}
+
+/** Another program's open read prevents it. */
+export function emptyLog(db: Database): void {
+  db.get('PRAGMA wal_checkpoint(TRUNCATE)')
+}
+
+/**
+ * The snapshots that may go to make room, in the order in which they should: the oldest first, but a session's latest
+ * and those from before a rewind last. Never those of a manual checkpoint, the newest, or of a rewind since `undoSince`.
+ */
+export function evictable(db: Database, undoSince: number): string[] {
+  return db.column(
+    `WITH latest AS (SELECT max(sequence) FROM checkpoints WHERE snapshot NOTNULL AND kind <> 'undo' GROUP BY session)
+     SELECT snapshot FROM checkpoints
+     WHERE snapshot NOTNULL
+     GROUP BY snapshot
+     HAVING NOT max(
+       kind = 'manual' OR (kind = 'undo' AND created_at >= ?)
+       OR sequence = (SELECT max(sequence) FROM checkpoints WHERE snapshot NOTNULL)
+     )
+     ORDER BY max(kind = 'undo' OR sequence IN latest), max(created_at), max(sequence)`,
+    undoSince,
+  )
+}
+
+/** Takes a snapshot from its checkpoints, unless one has named it after `upTo`. Call it in `db.lock.exclusive`. */
+export function evict(db: Database, hash: string, upTo: number, problem: string): number {
+  return db.transaction(() => {
+    if (db.get('SELECT 1 FROM checkpoints WHERE snapshot = ? AND sequence > ?', hash, upTo)) return 0
+    const sql = `UPDATE checkpoints SET snapshot = NULL, problem = ? WHERE snapshot = ? AND kind <> 'manual'`
+    const { changes } = db.run(sql, problem, hash)
+    dropSnapshotIfUnused(db, hash)
+    return changes
+  })
+}
+
+export function lastSequence(db: Database): number {
+  return db.value<number | null>('SELECT max(sequence) FROM checkpoints') ?? 0
+}
