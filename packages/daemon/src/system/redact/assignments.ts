@@ -29,11 +29,11 @@ const NOT_SECRET =
   /(?:public|pub|publishable|page|next|continuation|cache|idempotency|primary|sort|partition|gpg)_(?:key|token)$|^old_?pwd$/
 const QUALIFIER = /_?(?:\d+|base|data|value|b64|base64|prod|production|dev|staging|test|live|old|new)$/
 
-const CODE = /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([<].*)?[!?)\]}]*$/
+const CODE = /^[!&*(]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_$][\w$]*)*(?:[([<].*)?[!?)\]}]*(?:(?<=\)):)?$/
 const REFERENCE =
   /^(?:(?:process|os|import|this|self|config|settings|env|var|secrets)\.|[\w.]+(?:\(|\[|\(.*\)|\[.*\])$)/
 const LOCATION = /^(?:[a-z]+:\/\/|~?\.{0,2}\/[a-z.]+\/|\.{1,2}\/|sha\d+[-:])|\.(?:pem|key|json|txt)$/
-const VERSION_OR_REGEX = /^(?:[~^]?\d+(?:\.\d+){2,}$|\/\^)/
+const VERSION_OR_REGEX = /^(?:[~^]?\d+(?:\.\d+){2,}$|\/[[^])/
 const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
 
 /** Values given to a secret-sounding name, in .env, shell, YAML, JSON, TOML, XML, code or a flag. */

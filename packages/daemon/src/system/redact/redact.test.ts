@@ -71,6 +71,8 @@ describe('redact', () => {
   it.each([
     'password = getPassword()',
     'token: string',
+    'sign(secretKey: Uint8Array): Uint8Array',
+    'BARE_KEY = /[A-Za-z0-9_-]+/;',
     '"1password": "12.0.0"',
     'apiKey: process.env.API_KEY',
     'password: user.password,',
