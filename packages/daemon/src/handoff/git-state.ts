@@ -1,7 +1,10 @@
+import { join } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import type { IndexState, Snapshot } from '../model/snapshot.ts'
+import { below } from '../model/repositories.ts'
+import type { HeldRepository, IndexState, Snapshot } from '../model/snapshot.ts'
 import { isoTime } from '../model/time.ts'
+import { holdsRepository } from '../system/git/repositories.ts'
 import { openRepository, operationOf } from '../system/git/repository.ts'
 import { readStatus } from '../system/git/status.ts'
 import type { GitState } from './handoff.ts'
@@ -10,7 +13,7 @@ const CHANGES_NAMED = 100
 /** Someone is waiting, and a handoff without the tree is better than none. */
 const TIMEOUT_MS = 5000
 
-interface Tree extends Pick<Snapshot, 'branch' | 'head' | 'operation' | 'unlisted'> {
+interface Tree extends Pick<Snapshot, 'branch' | 'head' | 'operation' | 'unlisted' | 'repositories'> {
   changes: { path: string; inHead: boolean; index: IndexState<unknown>; gone: boolean }[]
 }
 
@@ -24,9 +27,11 @@ export function gitStateOf(snapshot: Snapshot, time: number): GitState {
   )
 }
 
-/** The tree as it is now, or nothing where git cannot say. */
-export async function gitStateNow(cwd: string, env: Environment): Promise<GitState | null> {
-  return (await readTree(cwd, env).catch(unanswered)) ?? null
+/** The tree as it is now, or nothing where git cannot say. In a folder of repositories, those that `last` holds. */
+export async function gitStateNow(cwd: string, env: Environment, last?: Snapshot): Promise<GitState | null> {
+  const folder = last?.repositories && (await readFolder(cwd, last.repositories, env))
+  const tree = folder ?? (await readTree(cwd, env).catch(unanswered))
+  return tree ? describe(tree, Date.now()) : null
 }
 
 /** For a question that git may be unable to answer: no repository, no commit yet, or no directory any more. */
@@ -34,14 +39,31 @@ export function unanswered(error: unknown): undefined {
   if (!(error instanceof HandshakeError)) throw error
 }
 
-async function readTree(cwd: string, env: Environment): Promise<GitState> {
+async function readTree(cwd: string, env: Environment): Promise<Tree> {
   const repository = await openRepository(cwd, { env, timeoutMs: TIMEOUT_MS })
   const { entries, ...status } = await readStatus(repository.git, CHANGES_NAMED)
   const changes = entries.map((entry) => ({ ...entry, gone: entry.worktree === 'absent' }))
-  return describe({ ...status, operation: operationOf(repository), changes }, Date.now())
+  return { ...status, operation: operationOf(repository), changes }
 }
 
-function describe({ branch, head, operation, changes, unlisted }: Tree, time: number): GitState {
+async function readFolder(root: string, held: readonly HeldRepository[], env: Environment): Promise<Tree | undefined> {
+  const trees: (Tree & { path: string })[] = []
+  for (const { path } of held.filter(({ path }) => holdsRepository(root, path))) {
+    const tree = await readTree(join(root, path), env).catch(unanswered)
+    if (tree) trees.push({ ...tree, path })
+  }
+  if (trees.length === 0) return undefined
+  return {
+    branch: null,
+    head: null,
+    operation: null,
+    changes: trees.flatMap(({ path, changes }) => below(path, changes)),
+    unlisted: trees.flatMap(({ unlisted }) => unlisted),
+    repositories: trees.map(({ path, head, branch, operation }) => ({ path, head, branch, operation })),
+  }
+}
+
+function describe({ branch, head, operation, changes, unlisted, repositories }: Tree, time: number): GitState {
   return {
     branch,
     head,
@@ -50,6 +72,7 @@ function describe({ branch, head, operation, changes, unlisted }: Tree, time: nu
       .slice(0, CHANGES_NAMED)
       .map((change) => ({ path: change.path.toWellFormed(), state: stateOf(change) })),
     changeCount: unlisted.reduce((count, { files }) => count + (files ?? 0), changes.length),
+    ...(repositories && { repositories }),
     at: isoTime(time),
   }
 }

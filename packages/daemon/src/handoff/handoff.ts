@@ -1,5 +1,6 @@
 import type { Context } from '../model/context.ts'
 import type { Todo } from '../model/message.ts'
+import type { HeldRepository } from '../model/snapshot.ts'
 import type { Status } from '../model/status.ts'
 import type { TopicBody } from '../model/topic.ts'
 import type { JournalEntry } from './attention/journal.ts'
@@ -115,6 +116,8 @@ export interface GitState {
   /** The first few, each in words such as "staged" or "untracked". */
   changes: { path: string; state: string }[]
   changeCount: number
+  /** For a folder of repositories, which has no branch or HEAD of its own: those that the session touched. */
+  repositories?: HeldRepository[]
   /** In a restore: how the tree differs from the one that the conversation last saw. */
   drift?: string[]
   /** When the tree was like this. */

@@ -6,7 +6,8 @@ export const TodoStatus = z.enum(['pending', 'in_progress', 'completed', 'cancel
 
 /** What a tool call does, in terms that every agent has. */
 export const ActionShape = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('shell'), command: text }),
+  /** `directory` is where it runs, if the call chooses that. */
+  z.object({ kind: z.literal('shell'), command: text, directory: text.optional() }),
   z.object({ kind: z.literal('read'), path: text }),
   z.object({ kind: z.literal('write'), path: text, content: text }),
   z.object({ kind: z.literal('edit'), path: text, before: text, after: text }),

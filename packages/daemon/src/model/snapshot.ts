@@ -11,6 +11,14 @@ export interface Snapshot {
   /** Sorted by path. A rename is two changes. */
   changes: ChangedPath[]
   unlisted: UnlistedFolder[]
+  /** Where the root is a folder that holds repositories: those that were saved. Every path starts with one of theirs. */
+  repositories?: HeldRepository[]
+  /** Those of its repositories that git could not read. */
+  unread?: { path: string; reason: string }[]
+}
+
+export interface HeldRepository extends Pick<Snapshot, 'head' | 'branch' | 'operation'> {
+  path: string
 }
 
 export type Operation = 'merge' | 'rebase' | 'am' | 'cherry-pick' | 'revert' | 'bisect'
@@ -100,14 +108,15 @@ export function withContents(snapshot: Snapshot, replace: (content: Content, pat
 }
 
 /** The paths that a snapshot names but cannot put back, with the reason for each. */
-export function omissionsOf({ changes }: Snapshot): { path: string; reason: string }[] {
-  return changes.flatMap((change) => {
+export function omissionsOf({ changes, unread = [] }: Snapshot): { path: string; reason: string }[] {
+  const files = changes.flatMap((change) => {
     const { path, worktree } = change
     if (worktree.kind === 'repository') return { path, reason: worktree.kind }
     if (worktree.kind === 'unknown') return { path, reason: worktree.reason }
     const omitted = contentsOf(change).find((content) => 'omitted' in content)
     return omitted ? { path, reason: omitted.omitted } : []
   })
+  return [...unread, ...files]
 }
 
 /** A file name as text. In one that is not UTF-8, each high byte becomes a lone surrogate, which JSON keeps. */

@@ -85,7 +85,7 @@ function Entry({
       ))}
       {problem ? (
         <p class="muted">No snapshot: {problem}</p>
-      ) : first ? (
+      ) : first && !changed ? (
         <p class="muted">The first snapshot</p>
       ) : changed?.length === 0 && entry.unknown.length === 0 ? (
         <p class="muted">No files changed</p>

@@ -87,7 +87,7 @@ async function applying(
   const restore = async (each: RestoreRequest): Promise<Restored> => (await runRestore(needs, each)).restored
   const restored = await applySession({ ...needs, restore }, request)
   const { applied, nativeId, dryRun } = restored
-  const others = sessionsOpenIn(needs.db, applied.root).filter((each) => each.nativeId !== nativeId)
+  const others = sessionsOpenIn(needs.db, applied.root, applied.changes).filter((each) => each.nativeId !== nativeId)
   const deed = "The user ran `handshake restore --apply`, which brought in another session's branch and files."
   if (!dryRun) tellOfRewind(needs.notes, others, deed, applied)
   return restored

@@ -24,7 +24,8 @@ export const rewind = operation({
     const checkpoint = resolveCheckpoint(needs.db, reference, { cwd, dir, writesFiles: true })
     const rewinding = await rewindTo(needs, checkpoint, options)
     const deed = `The user ran \`handshake rewind\`, which put files back as they were at checkpoint ${checkpoint.id}.`
-    if (!options.dryRun) tellOfRewind(needs.notes, sessionsOpenIn(needs.db, rewinding.root), deed, rewinding)
+    if (!options.dryRun)
+      tellOfRewind(needs.notes, sessionsOpenIn(needs.db, rewinding.root, rewinding.changes), deed, rewinding)
     return rewinding
   },
 })

@@ -42,7 +42,7 @@ async function travel(
   const { files } = travelled
   if (files && !dryRun) {
     const isNew = (each: { nativeId: string }): boolean => restored.mode === 'native' && each.nativeId === nativeId
-    const others = sessionsOpenIn(needs.db, files.root).filter((each) => !isNew(each))
+    const others = sessionsOpenIn(needs.db, files.root, files.changes).filter((each) => !isNew(each))
     tellOfRewind(needs.notes, others, deed, files)
   }
   const { id: sessionId, title } = thread.newest

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
-import { resolveCheckpoint } from '../../history/checkpoints/resolve.ts'
+import { requireSnapshot, resolveCheckpoint } from '../../history/checkpoints/resolve.ts'
 import { locate } from '../../history/imported-projects/locate.ts'
 import { originOf } from '../../history/imported-projects/origin.ts'
 import { type Ancestry, ancestryOf } from '../../history/sessions/lineage.ts'
 import { wasWorkedIn } from '../../history/sessions/threads.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import { likeness } from '../../model/identity.ts'
+import { refuseSeveral } from '../../model/repositories.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import { lastWithSnapshot } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -39,6 +40,7 @@ export async function applySession(needs: ApplyNeeds, request: RestoreRequest): 
       'Leave out --apply to restore the conversation alone.',
     )
   }
+  refuseSeveral(requireSnapshot(db, checkpoint), '--apply')
   const dir = await directoryFor(needs, ancestry, request)
   if (dir) await requireClone(needs, ancestry, checkpoint, dir)
   const checkOut = {

@@ -15,6 +15,7 @@ import { locate, subdirectoryOf, type Whereabouts, withSubdirectory } from '../.
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import type { Ancestry } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
+import { refuseSeveral } from '../../model/repositories.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
@@ -85,7 +86,7 @@ function inPlace(
   const snapshot = snapshotOf(needs.db, checkpoint)
   async function treeNow(): Destination['tree'] {
     const [git, { drift, problem }] = await Promise.all([
-      gitStateNow(cwd, needs.env),
+      gitStateNow(cwd, needs.env, snapshot),
       driftSince(needs, ancestry, { dir: cwd }, checkpoint),
     ])
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
@@ -119,6 +120,7 @@ async function inNewWorktree(
 ): Promise<Destination> {
   const { session, origins } = ancestry
   const snapshot = requireSnapshot(needs.db, checkpoint)
+  refuseSeveral(snapshot, '--worktree')
   const commits = await waitingCommits(needs, origins.get(checkpoint.session), snapshot, place.repository)
   const planned = await seeingCommits(needs, commits, (needs) => planWorktree(needs, snapshot, place))
   const how = 'The new worktree is on them, and `git switch -c NAME` there makes a branch.'

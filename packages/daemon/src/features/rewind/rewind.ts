@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf, unlessMissing } from '@handshake/core/errors'
+import { repositoriesNotHeld } from '../../history/checkpoints/held.ts'
 import type { Recorder } from '../../history/checkpoints/recorder.ts'
 import { requireSnapshot } from '../../history/checkpoints/resolve.ts'
 import { arrivalOf, seeingCommits, waitingCommits } from '../../history/imported-projects/commits.ts'
@@ -8,10 +9,9 @@ import { locateCheckpoint, type Whereabouts } from '../../history/imported-proje
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import { recogniseProject } from '../../history/projects/recognise.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
+import { below, joinSnapshots } from '../../model/repositories.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
-import { refusal } from '../../system/git/refusal.ts'
-import type { Repository } from '../../system/git/repository.ts'
 import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
 import { addCheckpoint } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -24,8 +24,9 @@ import { type HeadMove, isStill, moveHead, planCheckout, planWayBack, requireFet
 import { momentOf } from './moment.ts'
 import { sessionsOpenIn } from './open-sessions.ts'
 import { protectOwnWork, type Superseded, sparingOwnFiles } from './own-work.ts'
-import { type Means, openForWriting, type Plan, planReturn } from './plan.ts'
+import { type Means, type Plan, planReturn } from './plan.ts'
 import { inStagingFolder, type StagingFolder } from './staging-folder.ts'
+import { naming, type Tree, treesToRewind } from './trees.ts'
 import { limitsOnUndo, undoSnapshot } from './undo.ts'
 
 export interface RewindNeeds extends FinderNeeds {
@@ -84,48 +85,74 @@ async function rewindTree(
   { dir, dryRun, checkOut }: Manner & { dir?: string },
 ): Promise<Rewinding> {
   const { db, env, recorder } = needs
-  const repository = await treeToRewind(needs, snapshot, dir)
-  const { root, git, gitFolder } = repository
-  if (checkOut) await requireFetched(git, snapshot)
-  await validateSnapshot(git, snapshot)
-  // It is there from before the first write until after the last.
-  const journal = join(gitFolder, 'handshake-unfinished-rewind')
+  const { root, trees, leftAlone: skipped } = await treesToRewind(needs, snapshot, dir)
+  for (const { path, repository, target } of trees) {
+    if (checkOut) await requireFetched(repository.git, target)
+    await naming(path, () => validateSnapshot(repository.git, target))
+  }
+  const repositories = trees.map(({ repository }) => repository)
+  // They are there from before the first write until after the last.
+  const journals = repositories.map(({ gitFolder }) => join(gitFolder, 'handshake-unfinished-rewind'))
+  const notHeld = repositoriesNotHeld(db, checkpoint, snapshot)
 
-  return recorder.exclusively(root, (limits) =>
-    inStagingFolder(repository, 'handshake-rewind', async (staging) => {
-      const means = { db, env, limits }
-      const { plan, head, cautions } = checkOut
-        ? await checkoutRoute(means, staging, snapshot, checkOut.superseded)
-        : await rewindRoute(means, staging, snapshot, checkpoint)
-      const present = await undoSnapshot(means, staging, plan)
-      const unfinished = unlessMissing(() => readFileSync(journal, 'utf8'))
-      const warnings = [
-        ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),
-        ...agentsAtWork(db, root),
-        ...cautions,
-      ]
-      const changes = changesOf(plan)
-      const outcome = { checkpoint: checkpoint.id, root, changes, leftAlone: plan.leftAlone, warnings, head }
-      const isDone = checkOut && !head && changes.length === 0 && !unfinished
-      if (dryRun || isDone) return { ...outcome, undoCheckpoint: null }
+  async function planTree(means: Means, staging: StagingFolder, tree: Tree): Promise<Planned> {
+    const route = checkOut
+      ? await checkoutRoute(means, staging, tree.target, checkOut.superseded)
+      : await rewindRoute(means, staging, tree.target, checkpoint)
+    return { ...tree, ...route, present: await undoSnapshot(means, staging, route.plan) }
+  }
 
-      const apply = await plan.prepare()
-      const undo = await saveUndo(db, checkpoint, present, head)
-      const command = `\`${checkOut?.command ?? `handshake rewind ${checkpoint.id}`}${dir ? ' --dir DIR' : ''}\``
-      // A second attempt starts from a half-changed tree, so only the first one's checkpoint undoes it all.
-      const first = unfinished?.startsWith(command) ? /(\w+)` undoes it/.exec(unfinished)?.[1] : undefined
-      const ways = `${command} finishes it, and \`handshake rewind ${first ?? undo.id}\` undoes it.`
-      writeFileSync(journal, ways)
-      try {
-        await apply()
-        if (head) await moveHead(git, head)
-      } catch (error) {
-        throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)
-      }
-      rmSync(journal)
-      return { ...outcome, undoCheckpoint: (checkOut && first) ?? undo.id }
-    }),
-  )
+  async function carryOut(planned: Planned[]): Promise<Rewinding> {
+    const alone = planned.find(({ path }) => path === '')
+    const head = alone?.head
+    const unfinished = journals.map((journal) => unlessMissing(() => readFileSync(journal, 'utf8'))).find(Boolean)
+    const warnings = [
+      ...(unfinished ? [`An earlier rewind was interrupted. ${unfinished}`] : []),
+      ...agentsAtWork(db, root, trees),
+      ...planned.flatMap(({ path, cautions }) => cautions.map((caution) => (path ? `${path}: ${caution}` : caution))),
+      ...notHeld.map(({ path }) => `What the session changed in ${path} stays: its earlier state was not saved.`),
+    ]
+    const changes = planned.flatMap(({ path, plan }) => below(path, changesOf(plan)))
+    const leftAlone = [...notHeld, ...skipped, ...planned.flatMap(({ path, plan }) => below(path, plan.leftAlone))]
+    const outcome = { checkpoint: checkpoint.id, root, changes, leftAlone, warnings, head }
+    const isDone = checkOut && !head && changes.length === 0 && !unfinished
+    if (dryRun || isDone) return { ...outcome, undoCheckpoint: null }
+
+    const writes: (() => Promise<void>)[] = []
+    for (const { path, plan } of planned) writes.push(await naming(path, plan.prepare))
+    const present = alone?.present ?? joinSnapshots(root, new Map(planned.map((each) => [each.path, each.present])))
+    const undo = await saveUndo(db, checkpoint, present, head)
+    const command = `\`${checkOut?.command ?? `handshake rewind ${checkpoint.id}`}${dir ? ' --dir DIR' : ''}\``
+    // A second attempt starts from a half-changed tree, so only the first one's checkpoint undoes it all.
+    const first = unfinished?.startsWith(command) ? /(\w+)` undoes it/.exec(unfinished)?.[1] : undefined
+    const ways = `${command} finishes it, and \`handshake rewind ${first ?? undo.id}\` undoes it.`
+    for (const journal of journals) writeFileSync(journal, ways)
+    try {
+      for (const write of writes) await write()
+      if (alone && head) await moveHead(alone.repository.git, head)
+    } catch (error) {
+      throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)
+    }
+    for (const journal of journals) rmSync(journal)
+    return { ...outcome, undoCheckpoint: (checkOut && first) ?? undo.id }
+  }
+
+  /** Every tree is planned, and its staging folder kept open, before any is written. */
+  function planFrom(means: Means, planned: Planned[]): Promise<Rewinding> {
+    const tree = trees[planned.length]
+    if (!tree) return carryOut(planned)
+    return inStagingFolder(tree.repository, 'handshake-rewind', async (staging) =>
+      planFrom(means, [...planned, await naming(tree.path, () => planTree(means, staging, tree))]),
+    )
+  }
+
+  const roots = repositories.map(({ root }) => root)
+  return recorder.exclusively(roots, (limits) => planFrom({ db, env, limits }, []))
+}
+
+interface Planned extends Tree, Route {
+  /** What the undo goes back to. */
+  present: Snapshot
 }
 
 interface Route {
@@ -159,21 +186,6 @@ async function checkoutRoute(
   })
   const head = await planCheckout(staging, plan.present.snapshot, target)
   return { plan, head: isStill(head) ? undefined : head, cautions: protectOwnWork(plan, target, superseded) }
-}
-
-async function treeToRewind({ env, exclusion }: RewindNeeds, { root }: Snapshot, dir?: string): Promise<Repository> {
-  const repository = dir || existsSync(join(root, '.git')) ? await openForWriting(dir ?? root, env) : undefined
-  if (!repository || (!dir && repository.root !== root)) {
-    throw refusal(
-      `the checkpoint was taken in ${root}, which is not a worktree now.`,
-      'Pass --dir with the one to rewind.',
-    )
-  }
-  if (!exclusion.covers(repository.root)) return repository
-  throw refusal(
-    `${repository.root} is excluded from capture, so its files cannot be saved first.`,
-    'Take it out of `capture.exclude` in config.toml.',
-  )
 }
 
 async function saveUndo(
@@ -214,8 +226,8 @@ function changesOf({ files, restaged }: Plan): Rewinding['changes'] {
   return Array.from(actions, ([path, action]) => ({ path, action })).sort((a, b) => (a.path < b.path ? -1 : 1))
 }
 
-function agentsAtWork(db: Database, root: string): string[] {
-  return sessionsOpenIn(db, root)
+function agentsAtWork(db: Database, root: string, trees: readonly Tree[]): string[] {
+  return sessionsOpenIn(db, root, trees)
     .filter(({ status }) => status === 'running' || status === 'waiting')
     .map(({ id, agent, status }) => `Session ${id} (${agent}) is ${status} in this tree, and may change files again.`)
 }

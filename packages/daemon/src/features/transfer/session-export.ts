@@ -65,8 +65,10 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
   const inherited = options.withoutInherited ? 0 : inheritedCount(db, session, keyed)
   const facts = factsOf(db, session, keyed[inherited - 1]?.key ?? null)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ kind }) => kind !== 'undo')
-  const latest = checkpoints.findLast(({ snapshot }) => snapshot)
-  const snapshot = snapshotOf(db, latest)
+  const last = checkpoints.findLast(({ snapshot }) => snapshot)
+  const tree = snapshotOf(db, last)
+  const staying = tree?.repositories?.map(({ path }) => path).join(', ')
+  const [latest, snapshot] = staying ? [] : [last, tree]
   const digests = prefixDigests(keyed)
   const mark: Mark = {
     prefixes: samplePrefixes(digests),
@@ -84,7 +86,12 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     leftOut: [],
     redacted: {},
     bundleBytes: 0,
-    warnings: [],
+    warnings:
+      staying && changed
+        ? [
+            `The commits and files of ${staying} do not travel: the session ran in a folder of repositories. Move them with git.`,
+          ]
+        : [],
   }
   // A copy is never newer than what it was made from.
   const asOf = importOf(db, session.id)?.asOf ?? Date.now()

@@ -44,7 +44,12 @@ export const git: Section = {
     const worked =
       sessionBranch && sessionBranch !== git?.branch && `The session worked on the branch ${code(sessionBranch)}.`
     if (!git) return worked || ''
-    const place = `${git.branch ? `Branch ${code(git.branch)}` : 'Detached HEAD'} ${git.head ? `at ${git.head.slice(0, 10)}` : 'with no commits'}`
+    const placeOf = ({ branch, head }: Pick<typeof git, 'branch' | 'head'>): string =>
+      `${branch ? `Branch ${code(branch)}` : 'Detached HEAD'} ${head ? `at ${head.slice(0, 10)}` : 'with no commits'}`
+    const repositories = git.repositories?.map(
+      (each) => `${code(each.path)} (${placeOf(each)}${each.operation ? `, in a ${each.operation}` : ''})`,
+    )
+    const place = repositories ? `Repositories worked in: ${repositories.join(', ')}` : placeOf(git)
     const tree = git.changeCount === 0 ? 'The working tree is clean.' : 'Uncommitted:'
     return paragraphs(
       worked,

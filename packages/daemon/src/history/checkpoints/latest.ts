@@ -10,6 +10,7 @@ import { seeingCommits, waitingCommits } from '../imported-projects/commits.ts'
 import { locate, type Whereabouts } from '../imported-projects/locate.ts'
 import type { FinderNeeds } from '../imported-projects/origin.ts'
 import { type Ancestry, ancestryOf } from '../sessions/lineage.ts'
+import { repositoriesNotHeld } from './held.ts'
 import { requireSnapshot } from './resolve.ts'
 
 /** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin up to the copy. */
@@ -37,7 +38,8 @@ export async function driftIn(
 ): Promise<Drift> {
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const commits = await waitingCommits(needs, kept, snapshot, options.dir)
-  return seeingCommits(needs, commits, (needs) => driftOf(needs, snapshot, options))
+  const drift = await seeingCommits(needs, commits, (needs) => driftOf(needs, snapshot, options))
+  return { ...drift, unknown: [...drift.unknown, ...repositoriesNotHeld(needs.db, checkpoint, snapshot)] }
 }
 
 /** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */

@@ -4,6 +4,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../../model/checkpoint.ts'
 import { isMarked } from '../../model/marks.ts'
 import { textOf } from '../../model/message.ts'
+import { joinSnapshots } from '../../model/repositories.ts'
 import type { Session } from '../../model/session.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import { oneLine } from '../../model/text.ts'
@@ -18,8 +19,9 @@ import { promptAfter, promptUpTo } from '../../system/store/prompts.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { readForComparing, readOutline } from '../../system/store/snapshots.ts'
 import { NO_COMMITS } from '../drift/commits.ts'
-import { compareSnapshots, type Drift } from '../drift/compare.ts'
+import { type CompareOptions, compareSnapshots, type Drift } from '../drift/compare.ts'
 import { gitOnDemand } from '../drift/drift.ts'
+import { compareFolders } from '../drift/repositories.ts'
 import { checkpointsOnPath } from './path.ts'
 import { requireSnapshot } from './resolve.ts'
 
@@ -78,7 +80,8 @@ export async function timelineOf(
     const createdAt = isoTime(checkpoint.createdAt)
     const [after, before] = snapshots[position] ?? [readOutline(db, checkpoint.snapshot)]
     const [to, from] = [whereItIsNow(db, checkpoint, after), whereItIsNow(db, previous[position], before)]
-    const step = await stepTo(to, from, compare(checkpoint.session))
+    const first = position < MAX_COMPARED && !from ? beforeFirst(to) : undefined
+    const step = await stepTo(first ? snapshotOf(db, checkpoint) : to, from ?? first, compare(checkpoint.session))
     const owner = { sessionId: checkpoint.session, agent: sessionById(db, checkpoint.session)?.agent ?? null }
     const prompt = promptOf(db, checkpoint)
     return { id, kind, ...owner, title, createdAt, summary, decisions, prompt, ...step, problem }
@@ -102,8 +105,13 @@ export async function changesAt(context: TimelineNeeds, checkpoint: Checkpoint):
   const path = session ? checkpointsOnPath(db, session) : []
   const checkpoints = path.some(isIt) ? path : checkpointsOf(db, checkpoint.session)
   const earlier = checkpoints.slice(checkpoints.findIndex(isIt) + 1)
-  const previous = snapshotOf(db, earlier.find(hasSnapshot))
+  const previous = snapshotOf(db, earlier.find(hasSnapshot)) ?? beforeFirst(snapshot)
   return previous ? comparer(context)(checkpoint.session)(previous, snapshot, true) : null
+}
+
+/** A folder's first snapshot comes after its first changes, so it is compared too, with one that holds nothing. */
+function beforeFirst(snapshot: Snapshot | undefined): Snapshot | undefined {
+  return snapshot?.repositories && joinSnapshots(snapshot.root, new Map())
 }
 
 function hasSnapshot({ snapshot }: Checkpoint): boolean {
@@ -115,13 +123,17 @@ type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
 /** Opens each repository once, however many snapshots are compared. */
 function comparer({ db, env }: TimelineNeeds): (session: string) => Compare {
   const repositories = new Map<string, Git>()
-  return (session) => (from, to, patch) => {
+  function compare(session: string, from: Snapshot, to: Snapshot, options: CompareOptions): Promise<Drift> {
     const kept = keptOrigin(db, session)
     const root = kept ? kept.found : to.root
     const git = repositories.get(to.root) ?? (root ? gitOnDemand(root, { env }) : withoutClone)
     repositories.set(to.root, git)
-    return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, { patch })
+    return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, options)
   }
+  return (session) => (from, to, patch) =>
+    from.repositories || to.repositories
+      ? compareFolders(from, to, (before, after, prefix) => compare(session, before, after, { patch, prefix }), patch)
+      : compare(session, from, to, { patch })
 }
 
 async function withoutClone(): Promise<never> {

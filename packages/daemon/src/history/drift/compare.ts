@@ -31,10 +31,16 @@ export interface Drift extends Commits {
   unknown: Unknown[]
   /** Takes the earlier files to the later ones, with `git apply`. */
   patch?: string
+  /** For a folder of repositories, which has no branch or HEAD of its own. */
+  repositories?: (Moves & { path: string })[]
 }
+
+export type Moves = Pick<Drift, 'branch' | 'head' | 'commitCount' | 'droppedCount'>
 
 export interface CompareOptions {
   patch?: boolean
+  /** Goes before each path in the result. */
+  prefix?: string
   /** Whether a file that the later snapshot lacks is there all the same, where git does not look. */
   isHidden?(path: string): Promise<boolean>
 }
@@ -55,12 +61,14 @@ export async function compareSnapshots(
     pairsOf(git, from, to, lost),
   ])
   const files = await compareFiles(sources, pairs, to.head ?? from.head ?? SHA1_SAMPLE, options)
+  const { prefix = '' } = options
+  const prefixed = ({ path, reason }: Unknown): Unknown => ({ path: path && prefix + path, reason })
   return {
     branch: { from: from.branch, to: to.branch },
     head: { from: from.head, to: to.head },
     ...commits,
     ...files,
-    unknown: [...lost.map(lostLimit), ...unknown, ...files.unknown],
+    unknown: [...lost.map(lostLimit), ...unknown.map(prefixed), ...files.unknown],
   }
 }
 
@@ -90,10 +98,10 @@ async function compareFiles(
 
   for (const pair of pairs) {
     await setImmediate()
-    const { path } = pair
+    const path = (options.prefix ?? '') + pair.path
     const { verdict, before, after } = weigh(pair)
     if (verdict === 'same') continue
-    if (verdict === 'unknown' || (!after && (await options.isHidden?.(path)))) {
+    if (verdict === 'unknown' || (!after && (await options.isHidden?.(pair.path)))) {
       unknown.push({ path, reason: after ? 'its content is past the limits of a snapshot' : 'ignored by git' })
       continue
     }

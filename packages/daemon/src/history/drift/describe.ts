@@ -1,5 +1,5 @@
 import { oneLine } from '../../model/text.ts'
-import type { Drift, FileChange } from './compare.ts'
+import type { Drift, FileChange, Moves } from './compare.ts'
 
 const COMMITS_NAMED = 5
 const FILES_NAMED = 10
@@ -7,12 +7,20 @@ const NAME_LENGTH = 120
 const CHANGES: Record<FileChange['change'], string> = { modified: 'Modified', added: 'Added', deleted: 'Deleted' }
 
 /** Whether anything is known to differ. What could not be compared does not count. */
-export function hasDrifted({ branch, head, changed }: Drift): boolean {
-  return branch.from !== branch.to || head.from !== head.to || changed.length > 0
+export function hasDrifted(drift: Drift): boolean {
+  const hasMoved = ({ branch, head }: Moves): boolean => branch.from !== branch.to || head.from !== head.to
+  return drift.changed.length > 0 || (drift.repositories ?? [drift]).some(hasMoved)
 }
 
 /** How the branch and HEAD have moved, apart from new commits. */
-export function describeMoves({ branch, head, commitCount, droppedCount }: Drift): string[] {
+export function describeMoves(drift: Drift): string[] {
+  if (!drift.repositories) return movesOf(drift)
+  return drift.repositories.flatMap((each) =>
+    movesOf(each).map((line) => `${oneLine(each.path, NAME_LENGTH)}: ${line}`),
+  )
+}
+
+function movesOf({ branch, head, commitCount, droppedCount }: Moves): string[] {
   const name = (branch: string | null): string => (branch === null ? 'a detached HEAD' : oneLine(branch, NAME_LENGTH))
   const short = (id: string | null): string => id?.slice(0, 7) ?? 'no commit'
   const lines: string[] = []

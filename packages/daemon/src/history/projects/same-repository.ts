@@ -19,7 +19,9 @@ export interface Trace {
 export function traceOf(db: Database, path: string, before = Number.MAX_SAFE_INTEGER): Trace | undefined {
   const last = lastSnapshotIn(db, path, before)
   const snapshot = last && readSnapshot(db, last.snapshot)
-  return snapshot && { path, head: snapshot.head, time: last.createdAt, identity: identityAt(db, path) }
+  // A folder that holds repositories is not one itself.
+  if (!snapshot || snapshot.repositories) return undefined
+  return { path, head: snapshot.head, time: last.createdAt, identity: identityAt(db, path) }
 }
 
 /** Whether the snapshots that a path had before some time are of another repository than the one that is there now. */

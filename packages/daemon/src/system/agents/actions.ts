@@ -17,7 +17,17 @@ export function actionsOf(
   return (name, input) => byName.get(name)?.safeParse(input).data
 }
 
-export const shell = tool(z.object({ command: z.string() }), ({ command }) => ({ kind: 'shell', command }))
+/** A directory that a call may leave out, or give as null. */
+export const Directory = z.string().optional().catch(undefined)
+
+export function shellOf(command: string, directory: string | undefined): Action {
+  return directory ? { kind: 'shell', command, directory } : { kind: 'shell', command }
+}
+
+export const shell = tool(
+  z.object({ command: z.string(), workdir: Directory, dir_path: Directory, directory: Directory }),
+  ({ command, workdir, dir_path, directory }) => shellOf(command, workdir ?? dir_path ?? directory),
+)
 
 export const subagent = tool(z.object({ prompt: z.string() }), ({ prompt }) => ({ kind: 'subagent', task: prompt }))
 

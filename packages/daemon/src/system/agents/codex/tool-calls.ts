@@ -2,7 +2,7 @@ import { shellCommand } from '@handshake/core/shell'
 import { z } from 'zod'
 import { TodoStatus } from '../../../model/action-shape.ts'
 import type { Action, ToolCall } from '../../../model/message.ts'
-import { actionsOf, tool } from '../actions.ts'
+import { actionsOf, Directory, shellOf, tool } from '../actions.ts'
 import { patchAction } from './patch.ts'
 
 const text = z.string()
@@ -12,8 +12,8 @@ const Plan = tool(z.object({ plan: z.array(z.object({ step: text, status: TodoSt
   items: plan.map(({ step, status }) => ({ text: step, status })),
 }))
 const command = z.union([
-  tool(z.object({ cmd: Command }), ({ cmd }) => commandAction(cmd)),
-  tool(z.object({ command: Command }), ({ command }) => commandAction(command)),
+  tool(z.object({ cmd: Command, workdir: Directory }), ({ cmd, workdir }) => commandAction(cmd, workdir)),
+  tool(z.object({ command: Command, workdir: Directory }), ({ command, workdir }) => commandAction(command, workdir)),
 ])
 
 /** Free-form tools take one string, which is given as `{ input }`, the shape of their JSON twins. */
@@ -33,10 +33,10 @@ export const actionOf = actionsOf({
     .pipe(Plan),
 })
 
-function commandAction(command: string | string[]): Action {
-  if (typeof command === 'string') return { kind: 'shell', command }
+function commandAction(command: string | string[], directory?: string): Action {
+  if (typeof command === 'string') return shellOf(command, directory)
   const [program, patch] = command
-  return program === 'apply_patch' && patch ? patchAction(patch) : { kind: 'shell', command: commandLine(command) }
+  return program === 'apply_patch' && patch ? patchAction(patch) : shellOf(commandLine(command), directory)
 }
 
 export function toolCall(id: string, name: string, input: unknown, action = actionOf(name, input)): ToolCall {
