@@ -5,6 +5,7 @@ import { claudeTranscript } from '../support/claude-transcript.ts'
 import { stateOf } from '../support/rewinding.ts'
 import { type Sandbox, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { scratchRepository } from '../support/scratch-repository.ts'
 import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 
 const APPLY = ['restore', '--apply', '--agent', 'claude']
@@ -13,7 +14,7 @@ const write = ({ project }: Sandbox, path: string, text: string) => put(join(pro
 const headOf = (machine: Sandbox) => machine.git('status', '--porcelain=v2', '--branch').match(/^# branch\.[oh].*/gm)
 const treeOf = (machine: Sandbox) => ({ ...stateOf(machine.project), head: headOf(machine) })
 
-/** Two clones of a bare remote. The laptop has a branch, a commit on it, and changes of each kind. */
+/** Two clones of a bare remote. Since its last turn the laptop has a branch, a commit on it, and changes of each kind. */
 async function workOnTheLaptop() {
   const [laptop, desk] = [sandbox(), sandbox()]
   const origin = join(laptop.home, 'origin.git')
@@ -26,6 +27,8 @@ async function workOnTheLaptop() {
     machine.git(machine === laptop ? 'push' : 'pull', '-q', 'origin', 'main')
     machine.program('claude')
   }
+  claudeTranscript(laptop.home, laptop.project).turn('Mend the login', 'Half done')
+  await laptop.json(['checkpoint'])
   laptop.git('switch', '-qc', 'fix/login')
   write(laptop, 'login.ts', 'committed\n')
   laptop.git('add', '.')
@@ -34,10 +37,7 @@ async function workOnTheLaptop() {
   laptop.git('add', '.')
   write(laptop, 'app.ts', 'unstaged\n')
   write(laptop, 'draft.md', 'untracked\n')
-  const transcript = claudeTranscript(laptop.home, laptop.project)
-  transcript.turn('Mend the login', 'Half done')
-  await laptop.json(['checkpoint', transcript.id])
-  return { laptop, desk, transcript }
+  return { laptop, desk }
 }
 
 async function exported(from: Sandbox, to: Sandbox) {
@@ -68,16 +68,18 @@ test.for([
   expect(there).toMatchObject({ mode: 'native', warnings: [], drift: { changed: [] } })
   expect(treeOf(desk)).toEqual(treeOf(laptop))
 
+  write(laptop, 'draft.md', 'sent later\n')
+  await send(laptop, desk)
+  await desk.json([...APPLY, '--yes'])
+  expect(treeOf(desk)).toEqual(treeOf(laptop))
+
   desk.git('commit', '-qam', 'At the desk')
   rmSync(join(desk.project, 'draft.md'))
   write(desk, 'login.ts', 'changed at the desk\n')
-  await desk.json(['checkpoint', there.nativeId])
   await send(desk, laptop)
 
-  write(laptop, 'draft.md', 'changed since\n')
   write(laptop, 'app.ts', 'changed since\n')
   expect(await laptop.run([...APPLY, '--yes'])).toMatchObject({ code: 1, stderr: expect.stringContaining('"app.ts"') })
-  write(laptop, 'draft.md', 'untracked\n')
   write(laptop, 'app.ts', 'unstaged\n')
   const before = treeOf(laptop)
   const back = await laptop.json([...APPLY, '--yes'])
@@ -89,10 +91,13 @@ test.for([
 test('it previews, leaves no word of drift, can be run twice, and is undone when the agent fails', async () => {
   const { laptop, desk } = await workOnTheLaptop()
   await exported(laptop, desk)
+  const elsewhere = scratchRepository({ other: 'project' }).root
   const before = [treeOf(desk), desk.git('branch', '-v')]
 
   const plain = await desk.json(['restore', '--agent', 'claude'])
   expect(plain.warnings).toContainEqual(expect.stringContaining('--apply'))
+  for (const dir of [desk.home, elsewhere])
+    expect((await desk.run([...APPLY, '--yes', '--dir', dir])).stderr).toMatch(/not in a git repository|not a clone/)
   const unasked = await desk.run(APPLY)
   expect(unasked).toMatchObject({ code: 1, stderr: expect.stringMatching(/from main to fix\/login.*--yes/s) })
   expect(await desk.json([...APPLY, '--dry-run'])).toMatchObject({ warnings: [], applied: { undoCheckpoint: null } })

@@ -9,6 +9,7 @@ import type { Checkpoint } from '../../model/checkpoint.ts'
 import { likeness } from '../../model/identity.ts'
 import { refuseSeveral } from '../../model/repositories.ts'
 import { refusal } from '../../system/git/refusal.ts'
+import { openRepository } from '../../system/git/repository.ts'
 import { lastWithSnapshot } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { type Rewinding, type RewindNeeds, rewindTo } from '../rewind/rewind.ts'
@@ -89,11 +90,12 @@ async function requireClone(
   checkpoint: Checkpoint,
   dir: string,
 ): Promise<void> {
+  const { root } = await openRepository(dir, { env: needs.env })
   const kept = origins.get(checkpoint.session)
-  const here = kept && (await originOf(needs, dir))
+  const here = kept && (await originOf(needs, root))
   if (!kept || !here) return
   if (here.rootCommits.length > 0 && likeness(here, kept.origin) === 0) {
-    throw refusal(`${here.root} is not a clone of the session's project.`, 'Pass --dir with one that is.')
+    throw refusal(`${root} is not a clone of the session's project.`, 'Pass --dir with one that is.')
   }
 }
 

@@ -4,6 +4,7 @@ import type { Snapshot } from '../../model/snapshot.ts'
 import { checkpointsOf, travelledWith } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { keptOrigin } from '../../system/store/origins.ts'
+import { sessionById } from '../../system/store/sessions.ts'
 import { readSnapshot } from '../../system/store/snapshots.ts'
 import { withoutSecretFiles } from '../transfer/secret-files.ts'
 
@@ -15,11 +16,13 @@ const MOST_READ = 50
  * after that is new to the checkpoint, pushed or not.
  */
 export function* supersededSnapshots(db: Database, { lineage }: Ancestry, target: Checkpoint): Generator<Snapshot> {
+  // An imported copy starts with the first turn that it inherited, so its own first checkpoint tells when it was made.
+  const madeAt = keptOrigin(db, target.session)
+    ? (checkpointsOf(db, target.session).at(-1) ?? target).createdAt
+    : (sessionById(db, target.session)?.startedAt ?? 0)
   const handedOn = lineage.flatMap(({ id }, index) => {
     const next = lineage[index + 1]
     if (!next || id === target.session) return []
-    // An imported copy starts with the first turn that it inherited, so its own first checkpoint tells when it was made.
-    const madeAt = (keptOrigin(db, next.id) && checkpointsOf(db, next.id).at(-1)?.createdAt) ?? next.startedAt
     const isBefore = ({ kind, snapshot, head, createdAt }: Checkpoint): boolean => {
       const end = next.restoredHead ?? 0
       // One that was taken before a prompt belongs to the turn after its head.
