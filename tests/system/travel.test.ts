@@ -185,6 +185,7 @@ test('nothing of what is excluded by now is pushed, by any way', async () => {
   await call('append_journal', { session: secret.id, entry: 'zeppelin log' })
   await call('session_save_handoff', { project: client, key_context: 'zeppelin context' })
   memoryFile(laptop, client, 'airship', 'zeppelin by hand')
+  memoryFile(laptop, join(client, 'never-saved'), 'blimp', 'zeppelin of an unknown project')
   await laptop.json(['handoff-ls'])
   const { nativeId } = await laptop.json(['restore', secret.id, '--agent', 'claude', '--dir', laptop.project])
   const copy = claudeTranscript(laptop.home, laptop.project, { id: nativeId })

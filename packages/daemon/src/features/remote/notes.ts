@@ -7,6 +7,7 @@ import { limits } from '../../model/export/format.ts'
 import { isNote, NoteRecord } from '../../model/export/notes.ts'
 import type { Session } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
+import { contextWriters } from '../../system/store/contexts.ts'
 import { isForgotten } from '../../system/store/forgotten.ts'
 import { type PushedNotes, pushedNotes } from '../../system/store/remote.ts'
 import { sessionById, sessionByNativeId } from '../../system/store/sessions.ts'
@@ -50,9 +51,12 @@ export async function packNotes(needs: Needs, contextMark: number | undefined): 
     key.startsWith(BY_HAND) ? { type: 'topic-deleted', key: key.slice(BY_HAND.length) } : [],
   )
   const since = contextsSince(db, contextMark)
-  const contexts = since.records.filter(({ project }) => !exclusion.covers(project)).map(contextNote)
+  const writers = contextWriters(db)
+  const contexts = since.records
+    .map((record) => ({ record: contextNote(record), session: sessionById(db, writers.get(record.id) ?? '') }))
+    .filter(({ record, session }) => !exclusion.covers(projectIn(record)) && !(session && isExcluded(needs, session)))
 
-  const wanted = [...changed, ...[...deleted, ...contexts].map((record) => ({ record }))]
+  const wanted = [...changed, ...deleted.map((record) => ({ record })), ...contexts]
   const readable = wanted.filter(({ record }) => NoteRecord.safeParse(record).success)
   const projects = await projectRecords(
     needs,
@@ -73,7 +77,8 @@ export async function packNotes(needs: Needs, contextMark: number | undefined): 
 
 function mayLeave(needs: Needs, { record, session }: Collected): boolean {
   if (needs.exclusion.covers(projectIn(record))) return false
-  if (!session) return true
+  // A memory folder's name does not give its project's path, which may be an excluded one.
+  if (!session) return needs.exclusion.isEmpty() || (projectIn(record)?.includes('/') ?? false)
   // A name is its whole thread's.
   if (record.type === 'name' && inheritsExcluded(needs, session)) return false
   return session.messageCount > 0 && !isExcluded(needs, session)
@@ -81,18 +86,13 @@ function mayLeave(needs: Needs, { record, session }: Collected): boolean {
 
 /** Each is redacted with the secrets that its own session shows. That session may have been forgotten meanwhile. */
 function leaving({ db, config }: Needs, notes: readonly { record: NoteRecord; session?: Session }[]): NoteRecord[] {
-  const bySession = new Map<string | undefined, NoteRecord[]>()
-  for (const { record, session } of notes) {
-    const records = bySession.get(session?.id) ?? []
-    records.push(record)
-    bySession.set(session?.id, records)
-  }
-  return [...bySession].flatMap(([id, records]) => {
-    const session = id === undefined ? undefined : sessionById(db, id)
-    if (id !== undefined && !session) return []
-    return config().remote.redact
-      ? redactNotes(records, session && knownSecrets(conversationOf(db, session))).value
-      : records
+  const secrets = new Map<string, ReturnType<typeof knownSecrets>>()
+  const kept = notes.filter(({ session }) => !session || sessionById(db, session.id))
+  // In order, since each change of a context builds on the one before.
+  return kept.flatMap(({ record, session }) => {
+    if (!config().remote.redact) return record
+    if (session && !secrets.has(session.id)) secrets.set(session.id, knownSecrets(conversationOf(db, session)))
+    return redactNotes([record], session && secrets.get(session.id)).value
   })
 }
 

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import type { Environment } from '@handshake/core/environment'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Session } from '../../model/session.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { gitIn } from '../../system/git/run.ts'
+import { isUntouchedSince } from '../../system/git/untouched.ts'
 import { checkpointsOf, snapshotOf } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { importOf, lastInEachDirectory } from '../../system/store/imports.ts'
@@ -15,7 +17,7 @@ import type { Recorder } from './recorder.ts'
 
 /** For this long after a session's last turn, whatever happens in its worktree is the same work. */
 const CURRENT_MS = 14 * 86_400_000
-/** Looking runs git, so a push passes over older work unless its worktree is among the last few that were used. */
+/** Looking runs git, so beyond the worktrees that were used last, a push passes over old work and untouched trees. */
 const ALWAYS_LOOKED_AT = 10
 const AT_ONCE = 4
 
@@ -41,12 +43,14 @@ interface Work {
 export async function recordEveryTree(needs: PresentNeeds): Promise<Remark[]> {
   const waiting = latestWork(needs.db)
     .filter((work, rank) => rank < ALWAYS_LOOKED_AT || isCurrent(work))
-    .values()
+    .entries()
   const remarks: Remark[] = []
   async function takeTurns(): Promise<void> {
-    for (const work of waiting) {
+    for (const [rank, work] of waiting) {
+      await setImmediate()
       const session = continuationOf(needs.db, work)
-      if (session) remarks.push(...(await recordTree(needs, work, session)))
+      if (!session || (rank >= ALWAYS_LOOKED_AT && isAsRecorded(needs.db, work, session))) continue
+      remarks.push(...(await recordTree(needs, work, session)))
     }
   }
   await Promise.all(Array.from({ length: AT_ONCE }, takeTurns))
@@ -83,6 +87,11 @@ function continuationOf(db: Database, work: Work): Session | undefined {
   const session = sessionById(db, work.session)
   const newest = session && threadOf(db, session).newest
   return newest && !importOf(db, newest.id) && rootOf(newest.cwd) === work.root ? newest : session
+}
+
+function isAsRecorded(db: Database, { root }: Work, session: Session): boolean {
+  const last = lastFiles(db, session)
+  return last?.session === session.id && isUntouchedSince(root, last.createdAt)
 }
 
 async function recordTree(needs: PresentNeeds, work: Work, session: Session): Promise<Remark[]> {

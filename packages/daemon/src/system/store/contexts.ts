@@ -129,3 +129,8 @@ export function versionIds(db: Database): string[] {
 export function ledgerIn(db: Database, project: string): LedgerRow[] {
   return selectLedger(db, 'WHERE project = ? ORDER BY sequence', project)
 }
+
+/** By the id of a version or a ledger entry, the session that saved it. */
+export function contextWriters(db: Database): Map<string, string> {
+  return new Map(db.tuples<[string, string]>('SELECT id, session FROM context_writers'))
+}

@@ -77,6 +77,11 @@ export function firstSnapshotIn(db: Database, project: string): string | undefin
 export function deleteUnusedFolders(db: Database): void {
   db.run('DELETE FROM moves WHERE id NOT IN (SELECT move FROM session_moves)')
   db.run(
+    `DELETE FROM note_places WHERE coalesce(found, name) NOT IN (
+       SELECT project FROM topics UNION SELECT project FROM context_versions UNION SELECT project FROM context_ledger
+     )`,
+  )
+  db.run(
     `DELETE FROM folders WHERE path NOT IN (
        SELECT project FROM sessions WHERE project NOT NULL
        UNION SELECT project FROM topics UNION SELECT project FROM context_versions UNION SELECT project FROM context_ledger
