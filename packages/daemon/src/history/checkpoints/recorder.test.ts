@@ -4,13 +4,17 @@ import { findExecutable } from '@handshake/core/environment'
 import { pino } from 'pino'
 import { expect, test } from 'vitest'
 import { latestSnapshotOf } from '../../../../../tests/support/saved.ts'
-import { scratchFolder } from '../../../../../tests/support/scratch.ts'
+import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { scratchRepository, script } from '../../../../../tests/support/scratch-repository.ts'
 import { defaultLimits } from '../../model/config/snapshot-limits.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { checkpointsOf } from '../../system/store/checkpoints.ts'
 import { openDatabase } from '../../system/store/database.ts'
+import { toRow } from '../../system/store/message-row.ts'
+import { addMessage } from '../../system/store/messages.ts'
 import { openSession } from '../../system/store/sessions.ts'
+import { dropSnapshot } from '../../system/store/thinning.ts'
+import { collectUnused } from '../../system/store/unused.ts'
 import { createRecorder, type RecorderOptions } from './recorder.ts'
 
 function setUp(cwd: string | null, options: Partial<RecorderOptions> = {}) {
@@ -120,4 +124,27 @@ test('checkpoints go with their session, and a late one for it holds up no other
   await expect(record(session, 'response')).rejects.toThrow()
   await record({ ...openSession(db, 'codex', 'other', 0), cwd: session.cwd }, 'response')
   expect(count('checkpoints')).toBe(1)
+})
+
+test('in a folder of repositories git runs only in the touched one, whose contents go with their last snapshot', async () => {
+  const [folder, trace] = [scratchFolder(), join(scratchFolder(), 'trace')]
+  const api = scratchRepository({ a: '1' }, join(folder, 'api'))
+  for (let each = 0; each < 200; each++) put(join(folder, `other-${each}/.git/HEAD`), '')
+  const env = withGit(`pwd -P >> ${trace}; exec ${findExecutable('git', process.env)} "$@"`)
+  const { db, session, record, count } = setUp(folder, { env })
+  const action = { kind: 'shell', command: 'ls other-1 && touch api/a' } as const
+  const call = toRow({ role: 'assistant', parts: [{ type: 'tool_call', id: 'c', name: 'sh', input: {}, action }] })
+  addMessage(db, { id: 1, session: session.id, parent: null }, call, { chunk: 1, key: '' })
+  api.write('a', '2')
+  const first = await record(session, 'manual')
+  api.write('a', '3')
+  await record(session, 'manual')
+  expect(new Set(readFileSync(trace, 'utf8').trim().split('\n'))).toEqual(new Set([api.root]))
+
+  expect(count('blobs')).toBe(2)
+  await db.lock.exclusive(() => dropSnapshot(db, first.id, 'Thinned'))
+  expect(count('blobs')).toBe(1)
+  db.run('DELETE FROM sessions')
+  await collectUnused(db)
+  expect(count('blobs')).toBe(0)
 })

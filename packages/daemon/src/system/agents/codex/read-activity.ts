@@ -2,7 +2,9 @@
 import { unescape as decodePercents } from 'node:querystring'
 import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
+import type { Action } from '../../../model/message.ts'
 import { tail } from '../../../model/text.ts'
+import { Directory, shellOf } from '../actions.ts'
 import { Blocks, partsOfBlocks } from './content.ts'
 import { FileChanges, patchOfChanges } from './patch.ts'
 import { readReview, readTyped } from './prompt.ts'
@@ -14,6 +16,7 @@ const NOTICE_OUTPUT_LENGTH = 2000
 
 const Command = z.object({
   command: z.array(z.string()),
+  cwd: Directory,
   aggregated_output: z.string().nullish(),
   exit_code: z.number().nullish(),
 })
@@ -79,18 +82,20 @@ function readDirect(thread: Thread, callId: string, item: Fields): Change[] {
 }
 
 function readNested(thread: Thread, id: string, item: Fields): Change[] {
-  const answered = (name: string, input: unknown, output: Output): Change[] => {
+  const answered = (name: string, input: unknown, output: Output, action?: Action): Change[] => {
     for (const part of output.parts) if (part.type === 'text') remember(thread.nested, digest(part.text))
     return [
-      ...say(thread, 'assistant', [toolCall(id, name, input)]),
+      ...say(thread, 'assistant', [toolCall(id, name, input, action)]),
       ...say(thread, 'tool', [resultOf(id, { ...output, failed: output.failed || hasFailed(item) })]),
     ]
   }
   switch (item.type) {
     case 'CommandExecution':
-      return reading(Command, item, ({ command, aggregated_output: output, exit_code: code }) =>
-        answered('exec_command', { cmd: commandLine(command) }, commandOutput(output ?? '', code ?? 0)),
-      )
+      return reading(Command, item, ({ command, cwd, aggregated_output: output, exit_code: code }) => {
+        const cmd = commandLine(command)
+        const action = shellOf(cmd, cwd && pathOf(cwd))
+        return answered('exec_command', { cmd }, commandOutput(output ?? '', code ?? 0), action)
+      })
     case 'FileChange':
       return reading(Patch, item, ({ changes, stdout, stderr }) =>
         answered('apply_patch', { input: patchOfChanges(changes) }, commandOutput((stdout ?? '') + (stderr ?? ''), 0)),
