@@ -33,6 +33,11 @@ export const growth: Scenario = async (stage) => {
   await stage.handshake(['sync'])
   const alone = await work(stage, 'alone', 0, small)
   const crowded = await work(stage, 'crowded', UNTRACKED, small)
+  const [times, floor]: [number[], number[]] = [[], []]
+  while (times.length < LOGS) {
+    floor.push(await timed(alone.log))
+    times.push(await timed(crowded.log))
+  }
   const cost = (name: string, { bytes }: { bytes: number }, atMost: number): Figure => ({
     name: `a turn, ${name}`,
     value: bytes / 1000,
@@ -45,15 +50,15 @@ export const growth: Scenario = async (stage) => {
     cost('1,900 untracked files', crowded, 10),
     {
       name: 'log, 1,900 untracked files',
-      value: crowded.log,
+      value: median(times),
       unit: 'ms',
-      floor: { name: 'without them', value: alone.log },
+      floor: { name: 'without them', value: median(floor) },
       target: { times: 2 },
     },
   ]
 }
 
-/** Works in a new repository. Gives what a turn adds to the database after the first, and how long its log takes. */
+/** Works in a new repository. Gives what a turn adds to the database after the first, and a way to ask for its log. */
 async function work(stage: Stage, name: string, untracked: number, edit: (root: string, turn: number) => void) {
   const home = dirname(stage.bin)
   const root = join(home, name)
@@ -80,7 +85,5 @@ async function work(stage: Stage, name: string, untracked: number, edit: (root: 
   const before = await used()
   for (let number = 1; number <= TURNS; number++) await turn(number)
   const bytes = ((await used()) - before) / TURNS
-  const times: number[] = []
-  while (times.length < LOGS) times.push(await timed(log))
-  return { bytes, log: median(times) }
+  return { bytes, log }
 }

@@ -10,7 +10,7 @@ import type { Snapshot } from '../../model/snapshot.ts'
 import { oneLine } from '../../model/text.ts'
 import { isoTime } from '../../model/time.ts'
 import type { Git } from '../../system/git/run.ts'
-import { readBlob } from '../../system/store/blobs.ts'
+import { blobReader } from '../../system/store/blobs.ts'
 import { checkpointsOf, snapshotOf, whereItIsNow } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { messageById } from '../../system/store/messages.ts'
@@ -123,12 +123,13 @@ type Compare = (from: Snapshot, to: Snapshot, patch?: boolean) => Promise<Drift>
 /** Opens each repository once, however many snapshots are compared. */
 function comparer({ db, env }: TimelineNeeds): (session: string) => Compare {
   const repositories = new Map<string, Git>()
+  const stored = blobReader(db)
   function compare(session: string, from: Snapshot, to: Snapshot, options: CompareOptions): Promise<Drift> {
     const kept = keptOrigin(db, session)
     const root = kept ? kept.found : to.root
     const git = repositories.get(to.root) ?? (root ? gitOnDemand(root, { env }) : withoutClone)
     repositories.set(to.root, git)
-    return compareSnapshots({ git, stored: (hash) => readBlob(db, hash) }, from, to, options)
+    return compareSnapshots({ git, stored }, from, to, options)
   }
   return (session) => (from, to, patch) =>
     from.repositories || to.repositories

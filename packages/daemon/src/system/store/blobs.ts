@@ -5,6 +5,8 @@ import type { Database } from './database.ts'
 import { IN_PIECES, leavesOf, type NewPiece, putPieces, readPiece } from './pieces.ts'
 
 const LARGEST_WHOLE = 16 * 1024
+/** About 32 MB. */
+const PIECES_REMEMBERED = 8000
 
 const INSERT_BLOB = 'INSERT OR IGNORE INTO blobs (hash, size, brotli) VALUES (?, ?, ?)'
 
@@ -37,11 +39,29 @@ function* piecesOf(whole: Uint8Array): Generator<NewPiece> {
 }
 
 export function readBlob(db: Database, hash: string): Buffer | undefined {
+  return readWith(db, hash, (id) => readPiece(db, id))
+}
+
+/** For several versions of the same files: a piece that they share is decompressed once. */
+export function blobReader(db: Database): (hash: string) => Buffer | undefined {
+  // By digest, because an id may be given out again between two reads.
+  const known = new Map<string | undefined, Buffer>()
+  function piece(id: number): Buffer {
+    const digest = db.value<string>('SELECT hex(digest) FROM pieces WHERE id = ?', id)
+    const content = known.get(digest) ?? readPiece(db, id)
+    if (known.size >= PIECES_REMEMBERED) known.clear()
+    known.set(digest, content)
+    return content
+  }
+  return (hash) => readWith(db, hash, piece)
+}
+
+function readWith(db: Database, hash: string, piece: (id: number) => Buffer): Buffer | undefined {
   return db.reading(() => {
     const row = db.get<Compressed>('SELECT brotli, size FROM blobs WHERE hash = ?', hash)
     if (!row) return undefined
     if (row.brotli.length > 0) return verified(decompress(row), hash)
     const leaves = leavesOf(db, db.value('SELECT piece FROM blob_roots WHERE hash = ?', hash))
-    return verified(Buffer.concat(leaves.map(({ id }) => readPiece(db, id))), hash)
+    return verified(Buffer.concat(leaves.map(({ id }) => piece(id))), hash)
   })
 }

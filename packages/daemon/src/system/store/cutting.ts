@@ -11,7 +11,7 @@ const STRETCHES = [
 /** How many bytes the rolling hash depends on. */
 const WINDOW = 64
 
-const GROUP = { fewest: 4, odds: 10, most: 28 }
+const GROUP = { fewest: 4, odds: 6, most: 18 }
 
 /** Pieces of about 4 KB. */
 export function* cutBytes(content: Uint8Array): Generator<Uint8Array> {
@@ -40,7 +40,7 @@ export function* cutBytes(content: Uint8Array): Generator<Uint8Array> {
   }
 }
 
-/** Groups of about a dozen. */
+/** Groups of about eight. */
 export function* cutList<Item>(items: readonly Item[], nameOf: (item: Item) => string): Generator<Item[]> {
   let group: Item[] = []
   for (const item of items) {

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { hashOf } from '../../model/hash.ts'
 import { blobsOf, type ChangedPath, type Snapshot } from '../../model/snapshot.ts'
-import { hasBlob, putBlob, readBlob } from './blobs.ts'
+import { blobReader, hasBlob, putBlob, readBlob } from './blobs.ts'
 import { addCheckpoint, checkpointById } from './checkpoints.ts'
 import { GarbledValue } from './compression.ts'
 import { cutBytes } from './cutting.ts'
@@ -53,6 +53,7 @@ test.each([
   ['noise', () => noise(5_000_000)],
 ])('5 MB of %s that gain a line a turn, at the start, middle or end, cost at most 14 KB a turn', async (_, make) => {
   const { db, file, mark } = setUp()
+  const read = blobReader(db)
   let bytes = make()
   await mark([await file('big', bytes)])
   for (const place of [0, 0.5, 1]) {
@@ -63,7 +64,7 @@ test.each([
       await mark([await file('big', bytes)])
     }
     expect((usedBytes(db) - before) / TURNS).toBeLessThan(14_000)
-    expect(readBlob(db, hashOf(bytes))?.equals(bytes)).toBe(true)
+    expect(read(hashOf(bytes))?.equals(bytes)).toBe(true)
   }
 })
 
