@@ -17,6 +17,7 @@ import { createAdmission } from './admission.ts'
 import { type Failure, trackFailures } from './failures.ts'
 import { type Hook, receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
+import { watchPresence } from './presence.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { isOutdated, type Rebuild } from './rebuild.ts'
 import { announcedResponses, hasMovedOn, isFresh, justFinished } from './responses.ts'
@@ -81,8 +82,8 @@ export function startCapture(options: CaptureOptions): Capture {
   const failures = trackFailures(log, onFailure)
   const admission = createAdmission({ db, exclusion, find })
   const queue = createQueue(work)
-  const watchers = stores.map(watch)
-  const sweep = createSweep(stores, needsSaving, noteStore)
+  const presence = watchPresence(stores, { watch, onArrival: () => void logged(sweepAll()), onError: cannotWatch })
+  const sweep = createSweep({ all: stores, present: presence.present }, needsSaving, noteStore)
   const survey = createSurvey(db, home, log, stores)
   const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
@@ -96,7 +97,7 @@ export function startCapture(options: CaptureOptions): Capture {
   const inbox = hookInbox(home.spool, hook, spoolFailed)
   const drain = (): void => void db.lock.whenFree(inbox.drain)
   const wanted = (): Watched => ({ files: [], folders: [home.spool] })
-  watchers.push(createWatcher({ wanted, onChange: drain, onError: spoolFailed }))
+  const spoolWatcher = createWatcher({ wanted, onChange: drain, onError: spoolFailed })
 
   function find(agent: Agent, nativeId: string): Source | undefined {
     return stores
@@ -121,11 +122,11 @@ export function startCapture(options: CaptureOptions): Capture {
   }
 
   async function work(job: Job): Promise<void> {
-    if ((await save(job)) && isFresh(job.source.updatedAt)) rewatch()
+    if ((await save(job)) && isFresh(job.source.updatedAt)) presence.refresh()
   }
 
-  function rewatch(): void {
-    for (const watcher of watchers) watcher.refresh()
+  function cannotWatch(err: unknown, agent?: string): void {
+    log.warn({ err, agent }, 'could not watch; hooks and the sweep still save')
   }
 
   function checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void {
@@ -159,7 +160,7 @@ export function startCapture(options: CaptureOptions): Capture {
         return { files: [...new Set(recent.map(({ path }) => path))], folders: agent.transcripts.folders(env, recent) }
       },
       onChange: (path) => look(store, () => agent.transcripts.at(env, path)),
-      onError: (err) => log.warn({ err, agent: agent.name }, 'could not watch; hooks and the sweep still save'),
+      onError: (err) => cannotWatch(err, agent.name),
     })
   }
 
@@ -202,7 +203,7 @@ export function startCapture(options: CaptureOptions): Capture {
   const savedSince = (time: number): Promise<void> =>
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
   // The sessions worth watching are known only once the history is in.
-  void savedSince(0).then(rewatch).then(survey.run)
+  void savedSince(0).then(presence.refresh).then(survey.run)
   const warmedUp = Promise.race([logged(warmUp()), delay(A_MOMENT)])
 
   return {
@@ -234,7 +235,7 @@ export function startCapture(options: CaptureOptions): Capture {
     stalls: () => findStalls(db, failures),
     strayOf: survey.strayOf,
     async close() {
-      await Promise.all(watchers.map((watcher) => watcher.close()))
+      await Promise.all([presence.close(), spoolWatcher.close()])
       await responses.flush()
       stopping.abort()
       await Promise.all([firstSweep, queue.close(), survey.close()])

@@ -7,18 +7,18 @@ const SLICE = 100
 /** Goes through every agent's store, for what hooks and watcher missed. */
 export interface Sweep {
   all(): Promise<Job[]>
-  /** The next few sources, so that an idle daemon costs the same however much history there is. */
+  /** The next few sources of the stores that exist, so that an idle daemon costs the same however much history there is. */
   slice(): Job[]
 }
 
 /** `onListed` is called after each agent's store has been gone through, with what stopped that, if anything. */
 export function createSweep(
-  stores: readonly AgentStore[],
+  stores: { all: readonly AgentStore[]; present(): readonly AgentStore[] },
   isUnsaved: (job: Job) => boolean,
   onListed: (store: AgentStore, error?: unknown) => void,
 ): Sweep {
-  function* everything(): Generator<Job> {
-    for (const store of stores) {
+  function* everything(among: () => readonly AgentStore[]): Generator<Job> {
+    for (const store of among()) {
       const { agent, env } = store
       try {
         for (const source of agent.transcripts.list(env)) yield { agent, source }
@@ -39,10 +39,10 @@ export function createSweep(
     return { unsaved, done: false }
   }
 
-  let round = everything()
+  let round = everything(stores.present)
   return {
     async all() {
-      const jobs = everything()
+      const jobs = everything(() => stores.all)
       const found: Job[] = []
       for (;;) {
         const { unsaved, done } = take(jobs)
@@ -53,7 +53,7 @@ export function createSweep(
     },
     slice() {
       const { unsaved, done } = take(round)
-      if (done) round = everything()
+      if (done) round = everything(stores.present)
       return unsaved
     },
   }
