@@ -35,6 +35,7 @@ test('a dry run shows the plan, writes nothing and starts nothing', async () => 
   for (const path of ['.claude/settings.json', '.codex/hooks.json', '.config/opencode/plugins/handshake.js']) {
     expect(stdout).toContain(`create ~/${path}`)
   }
+  expect(stdout).not.toMatch(/hermes|gemini|copilot|qwen|kilo|cursor/i)
   expect(box.tree()).toEqual({})
   expect(fs.existsSync(box.at('.handshake'))).toBe(false)
 })

@@ -20,7 +20,7 @@ export interface SetupReport {
 export type SetupOutcome = SetupReport & Api['sync']['output'] & { backups: string[] }
 
 export function printPlan(cli: Cli, plan: SetupReport): void {
-  const { agents, aliases, notFound, remembers, writesLauncher, service } = plan
+  const { agents, aliases, remembers, writesLauncher, service } = plan
   const { print, paint } = cli.terminal
   const shell = aliases.files.length > 0 ? [{ label: 'Shell', ...aliases }] : []
   for (const { label, files, notes } of [...agents, ...shell]) {
@@ -37,7 +37,7 @@ export function printPlan(cli: Cli, plan: SetupReport): void {
   if ('reason' in service)
     print(`  ${paint('dim', 'start ')} on demand ${paint('dim', `(${cleanLine(service.reason)})`)}`)
   else print(`${renderChange(cli, service.file)}\n  ${paint(service.enables ? 'green' : 'dim', 'start ')} at login`)
-  if (notFound.length > 0) print(`\nNot found: ${notFound.join(', ')}. Run setup again after installing an agent.`)
+  if (agents.length === 0) print('\nNo agent was found. Run setup again after installing one.')
   print()
 }
 
