@@ -6,6 +6,10 @@ export const NO_OVERVIEW: Output<'overview'> = { threads: 0, archived: 0, projec
 
 export const Overview = createContext(NO_OVERVIEW)
 
+export function useAgent(name: string): Output<'overview'>['agents'][number] | undefined {
+  return useContext(Overview).agents.find((agent) => agent.name === name)
+}
+
 export function useAgentLabel(name: string): string {
-  return useContext(Overview).agents.find((agent) => agent.name === name)?.label ?? name
+  return useAgent(name)?.label ?? name
 }

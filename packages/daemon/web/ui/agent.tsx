@@ -1,8 +1,8 @@
 import type { JSX } from 'preact'
-import { useAgentLabel } from '../data/overview.ts'
+import { useAgent, useAgentLabel } from '../data/overview.ts'
 
 export function AgentMark({ name }: { name: string }): JSX.Element {
-  return <span class="agent-mark" data-agent={name} aria-hidden="true" />
+  return <span class="agent-mark" style={{ background: useAgent(name)?.colour }} aria-hidden="true" />
 }
 
 export function Agent({ name }: { name: string }): JSX.Element {

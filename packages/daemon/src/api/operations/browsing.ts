@@ -37,11 +37,12 @@ export const overview = operation({
         threads: among('project', value, count),
       })),
       agents: [...names].map((name) => {
-        const { label, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
+        const { label, colour = null, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
         const count = counts.get(name) ?? 0
         return {
           name,
           label: label ?? name,
+          colour,
           aliases,
           count,
           threads: among('agent', name, count),

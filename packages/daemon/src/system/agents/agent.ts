@@ -17,6 +17,8 @@ export interface Agent {
   aliases: string[]
   /** The name that people read, such as "Claude Code". */
   label: string
+  /** Of its mark on the page. */
+  colour?: string
   executable: string
   /** The releases that the tests run, oldest first. */
   testedVersions: string[]

@@ -19,6 +19,7 @@ export const claudeCode: Agent = {
   name: 'claude-code',
   aliases: ['claude'],
   label: 'Claude Code',
+  colour: '#d97757',
   executable: 'claude',
   testedVersions: ['2.1.358'],
   variables: ['CLAUDE_CONFIG_DIR'],

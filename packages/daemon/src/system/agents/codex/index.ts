@@ -16,6 +16,7 @@ export const codex: Agent = {
   name: 'codex',
   aliases: [],
   label: 'Codex',
+  colour: '#1fa585',
   executable: 'codex',
   testedVersions: ['0.177.3'],
   variables: ['CODEX_HOME'],

@@ -15,6 +15,7 @@ export const gemini: Agent = {
   name: 'gemini',
   aliases: ['gemini-cli'],
   label: 'Gemini CLI',
+  colour: '#4b8bf5',
   executable: 'gemini',
   testedVersions: ['0.72.0'],
   variables: ['GEMINI_CLI_HOME'],

@@ -16,6 +16,7 @@ export const hermes: Agent = {
   name: 'hermes',
   aliases: ['hermes-agent'],
   label: 'Hermes',
+  colour: '#d1a125',
   executable: 'hermes',
   testedVersions: [],
   variables: ['HERMES_HOME'],

@@ -18,6 +18,7 @@ export const opencode: Agent = {
   name: 'opencode',
   aliases: [],
   label: 'OpenCode',
+  colour: '#a276e8',
   executable: 'opencode',
   testedVersions: ['1.19.5', '2.2.5'],
   variables: [

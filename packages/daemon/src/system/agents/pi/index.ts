@@ -15,6 +15,7 @@ export const pi: Agent = {
   name: 'pi',
   aliases: [],
   label: 'Pi',
+  colour: '#df6aa6',
   executable: 'pi',
   testedVersions: ['0.73.1'],
   variables: ['PI_CODING_AGENT_DIR', 'PI_CODING_AGENT_SESSION_DIR'],
