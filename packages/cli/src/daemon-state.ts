@@ -10,6 +10,8 @@ import { send } from './client.ts'
 
 /** With the command's own start, this stays within five seconds. */
 const PATIENCE = 3250
+/** On a machine with no core free. Not for ever, since a loop that spins waits for one too. */
+const PATIENCE_WHEN_STARVED = 15_000
 const LOOK_EVERY = 250
 /** A request may itself be what occupies the daemon. */
 const PATIENCE_WITH_A_REQUEST = 30_000
@@ -79,13 +81,14 @@ async function silenceOf(
   const ours = existsSync(home.holder) ? holderOf(home) : daemonWithPid(record.pid)
   if (ours?.pid !== record.pid) return undefined
   const [written, waited] = [lastWrite(home), timeKeptWaiting(ours.pid)]
+  const isStarved = (silence: number): boolean =>
+    silence < PATIENCE_WHEN_STARVED && timeKeptWaiting(ours.pid) - waited > silence / 2
   // Counted in looks and not by the clock, since this process may be suspended too.
-  for (let silence = LOOK_EVERY; silence < patience; silence += LOOK_EVERY) {
+  for (let silence = LOOK_EVERY; silence < patience || isStarved(silence); silence += LOOK_EVERY) {
     await delay(LOOK_EVERY, undefined, { signal })
     if (isSuspended(ours.pid)) return { state: 'suspended', process: ours, record }
   }
-  const isStarved = timeKeptWaiting(ours.pid) - waited > patience / 2
-  const isBusy = existsSync(home.busy) || lastWrite(home) !== written || isStarved
+  const isBusy = existsSync(home.busy) || lastWrite(home) !== written
   return { state: isBusy ? 'busy' : 'stuck', process: ours, record }
 }
 
