@@ -63,6 +63,20 @@ test('the payload reaches the daemon as it is, with the token and the time', asy
   expect(spooled()).toEqual([])
 })
 
+test("the event in the hook's command goes along, to the daemon and to the spool", async () => {
+  const events = []
+  const { box, home, spooled } = await withStandIn(
+    createHttpServer((request, response) => {
+      events.push(request.headers['x-handshake-event'])
+      response.writeHead(503).end()
+    }),
+  )
+  const env = { ...PATIENT_HOOK, HANDSHAKE_HOME: join(box.home, 'elsewhere') }
+  expect(await box.run(['hook', 'claude-code', 'Stop', '--home', home.root], { input: PAYLOAD, env })).toEqual(QUIET)
+  expect(events).toEqual(['Stop'])
+  expect(spooled().map((name) => JSON.parse(readFileSync(join(home.spool, name), 'utf8')).event)).toEqual(['Stop'])
+})
+
 test("the daemon's answer is printed for the agent", async () => {
   const { hook } = await withStandIn(createHttpServer((_, response) => response.end('Grüße')))
   expect(await hook()).toEqual({ ...QUIET, stdout: 'Grüße' })

@@ -7,6 +7,7 @@ export const hook: Register = (program, { env }) => {
     .command('hook')
     .description("take an agent's hook payload on stdin (setup installs the calls)")
     .argument('<agent>', 'the agent that sends it')
+    .argument('[event]', 'its name, for an agent whose payload does not say')
     .option('--home <dir>', "Handshake's home, in place of HANDSHAKE_HOME")
-    .action((agent, { home }) => runHook(agent, home, env))
+    .action((agent, event, { home }) => runHook({ agent, event }, home, env))
 }

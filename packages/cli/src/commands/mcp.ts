@@ -11,6 +11,6 @@ export const mcp: Register = (program, { env, cwd }) => {
     .action(async ({ agent, home }) => {
       const { bridge } = await import('../mcp-bridge.ts')
       const own = home ? { ...env, HANDSHAKE_HOME: expandPath(home, env) } : env
-      await bridge(locateHome(own), own, { ...(agent && { agent }), cwd, parentPid: String(process.ppid) })
+      await bridge(locateHome(own), own, agent, cwd)
     })
 }

@@ -1,6 +1,8 @@
-// `handshake hook AGENT [--home DIR]`, without the cost of loading a command-line parser.
+// `handshake hook AGENT [EVENT] [--home DIR]`, without the cost of loading a command-line parser.
 import { runHook } from './run.ts'
 
-const [, agent = '', option = '', value] = process.argv.slice(2)
+const [, agent = '', ...rest] = process.argv.slice(2)
+const event = rest[0]?.startsWith('-') ? undefined : rest.shift()
+const [option = '', value] = rest
 
-void runHook(agent, option === '--home' ? value : /^--home=(.+)/s.exec(option)?.[1], process.env)
+void runHook({ agent, event }, option === '--home' ? value : /^--home=(.+)/s.exec(option)?.[1], process.env)

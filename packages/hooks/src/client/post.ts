@@ -3,6 +3,8 @@ import { connect } from 'node:net'
 
 export interface HookEvent {
   agent: string
+  /** Its name in the agent's settings, where the hook's command gives it. */
+  event?: string
   /** When the hook fired, in epoch milliseconds. */
   time: number
   payload: Buffer
@@ -12,7 +14,8 @@ const WAIT_MS = 600
 const MAX_ANSWER_BYTES = 64 * 1024
 
 /** The daemon's answer, which is mostly empty, or nothing when it did not take the event in time. */
-export function post(url: string, token: string, { agent, time, payload }: HookEvent): Promise<Buffer | undefined> {
+export function post(url: string, token: string, hook: HookEvent): Promise<Buffer | undefined> {
+  const { agent, event, time, payload } = hook
   const { host, hostname, port } = new URL(url)
   // HTTP/1.0 rules out a chunked answer, and has the daemon close the connection after it.
   const head = [
@@ -21,6 +24,7 @@ export function post(url: string, token: string, { agent, time, payload }: HookE
     `authorization: Bearer ${token}`,
     `x-handshake-time: ${time}`,
     `x-handshake-parent: ${process.ppid}`,
+    ...(event ? [`x-handshake-event: ${encodeURIComponent(event)}`] : []),
     'content-type: application/json',
     `content-length: ${payload.length}`,
   ]

@@ -6,22 +6,24 @@ import { readPayload } from './payload.ts'
 import { type HookEvent, post } from './post.ts'
 import { spool } from './spool.ts'
 
+type Call = Pick<HookEvent, 'agent' | 'event'>
+
 /**
  * Runs the hook and ends the process. An agent shows, or even obeys, a hook's errors and exit code, so this is the one
  * place where every failure is dropped: the watcher and the sweep save whatever a lost hook would have.
  */
-export function runHook(agent: string, home: string | undefined, env: Environment): Promise<never> {
+export function runHook(call: Call, home: string | undefined, env: Environment): Promise<never> {
   const leave = (): never => process.exit(0)
   process.on('uncaughtException', leave)
-  return forward(agent, home ? { ...env, HANDSHAKE_HOME: home } : env).then(leave, leave)
+  return forward(call, home ? { ...env, HANDSHAKE_HOME: home } : env).then(leave, leave)
 }
 
 /** Hands the payload on stdin to the daemon, or else leaves it in the spool and starts one. */
-async function forward(agent: string, env: Environment): Promise<void> {
+async function forward(call: Call, env: Environment): Promise<void> {
   const time = Math.round(Date.now() - process.uptime() * 1000)
   const parent = process.ppid
   const home = locateHome(env)
-  const event = { agent, time, payload: await readPayload(process.stdin) }
+  const event = { ...call, time, payload: await readPayload(process.stdin) }
 
   const answer = await deliver(home, event).catch(() => undefined)
   if (answer === undefined) {

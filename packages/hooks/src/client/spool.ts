@@ -12,10 +12,10 @@ const MAX_PAYLOAD_BYTES = 1024 * 1024
  * Keeps an event for the daemon. The oldest events make room, since the newest say most about a session. `parent` is
  * mostly a shell that ends with the hook, so the agent behind it has to be looked up now.
  */
-export function spool(home: Home, { agent, time, payload: bytes }: HookEvent, parent?: number): void {
+export function spool(home: Home, { agent, event, time, payload: bytes }: HookEvent, parent?: number): void {
   const payload = bytes.length <= MAX_PAYLOAD_BYTES ? bytes.toString() : ''
   if (!isJson(payload)) return
-  const about = JSON.stringify({ agent, time, process: parent && agentProcess(parent) })
+  const about = JSON.stringify({ agent, event, time, process: parent && agentProcess(parent) })
   // As text, since a payload can be too deep for JSON.stringify.
   writeAtomically(join(home.spool, `${time}-${process.pid}.json`), `${about.slice(0, -1)},"payload":${payload}}`)
 

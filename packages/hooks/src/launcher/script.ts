@@ -40,12 +40,12 @@ relink() {
   return 1
 }
 
-send() { "$node" "$handshake/bin/handshake.js" hook "$1"; }
+send() { "$node" "$handshake/bin/handshake.js" hook "$@"; }
 
 # An agent shows, or even obeys, a hook's errors and exit code. So the user is told of trouble once, as a session starts.
 if [ "$1" = hook ]; then
   exec 2>/dev/null
-  if ! answer=$(send "$2" || { relink && send "$2"; }); then
+  if ! answer=$(send "$2" "$3" || { relink && send "$2" "$3"; }); then
     [ "$3" = SessionStart ] && answer=${notice(GONE)}
   elif [ -z "$answer" ] && [ -e "$HANDSHAKE_HOME/${relative(home.root, home.startupError)}" ]; then
     [ "$3" = SessionStart ] && answer=${notice(NOT_STARTED)}

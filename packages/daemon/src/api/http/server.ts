@@ -45,7 +45,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
   server.post<{ Params: { agent: string } }>('/hooks/:agent', async ({ params, body, headers }, reply) => {
     const firedAt = Number(headers['x-handshake-time'])
     const agent = requireAgent(params.agent)
-    const hint = agent.hint(body)
+    const hint = agent.hint(body, headers['x-handshake-event']?.toString())
     if (!hint) return reply.code(204).send()
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined

@@ -22,6 +22,8 @@ export interface Client {
   agent?: string
   cwd?: string
   parentPid?: number
+  /** The value of the agent's `callerVariable`. */
+  nativeId?: string
 }
 
 export type Clues = Client & CallerClues
@@ -35,7 +37,8 @@ export async function callingSession(
   const { db, env, capture } = needs
   const agent = findAgent(agentName ?? caller.agent ?? '')?.name ?? agentName?.toLowerCase()
   const [told] = agents.flatMap(({ name, callerId }) => {
-    const nativeId = (agent ?? name) === name ? callerId?.(caller, env) : undefined
+    const stated = name === caller.agent ? caller.nativeId : undefined
+    const nativeId = (agent ?? name) === name ? (callerId?.(caller, env) ?? stated) : undefined
     return nativeId ? { agent: name, nativeId } : []
   })
   if (told) {

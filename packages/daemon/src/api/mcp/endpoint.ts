@@ -8,6 +8,7 @@ import { createMcpServer } from './server.ts'
 const CallerHeader = z.object({
   agent: z.string().optional(),
   cwd: z.string().startsWith('/').optional(),
+  nativeId: z.string().optional(),
   parentPid: z.coerce.number().int().optional(),
 })
 

@@ -11,6 +11,7 @@ const REMEMBERED_HOOKS = 500
 
 const Spooled = z.object({
   agent: z.string(),
+  event: z.string().optional(),
   time: z.number(),
   process: z.object({ pid: z.int().positive(), started: z.string() }).optional(),
   payload: z.unknown(),
@@ -43,7 +44,7 @@ export function hookInbox(spool: string, handle: Hook, onError: (error: unknown)
   function takeFile(path: string): void {
     const hook = Spooled.safeParse(readable(path)).data
     const agent = hook && findAgent(hook.agent)
-    const hint = agent?.hint(hook?.payload)
+    const hint = agent?.hint(hook?.payload, hook?.event)
     if (hook && agent && hint) take('spool', agent, hint, hook.time, hook.process)
     rmSync(path, { force: true })
   }

@@ -30,12 +30,14 @@ export interface Agent {
   readerVersion: number
   /** A reader that starts afresh, or goes on from the `state` of an earlier one. */
   reader(state?: unknown): Reader
-  /** What a hook's payload says, or nothing when it is not about a session. */
-  hint(payload: unknown): Hint | undefined
+  /** What a hook's payload says, or nothing when it is not about a session. `event` is the name in the hook's command. */
+  hint(payload: unknown, event?: string): Hint | undefined
   /** The use of its plan in what it passes to a status line command, if that input is this agent's. */
   statusLineWindows?(input: unknown): UsageWindow[]
   /** The native id of the session that an MCP call comes from, where the agent gives that away. */
   callerId?(clues: CallerClues, env: Environment): string | undefined
+  /** The variable in which it gives an MCP server the native id, if it starts a server for each session. */
+  callerVariable?: string
   /** A tool call is on disk before it is made, so the session that waits for an answer is the one that calls. */
   logsCallsFirst?: boolean
   writer: Writer
