@@ -113,3 +113,12 @@ export function blanks(option: string, names: readonly string[], separator = '='
 }
 
 export const BLANK = '<value>'
+
+export function addServerLikeGemini(server: Server): string[] {
+  return [
+    ...['mcp', 'add', '--scope', 'user', server.name],
+    ...('url' in server
+      ? [server.url, '--transport', server.transport, ...blanks('--header', server.headers, ': ')]
+      : [...server.command.slice(0, 1), ...blanks('--env', server.variables), '--', ...server.command.slice(1)]),
+  ]
+}

@@ -35,3 +35,20 @@ export function newsOf(name: string | undefined, events: Record<string, News>): 
 export function asAdditionalContext(additionalContext: string, hookEventName = 'SessionStart'): string {
   return JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } })
 }
+
+/** Claude Code's events, where they mean the same in the agents that took them over. */
+export function claudeEvents(source: string | undefined): Record<string, News> {
+  const isNew = !['resume', 'fork', 'branch'].includes(source ?? '')
+  return {
+    SessionStart:
+      source === 'compact' ? ACTIVITY : { event: 'start', status: 'idle', tell: asAdditionalContext, isNew },
+    UserPromptSubmit: {
+      event: 'prompt',
+      status: 'running',
+      tell: (text) => asAdditionalContext(text, 'UserPromptSubmit'),
+    },
+    Stop: { event: 'response', status: 'idle' },
+    SessionEnd: { event: 'end', status: 'stopped' },
+    PermissionRequest: AWAITS_PERMISSION,
+  }
+}

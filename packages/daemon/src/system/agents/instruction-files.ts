@@ -17,6 +17,8 @@ const KEY_STORE =
   /\/(?:\.(?:ssh|aws|gnupg|kube)\/|(?:\.claude|auth|oauth_creds|\.docker\/config)\.json$|gh\/hosts\.yml$)/
 const CODE_OR_COMMENT = /^ {0,3}(`{3,}|~{3,})[\s\S]*?^ {0,3}\1|`[^`\n]+`|<!--[\s\S]*?-->/gm
 const IMPORT = /(?<=^|\s)@((?:\\ |\S)+)/g
+/** Such a rule is loaded only once a file that it covers is read, and the transcript then has it. */
+const FOR_SOME_PATHS = /^---\r?\n(?:(?!---).*\r?\n)*?paths:/
 
 export interface InstructionFile {
   path: string
@@ -116,4 +118,9 @@ export function withImports(files: readonly InstructionFile[], env: Environment,
 
   for (const file of files) add(file, 0)
   return [...found.values()]
+}
+
+export function rulesIn(folder: string): InstructionFile[] {
+  const rules = filesAt(pathsUnder(join(folder, 'rules'), (path) => path.endsWith('.md')))
+  return rules.filter(({ text }) => !FOR_SOME_PATHS.test(text))
 }

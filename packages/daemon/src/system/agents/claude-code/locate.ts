@@ -1,11 +1,11 @@
 import { basename, dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
-import { readStateFile } from '@handshake/core/files'
 import type { Source, Transcripts } from '../agent.ts'
 import { type FileLayout, fileTranscripts } from '../file-layout.ts'
 import { describeFile, openingOf, pullLines } from '../jsonl-file.ts'
 import { entriesOf } from '../native-files.ts'
 import { strayFiles } from '../stray-files.ts'
+import { subagentAt } from '../subagent-files.ts'
 
 const MAX_FOLDER_NAME = 200
 const OPENING_BYTES = 64 * 1024
@@ -62,13 +62,6 @@ function sourceAt(path: string): Source | undefined {
   const sessionFolder = /^(.*)\/subagents\/(?:[^/]+\/){0,2}[^/]+$/.exec(path)?.[1]
   if (!sessionFolder || /^[\da-f-]{36}$/.test(name))
     return { ...file, nativeId: name, sideFolder: join(dirname(path), name) }
-  if (!name.startsWith('agent-')) return undefined
-
-  const { toolUseId } = readStateFile(metaFileOf(path)) ?? {}
-  const parent = { nativeId: basename(sessionFolder), callId: typeof toolUseId === 'string' ? toolUseId : undefined }
-  return { ...file, nativeId: `${parent.nativeId}/${name}`, parent, sideFolder: sessionFolder }
-}
-
-export function metaFileOf(subagentTranscript: string): string {
-  return subagentTranscript.replace(/\.jsonl$/, '.meta.json')
+  const subagent = subagentAt(path, basename(sessionFolder))
+  return subagent && { ...file, ...subagent, sideFolder: sessionFolder }
 }

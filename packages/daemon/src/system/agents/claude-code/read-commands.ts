@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { tagged } from './markup.ts'
+import { tagged } from '../tagged.ts'
 import { textIn } from './read-parts.ts'
 import type { ChainRecord } from './schema.ts'
 

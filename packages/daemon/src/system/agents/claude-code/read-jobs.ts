@@ -3,7 +3,8 @@ import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
 import { digestOf } from '../../../model/hash.ts'
 import { type Message, only, partsOf, type ToolResult } from '../../../model/message.ts'
-import { type Element, elementsOf, leadingElement, tagged } from './markup.ts'
+import { tagged } from '../tagged.ts'
+import { type Element, elementsOf, leadingElement } from './markup.ts'
 import type { ChainRecord } from './schema.ts'
 
 const MAX_JOBS = 100

@@ -1,7 +1,8 @@
 import { type Message, only, type Part, textOf } from '../../../model/message.ts'
 import { PLAN_OPENING, planIn } from '../../../model/plan-prompt.ts'
 import { shellCall, unlessBlank } from '../parts.ts'
-import { elementsOf, isWhollyMarkup, tagged } from './markup.ts'
+import { tagged } from '../tagged.ts'
+import { elementsOf, isWhollyMarkup } from './markup.ts'
 import { commandIn, isLocalCommand } from './read-commands.ts'
 import type { ChainRecord } from './schema.ts'
 

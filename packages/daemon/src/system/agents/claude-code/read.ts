@@ -6,8 +6,9 @@ import { type Message, only, partsOf, textOf } from '../../../model/message.ts'
 import { planIn, planTitle } from '../../../model/plan-prompt.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
+import { below } from '../record-chain.ts'
+import { tagged } from '../tagged.ts'
 import { actionOf, QUESTIONS } from './actions.ts'
-import { tagged } from './markup.ts'
 import { Commands, judgeCommand } from './read-commands.ts'
 import { Jobs, readJobs, readNotifications } from './read-jobs.ts'
 import { meaningOf } from './read-message.ts'
@@ -127,7 +128,7 @@ function isUnderstood({ type, message }: ChainRecord): boolean {
 
 function positionOf({ step }: State, { parentUuid, logicalParentUuid, subtype }: ChainRecord): Position | undefined {
   const parent = parentUuid ?? logicalParentUuid
-  if (parent) return step.includes(parent) ? undefined : { at: 'after', key: parent, parent: true }
+  if (parent) return step.includes(parent) ? undefined : below(parent)
   return parentUuid === null && subtype !== 'compact_boundary' ? { at: 'start' } : undefined
 }
 

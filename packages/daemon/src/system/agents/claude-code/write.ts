@@ -4,9 +4,11 @@ import type { Step } from '../../../model/history.ts'
 import type { Image, Text } from '../../../model/message.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
 import { createFile } from '../native-files.ts'
+import { chained } from '../record-chain.ts'
 import { toLines } from '../records.ts'
+import { metaFileOf } from '../subagent-files.ts'
 import { confirmSession } from './confirm.ts'
-import { metaFileOf, projectFolder } from './locate.ts'
+import { projectFolder } from './locate.ts'
 import { type NativeCall, nativeCalls } from './write-calls.ts'
 
 export const writer: Writer = {
@@ -18,15 +20,9 @@ async function write({ title, branch, history, onNamed }: Draft, host: Host): Pr
   const { env, cwd } = host
   const sessionId = randomUUID()
   onNamed?.(sessionId)
-  const bodies = history.flatMap((step) => recordsOf(step, cwd))
-  const uuids = bodies.map(() => randomUUID())
-  const start = Date.now() - bodies.length
-  const chain = bodies.map((body, index) => ({
-    parentUuid: uuids[index - 1] ?? null,
-    isSidechain: false,
-    ...body,
-    uuid: uuids[index],
-    timestamp: new Date(start + index).toISOString(),
+  const bodies = history.flatMap((step) => recordsOf(step, cwd)).map((body) => ({ isSidechain: false, ...body }))
+  const chain = chained(bodies).map((record) => ({
+    ...record,
     userType: 'external',
     // The picker hides sessions that the SDK or `claude -p` started.
     entrypoint: 'cli',

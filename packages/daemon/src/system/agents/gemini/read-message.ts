@@ -1,12 +1,13 @@
 import type { Change, Entry } from '../../../model/change.ts'
 import { type Message, type Notice, only, textOf } from '../../../model/message.ts'
 import type { StatusReport } from '../../../model/status.ts'
+import { type ContentPart, textIn } from '../gemini-parts.ts'
 import { ASKING, shellCall, statusAt, summaryOf, toolResult } from '../parts.ts'
 import { limitIn } from '../provider-errors.ts'
 import { QUESTIONS } from './actions.ts'
-import { callsOf, promptParts, replyParts, resultOf, steeringIn, textIn } from './read-parts.ts'
+import { callsOf, promptParts, replyParts, resultOf, steeringIn } from './read-parts.ts'
 import { endCopying, MAX_PROMPTS, noteCopy, type State } from './read-state.ts'
-import type { Call, ContentPart, LoggedMessage } from './schema.ts'
+import type { Call, LoggedMessage } from './schema.ts'
 
 /** All that marks the message before it as a compression's summary. */
 export const ACKNOWLEDGEMENT = 'Got it. Thanks for the additional context!'

@@ -1,8 +1,8 @@
-import { attached } from '../../../model/attachment.ts'
-import type { Image, Part, Text, ToolResult } from '../../../model/message.ts'
-import { attachedData, toolResult, unlessBlank } from '../parts.ts'
+import type { Part, Text, ToolResult } from '../../../model/message.ts'
+import { attachmentsIn, type ContentPart, imagesIn, outputOf, textIn, textsBeforeFiles } from '../gemini-parts.ts'
+import { toolResult, unlessBlank } from '../parts.ts'
 import { actionOf } from './actions.ts'
-import type { Call, ContentPart, LoggedMessage } from './schema.ts'
+import type { Call, LoggedMessage } from './schema.ts'
 
 const INJECTED =
   /^\s*<(session_context|hook_context)>.*?<\/\1>\s*|(?:(?<!\s)\s+)?<hook_context>(?:(?!<hook_context>).)*<\/hook_context>\s*$/gs
@@ -11,40 +11,20 @@ const NUDGE =
   /^(?:System: |Background execution update:\n<background_output>|Please continue\.$|You have [^.]+\. You have one final chance|Here is (?:the user's editor context|a summary of changes in the user's editor context))/
 /** What the user typed while Gemini worked. */
 const STEERING = /^User (?:steering update|hints):\n<user_input>\n(.*)\n<\/user_input>\n/s
-/** Where the files that were mentioned with `@` begin. Earlier releases do not log the prompt apart from them. */
-const REFERENCED = /\n?--- Content from referenced files ---/
 const WRAPPED = /^<untrusted_context[^>\n]*>\n(.*)\n<\/untrusted_context>$/s
 const SHELL_FAILURE =
   /\n(?:Exit Code|Signal): (?!0\b|\(none\))\S+(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*$/
 const SHELL_FRAME = /^Output: |\nProcess Group PGID: \d+$/g
 
-export function textIn(parts: readonly ContentPart[]): string {
-  return parts.flatMap(({ text, thought }) => (thought ? [] : (text ?? []))).join('')
-}
-
-function imagesIn(parts: readonly ContentPart[]): Image[] {
-  return parts.flatMap(({ inlineData }): Image | [] =>
-    inlineData?.mimeType.startsWith('image/')
-      ? { type: 'image', mediaType: inlineData.mimeType, data: inlineData.data }
-      : [],
-  )
-}
-
 /** What a person said in a `user` record, which may be nothing. */
 export function promptParts({ content, displayContent }: LoggedMessage): Part[] {
   if (content.some(({ functionResponse }) => functionResponse)) return []
   const typed = displayContent?.length ? displayContent : content
-  const end = typed.findIndex(({ text = '' }) => REFERENCED.test(text))
-  const texts = typed
-    .slice(0, end < 0 ? undefined : end + 1)
-    .map(({ text = '' }) => (text.split(REFERENCED, 1)[0] ?? '').replace(INJECTED, ''))
+  const texts = textsBeforeFiles(typed)
+    .map((text) => text.replace(INJECTED, ''))
     .map((text) => STEERING.exec(text)?.[1] ?? text)
     .filter((text) => !NUDGE.test(text))
-  const files = content.flatMap(({ inlineData: file, fileData }) => {
-    if (fileData) return attached(fileData.fileUri)
-    return file ? attachedData(file.displayName ?? file.mimeType, file.mimeType, file.data) : []
-  })
-  return [...texts.flatMap((text) => unlessBlank('text', text)), ...files]
+  return [...texts.flatMap((text) => unlessBlank('text', text)), ...attachmentsIn(content)]
 }
 
 /** What a person said in a record of results. */
@@ -73,8 +53,7 @@ export function replyParts(reply: LoggedMessage): Part[] {
 export function resultOf({ id, name, status }: Pick<Call, 'id' | 'name' | 'status'>, parts: ContentPart[]): ToolResult {
   const responses = parts.flatMap(({ functionResponse }) => functionResponse ?? [])
   const own = responses.find((each) => each.id === id) ?? responses[0]
-  const said = own ? (own.response.error ?? own.response.output ?? own.response) : textIn(parts)
-  const text = (typeof said === 'string' ? said : JSON.stringify(said)).replace(WRAPPED, '$1')
+  const text = (own ? outputOf(own) : textIn(parts)).replace(WRAPPED, '$1')
   const isShell = name === 'run_shell_command'
   const isError = status === 'error' || own?.response.error !== undefined || (isShell && SHELL_FAILURE.test(text))
   const images = imagesIn([...(own?.parts ?? []), ...(responses.length > 1 ? [] : parts)])

@@ -1,9 +1,9 @@
 import { isObject } from '@handshake/core/files'
 import type { Change } from '../../../model/change.ts'
 import type { Reader } from '../agent.ts'
+import { textIn } from '../gemini-parts.ts'
 import { statusAt } from '../parts.ts'
 import { ACKNOWLEDGEMENT, API_ERROR, readMessage, summaryEntry } from './read-message.ts'
-import { textIn } from './read-parts.ts'
 import { endCopying, State } from './read-state.ts'
 import { LoggedMessage, Metadata, Patch } from './schema.ts'
 

@@ -1,24 +1,7 @@
 import { z } from 'zod'
 import { parseTime } from '../../../model/time.ts'
-import { lenient, optionalText } from '../lenient.ts'
-
-const InlineData = z.object({ mimeType: z.string(), data: z.string(), displayName: z.string().optional() })
-
-const ContentPart = z.object({
-  text: z.string().optional(),
-  thought: z.unknown().optional(),
-  inlineData: InlineData.optional(),
-  fileData: lenient(z.object({ fileUri: z.string() })),
-  functionCall: z.object({ id: z.string().optional(), name: z.string(), args: z.unknown().optional() }).optional(),
-  functionResponse: z
-    .object({
-      id: z.string().optional(),
-      response: z.record(z.string(), z.unknown()).default({}),
-      parts: z.array(z.object({ inlineData: InlineData.optional() })).default([]),
-    })
-    .optional(),
-})
-export type ContentPart = z.infer<typeof ContentPart>
+import { ContentPart } from '../gemini-parts.ts'
+import { optionalText } from '../lenient.ts'
 
 const PartOrText = z.union([z.string().transform((text): ContentPart => ({ text })), ContentPart])
 const Content = z.union([z.array(PartOrText), PartOrText.transform((part) => [part])])

@@ -1,11 +1,10 @@
-import { realpathSync } from 'node:fs'
-import { dirname, join, sep } from 'node:path'
+import { join } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
-import { unlessUnreadable } from '@handshake/core/user-file'
 import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 import { z } from 'zod'
 import type { Start } from '../runner.ts'
 import { settingsIn } from '../settings-file.ts'
+import { trustLevel } from '../trusted-folders.ts'
 import { geminiFolder } from './projects.ts'
 
 const Settings = z.object({
@@ -42,17 +41,9 @@ function settingsOf(env: Environment): z.infer<typeof Settings> {
   return settingsIn(join(geminiFolder(env), 'settings.json'), Settings)
 }
 
-/** The longest rule that covers the folder decides. Git plays no part, so a worktree elsewhere needs its own. */
 function isTrusted({ cwd, env }: Start): boolean {
   if (settingsOf(env).security.folderTrust?.enabled === false || env.GEMINI_CLI_TRUST_WORKSPACE === 'true') return true
   const path = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(geminiFolder(env), 'trustedFolders.json')
-  const [rule] = Object.entries(settingsIn(path, z.record(z.string(), z.string())))
-    .filter(([folder, level]) => covers(level === 'TRUST_PARENT' ? dirname(folder) : folder, cwd))
-    .sort(([one], [other]) => other.length - one.length)
-  return rule !== undefined && rule[1] !== 'DO_NOT_TRUST'
-}
-
-function covers(folder: string, cwd: string): boolean {
-  const real = unlessUnreadable(() => realpathSync(folder))
-  return real !== undefined && join(cwd, sep).startsWith(join(real, sep))
+  const level = trustLevel(path, cwd)
+  return level !== undefined && level !== 'DO_NOT_TRUST'
 }

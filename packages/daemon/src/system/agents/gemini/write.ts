@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import { hashOf } from '../../../model/hash.ts'
 import type { Prompt, Reply } from '../../../model/history.ts'
 import type { Draft, Host, RawCopy, Writer } from '../agent.ts'
+import { toContentPart } from '../gemini-parts.ts'
 import { createFile } from '../native-files.ts'
 import { toLines } from '../records.ts'
 import { shortId } from './locate.ts'
@@ -49,9 +50,7 @@ async function write({ title, history, onNamed }: Draft, host: Host): Promise<st
 }
 
 function promptRecord({ parts }: Prompt): object {
-  const content = parts.map((part) =>
-    part.type === 'text' ? { text: part.text } : { inlineData: { mimeType: part.mediaType, data: part.data } },
-  )
+  const content = parts.map(toContentPart)
   const [first, ...rest] = content
   return first?.text && DROPPED.test(first.text)
     ? { type: 'user', content: [{ text: ZERO_WIDTH_SPACE + first.text }, ...rest], displayContent: content }

@@ -1,9 +1,10 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
-import type { Change, Entry, Facts, Position } from '../../../model/change.ts'
+import type { Change, Entry, Facts } from '../../../model/change.ts'
 import type { Message } from '../../../model/message.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
+import { below } from '../record-chain.ts'
 import { idInName } from './locate.ts'
 import { meaningOf } from './read-message.ts'
 import { Body, Header, Link, RESTORED } from './schema.ts'
@@ -55,7 +56,7 @@ function readEntry(state: State, link: Link, body: Body | undefined): Change[] {
  * alone, their order and time, and an entry's id only marks the place after them, for its children to find.
  */
 function entriesFor({ id, parentId }: Link, name: string, messages: readonly Message[]): Entry[] {
-  const parent = parentId === null ? { at: 'start' as const } : after(parentId)
+  const parent = below(parentId)
   const entries = messages.map(
     (message, index): Entry => ({
       type: 'entry',
@@ -64,11 +65,7 @@ function entriesFor({ id, parentId }: Link, name: string, messages: readonly Mes
       message,
     }),
   )
-  return id ? [...entries, { type: 'entry', key: id, from: after(entries.at(-1)?.key) ?? parent }] : entries
-}
-
-function after(key: string | undefined): Position | undefined {
-  return key ? { at: 'after', key, parent: true } : undefined
+  return id ? [...entries, { type: 'entry', key: id, from: below(entries.at(-1)?.key) ?? parent }] : entries
 }
 
 function factsOf(body: Body): Facts[] {
