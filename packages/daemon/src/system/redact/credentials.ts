@@ -199,6 +199,20 @@ export const CREDENTIALS: Syntax[] = [
     hints: ['[pypi]', '[testpypi]', '[distutils]', '[client]', '[mysql]'],
     pattern: /password(?<=\[(?:pypi|testpypi|distutils|client|mysql)\][\s\S]{1,400}) ?= ?["']?([^\s"'`\\]{4,256})/dg,
   },
+  // A remote in rclone.conf
+  {
+    label: 'secret',
+    hints: ['key = '],
+    pattern: /\bkey = (?<=\btype = \w{1,30}\r?\n[^[]{0,400})([\w+/=-]{16,512})/dg,
+    accepts: looksGenerated,
+  },
+  // A setting whose name and value are two attributes, as in NuGet.config, web.config and Spring's beans.
+  {
+    label: 'secret',
+    hints: ['" value="'],
+    pattern: /\b(?:key|name)="[\w.:-]{0,80}(?:password|passwd|pwd|secret|token|api_?key)" value="([^"\n{]{4,512})"/dgi,
+    accepts: (value) => looksGenerated(value) || !/^(?:true|false|[$@%#].*)$/i.test(value),
+  },
   // What AWS and Azure answer.
   {
     label: 'secret',

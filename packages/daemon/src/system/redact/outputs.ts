@@ -6,7 +6,7 @@ import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.t
 import type { Span } from './span.ts'
 
 const HINT =
-  /secret|token|pass|key|pwd|credential|get-parameter|vault|kv get|decrypt|\bop |\bbw |config:get|sops |output -raw/i
+  /secret|token|pass|key|pwd|credential|get-parameter|vault|kv get|decrypt|\bop |\bbw |config:get|sops |output -raw|userlist/i
 const SECRET_NAME = String.raw`\w{0,60}(?:SECRET|TOKEN|PASSWORD|PASS|_PWD|_KEY)\b`
 /** Commands that print a secret. */
 const REVEALING = new RegExp(
@@ -26,7 +26,7 @@ const REVEALING = new RegExp(
     'secret-tool lookup|lpass show|sops (?:-d|--decrypt|decrypt)|ansible-vault view|infisical secrets get',
     String.raw`(?:terraform|tofu|pulumi stack) output .*(?:secret|token|password|signing|_key\b)`,
     String.raw`(?:(?:docker|kubectl) .{0,100})?(?:printenv |echo "?\$\{?)${SECRET_NAME}\}?"?$`,
-    String.raw`cat (?:\S*/run/secrets/\S+|\S*[/._-](?:token|password|secret|api[_-]?key)(?:\.txt)?|\S*master\.key)$`,
+    String.raw`cat (?:\S*/run/secrets/\S+|\S*[/._-](?:token|password|secret|api[_-]?key)(?:\.txt)?|\S*master\.key|\S*passwd-\w*fs|\S*userlist\.txt)$`,
   ].join('|')})`,
 )
 /** Pipelines that cut a secret out of a file, or make one. */
@@ -40,6 +40,8 @@ const FIELD =
   /"(?:value|Value|data|Plaintext|SecretString|keyString|authorizationToken|primaryKey|secondaryKey)": ?"((?:[^"\\\n]|\\.){4,8192})"/g
 const ANY_FIELD = /"([\w.-]{1,80})": ?"([^\s"\\]{8,8192})"/g
 const ROW = /^([\w.-]{1,80})(?::? {2,}|: |\t|=)(\S+)$/
+const QUOTED_LOGIN = /^"[^"]{1,64}" "([^"]{4,256})"/
+const CELLS = /\t| {2,}| [|│] /
 const PUBLIC =
   /(?:id|arn|name|time|date|at|on|version|expiration|accessor|tenant|subscription|path|url|host|type|duration|etag|crc32c|created|updated)$/i
 const MESSAGE = /\b(?:error|not|no|denied|failed|warning|usage|please|exit|exited|output|running|completed)\b|:$/i
@@ -77,11 +79,13 @@ export function answerSpans(output: string, alone: boolean): Span[] {
     const [, name, value] = ROW.exec(line.text) ?? []
     const bare = line.text.replace(/^"(.*)"$/, '$1')
     const isAll = alone && said.length === 1 && !MESSAGE.test(bare) && !/^[{[(<]/.test(bare)
-    if (isAll || (/^[^\s{[]\S*$/.test(bare) && !/^\w+=[^=]/.test(bare) && isOpaque(bare))) {
+    const password = QUOTED_LOGIN.exec(line.text)?.[1]
+    if (password) spans.push(spanIn(line, password))
+    else if (isAll || (/^[^\s{[]\S*$/.test(bare) && !/^\w+=[^=]/.test(bare) && isOpaque(bare))) {
       if (bare.length >= 4 && !isPlaceholder(bare) && !isPath(bare)) spans.push(spanIn(line, bare))
     } else if (value && isSecretField(name, value)) spans.push(spanIn(line, value))
-    else if (line.text.includes('\t'))
-      for (const cell of line.text.split('\t'))
+    else if (line.text.includes('\t') || (!value && CELLS.test(line.text)))
+      for (const cell of line.text.split(CELLS))
         if (looksGenerated(cell) && isOpaque(cell)) spans.push(spanIn(line, cell))
   }
   return spans

@@ -135,6 +135,8 @@ describe('everyday secrets', () => {
   })
 
   it.each([
+    ['cat web.config', '<add key="ShowPassword" value="false" /><add key="ApiKey" value="%API_KEY%" />'],
+    ['cat main.tf', 'type = s3\nkey = terraform/production/state'],
     ['export T=$(gh auth token) && git rev-parse HEAD', draw(40, HEX)],
     ['gh auth token | docker login --password-stdin', 'Succeeded'],
     ['kubectl get secrets', 'NAME  TYPE\ndb-v2-creds  Opaque'],
