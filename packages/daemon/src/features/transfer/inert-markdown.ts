@@ -13,8 +13,9 @@ export function inertMarkdown(markdown: string): string {
   const numbered = markdown.replace(LIVE, (_all, _slashes, _character, at: number) => place(at))
   const tokens = Lexer.lex(`${withoutTabs(numbered)}\n\n${place(markdown.length)}`)
   const inCode = placesInCode(tokens)
+  const isSure = !hasDoubtfulTable(tokens)
   const inert = markdown.replace(LIVE, (all, slashes: string, character: string, at: number) =>
-    inCode.has(at) ? all : slashes + slashes + (character === '<' ? '&lt;' : `&#${character.charCodeAt(0)};`),
+    isSure && inCode.has(at) ? all : slashes + slashes + (character === '<' ? '&lt;' : `&#${character.charCodeAt(0)};`),
   )
   const openFence = inCode.has(markdown.length) && tokens.at(-1)?.raw.match(/`{3,}|~{3,}/)?.[0]
   return openFence ? `${inert}\n${openFence}\n` : inert
@@ -27,6 +28,16 @@ function placesInCode(tokens: Token[]): Set<number> {
     for (const [, at] of String(token.text).matchAll(PLACE)) places.add(Number(at))
   })
   return places
+}
+
+/** Renderers differ on whether a fence's first line, or a line without `|`, heads a table, and so on what is code. */
+function hasDoubtfulTable(tokens: Token[]): boolean {
+  let found = false
+  walkTokens(tokens, ({ type, raw }) => {
+    if (type === 'code') found ||= /^.*\|.*\n[ |:]*-[ |:-]*(?:\n|$)/.test(raw)
+    if (type === 'table') found ||= /^[^|\n]*\n/.test(raw)
+  })
+  return found
 }
 
 /** After `> `, a tab is two columns in CommonMark, but starts a code block in marked. */

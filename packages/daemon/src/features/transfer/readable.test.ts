@@ -1,6 +1,7 @@
 import { marked } from 'marked'
 import { expect, test } from 'vitest'
 import { buildHandoff } from '../../handoff/build-handoff.ts'
+import { inertMarkdown } from './inert-markdown.ts'
 import { render } from './readable.ts'
 
 const evil = '"><script>x</script>\n```\n# Heading'
@@ -76,6 +77,10 @@ test.each([
   const page = marked.parse(exported('md', said), { async: false })
   expect(page).not.toMatch(/<script|<img|href="javascript/)
   expect(page).toContain('<h1>Conversation</h1>')
+})
+
+test.each(['``` | a\n-|-\nb | <img>', 'a\n|---|\n    <img>'])('%j, code only to some renderers, is escaped', (said) => {
+  expect(inertMarkdown(said)).not.toContain('<img>')
 })
 
 test('rendered Markdown shows types as they were written, in prose and in code', () => {
