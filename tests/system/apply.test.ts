@@ -88,6 +88,78 @@ test.for([
   expect(treeOf(laptop)).toEqual(before)
 })
 
+test('what the first machine changed after the other took its files stays, pushed or not', async () => {
+  const { laptop, desk } = await workOnTheLaptop()
+  await pushed(laptop, desk)
+  write(laptop, 'draft.md', 'after sending\n')
+  write(laptop, 'idea.md', 'after sending\n')
+  await laptop.json(['push'])
+  await laptop.json(['checkpoint'])
+  await desk.json([...APPLY, '--yes'])
+  write(desk, 'app.ts', 'at the desk\n')
+  await pushed(desk, laptop)
+
+  const before = treeOf(laptop)
+  const refused = await laptop.run([...APPLY, '--yes'])
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('of its own: "draft.md".') })
+  expect(treeOf(laptop)).toEqual(before)
+  write(laptop, 'draft.md', 'untracked\n')
+  await laptop.json([...APPLY, '--yes'])
+  const read = (path: string) => readFileSync(join(laptop.project, path), 'utf8')
+  expect(['app.ts', 'idea.md'].map(read)).toEqual(['at the desk\n', 'after sending\n'])
+})
+
+test.for(['never applied', 'undone'])('work that was sent but %s is not replaced on the way back', async (how) => {
+  const { laptop, desk } = await workOnTheLaptop()
+  await exported(laptop, desk)
+  const { applied } = await desk.json(how === 'undone' ? [...APPLY, '--yes'] : ['restore', '--agent', 'claude'])
+  if (applied) await desk.json(['rewind', applied.undoCheckpoint, '--yes'])
+  const own = claudeTranscript(desk.home, desk.project)
+  own.turn('Something else', 'Done')
+  write(desk, 'app.ts', 'at the desk\n')
+  await exported(desk, laptop)
+  const refused = await laptop.run([...APPLY, own.id, '--yes'])
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('of its own: "app.ts".') })
+})
+
+test('files that did not travel are no drift there, and are still here on the way back', async () => {
+  const { laptop, desk } = await workOnTheLaptop()
+  write(laptop, '.env', 'KEY=1\n')
+  write(laptop, 'client/plan.md', 'private\n')
+  put(join(laptop.home, '.handshake/config.toml'), `[capture]\nexclude = ["${laptop.project}/client"]`)
+  await pushed(laptop, desk)
+  const { nativeId, drift } = await desk.json([...APPLY, '--yes'])
+  expect(drift.changed).toEqual([])
+  expect(existsSync(join(desk.project, 'client'))).toBe(false)
+  expect(JSON.stringify(await desk.json(['show', nativeId]))).not.toContain('Deleted since')
+  write(desk, 'app.ts', 'at the desk\n')
+  await pushed(desk, laptop)
+  const { applied } = await laptop.json([...APPLY, '--yes'])
+  expect(applied.changes).toEqual([{ path: 'app.ts', action: 'overwrite' }])
+})
+
+test('a session without files is not offered --apply, and a checkpoint made on it goes back', async () => {
+  const [laptop, desk] = [sandbox(), sandbox()]
+  const transcript = claudeTranscript(laptop.home, laptop.home)
+  transcript.turn('A question', 'An answer')
+  const file = join(laptop.home, 'file')
+  await laptop.json(['export', transcript.id, '-o', file])
+  for (const said of [await pushed(laptop, desk), (await desk.run(['import', file])).stdout])
+    expect(said).toMatch(/handshake restore \w+\n/)
+
+  const summary = 'Ask Ana, with DB_PASSWORD=heron-4411x'
+  await desk.json(['checkpoint', transcript.id, '--summary', summary])
+  for (const [from, to] of [
+    [desk, laptop],
+    [laptop, desk],
+    [desk, laptop],
+  ])
+    await pushed(from, to)
+  const notesOn = async (machine: Sandbox) => (await machine.json(['handoff', transcript.id])).notes
+  expect(await notesOn(laptop)).toMatchObject([{ text: 'Ask Ana, with DB_PASSWORD=[REDACTED:password]' }])
+  expect(await notesOn(desk)).toHaveLength(1)
+})
+
 test('it previews, leaves no word of drift, can be run twice, and is undone when the agent fails', async () => {
   const { laptop, desk } = await workOnTheLaptop()
   await exported(laptop, desk)

@@ -32,6 +32,8 @@ export const importSession: Register = (program, { connect, env, terminal }) => 
       )
       if (notes > 0) terminal.print(`It brought ${count(notes, 'new note')}.`)
       if (diverged) terminal.print(`It went another way than ${diverged} did here, so it is a second, linked session.`)
-      terminal.print(`Carry it on in your clone with: handshake restore ${session.id} --apply`)
+      terminal.print(
+        `Carry it on in your clone with: handshake restore ${session.id}${imported.hasFiles ? ' --apply' : ''}`,
+      )
     })
 }

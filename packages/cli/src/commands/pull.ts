@@ -19,8 +19,8 @@ export const pull: Register = (program, { connect, env, terminal }) => {
       else terminal.print(`Pulled ${what}.`)
       if (unreadable > 0) terminal.note(`Left out ${count(unreadable, 'record')} that could not be read.`)
       if (!json && sessions.length > 0) {
-        const which = sessions.length === 1 ? `${sessions[0]} ` : ''
-        terminal.print(`Carry on in your clone with: handshake restore ${which}--apply`)
+        const which = sessions.length === 1 ? ` ${sessions[0]}` : ''
+        terminal.print(`Carry on in your clone with: handshake restore${which}${report.hasFiles ? ' --apply' : ''}`)
       }
 
       if (failures.length === 0) return

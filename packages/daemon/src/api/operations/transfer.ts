@@ -4,9 +4,11 @@ import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { readableFormats } from '../../features/transfer/readable.ts'
 import type { Capture } from '../../history/capture/capture.ts'
+import { hasFiles } from '../../history/checkpoints/latest.ts'
 import { type PresentNeeds, recordTreeOf } from '../../history/checkpoints/present.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
+import type { Database } from '../../system/store/database.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import type { JobRunner } from '../jobs.ts'
 import { AbsolutePath, Flag, operation, Reference } from './operation.ts'
@@ -41,10 +43,10 @@ export const importSession = operation({
   method: 'POST',
   summary: 'Save the session in an exported file',
   input: z.object({ file: AbsolutePath }),
-  async run(needs: { capture: Capture; jobs: JobRunner }, { file }) {
+  async run(needs: { db: Database; capture: Capture; jobs: JobRunner }, { file }) {
     // Whether this machine has the session from its own agent decides what becomes of it.
     await needs.capture.sync()
     const { session, ...outcome } = await needs.jobs.run('import', file)
-    return { session: viewSession(session), ...outcome }
+    return { session: viewSession(session), hasFiles: hasFiles(needs.db, session), ...outcome }
   },
 })

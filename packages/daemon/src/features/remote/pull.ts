@@ -1,4 +1,5 @@
 import { codeOf, messageOf } from '@handshake/core/errors'
+import { hasFiles } from '../../history/checkpoints/latest.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -13,6 +14,8 @@ export interface PullReport {
   machines: number
   /** The ids of the sessions that came, or grew. */
   sessions: string[]
+  /** Whether any of them has files to apply. */
+  hasFiles: boolean
   notes: number
   contexts: number
   /** Records that were left out of files that are otherwise sound. */
@@ -33,6 +36,7 @@ export async function pull(needs: RemoteNeeds & FinderNeeds & Reporting): Promis
   const report: PullReport = {
     machines: others.length,
     sessions: [],
+    hasFiles: false,
     notes: 0,
     contexts: 0,
     unreadable: 0,
@@ -81,7 +85,10 @@ async function applyFile(
   }
   try {
     const { session, added, unreadable } = await applyExport(needs, bytes)
-    if (added.messages + added.checkpoints > 0) report.sessions.push(session.id)
+    if (added.messages + added.checkpoints > 0) {
+      report.sessions.push(session.id)
+      report.hasFiles ||= hasFiles(needs.db, session)
+    }
     report.unreadable += unreadable
   } catch (error) {
     // It was forgotten here.

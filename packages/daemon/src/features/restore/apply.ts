@@ -8,6 +8,7 @@ import { wasWorkedIn } from '../../history/sessions/threads.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import { likeness } from '../../model/identity.ts'
 import { refuseSeveral } from '../../model/repositories.ts'
+import type { Exclusion } from '../../system/exclusion.ts'
 import { refusal } from '../../system/git/refusal.ts'
 import { openRepository } from '../../system/git/repository.ts'
 import { lastWithSnapshot } from '../../system/store/checkpoints.ts'
@@ -18,6 +19,7 @@ import type { Restored } from './restore.ts'
 import { supersededSnapshots } from './superseded.ts'
 
 export interface ApplyNeeds extends RewindNeeds {
+  exclusion: Exclusion
   restore(request: RestoreRequest): Promise<Restored>
 }
 
@@ -45,7 +47,7 @@ export async function applySession(needs: ApplyNeeds, request: RestoreRequest): 
   const dir = await directoryFor(needs, ancestry, request)
   if (dir) await requireClone(needs, ancestry, checkpoint, dir)
   const checkOut = {
-    superseded: () => supersededSnapshots(db, ancestry, checkpoint),
+    superseded: () => supersededSnapshots(needs, ancestry, checkpoint),
     command: `handshake restore ${session.id} --apply`,
   }
 

@@ -18,6 +18,7 @@ import type { Checkpoint } from '../../model/checkpoint.ts'
 import { refuseSeveral } from '../../model/repositories.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
+import { recordBases } from '../../system/store/bases.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { formerPaths } from '../../system/store/moves.ts'
@@ -145,6 +146,7 @@ async function inNewWorktree(
         if (futureRealPath(cwd) !== cwd)
           throw refusal(`${cwd} would be reached through a link.`, 'Leave out --worktree.')
         mkdirSync(cwd, { recursive: true })
+        recordBases(needs.db, root, checkpoint)
         return await work()
       } catch (error) {
         await worktree.remove()

@@ -13,6 +13,7 @@ import { below, joinSnapshots } from '../../model/repositories.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
+import { recordBases } from '../../system/store/bases.ts'
 import { addCheckpoint } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { addHeadMove, headMoveAfter } from '../../system/store/head-moves.ts'
@@ -116,6 +117,7 @@ async function rewindTree(
     const leftAlone = [...notHeld, ...skipped, ...planned.flatMap(({ path, plan }) => below(path, plan.leftAlone))]
     const outcome = { checkpoint: checkpoint.id, root, changes, leftAlone, warnings, head }
     const isDone = checkOut && !head && changes.length === 0 && !unfinished
+    if (isDone && !dryRun) recordBases(db, root, checkpoint)
     if (dryRun || isDone) return { ...outcome, undoCheckpoint: null }
 
     const writes: (() => Promise<void>)[] = []
@@ -134,6 +136,7 @@ async function rewindTree(
       throw new HandshakeError('REWIND_INTERRUPTED', `The rewind stopped halfway: ${messageOf(error)}.`, ways)
     }
     for (const journal of journals) rmSync(journal)
+    recordBases(db, root, checkpoint)
     return { ...outcome, undoCheckpoint: (checkOut && first) ?? undo.id }
   }
 

@@ -193,7 +193,7 @@ function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string |
   linkToOrigin(db, session)
   for (const copy of awaitingOrigin(db, session)) linkToOrigin(db, copy)
 
-  const stored = files && snapshot ? { checkpoint: files.checkpoint, snapshot } : undefined
+  const stored = files && snapshot ? { ...files, snapshot } : undefined
   const checkpoints = mergeCheckpoints(db, session, exported.checkpoints, stored)
   // Even without a repository to go by, its recorded path must never pass for a directory of this machine.
   const known = origin?.origin ?? keptOrigin(db, session.id)?.origin

@@ -7,6 +7,7 @@ import type { NoteRecord } from '../../model/export/notes.ts'
 import type { Session, SessionName } from '../../model/session.ts'
 import { redact, type secretsIn } from '../../system/redact/redact.ts'
 import { archivedAt } from '../../system/store/archives.ts'
+import { addedToImports } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import { identityAt } from '../../system/store/folders.ts'
 import { importOf } from '../../system/store/imports.ts'
@@ -18,6 +19,7 @@ import { isPinned } from '../../system/store/pins.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { versionedTopics } from '../../system/store/topics.ts'
 import { allUndos } from '../../system/store/undos.ts'
+import { NO_FILES } from './merge.ts'
 
 export interface Collected {
   /** Stays the same when the note changes. */
@@ -32,7 +34,7 @@ export const BY_HAND = 'written:'
 
 /** Every note here but the contexts, as it would travel, and not redacted. */
 export function collectNotes(db: Database): Collected[] {
-  return [...labels(db), ...undos(db), ...journal(db), ...topics(db)]
+  return [...labels(db), ...undos(db), ...journal(db), ...remarks(db), ...topics(db)]
 }
 
 /** Those of one session's export: its thread's, and those of its project that are no thread's. */
@@ -76,6 +78,7 @@ export function redactNotes(
 
 function wordsOf(note: NoteRecord): object {
   if (note.type === 'journal') return { text: note.text }
+  if (note.type === 'remark') return { title: note.title, summary: note.summary, decisions: note.decisions }
   if (note.type === 'name') return { name: note.name }
   if (note.type === 'topic') return { name: note.name, body: note.body, edits: note.edits, absent: note.absent }
   if (note.type !== 'context') return {}
@@ -121,6 +124,15 @@ function* journal(db: Database): Generator<Collected> {
     if (!session) continue
     const record: NoteRecord = { type: 'journal', session: nameOf(session), ...entry }
     yield { key: `journal:${entry.key}`, record, session, received }
+  }
+}
+
+function* remarks(db: Database): Generator<Collected> {
+  for (const { id, session: owner, createdAt, title, summary, decisions } of addedToImports(db, NO_FILES)) {
+    const session = sessionById(db, owner)
+    if (!session || !(title || summary || decisions?.length)) continue
+    const record: NoteRecord = { type: 'remark', session: nameOf(session), id, createdAt, title, summary, decisions }
+    yield { key: `remark:${id}`, record, session, received: false }
   }
 }
 

@@ -8,7 +8,7 @@ import { retitle, type Session, type SessionName } from '../../model/session.ts'
 import { oneLine } from '../../model/text.ts'
 import { slugOf } from '../../model/topic.ts'
 import { setArchived } from '../../system/store/archives.ts'
-import { addCheckpoint, checkpointById, checkpointsOf } from '../../system/store/checkpoints.ts'
+import { addCheckpoint, checkpointById, checkpointsOf, putCheckpoint } from '../../system/store/checkpoints.ts'
 import { versionIds } from '../../system/store/contexts.ts'
 import type { Database } from '../../system/store/database.ts'
 import { keyedEntries, receiveJournalRow } from '../../system/store/journal.ts'
@@ -68,6 +68,7 @@ export function mergeNotes(
     }
     if (!session) return false
     if (note.type === 'undo') return receiveUndo(db, { ...note, session: session.id })
+    if (note.type === 'remark') return mergeRemark(db, note, session)
     if (note.type !== 'journal') return mergeLabel(db, note, session.id)
     if (entries.has(note.key)) return false
     entries.add(note.key)
@@ -97,6 +98,14 @@ function mergeLabel(db: Database, note: RecordOf<'name' | 'shelf'>, id: string):
     setPinned(db, id, note.pinned)
     setArchived(db, id, note.pinned ? null : note.archivedAt)
   }
+  return true
+}
+
+function mergeRemark(db: Database, note: RecordOf<'remark'>, session: Session): boolean {
+  const { id, title, summary, decisions } = note
+  if (checkpointById(db, id)) return false
+  const position = { session: session.id, head: session.head, createdAt: Math.min(note.createdAt, Date.now()) }
+  putCheckpoint(db, { id, ...position, kind: 'manual', snapshot: null, problem: NO_FILES, title, summary, decisions })
   return true
 }
 

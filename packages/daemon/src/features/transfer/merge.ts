@@ -6,6 +6,7 @@ import { type Session, TITLE_LENGTH } from '../../model/session.ts'
 import { oneLine } from '../../model/text.ts'
 import { parseRecords } from '../../system/agents/records.ts'
 import { entryOf, IMPORTED_FORMAT } from '../../system/readers/export-reader.ts'
+import { receiveBases } from '../../system/store/bases.ts'
 import { checkpointById, putCheckpoint } from '../../system/store/checkpoints.ts'
 import { addChunk } from '../../system/store/chunks.ts'
 import { decompress } from '../../system/store/compression.ts'
@@ -68,7 +69,7 @@ export function mergeCheckpoints(
   db: Database,
   session: Session,
   records: readonly CheckpointRecord[],
-  files: { checkpoint: string; snapshot: string } | undefined,
+  files: { checkpoint: string; snapshot: string; bases?: string[] } | undefined,
 ): number {
   let added = 0
   for (const { type: _, id: given, inherited, head, ...notes } of records) {
@@ -86,6 +87,7 @@ export function mergeCheckpoints(
       snapshot,
       problem: snapshot ? null : NO_FILES,
     })
+    if (snapshot) receiveBases(db, id, [given, ...(files?.bases ?? [])])
   }
   return added
 }

@@ -12,6 +12,7 @@ import type { Session } from '../../model/session.ts'
 import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
+import { basesOf } from '../../system/store/bases.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -167,7 +168,7 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
       const content = sent?.has(hash) ? undefined : readBlob(db, hash)
       if (content) yield* blobRecords(hash, content)
     }
-    yield { type: 'snapshot', checkpoint: at.id, snapshot }
+    yield { type: 'snapshot', checkpoint: at.id, snapshot, bases: basesOf(db, at) }
   }
 
   async function* commits(): AsyncGenerator<ExportRecord> {

@@ -1,10 +1,11 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { Session } from '../../model/session.ts'
+import { omissionsOf } from '../../model/snapshot.ts'
 import { checkpointsOf, lastWithSnapshot } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
 import type { KeptOrigin } from '../../system/store/origins.ts'
-import type { Drift } from '../drift/compare.ts'
+import type { Drift, FileChange } from '../drift/compare.ts'
 import { type DriftNeeds, driftOf } from '../drift/drift.ts'
 import { seeingCommits, waitingCommits } from '../imported-projects/commits.ts'
 import { locate, type Whereabouts } from '../imported-projects/locate.ts'
@@ -16,6 +17,10 @@ import { requireSnapshot } from './resolve.ts'
 /** The files that a conversation last saw. A copy that has done nothing yet knows those of its origin up to the copy. */
 export function latestWithFiles(db: Database, { lineage }: Ancestry): Checkpoint | undefined {
   return lineage.map(({ id }, index) => lastWithSnapshot(db, id, lineage[index + 1]?.restoredHead)).findLast(Boolean)
+}
+
+export function hasFiles(db: Database, session: Session): boolean {
+  return latestWithFiles(db, ancestryOf(db, session)) !== undefined
 }
 
 export function requireFiles(db: Database, session: Session): Checkpoint {
@@ -39,7 +44,14 @@ export async function driftIn(
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const commits = await waitingCommits(needs, kept, snapshot, options.dir)
   const drift = await seeingCommits(needs, commits, (needs) => driftOf(needs, snapshot, options))
-  return { ...drift, unknown: [...drift.unknown, ...repositoriesNotHeld(needs.db, checkpoint, snapshot)] }
+  const unsent = new Set(kept ? omissionsOf(snapshot).map(({ path }) => path) : [])
+  const neverCame = ({ path, change }: FileChange): boolean => change === 'deleted' && unsent.has(path)
+  const missing = drift.changed.filter(neverCame).map(({ path }) => ({ path, reason: 'left on the other machine' }))
+  return {
+    ...drift,
+    changed: drift.changed.filter((each) => !neverCame(each)),
+    unknown: [...drift.unknown, ...missing, ...repositoriesNotHeld(needs.db, checkpoint, snapshot)],
+  }
 }
 
 /** Drift for those who can do without it: a repository that is gone or broken gives the reason instead. */

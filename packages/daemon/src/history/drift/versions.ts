@@ -29,6 +29,7 @@ const REASONS = {
   repository: 'a submodule or nested repository, which is not entered',
   ignored: 'ignored by git',
   special: 'not a regular file',
+  secret: 'a file of secrets, which did not travel',
   unreadable: 'could not be read',
 }
 
@@ -103,6 +104,7 @@ function workingVersion(worktree: WorktreeState): Version {
   if (worktree.kind === 'unknown') return { kind: 'unknown', reason: REASONS[worktree.reason] }
   const mode = worktree.kind === 'symlink' ? LINK_MODE : modeInGit(worktree.mode)
   const { content } = worktree
+  if ('omitted' in content && content.omitted === 'secret') return { kind: 'unknown', reason: REASONS.secret }
   return { kind: 'working', mode, size: content.size, hash: 'hash' in content ? content.hash : undefined }
 }
 

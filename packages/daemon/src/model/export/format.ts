@@ -80,7 +80,13 @@ export const ExportRecord = z.discriminatedUnion('type', [
   /** For other readers. Handshake makes its own from the rest. */
   z.strictObject({ type: z.literal('handoff'), handoff: z.unknown() }),
   z.strictObject({ type: z.literal('blob'), hash: Hash, data: z.string(), last: z.boolean() }),
-  z.strictObject({ type: z.literal('snapshot'), checkpoint: CheckpointRecord.shape.id, snapshot: SnapshotShape }),
+  z.strictObject({
+    type: z.literal('snapshot'),
+    checkpoint: CheckpointRecord.shape.id,
+    snapshot: SnapshotShape,
+    /** The checkpoints from other machines whose files these grew out of. */
+    bases: z.array(CheckpointRecord.shape.id).optional(),
+  }),
   z.strictObject({ type: z.literal('origin'), origin: Origin, bundle: Hash.nullable() }),
   ...noteRecords,
   z.strictObject({ type: z.literal('end'), sha256: Hash }),

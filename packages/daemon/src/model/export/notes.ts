@@ -45,6 +45,16 @@ export const noteRecords = [
   }),
   /** The file of a handoff that was written by hand is gone. */
   z.object({ type: z.literal('topic-deleted'), key: Id }),
+  /** The words of a manual checkpoint on a session of another machine. */
+  z.object({
+    type: z.literal('remark'),
+    session: Identity,
+    id: z.string().regex(/^[0-9a-f]{8,16}$/),
+    createdAt: Time,
+    title: text.nullable(),
+    summary: text.nullable(),
+    decisions: lines.nullable(),
+  }),
   z.object({ type: z.literal('name'), session: Identity, changedAt: Time, name: Name }),
   z.object({
     type: z.literal('shelf'),

@@ -99,11 +99,17 @@ export function checkpointsNamed(db: Database, text: string): Checkpoint[] {
   return select(db, 'substr(id, 1, length(:text)) = lower(:text) OR lower(title) = lower(:text)', { text })
 }
 
-/** The checkpoints of a session's project whose files came from another machine, or were sent to one. */
-export function travelledWith(db: Database, session: string, limit: number): Checkpoint[] {
-  const condition = `kind <> 'undo' AND snapshot IS NOT NULL
+/** The checkpoints of a session's project whose files came from another machine. */
+export function receivedInProjectOf(db: Database, session: string, limit: number): Checkpoint[] {
+  const condition = `snapshot IS NOT NULL
     AND session IN (SELECT id FROM sessions WHERE project = (SELECT project FROM sessions WHERE id = :session))
-    AND (session IN (SELECT session FROM origins) OR kind = 'push'
-         OR snapshot IN (SELECT mark ->> 'snapshot' FROM remote_pushed))`
+    AND id IN (SELECT checkpoint FROM received_bases)`
   return select(db, condition, { session }, limit)
+}
+
+/** The manual checkpoints made here on imported sessions. One that came along has received files, or this `problem`. */
+export function addedToImports(db: Database, problem: string): Checkpoint[] {
+  const condition = `kind = 'manual' AND session IN (SELECT session FROM origins)
+    AND problem IS NOT :problem AND id NOT IN (SELECT checkpoint FROM received_bases)`
+  return select(db, condition, { problem }).reverse()
 }

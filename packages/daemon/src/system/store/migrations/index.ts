@@ -23,6 +23,7 @@ import { pieces } from './022-pieces.ts'
 import { pendingHints } from './023-pending-hints.ts'
 import { headMoves } from './024-head-moves.ts'
 import { travel } from './025-travel.ts'
+import { bases } from './026-bases.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -51,4 +52,5 @@ export const migrations: readonly string[] = [
   pendingHints,
   headMoves,
   travel,
+  bases,
 ]
