@@ -14,6 +14,7 @@ import { drivers } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
+import { qwen } from './drivers/qwen.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { TOOLS } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
@@ -84,6 +85,7 @@ const STRICT = [
   { target: opencode, file: '.config/opencode/opencode.json', wide: '"allow"', narrow: '"ask"' },
   { target: opencode2, file: '.config/opencode/opencode.json', wide: '"allow"', narrow: '"ask"' },
   { target: gemini, file: '.gemini/settings.json', wide: /^{/, narrow: '{ "tools": { "allowed": [] },' },
+  { target: qwen, file: '.qwen/settings.json', wide: '"yolo"', narrow: '"default"' },
 ]
 
 test.for(sliced({ slice: STRICT.slice(0, 1), full: STRICT }))(

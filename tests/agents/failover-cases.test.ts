@@ -11,6 +11,7 @@ import { drivers, quickRing, ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
+import { qwen } from './drivers/qwen.ts'
 import { type Desk, receivedIn } from './harness/desk.ts'
 import {
   DONE,
@@ -73,11 +74,11 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     expectHandedOver(firstSent(desk, target), source)
     expect(processesAt(desk).filter((each) => programs.includes(each))).toEqual([])
     await shell.press('C-d')
-    if (target === gemini || target === claudeCode) await shell.press('C-d')
+    if ([gemini, qwen, claudeCode].includes(target)) await shell.press('C-d')
     await expectPrompt(shell, 0)
   })
 
-  test.for([codex, opencode, pi, opencode2])('goes on headless after $name', async (source) => {
+  test.for([codex, opencode, pi, qwen, opencode2])('goes on headless after $name', async (source) => {
     const desk = await staged(source, claudeCode)
     const command = ['handshake', 'run', source.executable, '--then', 'claude', '--yes', '--', ...source.start(TASK)]
     const shell = await shellWith(desk, command.map((word) => `'${word}'`).join(' '))
@@ -86,7 +87,7 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     expectHandedOver(firstSent(desk, claudeCode), source)
   })
 
-  test.for([opencode, gemini, pi, opencode2])('lets $name retry through a throttle', async (source) => {
+  test.for([opencode, gemini, pi, qwen, opencode2])('lets $name retry through a throttle', async (source) => {
     const desk = await staged(source, claudeCode)
     desk.model.script.on(TASK, 'throttle', 'throttle', 'throttle', { say: DONE })
     const shell = await runOn(desk, source, claudeCode)

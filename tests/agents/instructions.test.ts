@@ -9,6 +9,7 @@ import { gemini } from './drivers/gemini.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
+import { qwen } from './drivers/qwen.ts'
 import { deskForTest, receivedIn } from './harness/desk.ts'
 
 const PROMPT = 'Fix the greeting'
@@ -56,6 +57,21 @@ const journeys = sliced<Journey[]>({
       personal: '.gemini/GEMINI.md',
       args: gemini.start(`${PROMPT} as @notes.txt says`),
       lacks: ['skill'],
+      targets: [codex],
+    },
+    { ...fromClaude, targets: [qwen] },
+    {
+      source: qwen,
+      personal: '.qwen/QWEN.md',
+      args: qwen.start(`${PROMPT} as @notes.txt says`),
+      lacks: ['skill'],
+      targets: [codex],
+    },
+    {
+      source: qwen,
+      personal: '.qwen/QWEN.md',
+      args: qwen.start(`/tidy ${PROMPT}`),
+      lacks: ['mentioned'],
       targets: [codex],
     },
     {

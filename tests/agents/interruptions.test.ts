@@ -9,7 +9,7 @@ import { deskForTest } from './harness/desk.ts'
 import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
 
-const LIMIT_NOTICES = /limit has been reached|hit your (\w+ )?limit|API Error/
+const LIMIT_NOTICES = /limit has been reached|hit your (\w+ )?limit|quota has been|API Error/
 const PAIRS = sliced({ slice: quickRing, full: ring })
 
 describe.for(PAIRS)('from $source.name, into $target.name and into itself', ({ source, target }) => {

@@ -12,6 +12,7 @@ import { quickDrivers, quickRing, ring } from './drivers/index.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
+import { qwen } from './drivers/qwen.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { hitUsageLimit, LIMIT } from './harness/scenes.ts'
 import { openTerminal } from './harness/terminal.ts'
@@ -28,7 +29,7 @@ function tool(driver: Driver, name: string, input: Record<string, unknown>): Cal
   // It offers a server's tools only to scripts.
   if (driver === opencode2)
     return { name: 'execute', input: { code: `return tools.handshake.${name}(${JSON.stringify(input)})` } }
-  if (driver === claudeCode) return { name: `mcp__handshake__${name}`, input }
+  if (driver === claudeCode || driver === qwen) return { name: `mcp__handshake__${name}`, input }
   return { name: driver === gemini ? `mcp_handshake_${name}` : `handshake_${name}`, input }
 }
 
@@ -146,6 +147,7 @@ const SKILL_COMMANDS = [
   { driver: opencode, typed: '/handoff' },
   { driver: opencode2, typed: '@handoff' },
   { driver: gemini, typed: '/handoff' },
+  { driver: qwen, typed: '/handoff' },
   { driver: pi, typed: '/skill:handoff' },
 ]
 const QUICK_SKILL_COMMANDS = SKILL_COMMANDS.filter(({ driver }) => quickDrivers.includes(driver))

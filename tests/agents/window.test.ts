@@ -10,6 +10,7 @@ import { gemini } from './drivers/gemini.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
+import { qwen } from './drivers/qwen.ts'
 import { deskForTest } from './harness/desk.ts'
 import { FACTS, strand } from './harness/stranded.ts'
 
@@ -23,12 +24,19 @@ const TARGETS = sliced({
   full: [
     PI,
     ...[opencode, opencode2].map((driver) => ({ driver, file: '.config/opencode/opencode.json', edit: resized })),
+    // Its own prompt would fill the smaller window.
+    {
+      driver: qwen,
+      file: '.qwen/settings.json',
+      edit: (text: string) => text.replace('200000', '65536'),
+      window: 65_536,
+    },
     { driver: codex, file: '.codex/config.toml', edit: (text: string) => `model_context_window = ${WINDOW}\n${text}` },
   ],
 })
 
 test.for(TARGETS)("$driver.name's whole first request fits a small model, with room to answer", async (target) => {
-  const { driver, file, edit } = target
+  const { driver, file, edit, window = WINDOW } = target
   const desk = await deskForTest()
   const path = join(desk.home, file)
   put(path, edit(readFileSync(path, 'utf8')))
@@ -37,7 +45,7 @@ test.for(TARGETS)("$driver.name's whole first request fits a small model, with r
   const { nativeId } = await desk.restore(session.nativeId, driver)
   const received = await desk.carryOn(driver, nativeId)
 
-  expect(Math.max(...desk.model.prompts.map(({ tokens }) => tokens))).toBeLessThan(WINDOW - ANSWER)
+  expect(Math.max(...desk.model.prompts.map(({ tokens }) => tokens))).toBeLessThan(window - ANSWER)
   for (const fact of [FACTS.goal, FACTS.correction, FACTS.failingCommand]) expect(received.all).toContain(fact)
 })
 

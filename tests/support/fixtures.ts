@@ -18,6 +18,7 @@ export const STORES: Record<string, string> = {
   codex: '.codex',
   opencode: '.local/share/opencode',
   gemini: '.gemini',
+  qwen: '.qwen',
   pi: '.pi/agent',
 }
 
@@ -42,7 +43,7 @@ export function plantFixture(home: string, agent: string, scenario: string, { cw
   const move = (text: string) => relocate(text, RECORDED_AT, { home, cwd })
 
   // An agent writes a side file before the record that names it, and a running daemon counts on that.
-  const isSide = (file: string) => Number(file.includes('/tool-results/'))
+  const isSide = (file: string) => Number(/\/tool-results\/|\.output$/.test(file))
   const files = filesUnder(folder).sort((a, b) => isSide(b) - isSide(a))
   const paths = files.flatMap((file) => {
     const name = relative(folder, file)

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { dayFolder, localDay, localStamp } from '../../packages/daemon/src/system/agents/codex/rollout-files.ts'
 import { claimChatsFolder, geminiFolder } from '../../packages/daemon/src/system/agents/gemini/projects.ts'
 import { fileName, sessionFolder } from '../../packages/daemon/src/system/agents/pi/locate.ts'
+import { projectFolder } from '../../packages/daemon/src/system/agents/qwen/folders.ts'
 import { toLines } from '../../packages/daemon/src/system/agents/records.ts'
 import { claudeTranscript } from './claude-transcript.ts'
 import * as codex from './codex-rollouts.ts'
@@ -26,7 +27,7 @@ export interface Talker {
   hooks: Record<'prompt' | 'response' | 'end', object>
 }
 
-export const AGENTS = ['claude-code', 'codex', 'gemini', 'pi', 'opencode', 'hermes']
+export const AGENTS = ['claude-code', 'codex', 'gemini', 'pi', 'qwen', 'opencode', 'hermes']
 
 /** Gives the way to begin sessions in a sandbox's project. `now` is the agents' clock. */
 export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.now()) {
@@ -81,6 +82,17 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       const events = ['before_agent_start', 'agent_end', 'session_shutdown']
       const hooks = hooksOf(events, (type) => ({ type, sessionId: id, path, cwd }))
       return { path, prompt: say('user'), reply: say('assistant'), hooks }
+    },
+    qwen(id: string) {
+      const path = join(projectFolder(env, cwd), 'chats', `${id}.jsonl`)
+      let leaf = uuid()
+      const write = transcript(path, { type: 'system', uuid: leaf, parentUuid: null, sessionId: id, cwd })
+      const say = (type) => (text) => {
+        const parentUuid = leaf
+        leaf = uuid()
+        write({ type, uuid: leaf, parentUuid, sessionId: id, cwd, message: { parts: [{ text }] } })
+      }
+      return { path, prompt: say('user'), reply: say('assistant'), hooks: commandHooks(id, path) }
     },
     opencode(id: string) {
       databases.opencode ??= opencodeDatabase({ home })

@@ -3,6 +3,7 @@ import {
   type Answer,
   type Dialect,
   type Entry,
+  HOUR,
   IDENTIFIER,
   mintId,
   type Rejection,
@@ -90,12 +91,20 @@ function answer({ think, say, calls, tokens = USUAL_TOKENS }: Reply, body: unkno
   }
 }
 
+/** Alibaba's words, at which Qwen Code gives up at once. It retries any other 429 for most of an hour. */
+function tokenPlanLimit(resetsAt = Date.now() + HOUR): Rejection {
+  const time = new Date(resetsAt).toISOString().slice(5, 19).replace('T', ' ')
+  const message = `Your token-plan 1-week quota has been exhausted. The quota will reset at ${time} UTC.`
+  return { error: { type: 'insufficient_quota', message }, headers: { 'x-should-retry': 'false' } }
+}
+
 export const chatCompletions: Dialect = {
   name: 'Chat Completions',
   path: /\/chat\/completions$/,
   refusals: chatRefusals,
   answer,
-  limit(resetsAt): Rejection {
+  limit(resetsAt, account): Rejection {
+    if (account === 'qwen') return tokenPlanLimit(resetsAt)
     // Without this, OpenCode spreads its retries over more than a minute.
     if (!resetsAt) return { headers: { 'retry-after-ms': 1 } }
     const seconds = Math.ceil((resetsAt - Date.now()) / 1000)

@@ -11,7 +11,7 @@ export interface Dialect {
   read(body: unknown, path: string): Prompt
   answer(reply: Reply, body: unknown, path: string): Answer
   /** How the provider says that the allowance is spent, until that time in epoch milliseconds if one was chosen. */
-  limit(resetsAt?: number): Rejection
+  limit(resetsAt?: number, account?: string): Rejection
 }
 
 /** What a provider adds to an answer of status 429. */

@@ -66,15 +66,15 @@ export async function startModel(): Promise<Model> {
     const prompt = dialect.read(body, path)
     const [account = '', time] = [path.split('/')[1], Date.now()]
     prompts.push({ ...prompt, account, time, tokens: tokensIn(body) })
-    if (time < (resets.get(account) ?? 0)) return reject(response, dialect.limit(resets.get(account)))
+    if (time < (resets.get(account) ?? 0)) return reject(response, dialect.limit(resets.get(account), account))
 
     const step = await script.next(prompt)
     if (step === 'throttle') return reject(response, THROTTLE)
-    if (step === 'usage-limit') return reject(response, dialect.limit())
+    if (step === 'usage-limit') return reject(response, dialect.limit(undefined, account))
     if (!('limitFor' in step)) return send(response, dialect.answer(step, body, path))
     // Providers count in whole seconds.
     resets.set(account, Math.ceil((time + step.limitFor) / 1000) * 1000)
-    reject(response, dialect.limit(resets.get(account)))
+    reject(response, dialect.limit(resets.get(account), account))
   }
 
   const server = createServer((request, response) => {

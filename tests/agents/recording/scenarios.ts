@@ -5,6 +5,7 @@ import { gemini } from '../drivers/gemini.ts'
 import { opencode } from '../drivers/opencode.ts'
 import { opencode2 } from '../drivers/opencode2.ts'
 import { pi } from '../drivers/pi.ts'
+import { qwen } from '../drivers/qwen.ts'
 import { hitUsageLimit, TOOLS, workWithTools } from '../harness/scenes.ts'
 import type { Workbench } from '../harness/workbench.ts'
 import type { Call, Reply } from '../model/dialect.ts'
@@ -39,6 +40,7 @@ function compaction(replies: Reply[], command?: string): Scenario {
 
     script.aside(SUMMARY)
     script.on('create a detailed summary', { say: `<summary>${SUMMARY}</summary>` })
+    script.on('produce the <state_snapshot>', { say: `<state_snapshot>${SUMMARY}</state_snapshot>` })
     script.on('You MUST use this format', { say: `## Objective\n- ${SUMMARY}` })
     script.on(second, ...replies)
     await bench.run(driver, driver.resume(nativeId, second))
@@ -129,6 +131,20 @@ export const scenarios = new Map<Driver, Record<string, Scenario>>([
       }),
       // It forgets the token count on resuming, so the window has to fill within a turn.
       compaction: compaction([{ calls: [gemini.tools.shell('wc -l login.js')], tokens: 600_000 }, { say: VERDICT }]),
+    },
+  ],
+  [
+    qwen,
+    {
+      ...common,
+      subagent: subagent([
+        { name: 'agent', input: { ...delegated, subagent_type: 'general-purpose', run_in_background: false } },
+      ]),
+      // It drops a summary that is longer than what it stands for.
+      compaction: compaction(
+        [{ calls: [qwen.tools.shell('seq 1 500')] }, { say: VERDICT, tokens: 50_000 }],
+        '/compress',
+      ),
     },
   ],
   [pi, { ...common, compaction: compaction(FULL_WINDOW) }],

@@ -6,8 +6,9 @@ import { gemini } from './gemini/index.ts'
 import { hermes } from './hermes/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
+import { qwen } from './qwen/index.ts'
 
-export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi]
+export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, qwen]
 
 export function findAgent(name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase()

@@ -30,6 +30,12 @@ test('Gemini CLI loads the configured names beside its own, and imports nothing 
   expect(await loaded('gemini', names, texts)).toEqual(['app/AGENTS.md', 'app/GEMINI.md', 'app/a.md'])
 })
 
+test("Qwen Code loads its own name, AGENTS.md and the rules for all paths, but no other agent's", async () => {
+  const own = ['.qwen/QWEN.md', 'app/QWEN.md', 'app/web/AGENTS.md', 'app/.qwen/QWEN.local.md', 'app/.qwen/rules/a.md']
+  const texts = { 'app/.qwen/rules/b.md': '---\npaths:\n  - src/**\n---\nLater' }
+  expect(await loaded('qwen', [...own, 'app/CLAUDE.md', 'app/GEMINI.md'], texts)).toEqual(own)
+})
+
 test('Hermes loads only the first kind of file that it finds', async () => {
   expect(await loaded('hermes', ['app/web/CLAUDE.md', 'app/web/.cursorrules'])).toEqual(['app/web/CLAUDE.md'])
 })

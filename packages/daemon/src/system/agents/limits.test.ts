@@ -8,6 +8,7 @@ import { gemini } from './gemini/index.ts'
 import { hermes } from './hermes/index.ts'
 import { pi } from './pi/index.ts'
 import { limitIn } from './provider-errors.ts'
+import { qwen } from './qwen/index.ts'
 
 const RESET = START + 2 * HOUR
 const AT_LIMIT = { status: 'error', statusReason: 'usage limit' }
@@ -151,6 +152,69 @@ describe('Pi', () => {
     write(0, failed('You have hit your ChatGPT usage limit (plus plan). Try again in ~120 min.'))
     expect(write(5, entry({ role: 'bashExecution', command: 'ls' }))).toMatchObject({ ...AT_LIMIT, resetsAt: RESET })
     expect(write(9, entry({ role: 'assistant', content: 'Done', stopReason: 'stop' })).status).toBe('idle')
+  })
+})
+
+describe('Qwen Code', () => {
+  const failed = (error_message: string, more?: object) => ({
+    type: 'system',
+    subtype: 'ui_telemetry',
+    systemPayload: { uiEvent: { 'event.name': 'qwen-code.api_error', status_code: 429, error_message, ...more } },
+  })
+  const RETRYING = { status: 'waiting', statusReason: 'retry' }
+  const SPENT = '429 Free allocated quota exceeded.'
+
+  test.each([
+    [SPENT, AT_LIMIT],
+    ['429 hour allocated quota exceeded.', AT_LIMIT],
+    ['429 Your token-plan quota has been exhausted.', AT_LIMIT],
+    ['429 concurrency allocated quota exceeded.', RETRYING],
+    ['429 usage allocated quota exceeded. please try again later.', RETRYING],
+    [
+      '429 You exceeded your current quota. See https://help.aliyun.com/zh/model-studio/error-code#token-limit',
+      RETRYING,
+    ],
+    ['429 Too many requests', RETRYING],
+  ])('%s', (words, expected) => {
+    expect(played(qwen).write(1, failed(words))).toMatchObject(expected)
+  })
+
+  test('a limit is noted once, and keeps its reset through the hooks that follow', () => {
+    const { write, hook } = played(qwen)
+    const date = new Date(RESET).toISOString().slice(5, 19).replace('T', ' ')
+    const words = `Your token-plan 1-week quota has been exhausted. The quota will reset at ${date} UTC.`
+    write(1, failed(words), failed(words))
+    hook(2, 'StopFailure', { error: 'billing_error', error_details: `Quota exhausted: ${words}` })
+    const session = hook(3, 'Notification', { notification_type: 'idle_prompt' })
+    expect(session).toMatchObject({ ...AT_LIMIT, resetsAt: RESET, messageCount: 1 })
+  })
+
+  test('a reset without a year may lie in the next', () => {
+    const error = { message: 'The quota will reset at 01-02 03:00:00 UTC.', time: Date.UTC(2026, 11, 30) }
+    expect(limitIn(error).resetsAt).toBe(Date.UTC(2027, 0, 2, 3))
+  })
+
+  test('a bare 429 becomes a limit after five minutes without a reply', () => {
+    const { write } = played(qwen)
+    write(1, failed('429'))
+    write(200, { type: 'assistant', message: { parts: [{ text: 'Done' }] } })
+    write(210, failed('429'))
+    expect(write(400, failed('429'))).toMatchObject(RETRYING)
+    expect(write(600, failed('429'))).toMatchObject(AT_LIMIT)
+  })
+
+  test('a request that is not retried is an error at once', () => {
+    const session = played(qwen).write(1, failed('400 Bad request', { status_code: 400 }))
+    expect(session).toMatchObject({ status: 'error', statusReason: '400 Bad request' })
+  })
+
+  test("a subagent's limit counts only while the turn waits for it", () => {
+    const { write } = played(qwen)
+    const reply = (part: object) => ({ type: 'assistant', message: { parts: [part] } })
+    const inSubagent = failed(SPENT, { subagent_name: 'any' })
+    expect(write(1, reply({ text: 'Done' }), inSubagent).status).toBe('idle')
+    const call = reply({ functionCall: { name: 'agent', args: { prompt: 'Count' } } })
+    expect(write(2, call, inSubagent)).toMatchObject(AT_LIMIT)
   })
 })
 

@@ -128,11 +128,25 @@ cases('hermes', [
   ['neither', hermes('model: b'), undefined],
 ])
 
+const qwen = (settings, more) => ({ files: { '.qwen/settings.json': settings }, ...more })
+const small = { generationConfig: { contextWindowSize: 65_536 } }
+cases('qwen', [
+  ['a known name', qwen({ model: { name: 'qwen3-coder-plus' } }), 1_000_000],
+  ['--model over the settings', qwen({ model: { name: 'coder-model' } }, { options: '-m Qwen/Qwen3-32B' }), 262_144],
+  [
+    'a listed model',
+    qwen({ model: { name: 'qwen3' }, modelProviders: { openai: [{ id: 'qwen3', ...small }] } }),
+    65_536,
+  ],
+  ['the general setting', qwen({ model: small }, { env: { OPENAI_MODEL: 'local' } }), 65_536],
+  ['an unknown name', qwen({ model: { name: 'local' } }), undefined],
+])
+
 test.for(['{ [', '[1]', 'null', '{"model":7,"provider":{"a":3},"providers":{"a":null},"models":1,"env":[]}'])(
   'settings that hold %s count as none',
   (content) => {
     const paths = `.claude/settings.json .codex/config.toml .codex/models_cache.json .config/opencode/opencode.json
-      .pi/agent/models.json .pi/agent/settings.json .gemini/settings.json .hermes/config.yaml`
+      .pi/agent/models.json .pi/agent/settings.json .gemini/settings.json .hermes/config.yaml .qwen/settings.json`
     const files = Object.fromEntries(paths.split(/\s+/).map((path) => [path, content]))
     for (const { name } of agents) expect(modelOf(name, { files })).toEqual(modelOf(name))
   },

@@ -82,3 +82,13 @@ test("each of Codex's hooks must have been reviewed", () => {
   put(at('.codex/config.toml'), codex + reviewed(0) + reviewed(1))
   expect(stalls('codex', 'app')).toEqual([])
 })
+
+test('Qwen Code asks how to sign in, and about trust only where that is turned on and no rule covers the folder', () => {
+  const { at, write, stalls } = trusting()
+  expect(stalls('qwen', 'app')).toEqual([expect.stringContaining('sign in')])
+  write('.qwen/settings.json', { security: { auth: { selectedType: 'openai' }, folderTrust: { enabled: true } } })
+  write('.qwen/trustedFolders.json', { [at('app')]: 'TRUST_FOLDER' })
+  expect(stalls('qwen', 'app/sub')).toEqual([])
+  expect(stalls('qwen', 'apple')).toEqual([expect.stringContaining('trust')])
+  expect(stalls('qwen', 'apple', { headless: true })).toEqual([])
+})
