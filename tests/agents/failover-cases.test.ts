@@ -5,6 +5,7 @@ import { scratchFolder } from '../support/scratch.ts'
 import { IS_LONG_RUN } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
+import { copilot } from './drivers/copilot.ts'
 import { agentOf, type Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { drivers, quickRing, ring } from './drivers/index.ts'
@@ -78,7 +79,7 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     await expectPrompt(shell, 0)
   })
 
-  test.for([codex, opencode, pi, qwen, opencode2])('goes on headless after $name', async (source) => {
+  test.for([codex, opencode, pi, copilot, qwen, opencode2])('goes on headless after $name', async (source) => {
     const desk = await staged(source, claudeCode)
     const command = ['handshake', 'run', source.executable, '--then', 'claude', '--yes', '--', ...source.start(TASK)]
     const shell = await shellWith(desk, command.map((word) => `'${word}'`).join(' '))
@@ -87,7 +88,7 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     expectHandedOver(firstSent(desk, claudeCode), source)
   })
 
-  test.for([opencode, gemini, pi, qwen, opencode2])('lets $name retry through a throttle', async (source) => {
+  test.for([opencode, gemini, pi, copilot, qwen, opencode2])('lets $name retry through a throttle', async (source) => {
     const desk = await staged(source, claudeCode)
     desk.model.script.on(TASK, 'throttle', 'throttle', 'throttle', { say: DONE })
     const shell = await runOn(desk, source, claudeCode)

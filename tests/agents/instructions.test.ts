@@ -4,6 +4,7 @@ import { put } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
+import { copilot } from './drivers/copilot.ts'
 import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { opencode } from './drivers/opencode.ts'
@@ -45,6 +46,14 @@ const journeys = sliced<Journey[]>({
   full: [
     { ...fromClaude, targets: [codex, opencode, gemini, pi, claudeCode] },
     { ...fromClaude, targets: [opencode2] },
+    { ...fromClaude, targets: [copilot] },
+    {
+      source: copilot,
+      personal: '.copilot/copilot-instructions.md',
+      args: copilot.start(`/tidy ${PROMPT}`),
+      lacks: ['mentioned'],
+      targets: [codex],
+    },
     {
       source: codex,
       personal: '.codex/AGENTS.md',

@@ -6,6 +6,7 @@ import { put } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
+import { copilot } from './drivers/copilot.ts'
 import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { quickDrivers, quickRing, ring } from './drivers/index.ts'
@@ -29,6 +30,7 @@ function tool(driver: Driver, name: string, input: Record<string, unknown>): Cal
   // It offers a server's tools only to scripts.
   if (driver === opencode2)
     return { name: 'execute', input: { code: `return tools.handshake.${name}(${JSON.stringify(input)})` } }
+  if (driver === copilot) return { name: `handshake-${name}`, input }
   if (driver === claudeCode || driver === qwen) return { name: `mcp__handshake__${name}`, input }
   return { name: driver === gemini ? `mcp_handshake_${name}` : `handshake_${name}`, input }
 }
@@ -148,6 +150,7 @@ const SKILL_COMMANDS = [
   { driver: opencode2, typed: '@handoff' },
   { driver: gemini, typed: '/handoff' },
   { driver: qwen, typed: '/handoff' },
+  { driver: copilot, typed: '/handoff' },
   { driver: pi, typed: '/skill:handoff' },
 ]
 const QUICK_SKILL_COMMANDS = SKILL_COMMANDS.filter(({ driver }) => quickDrivers.includes(driver))

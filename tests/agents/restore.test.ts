@@ -14,13 +14,13 @@ import { TOOLS, workWithTools } from './harness/scenes.ts'
 
 const count = (text: string, words: string) => text.split(words).length - 1
 
-function expectWholeConversation(received: Received) {
+function expectWholeConversation(received: Received, withImage = true) {
   expect(count(received.user, TOOLS.prompt)).toBe(1)
   expect(count(received.assistant, TOOLS.opening)).toBe(1)
   expect(count(received.assistant, TOOLS.closing)).toBe(1)
   for (const words of ['first-%s', TOOLS.editedLine, TOOLS.writtenLine]) expect(received.call).toContain(words)
   for (const words of TOOLS.results) expect(received.result).toContain(words)
-  expect(received.image).not.toBe('')
+  expect(received.image !== '').toBe(withImage)
 }
 
 describe.for(drivers)('a session in $name', (source) => {
@@ -95,10 +95,10 @@ describe.for(drivers)('a session in $name', (source) => {
 
     test('is put back into the same agent, and survives resume, quit and resume', async () => {
       expect(await desk.restore(id, source)).toMatchObject({ nativeId })
-      expectWholeConversation(await desk.carryOn(source, nativeId, 'Add a test'))
+      expectWholeConversation(await desk.carryOn(source, nativeId, 'Add a test'), !source.withholdsToolImages)
 
       const received = await desk.carryOn(source, nativeId, 'Commit it')
-      expectWholeConversation(received)
+      expectWholeConversation(received, !source.withholdsToolImages)
       expect(received.user).toContain('Add a test')
       await desk.saved(nativeId, 'Commit it')
     })

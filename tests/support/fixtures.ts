@@ -20,6 +20,7 @@ export const STORES: Record<string, string> = {
   gemini: '.gemini',
   qwen: '.qwen',
   pi: '.pi/agent',
+  copilot: '.copilot',
 }
 
 export type Dump = { table: string; schema: string[]; rows: Record<string, unknown>[] }[]
@@ -51,7 +52,7 @@ export function plantFixture(home: string, agent: string, scenario: string, { cw
     if (name === MANIFEST) return []
     return name === DUMP ? loadDump(store, JSON.parse(content)) : put(join(store, move(name)), content)
   })
-  const endings = [`${nativeId}.jsonl`, `-${nativeId.slice(0, 8)}.jsonl`, '.db']
+  const endings = [`${nativeId}.jsonl`, `${nativeId}/events.jsonl`, `-${nativeId.slice(0, 8)}.jsonl`, '.db']
   const path = paths.find((each) => endings.some((ending) => each.endsWith(ending)))
   if (!path) throw new Error(`The fixture ${agent}/${scenario} does not hold session ${nativeId}.`)
   return { nativeId, path }

@@ -36,6 +36,8 @@ export interface Driver {
   }
   /** A headless run stores no trace of a request that failed. */
   forgetsHeadlessErrors?: boolean
+  /** In a session of its own, it sends the scripted model no image that a tool gave. */
+  withholdsToolImages?: boolean
   /** The file of project instructions that the agent injects into a conversation. */
   instructionsFile: string
   screen: {

@@ -10,7 +10,7 @@ import { type Scenario, scenarios } from './scenarios.ts'
 import { trimRecord } from './trim.ts'
 
 const SESSION_FILES =
-  /^(projects|sessions|tmp)\/.*\.(jsonl|meta\.json|txt|output|project_root)$|^(tool-output|shell)\/|^(session_index\.jsonl|projects\.json)$/
+  /^(projects|sessions|tmp)\/.*\.(jsonl|meta\.json|txt|output|project_root)$|^session-state\/.*\/(events\.jsonl|workspace\.yaml)$|^(tool-output|shell)\/|^(session_index\.jsonl|projects\.json)$/
 const SESSION_TABLES = [
   ...['session', 'message', 'part', 'todo', 'event_sequence'],
   ...['session_v2', 'session_message', 'session_part', 'blob_ref', 'kv'],

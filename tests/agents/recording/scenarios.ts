@@ -1,5 +1,6 @@
 import { claudeCode } from '../drivers/claude-code.ts'
 import { codex } from '../drivers/codex.ts'
+import { copilot } from '../drivers/copilot.ts'
 import type { Driver } from '../drivers/driver.ts'
 import { gemini } from '../drivers/gemini.ts'
 import { opencode } from '../drivers/opencode.ts'
@@ -145,6 +146,19 @@ export const scenarios = new Map<Driver, Record<string, Scenario>>([
         [{ calls: [qwen.tools.shell('seq 1 500')] }, { say: VERDICT, tokens: 50_000 }],
         '/compress',
       ),
+    },
+  ],
+  [
+    copilot,
+    {
+      ...common,
+      subagent: subagent([{ name: 'task', input: { ...delegated, name: 'count', agent_type: 'general-purpose' } }]),
+      // It compacts in the background, and gives that up when the run ends.
+      compaction: compaction([
+        { calls: [copilot.tools.shell('wc -l login.js')], tokens: 190_000 },
+        { calls: [copilot.tools.shell('sleep 3')] },
+        { say: VERDICT },
+      ]),
     },
   ],
   [pi, { ...common, compaction: compaction(FULL_WINDOW) }],

@@ -13,7 +13,10 @@ export function trimRecord(record: unknown): unknown {
 }
 
 function isVendors({ type, role }: Json): boolean {
-  return role === 'developer' || /^(attachment|api-request.*|world_state|additional_tools)$/.test(String(type))
+  return (
+    role === 'developer' ||
+    /^(attachment|api-request.*|world_state|system\.message|model\..*|additional_tools)$/.test(String(type))
+  )
 }
 
 /** Prose goes. Ids, names and times, which have no spaces, stay. */

@@ -57,6 +57,8 @@ test.each([
   ['opencode', 'v2-compaction', 274_000, 5, null],
   ['opencode', 'v2-upgrade', 277_000, 8, null],
   ['gemini', 'compaction', 604_000, 5, null],
+  ['copilot', 'compaction', 196_000, 7, null],
+  ['copilot', 'subagent', 4000, 4, null],
   ['pi', 'compaction', 273_000, 4, null],
 ])('the real %s, %s, counts for one session', async (name, scenario, input, requests, cost) => {
   const { agent, db, home, saveAll, total, outputs } = setting(name)
@@ -113,6 +115,14 @@ const FORMATS = {
       type: 'message',
       timestamp: isoTime(time),
       message: { role: 'assistant', content: [], usage: { ...TOKENS, cost: { total: 0.0021 } } },
+    }),
+  ],
+  copilot: [
+    (time) => ({ type: 'session.start', timestamp: isoTime(time), data: {} }),
+    (time) => ({
+      type: 'session.usage_record',
+      timestamp: isoTime(time),
+      data: { usage: { inputTokens: 1200, outputTokens: 40, cacheReadTokens: 700, reasoningTokens: 15 } },
     }),
   ],
   'opencode 1': [

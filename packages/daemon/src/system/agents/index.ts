@@ -2,13 +2,14 @@ import { HandshakeError } from '@handshake/core/errors'
 import type { Agent } from './agent.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
+import { copilot } from './copilot/index.ts'
 import { gemini } from './gemini/index.ts'
 import { hermes } from './hermes/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 import { qwen } from './qwen/index.ts'
 
-export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, qwen]
+export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, copilot, qwen]
 
 export function findAgent(name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase()

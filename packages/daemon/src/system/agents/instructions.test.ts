@@ -36,6 +36,16 @@ test("Qwen Code loads its own name, AGENTS.md and the rules for all paths, but n
   expect(await loaded('qwen', [...own, 'app/CLAUDE.md', 'app/GEMINI.md'], texts)).toEqual(own)
 })
 
+test("Copilot CLI loads several agents' files from the repository's root down, and the rules that apply everywhere", async () => {
+  const names = ['.copilot/copilot-instructions.md', 'app/CLAUDE.md', 'app/web/GEMINI.md']
+  const rule = (files: string) => `---\napplyTo: "${files}"\n---\nUse tabs`
+  const [all, some] = ['all', 'some'].map((name) => `app/.github/instructions/${name}.instructions.md`)
+  expect(await loaded('copilot', [...names, 'AGENTS.md'], { [all]: rule('**'), [some]: rule('*.py') })).toEqual([
+    ...names,
+    all,
+  ])
+})
+
 test('Hermes loads only the first kind of file that it finds', async () => {
   expect(await loaded('hermes', ['app/web/CLAUDE.md', 'app/web/.cursorrules'])).toEqual(['app/web/CLAUDE.md'])
 })
@@ -54,6 +64,7 @@ const PI_SKILL = '<skill name="tidy" location="/skills/tidy/SKILL.md">\nSort imp
 
 test.for([
   ['hermes', { type: 'message', row: { role: 'user', content: HERMES_SKILL } }, 'Sort imports.'],
+  ['copilot', { type: 'skill.invoked', data: { name: 'tidy', content: 'Sort imports.\n' } }, 'Sort imports.'],
   ['pi', { message: { role: 'user', content: [{ type: 'text', text: PI_SKILL }] } }, 'Sort imports.'],
   ['claude', { isMeta: true, sourceToolUseID: 'call', message: { content: '# tidy\n\nARGUMENTS: go' } }, '# tidy'],
 ] as const)("a skill's text is read from a record of %s, without the user's words", ([agent, record, text]) => {

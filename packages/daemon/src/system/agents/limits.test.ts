@@ -4,6 +4,7 @@ import { isAtLimit } from '../../model/status.ts'
 import { lastTransitions } from '../store/transitions.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
+import { copilot } from './copilot/index.ts'
 import { gemini } from './gemini/index.ts'
 import { hermes } from './hermes/index.ts'
 import { pi } from './pi/index.ts'
@@ -216,6 +217,16 @@ describe('Qwen Code', () => {
     const call = reply({ functionCall: { name: 'agent', args: { prompt: 'Count' } } })
     expect(write(2, call, inSubagent)).toMatchObject(AT_LIMIT)
   })
+})
+
+test.each([
+  [{ errorType: 'quota', errorCode: 'quota_exceeded', message: 'Any words' }, true],
+  [{ errorType: 'rate_limit', errorCode: 'user_weekly_rate_limited', message: 'Any words' }, true],
+  [{ errorType: 'rate_limit', message: 'Please try again in 3 hours.' }, true],
+  [{ errorType: 'rate_limit', message: 'Please try again in 1 minute.' }, false],
+  [{ errorType: 'query', message: '500 Internal error' }, false],
+])('for Copilot CLI, %j is a limit: %s', (data, expected) => {
+  expect(isAtLimit(played(copilot).write(1, { type: 'session.error', data }))).toBe(expected)
 })
 
 describe('Gemini CLI', () => {

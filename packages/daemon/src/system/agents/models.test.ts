@@ -114,6 +114,15 @@ cases('gemini', [
   ["a gateway's model", { env: { GEMINI_MODEL: 'qwen' } }, undefined],
 ])
 
+cases('copilot', [
+  ["one of GitHub's models", { files: { '.copilot/settings.json': { model: 'gpt-5.4' } } }, undefined],
+  [
+    'a provider of your own',
+    { env: { COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '30000', COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: '2000' } },
+    32_000,
+  ],
+])
+
 const hermes = (yaml, options) => ({
   files: {
     '.hermes/config.yaml': yaml,
@@ -146,7 +155,8 @@ test.for(['{ [', '[1]', 'null', '{"model":7,"provider":{"a":3},"providers":{"a":
   'settings that hold %s count as none',
   (content) => {
     const paths = `.claude/settings.json .codex/config.toml .codex/models_cache.json .config/opencode/opencode.json
-      .pi/agent/models.json .pi/agent/settings.json .gemini/settings.json .hermes/config.yaml .qwen/settings.json`
+      .pi/agent/models.json .pi/agent/settings.json .gemini/settings.json .hermes/config.yaml .qwen/settings.json
+      .copilot/settings.json`
     const files = Object.fromEntries(paths.split(/\s+/).map((path) => [path, content]))
     for (const { name } of agents) expect(modelOf(name, { files })).toEqual(modelOf(name))
   },

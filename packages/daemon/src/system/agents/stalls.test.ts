@@ -19,6 +19,7 @@ function trusting() {
   const trusted = (value) => Object.fromEntries(['parent', 'app'].map((folder) => [at(folder), value]))
   const write = (path, value) => put(at(path), JSON.stringify(value))
   write('.claude.json', { hasCompletedOnboarding: true, projects: trusted({ hasTrustDialogAccepted: true }) })
+  put(at('.copilot/config.json'), `// Managed\n${JSON.stringify({ trustedFolders: Object.keys(trusted()) })}`)
   write('.gemini/trustedFolders.json', trusted('TRUST_FOLDER'))
   put(at('.gemini/settings.json'), '// mine\n{"security": {"auth": {"selectedType": "gemini-api-key"}}}')
   const codex = `model_provider = "acme"\n[projects."${at('app')}"]\ntrust_level = "trusted"\n`
@@ -31,6 +32,7 @@ test.for([
   ['claude', ['parent/repo', 'app/nested', 'apple']],
   ['codex', ['parent/repo', 'app/nested']],
   ['gemini', ['tree/sub', 'apple']],
+  ['copilot', ['apple']],
 ])('%s distrusts only %j', ([agent, expected]) => {
   const { stalls } = trusting()
   const folders = ['parent', 'parent/plain', 'parent/repo', 'app', 'app/sub', 'app/nested', 'tree/sub', 'apple']
