@@ -11,6 +11,7 @@ import { codex } from './drivers/codex.ts'
 import { agentOf, type Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { drivers } from './drivers/index.ts'
+import { kilo } from './drivers/kilo.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
@@ -84,6 +85,7 @@ const STRICT = [
   { target: codex, file: '.codex/config.toml', wide: 'danger-full-access', narrow: 'read-only' },
   { target: opencode, file: '.config/opencode/opencode.json', wide: '"allow"', narrow: '"ask"' },
   { target: opencode2, file: '.config/opencode/opencode.json', wide: '"allow"', narrow: '"ask"' },
+  { target: kilo, file: '.config/kilo/kilo.json', wide: '"allow"', narrow: '"ask"' },
   { target: gemini, file: '.gemini/settings.json', wide: /^{/, narrow: '{ "tools": { "allowed": [] },' },
   { target: qwen, file: '.qwen/settings.json', wide: '"yolo"', narrow: '"default"' },
 ]

@@ -9,6 +9,7 @@ import { copilot } from './drivers/copilot.ts'
 import { agentOf, type Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { drivers, quickRing, ring } from './drivers/index.ts'
+import { kilo } from './drivers/kilo.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
@@ -79,7 +80,7 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     await expectPrompt(shell, 0)
   })
 
-  test.for([codex, opencode, pi, copilot, qwen, opencode2])('goes on headless after $name', async (source) => {
+  test.for([codex, opencode, pi, copilot, qwen, kilo, opencode2])('goes on headless after $name', async (source) => {
     const desk = await staged(source, claudeCode)
     const command = ['handshake', 'run', source.executable, '--then', 'claude', '--yes', '--', ...source.start(TASK)]
     const shell = await shellWith(desk, command.map((word) => `'${word}'`).join(' '))
@@ -88,14 +89,17 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     expectHandedOver(firstSent(desk, claudeCode), source)
   })
 
-  test.for([opencode, gemini, pi, copilot, qwen, opencode2])('lets $name retry through a throttle', async (source) => {
-    const desk = await staged(source, claudeCode)
-    desk.model.script.on(TASK, 'throttle', 'throttle', 'throttle', { say: DONE })
-    const shell = await runOn(desk, source, claudeCode)
-    await giveTask(shell, source)
-    await shell.shows(DONE)
-    expect(desk.model.prompts.map(({ account }) => account)).not.toContain(claudeCode.name)
-  })
+  test.for([opencode, gemini, pi, copilot, qwen, kilo, opencode2])(
+    'lets $name retry through a throttle',
+    async (source) => {
+      const desk = await staged(source, claudeCode)
+      desk.model.script.on(TASK, 'throttle', 'throttle', 'throttle', { say: DONE })
+      const shell = await runOn(desk, source, claudeCode)
+      await giveTask(shell, source)
+      await shell.shows(DONE)
+      expect(desk.model.prompts.map(({ account }) => account)).not.toContain(claudeCode.name)
+    },
+  )
 
   test('passes the request on through agents that are limited before they say anything', async () => {
     const desk = await deskWith(claudeCode, codex, pi, opencode)

@@ -7,6 +7,7 @@ import { codex } from './drivers/codex.ts'
 import { copilot } from './drivers/copilot.ts'
 import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
+import { kilo } from './drivers/kilo.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
@@ -46,6 +47,7 @@ const journeys = sliced<Journey[]>({
   full: [
     { ...fromClaude, targets: [codex, opencode, gemini, pi, claudeCode] },
     { ...fromClaude, targets: [opencode2] },
+    { ...fromClaude, targets: [kilo] },
     { ...fromClaude, targets: [copilot] },
     {
       source: copilot,
@@ -90,10 +92,10 @@ const journeys = sliced<Journey[]>({
       lacks: ['imported', 'skill'],
       targets: [codex],
     },
-    ...[opencode, opencode2].map(
+    ...[opencode, opencode2, kilo].map(
       (source): Journey => ({
         source,
-        personal: '.config/opencode/AGENTS.md',
+        personal: `.config/${source.executable}/AGENTS.md`,
         args: [...source.start(PROMPT), '--file', 'notes.txt'],
         lacks: ['imported', 'skill'],
         targets: [claudeCode],

@@ -10,6 +10,7 @@ import { copilot } from './drivers/copilot.ts'
 import type { Driver } from './drivers/driver.ts'
 import { gemini } from './drivers/gemini.ts'
 import { quickDrivers, quickRing, ring } from './drivers/index.ts'
+import { kilo } from './drivers/kilo.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
@@ -136,7 +137,7 @@ test.for(PAIRS)(
     const next = await converse(desk, target, 'Good morning')
     const { id } = await desk.saved(nativeId, LIMIT.result)
     expect(next.all).toMatch(new RegExp(`usage limit.*${id}`))
-    if (target === opencode || target === opencode2) expect(next.user).not.toContain(id)
+    if ([opencode, opencode2, kilo].includes(target)) expect(next.user).not.toContain(id)
     await desk.saved(next.nativeId, 'All done.')
     expect(await desk.handshake('handoff', next.nativeId, '--json')).toContain('"goal": "Good morning"')
     if (target === gemini) expect((await desk.carryOn(target, next.nativeId)).user).toContain('Good morning')
@@ -147,6 +148,7 @@ const SKILL_COMMANDS = [
   { driver: claudeCode, typed: '/handoff' },
   { driver: codex, typed: '$handoff' },
   { driver: opencode, typed: '/handoff' },
+  { driver: kilo, typed: '/handoff' },
   { driver: opencode2, typed: '@handoff' },
   { driver: gemini, typed: '/handoff' },
   { driver: qwen, typed: '/handoff' },
@@ -163,7 +165,7 @@ test.for(skillCommands)('typing $typed gives $driver.name the skill and the argu
   desk.use(driver)
   const terminal = openTerminal(desk, [driver.executable, ...driver.screen.flags])
   await terminal.shows(driver.screen.ready)
-  if (driver === opencode) {
+  if (driver === opencode || driver === kilo) {
     // It takes input before it has loaded its commands, among which are the skills and the server's prompt.
     await terminal.press('/resume_')
     await terminal.shows('resume_session')

@@ -6,14 +6,14 @@ import { HANDSHAKE, runProgram } from '../support/sandbox.ts'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
 import { codex } from './drivers/codex.ts'
-import { type Driver, filesUnder } from './drivers/driver.ts'
+import { agentOf, type Driver, filesUnder } from './drivers/driver.ts'
 import { drivers, quickDrivers } from './drivers/index.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { type Desk, deskForTest } from './harness/desk.ts'
 import { trustCodexHooks } from './harness/trust.ts'
 
 const TURN_GRACE = 5000
-const MESSAGE_TABLES = { opencode: 'message', opencode2: 'session_message' }
+const MESSAGE_TABLES = { opencode: 'message', kilo: 'message', opencode2: 'session_message' }
 // The slice has both kinds of store: files and a database.
 const RENAMED = sliced({ slice: [...quickDrivers, opencode2], full: drivers })
 
@@ -28,7 +28,7 @@ async function converse(desk: Desk, driver: Driver) {
   if (table) {
     await desk.carryOn(driver, nativeId)
     return (from: string, to: string) =>
-      alterDatabase(desk.home, 'opencode', () => `ALTER TABLE ${table}${from} RENAME TO ${table}${to}`)
+      alterDatabase(desk.home, agentOf(driver), () => `ALTER TABLE ${table}${from} RENAME TO ${table}${to}`)
   }
   const [path] = filesUnder(desk.home).filter((file) => file.endsWith('.jsonl') && file.includes(nativeId.slice(0, 8)))
   return (from: string, to: string) => renameSync(path + from, path + to)

@@ -7,6 +7,7 @@ import { put } from '../support/scratch.ts'
 import { IS_LONG_RUN, sliced } from '../support/slice.ts'
 import { codex } from './drivers/codex.ts'
 import { gemini } from './drivers/gemini.ts'
+import { kilo } from './drivers/kilo.ts'
 import { opencode } from './drivers/opencode.ts'
 import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
@@ -17,20 +18,21 @@ import { FACTS, strand } from './harness/stranded.ts'
 const WINDOW = 32_768
 const ANSWER = 8000
 
-const resized = (text: string) => text.replace('200000', String(WINDOW))
+const resized = (text: string, window = WINDOW) => text.replace('200000', String(window))
 const PI = { driver: pi, file: '.pi/agent/models.json', edit: resized }
 const TARGETS = sliced({
   slice: [PI],
   full: [
     PI,
     ...[opencode, opencode2].map((driver) => ({ driver, file: '.config/opencode/opencode.json', edit: resized })),
-    // Its own prompt would fill the smaller window.
+    // Their own prompts would fill the smaller window.
     {
       driver: qwen,
       file: '.qwen/settings.json',
-      edit: (text: string) => text.replace('200000', '65536'),
+      edit: resized,
       window: 65_536,
     },
+    { driver: kilo, file: '.config/kilo/kilo.json', edit: resized, window: 49_152 },
     { driver: codex, file: '.codex/config.toml', edit: (text: string) => `model_context_window = ${WINDOW}\n${text}` },
   ],
 })
@@ -39,7 +41,7 @@ test.for(TARGETS)("$driver.name's whole first request fits a small model, with r
   const { driver, file, edit, window = WINDOW } = target
   const desk = await deskForTest()
   const path = join(desk.home, file)
-  put(path, edit(readFileSync(path, 'utf8')))
+  put(path, edit(readFileSync(path, 'utf8'), window))
   await desk.setUp()
   const session = await strand(desk, 500_000)
   const { nativeId } = await desk.restore(session.nativeId, driver)

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import Database from 'better-sqlite3'
 import { filesUnder } from '../agents/drivers/driver.ts'
@@ -8,8 +8,8 @@ import { put } from './scratch.ts'
 
 export const FIXTURES = fileURLToPath(new URL('../fixtures', import.meta.url))
 export const MANIFEST = 'fixture.json'
-/** Stands in for OpenCode's database. */
-export const DUMP = 'opencode.db.json'
+/** Stands in for a database. */
+const DUMP = /\.db\.json$/
 export const RECORDED_AT: Location = { home: '/home/dev', cwd: '/home/dev/app' }
 
 /** The folder under a home that each agent's fixtures mirror. */
@@ -17,6 +17,7 @@ export const STORES: Record<string, string> = {
   'claude-code': '.claude',
   codex: '.codex',
   opencode: '.local/share/opencode',
+  kilo: '.local/share/kilo',
   gemini: '.gemini',
   qwen: '.qwen',
   pi: '.pi/agent',
@@ -50,7 +51,9 @@ export function plantFixture(home: string, agent: string, scenario: string, { cw
     const name = relative(folder, file)
     const content = move(readFileSync(file, 'utf8'))
     if (name === MANIFEST) return []
-    return name === DUMP ? loadDump(store, JSON.parse(content)) : put(join(store, move(name)), content)
+    return DUMP.test(name)
+      ? loadDump(join(store, basename(name, '.json')), JSON.parse(content))
+      : put(join(store, move(name)), content)
   })
   const endings = [`${nativeId}.jsonl`, `${nativeId}/events.jsonl`, `-${nativeId.slice(0, 8)}.jsonl`, '.db']
   const path = paths.find((each) => endings.some((ending) => each.endsWith(ending)))
@@ -72,9 +75,9 @@ export function relocate(text: string, from: Location, to: Location): string {
   return text.replace(anyPath, (path) => moves.get(path) ?? path)
 }
 
-function loadDump(store: string, dump: Dump): string {
-  mkdirSync(store, { recursive: true })
-  const database = new Database(join(store, 'opencode.db'))
+function loadDump(path: string, dump: Dump): string {
+  mkdirSync(dirname(path), { recursive: true })
+  const database = new Database(path)
   // The tables that are left out, such as `project`, are the targets of foreign keys.
   database.pragma('foreign_keys = OFF')
   database.pragma('journal_mode = WAL')

@@ -8,6 +8,7 @@ type Written = Pick<Talker, 'agent' | 'id' | 'path'>
 
 const DATABASES = {
   opencode: { path: '.local/share/opencode/opencode.db', sessions: 'session', messages: 'message' },
+  kilo: { path: '.local/share/kilo/kilo.db', sessions: 'session', messages: 'message' },
   hermes: { path: '.hermes/state.db', sessions: 'sessions', messages: 'messages' },
 }
 

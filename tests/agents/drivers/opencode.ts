@@ -5,12 +5,13 @@ import { put } from '../../support/scratch.ts'
 import { type Driver, PLATFORM } from './driver.ts'
 
 const MODEL = 'own-model'
+const DISABLED = ['AUTOUPDATE', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'MODELS_FETCH']
 
-export const OPENCODE_DATABASE = '.local/share/opencode/opencode.db'
+export const databaseOf = (name: string): string => `.local/share/${name}/${name}.db`
 
 /** Only while OpenCode is not running: it exits if it meets this connection's lock as it starts. */
-export function withDatabase<T>(home: string, use: (database: Database.Database) => T): T {
-  const database = new Database(join(home, OPENCODE_DATABASE), { fileMustExist: true })
+export function withDatabase<T>(path: string, use: (database: Database.Database) => T): T {
+  const database = new Database(path, { fileMustExist: true })
   try {
     return use(database)
   } finally {
@@ -18,10 +19,11 @@ export function withDatabase<T>(home: string, use: (database: Database.Database)
   }
 }
 
-export const opencode: Driver = {
-  name: 'opencode',
-  executable: 'opencode',
-  release: { package: 'opencode-ai', version: '1.19.5', program: `opencode-${PLATFORM}/bin/opencode` },
+/** OpenCode 1.x, or a fork of it. */
+export const familyDriver = (name: string, release: Driver['release']): Driver => ({
+  name,
+  executable: name,
+  release,
   model: MODEL,
   instructionsFile: 'AGENTS.md',
   screen: { flags: [], ready: /ctrl\+p commands/, picker: '/sessions', unfold: [] },
@@ -37,12 +39,9 @@ export const opencode: Driver = {
       models: { [MODEL]: model },
     }
     const settings = { model: `acme/${MODEL}`, provider: { acme }, permission: 'allow', share: 'disabled' }
-    put(join(home, '.config/opencode/opencode.json'), JSON.stringify(settings, null, 2))
+    put(join(home, `.config/${name}/${name}.json`), JSON.stringify(settings, null, 2))
     return {
-      OPENCODE_DISABLE_AUTOUPDATE: '1',
-      OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      ...Object.fromEntries(DISABLED.map((what) => [`${name.toUpperCase()}_DISABLE_${what}`, '1'])),
       // With any plugin present, OpenCode waits over a minute for a registry that it cannot reach.
       npm_config_offline: 'true',
     }
@@ -55,12 +54,12 @@ export const opencode: Driver = {
   sessions(home) {
     const list = (database: Database.Database) =>
       database.prepare<[], string>('SELECT id FROM session WHERE parent_id IS NULL').pluck().all()
-    return withSnapshot(join(home, OPENCODE_DATABASE), list) ?? []
+    return withSnapshot(join(home, databaseOf(name)), list) ?? []
   },
 
   deleteTranscript(home, nativeId) {
     // Foreign keys take the messages, parts and events along, as in `opencode session delete`.
-    withDatabase(home, (database) => {
+    withDatabase(join(home, databaseOf(name)), (database) => {
       database.prepare('DELETE FROM session WHERE ? IN (id, parent_id)').run(nativeId)
       database.prepare('DELETE FROM event_sequence WHERE aggregate_id = ?').run(nativeId)
     })
@@ -73,4 +72,10 @@ export const opencode: Driver = {
     edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
     write: (filePath, line) => ({ name: 'write', input: { filePath, content: `${line}\n` } }),
   },
-}
+})
+
+export const opencode = familyDriver('opencode', {
+  package: 'opencode-ai',
+  version: '1.19.5',
+  program: `opencode-${PLATFORM}/bin/opencode`,
+})

@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import type Database from 'better-sqlite3'
 import { withSnapshot } from '../../../packages/daemon/src/system/agents/sqlite-file.ts'
 import { type Driver, PLATFORM } from './driver.ts'
-import { OPENCODE_DATABASE, opencode, withDatabase } from './opencode.ts'
+import { databaseOf, opencode, withDatabase } from './opencode.ts'
 
+const DATABASE = databaseOf(opencode.name)
 const PACKAGE = `@opencode/cli-${PLATFORM}`
 /** Otherwise a run leaves a shared server behind, which also goes on with a turn when the run is killed. */
 const STANDALONE = '--standalone'
@@ -22,14 +23,12 @@ export const opencode2: Driver = {
   sessions(home) {
     const list = (database: Database.Database) =>
       database.prepare<[], string>('SELECT id FROM session_v2 WHERE parent_id IS NULL').pluck().all()
-    return (
-      withSnapshot(join(home, OPENCODE_DATABASE), (database, has) => (has('session_v2') ? list(database) : [])) ?? []
-    )
+    return withSnapshot(join(home, DATABASE), (database, has) => (has('session_v2') ? list(database) : [])) ?? []
   },
 
   deleteTranscript(home, nativeId) {
     // Foreign keys take the messages along, as in `opencode session delete`.
-    withDatabase(home, (database) => {
+    withDatabase(join(home, DATABASE), (database) => {
       database.prepare('DELETE FROM session_v2 WHERE ? IN (id, parent_id)').run(nativeId)
       database.prepare('DELETE FROM event_sequence WHERE aggregate_id = ?').run(nativeId)
     })

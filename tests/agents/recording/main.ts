@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import { enableSqliteUris } from '../../../packages/daemon/src/system/agents/sqlite-guest.ts'
-import { DUMP, type Dump, FIXTURES, MANIFEST, RECORDED_AT, relocate, STORES } from '../../support/fixtures.ts'
+import { type Dump, FIXTURES, MANIFEST, RECORDED_AT, relocate, STORES } from '../../support/fixtures.ts'
 import { put } from '../../support/scratch.ts'
 import { agentOf, type Driver, filesUnder } from '../drivers/driver.ts'
-import { OPENCODE_DATABASE, withDatabase } from '../drivers/opencode.ts'
+import { databaseOf, withDatabase } from '../drivers/opencode.ts'
 import { openWorkbench, type Workbench } from '../harness/workbench.ts'
 import { type Scenario, scenarios } from './scenarios.ts'
 import { trimRecord } from './trim.ts'
@@ -49,11 +49,12 @@ function* storeFiles({ home }: Workbench, driver: Driver): Iterable<[string, str
         : content,
     ]
   }
-  if (existsSync(join(home, OPENCODE_DATABASE))) yield [DUMP, `${JSON.stringify(dumpSessions(home), null, 1)}\n`]
+  const database = join(home, databaseOf(agentOf(driver)))
+  if (existsSync(database)) yield [`${basename(database)}.json`, `${JSON.stringify(dumpSessions(database), null, 1)}\n`]
 }
 
-function dumpSessions(home: string): Dump {
-  return withDatabase(home, (database) => {
+function dumpSessions(path: string): Dump {
+  return withDatabase(path, (database) => {
     const schemaOf = database
       .prepare<[string], string>('SELECT sql FROM sqlite_schema WHERE tbl_name = ? AND sql NOT NULL')
       .pluck()

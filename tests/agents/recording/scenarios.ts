@@ -3,6 +3,7 @@ import { codex } from '../drivers/codex.ts'
 import { copilot } from '../drivers/copilot.ts'
 import type { Driver } from '../drivers/driver.ts'
 import { gemini } from '../drivers/gemini.ts'
+import { kilo } from '../drivers/kilo.ts'
 import { opencode } from '../drivers/opencode.ts'
 import { opencode2 } from '../drivers/opencode2.ts'
 import { pi } from '../drivers/pi.ts'
@@ -81,6 +82,11 @@ function onNewerModel(scenario: Scenario): Scenario {
 
 const common = { tools: workWithTools, 'usage-limit': hitUsageLimit }
 const delegated = { description: 'Count lines', prompt: TASK }
+const ofOpencode = {
+  ...common,
+  subagent: subagent([{ name: 'task', input: { ...delegated, subagent_type: 'general' } }]),
+  compaction: compaction(FULL_WINDOW),
+}
 
 export const scenarios = new Map<Driver, Record<string, Scenario>>([
   [
@@ -105,14 +111,8 @@ export const scenarios = new Map<Driver, Record<string, Scenario>>([
       compaction: compaction(FULL_WINDOW),
     },
   ],
-  [
-    opencode,
-    {
-      ...common,
-      subagent: subagent([{ name: 'task', input: { ...delegated, subagent_type: 'general' } }]),
-      compaction: compaction(FULL_WINDOW),
-    },
-  ],
+  [opencode, ofOpencode],
+  [kilo, ofOpencode],
   [
     opencode2,
     {

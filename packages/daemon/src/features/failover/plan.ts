@@ -10,7 +10,7 @@ import { agents, findAgent, requireAgent } from '../../system/agents/index.ts'
 import type { RunKind } from '../../system/agents/runner.ts'
 import type { Database } from '../../system/store/database.ts'
 import { countsBy } from '../../system/store/session-queries.ts'
-import { standaloneArguments } from '../launch/standalone.ts'
+import { standaloneArguments, standaloneVariables, withVariables } from '../launch/standalone.ts'
 import { callerEnvironment } from '../restore/host.ts'
 
 export interface RunNeeds {
@@ -76,7 +76,10 @@ export async function planRun(needs: RunNeeds, request: RunRequest): Promise<Run
     agent.runner.stalls?.({ cwd, env: envOf(agent), headless: kind === 'headless', options: configured.get(agent) }) ??
     []
   return {
-    command: [program ?? first.executable, ...(await standaloneArguments(first, args, envOf(first)))],
+    command: withVariables(standaloneVariables(first, args), [
+      program ?? first.executable,
+      ...(await standaloneArguments(first, args, envOf(first))),
+    ]),
     kind,
     asks,
     notifies: needs.config().notifications.enabled,

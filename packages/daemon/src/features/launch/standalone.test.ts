@@ -3,7 +3,7 @@ import { writeAtomically } from '@handshake/core/files'
 import { expect, it } from 'vitest'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { findAgent } from '../../system/agents/index.ts'
-import { standaloneArguments, standingAlone } from './standalone.ts'
+import { standaloneArguments, standaloneVariables, standingAlone, withVariables } from './standalone.ts'
 
 it.for([
   { agent: 'codex', script: 'exit 1', own: [], added: ['--no-daemon'] },
@@ -32,4 +32,13 @@ it.for([
 ])('a typed `%s %s` becomes `%s`', async ([agent, typed, expected]) => {
   const args = await standaloneArguments(findAgent(agent), typed.split(' '), {}, async () => '2.2.5')
   expect(args.join(' ')).toBe(expected)
+})
+
+it('keeps an agent that has no such option off its server with a variable, except in its other commands', async () => {
+  const agent = findAgent('kilo')
+  const lane = await standingAlone({ agent, program: ['kilo'], command: ['kilo'], env: { PORT: '1' } }, {})
+  expect(lane).toMatchObject({ command: ['kilo'], env: { PORT: '1', KILO_NO_DAEMON: '1' } })
+  const commandOf = (args) => withVariables(standaloneVariables(agent, args), ['kilo', ...args]).join(' ')
+  expect(commandOf(['run', 'go'])).toBe('env KILO_NO_DAEMON=1 kilo run go')
+  expect(commandOf(['daemon', 'status'])).toBe('kilo daemon status')
 })

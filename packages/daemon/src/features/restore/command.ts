@@ -1,7 +1,7 @@
 import { versionOf } from '@handshake/core/program'
 import { CONTINUE_PROMPT } from '../../model/marks.ts'
 import type { Version, Work } from '../../system/agents/runner.ts'
-import { standaloneArguments } from '../launch/standalone.ts'
+import { standaloneArguments, standaloneVariables, withVariables } from '../launch/standalone.ts'
 import type { Move } from './move.ts'
 
 /** The command that opens a session in the agent, or starts one on a prompt, in the way that the request asks. */
@@ -17,9 +17,8 @@ export async function commandOf(
   const wanted = { prompt, ...session, headless, options, env }
   const { work, variables } = (await agent.runner.adapt?.(wanted, version)) ?? { work: wanted }
   const args = agent.runner.workArguments(work)
-  return [
-    ...(variables ? ['env', ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)] : []),
+  return withVariables({ ...(request.standalone && standaloneVariables(agent, args)), ...variables }, [
     agent.executable,
     ...(request.standalone ? await standaloneArguments(agent, args, env, version) : args),
-  ]
+  ])
 }

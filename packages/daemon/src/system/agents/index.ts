@@ -5,11 +5,12 @@ import { codex } from './codex/index.ts'
 import { copilot } from './copilot/index.ts'
 import { gemini } from './gemini/index.ts'
 import { hermes } from './hermes/index.ts'
+import { kilo } from './kilo/index.ts'
 import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 import { qwen } from './qwen/index.ts'
 
-export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, copilot, qwen]
+export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, copilot, qwen, kilo]
 
 export function findAgent(name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase()

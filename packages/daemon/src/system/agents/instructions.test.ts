@@ -24,6 +24,12 @@ test('OpenCode falls back to CLAUDE.md, and adds the paths and globs of its sett
   expect(await loaded('opencode', names, config)).toEqual(['.claude/CLAUDE.md', 'app/CLAUDE.md', 'app/docs/a/style.md'])
 })
 
+test("Kilo loads its rule files too, and not OpenCode's personal file", async () => {
+  const own = ['.config/kilo/AGENTS.md', 'app/AGENTS.md', '.kilocode/rules/a.md', 'app/web/.kilo/rules/b.md']
+  const others = ['.config/opencode/AGENTS.md', 'app/web/.kilocode/rules/b.md', 'app/web/.kilo/rules/c.txt']
+  expect(await loaded('kilo', [...own, ...others])).toEqual(own)
+})
+
 test('Gemini CLI loads the configured names beside its own, and imports nothing from outside the project', async () => {
   const texts = { '.gemini/settings.json': '{"context": {"fileName": "AGENTS.md"}}', 'app/GEMINI.md': '@a.md @../b.md' }
   const names = ['app/AGENTS.md', 'app/a.md', 'b.md']

@@ -79,6 +79,13 @@ cases('opencode', [
   ['the keys of 2.x', opencode({ model: 'acme/small#high', provider: undefined, providers: acme }), 32_768],
 ])
 
+const kilo = (config, files) => ({ files: { '.config/kilo/kilo.json': { provider: acme, ...config }, ...files } })
+cases('kilo', [
+  ['the model of its agent `code`', kilo({ model: 'acme/big', agent: { code: { model: 'acme/small' } } }), 32_768],
+  ["the project's model", kilo({ model: 'acme/big' }, { 'app/.kilo/kilo.jsonc': { model: 'acme/small' } }), 32_768],
+  ["not OpenCode's model", opencode({ model: 'acme/small' }), undefined],
+])
+
 const PI_LIST = {
   'node_modules/@mariozechner/pi-ai/dist/models.generated.js':
     'id: "gpt-4",\nprovider: "openai",\ninput: ["text"],\ncost: {\ninput: 30,\n},\ncontextWindow: 8192,\nmaxTokens: 8192,',

@@ -10,7 +10,7 @@ const SHORTEST_RESET = 60_000
 const FURTHEST_RESET = 62 * 86_400_000
 
 const SPENT =
-  /(?<!not your )usage.?limit|insufficient.(quota|balance|credits|funds)|credit balance|out of credits|spend(ing)?.(cap|limit)|daily (quota|limit)|per.?day|exhausted your capacity|quota.(has been )?exhausted|limit: 0(?!\.?\d)/i
+  /(?<!not your )usage.?limit|insufficient.(quota|balance|credits|funds)|credit balance|out of credits|spend(ing)?.(cap|limit)|daily (quota|limit)|per.?day|exhausted your capacity|quota.(has been )?exhausted|promotion.model.limit|limit: 0(?!\.?\d)/i
 /** Providers say this both of an empty account and of a full minute. */
 const OVER_QUOTA = /exceeded your current quota|quota exceeded/i
 /** Alibaba calls its rates quotas too, and only these words tell them from a plan's. */

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest'
 import { cleanEnvironment, put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { splitCommand } from '../../features/launch/split-command.ts'
 import { agents, requireAgent } from './index.ts'
+import { OPENCODE } from './opencode/flavour.ts'
 import { pluginPath } from './opencode/install.ts'
 import { pluginSource } from './opencode/plugin.ts'
 
@@ -26,6 +27,9 @@ test.for([
   ['opencode ../app -m a/b -s ses_1 --prompt go', 'screen', '-m a/b'],
   ['opencode run --auto fix it --format json', 'headless', '--auto --format json'],
   ['opencode serve', 'other', ''],
+  ['kilo --worktree fix --auto', 'screen', '--auto'],
+  ['kilo run --cloud-fork -s ses_1 go -m a/b', 'headless', '-m a/b'],
+  ['kilo daemon start', 'other', ''],
   ['gemini -yp go -o json', 'headless', '-y -o json'],
   ['gemini -i go --allowed-tools a --resume', 'screen', '--allowed-tools a'],
   ['gemini extensions list', 'other', ''],
@@ -84,7 +88,7 @@ test.for([
   },
 ])('OpenCode $version (plugin: $plugin) resumes with $args', async ({ version, plugin, options, args, sent }) => {
   const env = cleanEnvironment(scratchFolder())
-  put(pluginPath(env), plugin ? pluginSource(['hook']) : '// from an earlier setup')
+  put(pluginPath(OPENCODE, env), plugin ? pluginSource(OPENCODE, ['hook']) : '// from an earlier setup')
   const { runner } = requireAgent('opencode')
   const wanted = { nativeId: 'abc', prompt: 'go', options: splitCommand(options), env }
   const { work, variables = {} } = await runner.adapt(wanted, async () => version)

@@ -16,6 +16,8 @@ export interface Runner {
   promptObstacle?(start: Start): string | undefined
   /** The option without which this run would be served by a shared process, which outlives it and has another environment. */
   standaloneOption?(args: readonly string[], version: Version): Promise<string | undefined>
+  /** The same, for an agent that takes variables for it. */
+  standaloneVariables?: Record<string, string>
   /** What would hold an unattended start up, each as one sentence with its remedy. Only reads files. */
   stalls?(start: Start): string[]
 }

@@ -7,9 +7,8 @@ import { put, scratchFolder } from '../../../../../../tests/support/scratch.ts'
 import { textOf } from '../../../model/message.ts'
 import type { Source } from '../agent.ts'
 import { opencode } from './index.ts'
-import { at, createList, find, folders } from './locate.ts'
 
-const list = createList()
+const { list, at, find, folders } = opencode.transcripts
 const ids = (sources: Iterable<Source>) => [...sources].map(({ nativeId }) => nativeId)
 
 it('finds nothing, and creates nothing, where OpenCode never ran or has no tables yet', () => {

@@ -1,17 +1,16 @@
-import { join, resolve } from 'node:path'
-import { type Environment, folderFrom, userHome } from '@handshake/core/environment'
+import { join } from 'node:path'
+import { folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import { unlessUnreadable } from '@handshake/core/user-file'
 import { z } from 'zod'
 import { smallest, type TargetModel } from '../../../model/target-model.ts'
-import { worktreeRoot } from '../../git/project.ts'
 import type { Models } from '../agent.ts'
 import { optionValue } from '../command-line.ts'
-import { foldersDownTo } from '../instruction-files.ts'
 import { lenient, optionalSize, optionalText } from '../lenient.ts'
 import { lastSet, settingsIn } from '../settings-file.ts'
-import { configFolder } from './install.ts'
-import { grammar } from './runner.ts'
+import { configFiles } from './config-files.ts'
+import type { Flavour } from './flavour.ts'
+import { grammarOf } from './runner.ts'
 import { parseModel, recentModel } from './v1/preferences.ts'
 
 const Inputs = lenient(z.object({ input: lenient(z.array(z.string())) }))
@@ -47,20 +46,24 @@ interface Choice {
   modelID: string
 }
 
-export const models: Models = {
+export const modelsOf = (flavour: Flavour, ownTokens: number): Models => ({
   variables: [],
   // OpenCode runs any provider's model, so this is the smallest window in common use.
   usualWindow: 128_000,
-  ownTokens: 13_000,
+  ownTokens,
   configured({ env, cwd }, options) {
-    const layers = configFiles(env, cwd).map((path) => settingsIn(path, Config))
-    const agent = optionValue(grammar, options, '--agent') || (lastSet(layers, (each) => each.default_agent) ?? 'build')
+    const grammar = grammarOf(flavour)
+    const layers = configFiles(flavour, env, cwd).map((path) => settingsIn(path, Config))
+    const agent =
+      optionValue(grammar, options, '--agent') ||
+      (lastSet(layers, (each) => each.default_agent) ?? flavour.defaultAgent)
     const named =
       optionValue(grammar, options, '-m --model') ||
       (lastSet(layers, ({ agents }) => agents[agent]?.model) ?? lastSet(layers, ({ model }) => model))
     // 2.x puts a variant after a `#`.
-    const choice = parseModel(named?.replace(/#.*/, '') ?? '') ?? recentModel(env)
-    if (choice) return described(choice, layers, env)
+    const choice = parseModel(named?.replace(/#.*/, '') ?? '') ?? recentModel(flavour, env)
+    if (choice)
+      return described(choice, layers, join(folderFrom(env, 'XDG_CACHE_HOME', '.cache'), flavour.name, 'models.json'))
     const defined = layers.flatMap(({ providers }) =>
       Object.entries(providers).flatMap(([providerID, provider]) =>
         Object.keys(provider.models).map((modelID) => described({ providerID, modelID }, layers)),
@@ -68,14 +71,13 @@ export const models: Models = {
     )
     return smallest(defined) ?? {}
   },
-}
+})
 
 /** The settings come before OpenCode's cached catalogue, which is megabytes long and so read only if they are silent. */
-function described({ providerID, modelID }: Choice, layers: readonly Config[], env?: Environment): TargetModel {
+function described({ providerID, modelID }: Choice, layers: readonly Config[], cache?: string): TargetModel {
   const entries = layers.map(({ providers }) => providers[providerID]?.models[modelID])
-  if (env && !entries.some((each) => each?.limit?.context)) {
-    const path = join(folderFrom(env, 'XDG_CACHE_HOME', '.cache'), 'opencode', 'models.json')
-    const catalogue = unlessUnreadable(() => readStateFile(path))
+  if (cache && !entries.some((each) => each?.limit?.context)) {
+    const catalogue = unlessUnreadable(() => readStateFile(cache))
     entries.unshift(Provider.parse(catalogue?.[providerID]).models[lastSet(entries, (each) => each?.id) ?? modelID])
   }
   const limit = lastSet(entries, (each) => (each?.limit?.context ? each.limit : undefined))
@@ -85,18 +87,4 @@ function described({ providerID, modelID }: Choice, layers: readonly Config[], e
     answer: limit?.output,
     takesImages: lastSet(entries, (each) => (each?.modalities ?? each?.capabilities)?.input)?.includes('image'),
   }
-}
-
-/** Weakest first. */
-function configFiles(env: Environment, cwd: string): string[] {
-  const within = (folder: string): string[] => [join(folder, 'opencode.json'), join(folder, 'opencode.jsonc')]
-  const project = foldersDownTo(cwd, worktreeRoot(cwd))
-  return [
-    join(configFolder(env), 'config.json'),
-    ...within(configFolder(env)),
-    ...(env.OPENCODE_CONFIG ? [resolve(cwd, env.OPENCODE_CONFIG)] : []),
-    ...project.flatMap(within),
-    ...[...project, userHome(env)].flatMap((folder) => within(join(folder, '.opencode'))),
-    ...(env.OPENCODE_CONFIG_DIR ? within(resolve(cwd, env.OPENCODE_CONFIG_DIR)) : []),
-  ]
 }

@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { put, scratchFolder } from '../../../../../../tests/support/scratch.ts'
+import { OPENCODE } from './flavour.ts'
 import { pluginSource } from './plugin.ts'
 import { PROMPT_VARIABLE } from './v1/plugin.ts'
 
 async function pluginWith(hook) {
-  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(hook)))
+  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(OPENCODE, hook)))
   const plugin = await Handshake({ directory: '/app' })
   return {
     ...plugin,
@@ -35,7 +36,7 @@ test("the hook's answer stays with a new session, is asked for again at each lat
 test('under 1.x every export is the one function, since early releases call them all', async () => {
   vi.stubEnv('OPENCODE_PID', String(process.pid))
   onTestFinished(() => void vi.unstubAllEnvs())
-  const plugin = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(['/bin/cat'])))
+  const plugin = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(OPENCODE, ['/bin/cat'])))
   expect(new Set(Object.values(plugin))).toEqual(new Set([plugin.Handshake]))
 })
 
@@ -60,7 +61,7 @@ test.for([
 test('a first prompt is sent once, to the agent that it names', async () => {
   vi.stubEnv(PROMPT_VARIABLE, JSON.stringify({ id: 'ses_1', agent: 'plan', text: 'Go on' }))
   onTestFinished(() => void vi.unstubAllEnvs())
-  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(['/bin/cat'])))
+  const { Handshake } = await import(put(join(scratchFolder(), 'plugin.mjs'), pluginSource(OPENCODE, ['/bin/cat'])))
   const promptAsync = vi.fn()
   for (const directory of ['/app', '/other']) await Handshake({ directory, client: { session: { promptAsync } } })
   expect(promptAsync.mock.calls).toEqual([

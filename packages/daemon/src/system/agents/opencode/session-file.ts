@@ -4,6 +4,7 @@ import type { Host } from '../agent.ts'
 import { createFile } from '../native-files.ts'
 import { withTemporaryFolder } from '../temporary-folder.ts'
 import { runCommand } from './command.ts'
+import type { Flavour } from './flavour.ts'
 import type { Json } from './json.ts'
 
 /** What OpenCode imports. */
@@ -13,16 +14,21 @@ export interface SessionFile<Message> {
 }
 
 /** Runs a command that takes a session's file as its last argument, and gives what it printed. */
-export function runImport(command: string[], session: SessionFile<unknown>, host: Host): Promise<string> {
+export function runImport(
+  flavour: Flavour,
+  command: string[],
+  session: SessionFile<unknown>,
+  host: Host,
+): Promise<string> {
   return withTemporaryFolder((folder) => {
     const file = join(folder, 'session.json')
     createFile(file, serialise(session))
-    return runCommand(host, [...command, file])
+    return runCommand(flavour, host, [...command, file])
   })
 }
 
-export function notImported(): HandshakeError {
-  return new HandshakeError('AGENT_FAILED', 'OpenCode did not import the session.', 'Update OpenCode and try again.')
+export function notImported({ label }: Flavour): HandshakeError {
+  return new HandshakeError('AGENT_FAILED', `${label} did not import the session.`, `Update ${label} and try again.`)
 }
 
 function* serialise({ info, messages }: SessionFile<unknown>): Generator<Buffer> {

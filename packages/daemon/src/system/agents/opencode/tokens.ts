@@ -44,7 +44,8 @@ function readReply(info: unknown, parts: unknown[], { began }: State): Request[]
     time,
     model: reply.modelID ?? reply.model?.id,
     ...tokensOf(step),
-    cost: step.cost,
+    // Kilo adds what its subagents cost to the message's own.
+    cost: (steps[index] ?? step).cost,
   }))
 }
 

@@ -3,19 +3,18 @@ import type { AnsweredCall, Prompt, Reply } from '../../../../model/history.ts'
 import type { Image } from '../../../../model/message.ts'
 import type { Draft } from '../../agent.ts'
 import { CARRIED } from '../entries.ts'
+import type { Flavour } from '../flavour.ts'
 import type { Json } from '../json.ts'
 import type { SessionFile } from '../session-file.ts'
 import { nativeCall } from './native-call.ts'
 import type { Preferences } from './preferences.ts'
 import type { Whole } from './rows.ts'
 
-/** The release whose format this is. */
-const VERSION = '1.19.5'
 const ALPHABET = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz'
 export const NO_TOKENS = { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } }
 
 /** OpenCode's own kind of id: 48 bits of time and counter, inverted for sessions, then 14 random characters. */
-function nativeId(prefix: 'ses' | 'msg' | 'prt', time: number, counter: number): string {
+export function nativeId(prefix: 'ses' | 'msg' | 'prt', time: number, counter: number): string {
   const order = BigInt(time) * 4096n + BigInt(counter)
   const hex = BigInt.asUintN(48, prefix === 'ses' ? ~order : order).toString(16)
   const random = Array.from({ length: 14 }, () => ALPHABET[randomInt(ALPHABET.length)]).join('')
@@ -24,6 +23,7 @@ function nativeId(prefix: 'ses' | 'msg' | 'prt', time: number, counter: number):
 
 /** Messages are a millisecond apart and end before `now`: OpenCode does not answer a prompt that predates them. */
 export function compose(
+  { version }: Flavour,
   { title, history }: Draft,
   { model, agent }: Preferences,
   cwd: string,
@@ -59,7 +59,7 @@ export function compose(
   })
 
   const time = { created: start, updated: now - 1 }
-  return { info: { id: sessionID, slug: sessionID.slice(-14).toLowerCase(), title, version: VERSION, time }, messages }
+  return { info: { id: sessionID, slug: sessionID.slice(-14).toLowerCase(), title, version, time }, messages }
 }
 
 function promptParts({ parts }: Prompt): Json[] {

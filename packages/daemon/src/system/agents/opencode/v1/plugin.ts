@@ -4,7 +4,7 @@ import { SERVER_NAME } from '@handshake/hooks/install/server-entry'
 export const PROMPT_VARIABLE = 'HANDSHAKE_OPENCODE_PROMPT'
 
 /** The plugin's half for 1.x, which also tells the MCP server which session calls it. */
-export const V1_PLUGIN = `const V1_EVENTS = new Set([
+export const v1Plugin = (label: string): string => `const V1_EVENTS = new Set([
   'session.idle', 'session.status', 'session.error', 'session.compacted',
   'permission.asked', 'permission.replied', 'question.asked', 'question.replied',
 ])
@@ -19,7 +19,7 @@ const sendFirstPrompt = async (client) => {
 }
 
 export const Handshake = async ({ directory, client }) => {
-  // Not awaited: OpenCode answers only once its plugins have loaded.
+  // Not awaited: ${label} answers only once its plugins have loaded.
   sendFirstPrompt(client).catch(() => {})
   const reporter = createReporter(directory)
   const newSessions = new Set()
@@ -56,7 +56,7 @@ export const Handshake = async ({ directory, client }) => {
     'tool.execute.before': async ({ tool, sessionID }, { args }) => {
       if (tool === '${SERVER_NAME}_checkpoint_session' && args) args.session_id ||= sessionID
     },
-    // OpenCode awaits this, but not the event handler.
+    // ${label} awaits this, but not the event handler.
     dispose: reporter.close,
   }
 }`

@@ -6,11 +6,13 @@ import { put } from '../../../../../../../tests/support/scratch.ts'
 import type { AnsweredCall, History } from '../../../../model/history.ts'
 import { type Action, type Image, partsOf } from '../../../../model/message.ts'
 import type { Host, RawCopy, Source } from '../../agent.ts'
-import { find } from '../locate.ts'
+import { opencode } from '../index.ts'
 import { pull } from '../pull.ts'
 import { reader } from '../read.ts'
 import type { SessionFile } from '../session-file.ts'
-import { writer } from '../write.ts'
+
+const { writer } = opencode
+const { find } = opencode.transcripts
 
 const image: Image = { type: 'image', mediaType: 'image/png', data: 'AAAA' }
 const patch = '*** Begin Patch\n*** Update File: b.ts\n*** Move to: c.ts\n@@\n same\n-old\n+new\n*** End Patch'
@@ -115,6 +117,18 @@ describe('write', () => {
 })
 
 describe('the model', () => {
+  it.for([
+    { files: ['acme/own'], modelID: 'own', asks: false },
+    { files: ['acme/own', 'acme/other'], modelID: 'team/large', asks: true },
+    { files: ['{env:MODEL}'], modelID: 'team/large', asks: true },
+  ])('is asked of the program, if the files say $files: $asks', async ({ files, modelID, asks }) => {
+    const { write, seen, database } = machine()
+    for (const [index, model] of files.entries())
+      put(join(database.env.HOME, '.config/opencode', `opencode.json${'c'.repeat(index)}`), JSON.stringify({ model }))
+    expect((await write())[0]?.info.model).toEqual({ providerID: 'acme', modelID })
+    expect(seen.commands.some(([command]) => command === 'debug')).toBe(asks)
+  })
+
   it('is the configured one', async () => {
     expect((await machine().write())[0]?.info.model).toEqual({ providerID: 'acme', modelID: 'team/large' })
   })

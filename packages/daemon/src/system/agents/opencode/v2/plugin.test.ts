@@ -5,13 +5,14 @@ import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { put, scratchFolder } from '../../../../../../../tests/support/scratch.ts'
 import { USAGE_LIMIT } from '../../../../model/status.ts'
+import { OPENCODE } from '../flavour.ts'
 import { hint } from '../hint.ts'
 import { pluginSource } from '../plugin.ts'
 
 /** The plugin in /app, with a hook that keeps each payload and answers with it. */
 async function loaded() {
   const log = put(join(scratchFolder(), 'log'), '')
-  const source = pluginSource([
+  const source = pluginSource(OPENCODE, [
     '/bin/sh',
     '-c',
     'read -r payload; printf "%s\\n" "$payload" >> "$0"; printf %s "$payload"',

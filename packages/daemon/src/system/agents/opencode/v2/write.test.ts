@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { plantFixture } from '../../../../../../../tests/support/fixtures.ts'
 import { call, opencode2Database, text } from '../../../../../../../tests/support/opencode2-database.ts'
-import { scratchFolder } from '../../../../../../../tests/support/scratch.ts'
+import { put, scratchFolder } from '../../../../../../../tests/support/scratch.ts'
 import { type Action, partsOf } from '../../../../model/message.ts'
 import { opencode } from '../index.ts'
 
@@ -47,7 +47,12 @@ function machine({ home = scratchFolder(), version = 'opencode v2.2.5', refuses 
     imports.push({ info, messages, save: session.save })
     return `Imported session: ${info.id}\n`
   }
-  return { host: { env: database.env, cwd: '/home/dev/app', run }, database, commands, imports }
+  return {
+    host: { env: database.env, cwd: '/home/dev/app', executable: join(home, 'opencode'), run },
+    database,
+    commands,
+    imports,
+  }
 }
 
 async function copyOf(source, files = []) {
@@ -103,6 +108,14 @@ describe('write', () => {
     const [fresh, upgraded] = [machine(), machine({ home: homeOfV1() })]
     for (const { host } of [fresh, upgraded]) await writer.write(draft(), host)
     expect([fresh.commands, upgraded.commands]).toEqual([[importing], [['--version'], importing]])
+  })
+
+  it("takes the version from the program's npm package, where it has one", async () => {
+    const home = homeOfV1()
+    const { host, commands } = machine({ home, version: '1.19.5' })
+    put(join(home, 'cli/package.json'), '{ "name": "@opencode/cli-linux-x64", "version": "2.2.5" }')
+    await writer.write(draft(), { ...host, executable: put(join(home, 'cli/bin/opencode'), '') })
+    expect(commands).toEqual([['session', 'import', '--standalone']])
   })
 
   it('fails when the import ends well and makes no session', async () => {

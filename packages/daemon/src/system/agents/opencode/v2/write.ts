@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Draft, Host } from '../../agent.ts'
 import { withDatabase } from '../database.ts'
+import type { Flavour } from '../flavour.ts'
 import type { Json } from '../json.ts'
 import { databases } from '../locate.ts'
 import type { SavedSession } from '../reassemble.ts'
@@ -25,19 +26,21 @@ const Kept = z.object({
   time: z.object({ created: z.number() }),
 })
 
-export function has({ env }: Host, nativeId: string): boolean {
-  return databases(env).some((path) => withDatabase(path, (each) => each.hasV2 && sessions.byId(each, nativeId)))
+export function has(flavour: Flavour, { env }: Host, nativeId: string): boolean {
+  return databases(flavour, env).some((path) =>
+    withDatabase(path, (each) => each.hasV2 && sessions.byId(each, nativeId)),
+  )
 }
 
-export async function write(draft: Draft, host: Host): Promise<string> {
-  const { info, messages } = compose(draft, ANY_PREFERENCES, host.cwd, Date.now())
+export async function write(flavour: Flavour, draft: Draft, host: Host): Promise<string> {
+  const { info, messages } = compose(flavour, draft, ANY_PREFERENCES, host.cwd, Date.now())
   draft.onNamed?.(info.id)
-  await importOne({ info, messages: messages.flatMap(converted) }, host)
+  await importOne(flavour, { info, messages: messages.flatMap(converted) }, host)
   return info.id
 }
 
-export async function putBack(sessions: readonly SavedSession[], host: Host): Promise<void> {
-  for (const session of sessions) await importOne(fileOf(session), host)
+export async function putBack(flavour: Flavour, sessions: readonly SavedSession[], host: Host): Promise<void> {
+  for (const session of sessions) await importOne(flavour, fileOf(session), host)
 }
 
 /** An import cannot hold an undo, so what was undone stays out. */
@@ -68,11 +71,11 @@ function closed(message: Json): Json {
 }
 
 /** An import is atomic. A private server does it, so none is left behind and the user's own is not disturbed. */
-async function importOne({ info, messages }: SessionFile<Json>, host: Host): Promise<void> {
+async function importOne(flavour: Flavour, { info, messages }: SessionFile<Json>, host: Host): Promise<void> {
   const kept = Kept.parse(info)
   const required = { projectID: 'global', location: { directory: host.cwd }, cost: 0, tokens: NO_TOKENS }
   const time = { created: kept.time.created, updated: Date.now() }
-  await runImport(['session', 'import', STANDALONE], { info: { ...kept, ...required, time }, messages }, host)
+  await runImport(flavour, ['session', 'import', STANDALONE], { info: { ...kept, ...required, time }, messages }, host)
   // It refuses an id with exit status 0, and `--session` would then open an empty session under that id.
-  if (!has(host, kept.id)) throw notImported()
+  if (!has(flavour, host, kept.id)) throw notImported(flavour)
 }
