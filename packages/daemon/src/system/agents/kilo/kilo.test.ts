@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { plantFixture } from '../../../../../../tests/support/fixtures.ts'
 import { memoryStore } from '../../../../../../tests/support/saved.ts'
 import { put, scratchFolder } from '../../../../../../tests/support/scratch.ts'
-import { partsOf } from '../../../model/message.ts'
+import { partsOf, textOf } from '../../../model/message.ts'
 import { USAGE_LIMIT } from '../../../model/status.ts'
 import { opencode } from '../opencode/index.ts'
 import { nativeId } from '../opencode/v1/compose.ts'
@@ -31,6 +31,19 @@ describe('recorded sessions', () => {
     expect(results.filter(({ isError }) => isError)).toMatchObject([{ output: 'missing-module\n' }])
     expect(results[6]?.images).toMatchObject([{ mediaType: 'image/png' }])
     expect(results[7]?.file).toMatch(/^tool_\w+$/)
+  })
+
+  test('a compaction keeps the history, and adds no prompt', async () => {
+    const { messages } = await recorded('compaction')
+    const prompts = messages.filter(({ role }) => role === 'user').map(textOf)
+    expect(prompts).toEqual(['Look at the login page', 'Is the greeting right', 'Now fix the typo'])
+    expect(partsOf(messages, 'summary')).toMatchObject([{ text: expect.stringContaining('Summary so far') }])
+  })
+
+  test('a subagent is under the call that started it', async () => {
+    const { session, messages, others } = await recorded('subagent')
+    const [call] = partsOf(messages, 'tool_call')
+    expect(others).toMatchObject([{ session: { parentNativeId: session.nativeId, parentCallId: call?.id } }])
   })
 
   test('a usage limit is reported', async () => {
