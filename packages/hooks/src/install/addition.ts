@@ -16,6 +16,10 @@ const CommandHooks = z.object({
   tolerates: z.array(z.enum(['bom', 'comments'])),
   /** The top-level setting with which a user turns all hooks off. */
   offSwitch: text.optional(),
+  /** The handlers stand in `hooks.<event>[]` themselves, in a file that states this `version`. */
+  flatVersion: z.number().optional(),
+  /** The agent may append the payload to the command as a here-document. */
+  hereDocument: z.boolean().optional(),
 })
 export type CommandHooks = z.infer<typeof CommandHooks>
 

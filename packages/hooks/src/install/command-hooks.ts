@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser'
 import type { CommandHooks } from './addition.ts'
-import { hookCommand, isHookCommand } from './hook-command.ts'
+import { grouped, hookCommand, isHookCommand } from './hook-command.ts'
 import type { Editor } from './installation.ts'
 import { append, hasComments, type JsonPath, keyOf, nodeAt, parseJson, put, remove, replace } from './json-text.ts'
 
@@ -13,15 +13,19 @@ interface Installed {
   node: Node
 }
 
-export function commandHooksEditor({ argv, events, tolerates, offSwitch }: CommandHooks): Editor {
+export function commandHooksEditor(hooks: CommandHooks): Editor {
+  const { argv, events, tolerates, offSwitch, flatVersion, hereDocument } = hooks
+  const isFlat = flatVersion !== undefined
   return {
     summary: `${Object.keys(events).length} hooks`,
     add(before = '') {
       let text = before.trim() === '' ? '{}\n' : before
       // A trailing comma is a style in a file with comments, and a typing error in one without.
-      parseJson(text, hasComments(text))
+      const root = parseJson(text, hasComments(text))
+      if (isFlat && !nodeAt(root, ['version'])) text = put(text, root, ['version'], flatVersion)
       for (const [event, fields] of Object.entries(events)) {
-        text = setHandler(text, event, { type: 'command', command: hookCommand(argv, event), ...fields })
+        const command = hereDocument ? grouped(hookCommand(argv, event)) : hookCommand(argv, event)
+        text = setHandler(text, event, { type: 'command', command, ...fields }, isFlat)
       }
       const isSurplus = ({ event }: Installed, index: number, all: Installed[]): boolean =>
         !Object.hasOwn(events, event) || all.findIndex((each) => each.event === event) < index
@@ -30,7 +34,8 @@ export function commandHooksEditor({ argv, events, tolerates, offSwitch }: Comma
     remove(before, original) {
       if (before.trim() === '') return before
       const text = removeHandlers(before, () => true, original?.trim() ? parseJson(original) : undefined)
-      return text !== before && original === undefined && text.trim() === '{}' ? undefined : text
+      const rest = isFlat ? text.replace(/"version": \d+/, '').replace(/\s/g, '') : text.trim()
+      return text !== before && original === undefined && rest === '{}' ? undefined : text
     },
     obstacle(text) {
       if (!tolerates.includes('bom') && text.startsWith('\uFEFF')) return 'a byte order mark'
@@ -41,7 +46,7 @@ export function commandHooksEditor({ argv, events, tolerates, offSwitch }: Comma
 }
 
 /** Changes a handler where it stands, or adds it last: an agent may tie the approval of other hooks to their places. */
-function setHandler(text: string, event: string, handler: Handler): string {
+function setHandler(text: string, event: string, handler: Handler, isFlat: boolean): string {
   const root = parseJson(text)
   const current = installedIn(root).find((each) => each.event === event)?.node
   if (current) {
@@ -49,7 +54,7 @@ function setHandler(text: string, event: string, handler: Handler): string {
     return isCurrent ? text : replace(text, current, handler)
   }
 
-  const group = { hooks: [handler] }
+  const group = isFlat ? handler : { hooks: [handler] }
   const groups = nodeAt(root, ['hooks', event])
   if (!groups) return put(text, root, ['hooks', event], [group])
   if (groups.type !== 'array') throw new SyntaxError(`"hooks.${event}" is not a list`)
@@ -69,7 +74,8 @@ function removeHandlers(
 /** The largest part of the file that is only there for this handler. */
 function outermost(root: Node, { event, group, node }: Installed, original: Node | undefined): Node {
   const holdsOne = (path: JsonPath): boolean => nodeAt(root, path)?.children?.length === 1
-  if (!holdsOne(['hooks', event, group, 'hooks'])) return node
+  const isGrouped = nodeAt(root, ['hooks', event, group]) !== node
+  if (isGrouped && !holdsOne(['hooks', event, group, 'hooks'])) return node
 
   let path: JsonPath = ['hooks', event, group]
   for (const holder of [['hooks', event], ['hooks']]) {
@@ -83,7 +89,7 @@ function installedIn(root: Node): Installed[] {
   const events = new Set(nodeAt(root, ['hooks'])?.children?.map(keyOf))
   return [...events].flatMap((event) =>
     itemsAt(root, ['hooks', event]).flatMap((groupNode, group) =>
-      itemsAt(groupNode, ['hooks'])
+      [groupNode, ...itemsAt(groupNode, ['hooks'])]
         .filter((node) => isHookCommand(nodeAt(node, ['command'])?.value))
         .map((node) => ({ event, group, node })),
     ),

@@ -17,11 +17,18 @@ export function hookCommand(argv: readonly string[], event: string): string {
   return `${shellCommand(['test', '-r', launcher])} && exec ${shellCommand([...argv, event])} || true`
 }
 
+/** A redirection after a list would go to its last command alone. */
+export function grouped(command: string): string {
+  return `{ ${command}; }`
+}
+
 const WORD = String.raw`(?:[^\s'";&|]|'[^']*'|\\')+`
 const LAUNCH = String.raw`${SHELL} ${WORD}(?<=/launcher\.sh'?) hook [\w-]+`
+const GUARDED = String.raw`test -r ${WORD} && exec ${LAUNCH} \w+ \|\| true`
 const HOOK_COMMANDS = [
   LAUNCH,
-  String.raw`test -r ${WORD} && exec ${LAUNCH} \w+ \|\| true`,
+  GUARDED,
+  String.raw`\{ ${GUARDED}; \}`,
   String.raw`${WORD} ${WORD}(?<=/handshake\.js'?) hook [\w-]+ --home ${WORD}(?: 2>/dev/null \|\| true)?`,
 ].map((pattern) => new RegExp(`^${pattern}$`))
 
