@@ -1,10 +1,11 @@
 // The agent list is heavy, so the commands load everything that leads here lazily.
 import { existsSync } from 'node:fs'
-import { type Environment, findExecutable } from '@handshake/core/environment'
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import { listTools } from '@handshake/daemon/api/mcp/tool-listing'
 import { agents, requireAgent } from '@handshake/daemon/system/agents/index'
+import { findProgram } from '@handshake/daemon/system/agents/program'
 import { hookArgv } from '@handshake/hooks/install/hook-command'
 import type { Installation } from '@handshake/hooks/install/installation'
 import { type Target, targetsOf } from '@handshake/hooks/install/plan'
@@ -39,7 +40,7 @@ export function surveyAgents(home: Home, env: Environment): LocalAgent[] {
 
   return installations.map(({ agent, additions, skills, notes = [], ...installation }) => {
     const { name, label, variables } = agent
-    const executable = findExecutable(agent.executable, env)
+    const executable = findProgram(agent, env)
     const skill = skills && planSkill(skills, everyonesSkills)
     return {
       ...installation,

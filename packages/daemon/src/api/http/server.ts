@@ -3,6 +3,7 @@ import { build } from '@handshake/core/build'
 import { errorStatuses, HandshakeError } from '@handshake/core/errors'
 import { agentProcess } from '@handshake/core/processes'
 import Fastify, { type FastifyInstance } from 'fastify'
+import { readHook } from '../../history/capture/hook-owner.ts'
 import { ingest, Posted } from '../../history/capture/ingest.ts'
 import { recogniseProject } from '../../history/projects/recognise.ts'
 import { viewSession } from '../../history/sessions/view.ts'
@@ -44,9 +45,9 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
 
   server.post<{ Params: { agent: string } }>('/hooks/:agent', async ({ params, body, headers }, reply) => {
     const firedAt = Number(headers['x-handshake-time'])
-    const agent = requireAgent(params.agent)
-    const hint = agent.hint(body, headers['x-handshake-event']?.toString())
-    if (!hint) return reply.code(204).send()
+    const news = readHook(needs.home, requireAgent(params.agent), body, headers['x-handshake-event']?.toString())
+    if (!news) return reply.code(204).send()
+    const { agent, hint } = news
     const hookParent = Number(headers['x-handshake-parent'])
     const process = Number.isSafeInteger(hookParent) ? agentProcess(hookParent) : undefined
     const time = Number.isSafeInteger(firedAt) && firedAt > 0 ? firedAt : Date.now()

@@ -7,6 +7,7 @@ import type { Capture } from '../../history/capture/capture.ts'
 import { type SessionView, viewSession } from '../../history/sessions/view.ts'
 import { allowanceOf, viewAllowance } from '../../history/usage/allowance.ts'
 import { agents, requireAgent } from '../../system/agents/index.ts'
+import { programName } from '../../system/agents/program.ts'
 import type { Database } from '../../system/store/database.ts'
 import { lastMessages } from '../../system/store/messages.ts'
 import { AbsolutePath, operation } from './operation.ts'
@@ -43,7 +44,7 @@ function viewWork(db: Database, { agent, since, env }: Launch, { session, limite
     session: viewSession(session),
     limited,
     replied: recent.some(({ role, carried, time = 0 }) => role === 'assistant' && !carried && time >= since),
-    resumeCommand: [agent.executable, ...agent.runner.workArguments({ nativeId: session.nativeId, env })],
+    resumeCommand: [programName(agent, env), ...agent.runner.workArguments({ nativeId: session.nativeId, env })],
   }
 }
 

@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
@@ -7,6 +7,7 @@ import { allowanceOf } from '../../history/usage/allowance.ts'
 import type { Config } from '../../model/config/config.ts'
 import type { Agent } from '../../system/agents/agent.ts'
 import { agents, findAgent, requireAgent } from '../../system/agents/index.ts'
+import { findProgram, isOtherProgram, programName } from '../../system/agents/program.ts'
 import type { RunKind } from '../../system/agents/runner.ts'
 import type { Database } from '../../system/store/database.ts'
 import { countsBy } from '../../system/store/session-queries.ts'
@@ -53,11 +54,11 @@ export async function planRun(needs: RunNeeds, request: RunRequest): Promise<Run
   const { cwd, next, yes } = request
   const { mode } = needs.config().failover
   const envOf = (agent: Agent): Environment => callerEnvironment(needs.env, agent, request.env)
-  const isInstalled = (agent: Agent): boolean => Boolean(findExecutable(agent.executable, envOf(agent)))
+  const isInstalled = (agent: Agent): boolean => Boolean(findProgram(agent, envOf(agent)))
   const configured = configuredArguments(needs)
   const order = preferredOrder(needs).filter(isInstalled)
 
-  const first = request.agent ? requireAgent(basename(request.agent)) : firstWithAllowance(needs, order)
+  const first = request.agent ? agentCalled(request.agent, request) : firstWithAllowance(needs, order)
   const program = request.agent?.includes('/') ? request.agent : undefined
   const later = next?.map(requireAgent) ?? (mode === 'wait' ? [] : order)
   const others = [...new Set(later)].filter((agent) => agent !== first)
@@ -77,7 +78,7 @@ export async function planRun(needs: RunNeeds, request: RunRequest): Promise<Run
     []
   return {
     command: withVariables(standaloneVariables(first, args), [
-      program ?? first.executable,
+      program ?? programName(first, envOf(first)),
       ...(await standaloneArguments(first, args, envOf(first))),
     ]),
     kind,
@@ -86,6 +87,12 @@ export async function planRun(needs: RunNeeds, request: RunRequest): Promise<Run
     agents: [described(first, typed), ...others.map((agent) => described(agent))],
     warnings: [...missingHooks(needs, first), ...(asks ? [] : others.flatMap(stalls))],
   }
+}
+
+/** By one of its names, or by its program's. */
+function agentCalled(word: string, { cwd, env }: RunRequest): Agent {
+  const path = word.includes('/') ? resolve(cwd, word) : findExecutable(word, env)
+  return agents.find((agent) => path && isOtherProgram(agent, path)) ?? requireAgent(basename(word))
 }
 
 function preferredOrder(needs: RunNeeds): Agent[] {

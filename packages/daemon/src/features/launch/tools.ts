@@ -6,6 +6,7 @@ import { z } from 'zod'
 import { Argument, Name } from '../../model/config/launch-settings.ts'
 import type { Agent } from '../../system/agents/agent.ts'
 import { agents, findAgent } from '../../system/agents/index.ts'
+import { findProgram, programName } from '../../system/agents/program.ts'
 import { brokenFiles, readDefinitions } from './definitions.ts'
 import { splitCommand } from './split-command.ts'
 
@@ -60,7 +61,7 @@ export function requireTool(home: Home, name: string, origin?: string): Tool {
 }
 
 export function firstInstalled(env: Environment): Agent {
-  const agent = agents.find(({ executable }) => findExecutable(executable, env))
+  const agent = agents.find((each) => findProgram(each, env))
   if (agent) return agent
   throw new HandshakeError(
     'AGENT_NOT_FOUND',
@@ -70,8 +71,8 @@ export function firstInstalled(env: Environment): Agent {
 }
 
 /** The tool's command, with the absolute path of its program: tmux may have another PATH. */
-export function locateCommand({ name, command: [first, ...rest] }: Tool, env: Environment): string[] {
-  const program = expandTilde(first, env)
+export function locateCommand({ name, agent, command: [first, ...rest] }: Tool, env: Environment): string[] {
+  const program = first === agent?.executable ? programName(agent, env) : expandTilde(first, env)
   const found = isAbsolute(program)
     ? findExecutable(basename(program), { PATH: dirname(program) })
     : findExecutable(program, env)

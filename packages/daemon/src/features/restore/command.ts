@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { versionOf } from '@handshake/core/program'
 import { CONTINUE_PROMPT } from '../../model/marks.ts'
 import type { Version, Work } from '../../system/agents/runner.ts'
@@ -18,7 +19,7 @@ export async function commandOf(
   const { work, variables } = (await agent.runner.adapt?.(wanted, version)) ?? { work: wanted }
   const args = agent.runner.workArguments(work)
   return withVariables({ ...(request.standalone && standaloneVariables(agent, args)), ...variables }, [
-    agent.executable,
+    basename(executable),
     ...(request.standalone ? await standaloneArguments(agent, args, env, version) : args),
   ])
 }

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process'
-import { type Environment, findExecutable } from '@handshake/core/environment'
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { oneLine, tail } from '../../model/text.ts'
 import type { Agent, Host } from '../../system/agents/agent.ts'
+import { findProgram } from '../../system/agents/program.ts'
 
 const RUN_TIMEOUT = 120_000
 const MAX_OUTPUT = 16 * 2 ** 20
@@ -18,7 +19,7 @@ export function callerEnvironment(own: Environment, agent: Agent, caller: Enviro
 }
 
 export function createHost(agent: Agent, env: Environment, cwd: string, warn: Host['warn']): Host {
-  const executable = findExecutable(agent.executable, env)
+  const executable = findProgram(agent, env)
   if (!executable) {
     throw new HandshakeError(
       'AGENT_NOT_FOUND',

@@ -36,11 +36,16 @@ export async function theOriginal(
 
   // Without the saved path, because only what the caller's own agent would find can be resumed.
   const source = agent.transcripts.find(host.env, session.nativeId)
-  if (!source && !agent.writer.putBack) {
+  if (!source && !agent.writer?.putBack) {
     destination.warnings.push(`${agent.label} no longer has this session and cannot take it back exactly.`)
     return undefined
   }
-  const refusal = await agent.writer.refusesOriginal?.(rawCopy(db, session, progress), host)
+  const obstacle = source && agent.runner.resumeObstacle?.(source.path)
+  if (obstacle) {
+    destination.warnings.push(obstacle)
+    return undefined
+  }
+  const refusal = await agent.writer?.refusesOriginal?.(rawCopy(db, session, progress), host)
   if (refusal) {
     destination.warnings.push(`${refusal} It is written anew.`)
     return undefined

@@ -4,6 +4,7 @@ import { carry, carryBrief, type Receipt } from '../../handoff/carry/carry.ts'
 import { type GatherNeeds, readEvidence } from '../../handoff/gather.ts'
 import type { Drift } from '../../history/drift/compare.ts'
 import { ancestryOf } from '../../history/sessions/lineage.ts'
+import type { Writer } from '../../system/agents/agent.ts'
 import type { Bounds } from './budget.ts'
 import type { DestinationNeeds } from './destination.ts'
 import { missingGuidance } from './guidance.ts'
@@ -42,7 +43,7 @@ export async function restoreSession(
   const unprompted = promptObstacle(move)
   let plan: Plan | undefined = unprompted ? undefined : await theOriginal(needs.db, ancestry, move)
   if (!plan) {
-    const fromBrief = await startsFromBrief(move, unprompted)
+    const writer = await writerFor(move, unprompted)
     const evidence = await readEvidence(needs, ancestry, { at, git: tree.then(({ git }) => git) })
     const handoff = buildHandoff(evidence)
     const missing = toolsLeftBehind(needs, ancestry, move, evidence.messages)
@@ -58,7 +59,7 @@ export async function restoreSession(
       relocation,
     }
     warnings.push(...move.budget.warnings)
-    plan = fromBrief ? carryBrief(cargo) : carry(cargo)
+    plan = writer ? { ...carry(cargo), writer } : carryBrief(cargo)
   }
   const { drift } = await tree
   const { nativeId, command, followUp } = await write(needs, plan, move)
@@ -76,12 +77,14 @@ function promptObstacle({ request, agent, host: { cwd, env } }: Move): string | 
   return request.continue || headless ? agent.runner.promptObstacle?.({ cwd, env, headless, options }) : undefined
 }
 
-async function startsFromBrief(
+/** What is to write the copy, or nothing when the session starts from its brief. */
+async function writerFor(
   { request, agent, host, destination }: Move,
   known: string | undefined,
-): Promise<boolean> {
-  if (request.brief) return true
-  const obstacle = known ?? (await agent.writer.obstacle?.(host))
+): Promise<Writer | undefined> {
+  if (request.brief) return undefined
+  const { writer, label } = agent
+  const obstacle = known ?? (writer ? await writer.obstacle?.(host) : `${label} cannot be given a conversation.`)
   if (obstacle) destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
-  return Boolean(obstacle)
+  return obstacle ? undefined : writer
 }

@@ -6,7 +6,7 @@ import { saveBrief } from '../../handoff/saved-briefs.ts'
 import { bullets } from '../../model/markdown.ts'
 import { briefPrompt, MARK } from '../../model/marks.ts'
 import { linkCopy, type SessionName } from '../../model/session.ts'
-import type { Source } from '../../system/agents/agent.ts'
+import type { Source, Writer } from '../../system/agents/agent.ts'
 import { redact } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
 import { markCarried } from '../../system/store/messages.ts'
@@ -19,7 +19,9 @@ import { type Original, rawCopies } from './original.ts'
 const NOT_THE_AGENTS = /^(SQLITE_|ENOSPC|EDQUOT)/
 
 /** What the agent is to be given. */
-export type Plan = Original | Copy | Brief
+export type Plan = Original | NativeCopy | Brief
+
+type NativeCopy = Copy & { writer: Writer }
 
 /** What the daemon has left to do: save a new copy, or keep a note until a resumed original's hook asks for it. */
 export type FollowUp =
@@ -54,7 +56,7 @@ async function writeBrief(home: Home, { text }: Brief, move: Move): Promise<Laun
   return { nativeId: null, command: await commandOf(move, { prompt, file: path }) }
 }
 
-async function writeCopy(db: Database, { title, branch, history }: Copy, move: Move): Promise<Launch> {
+async function writeCopy(db: Database, { title, branch, history, writer }: NativeCopy, move: Move): Promise<Launch> {
   const { request, agent, host } = move
   const { session, at } = request
   const link = (nativeId: string): void =>
@@ -67,7 +69,7 @@ async function writeCopy(db: Database, { title, branch, history }: Copy, move: M
     })
 
   // Were the daemon killed between the write and the link, the copy would pass for new work.
-  const nativeId = await agent.writer.write({ title, branch, history, onNamed: link }, host)
+  const nativeId = await writer.write({ title, branch, history, onNamed: link }, host)
   link(nativeId)
   const { path } = writtenSource(move, nativeId)
   return {
@@ -79,9 +81,9 @@ async function writeCopy(db: Database, { title, branch, history }: Copy, move: M
 async function readyOriginal(db: Database, { source }: Original, move: Move): Promise<Launch> {
   const { request, agent, host } = move
   const { session } = request
-  if (source) await agent.writer.prepare?.(source, host)
+  if (source) await agent.writer?.prepare?.(source, host)
   else {
-    await agent.writer.putBack?.(rawCopies(db, session), host)
+    await agent.writer?.putBack?.(rawCopies(db, session), host)
     writtenSource(move, session.nativeId)
   }
   return {
@@ -96,7 +98,7 @@ async function resuming(move: Move, nativeId: string): Promise<Launch> {
 
 /** Finds a session that was just written where the caller's own agent keeps them. An import may report one and make none. */
 function writtenSource({ agent, host }: Move, nativeId: string): Source {
-  const source = agent.writer.findWritten?.(nativeId, host) ?? agent.transcripts.find(host.env, nativeId)
+  const source = agent.writer?.findWritten?.(nativeId, host) ?? agent.transcripts.find(host.env, nativeId)
   if (source) return source
   throw new HandshakeError(
     'AGENT_FAILED',

@@ -1,4 +1,4 @@
-import { type Environment, findExecutable } from '@handshake/core/environment'
+import type { Environment } from '@handshake/core/environment'
 import { uniqueBy } from '@handshake/core/unique'
 import { currentOfLane, type Thread, threadOf } from '../../history/sessions/threads.ts'
 import { type SessionView, type ThreadView, viewPath, viewSession } from '../../history/sessions/view.ts'
@@ -10,6 +10,7 @@ import { isAtLimit } from '../../model/status.ts'
 import { isoTime } from '../../model/time.ts'
 import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgencies } from '../../model/urgency.ts'
 import { agents } from '../../system/agents/index.ts'
+import { findProgram } from '../../system/agents/program.ts'
 import type { Database } from '../../system/store/database.ts'
 import { laneOf, liveLanes } from '../../system/store/lanes.ts'
 import { liveSessions, wasRestored } from '../../system/store/session-queries.ts'
@@ -56,7 +57,7 @@ export function standingOf(
 }
 
 export function installedAgents(env: Environment): string[] {
-  return agents.filter(({ executable }) => findExecutable(executable, env)).map(({ name }) => name)
+  return agents.filter((agent) => findProgram(agent, env)).map(({ name }) => name)
 }
 
 export function surroundingsOf(

@@ -94,7 +94,7 @@ export function startCapture(options: CaptureOptions): Capture {
   const save = createSaver({ ...common, failures, signal: stopping.signal, rebuild, isImporting })
   const hook = receiveHooks({ ...common, exclusion, refresh, survey: survey.run })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
-  const inbox = hookInbox(home.spool, hook, spoolFailed)
+  const inbox = hookInbox(home, hook, spoolFailed)
   const drain = (): void => void db.lock.whenFree(inbox.drain)
   const wanted = (): Watched => ({ files: [], folders: [home.spool] })
   const spoolWatcher = createWatcher({ wanted, onChange: drain, onError: spoolFailed })

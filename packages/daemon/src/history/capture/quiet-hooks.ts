@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
-import { findExecutable } from '@handshake/core/environment'
 import type { Home } from '@handshake/core/home'
 import { readLedger } from '@handshake/hooks/install/ledger'
+import { findProgram } from '../../system/agents/program.ts'
 import type { Database } from '../../system/store/database.ts'
 import { lastHookTime } from '../../system/store/health.ts'
 import { sessionByNativeId } from '../../system/store/sessions.ts'
@@ -42,7 +42,7 @@ export async function unreportedAt(
   const { approval } = agent.installer({ env, hook, server: [] })
   if (approval) {
     // Hooks that have yet to report may have been approved only a moment ago.
-    const executable = hasReported && findExecutable(agent.executable, env)
+    const executable = hasReported && findProgram(agent, env)
     if (!executable || !(await approval.isGranted(executable).catch(() => false))) return undefined
   }
   return Math.max(...unreported.map((nativeId) => sessionByNativeId(db, agent.name, nativeId)?.startedAt ?? 0))

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { locateHome } from '@handshake/core/home'
 import { expect, it, vi } from 'vitest'
 import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { requireAgent } from '../../system/agents/index.ts'
@@ -11,7 +12,7 @@ const agentProcess = { pid: 7, started: '1' }
 
 function openInbox() {
   const [folder, handle, onError] = [scratchFolder(), vi.fn(), vi.fn()]
-  const inbox = hookInbox(folder, handle, onError)
+  const inbox = hookInbox({ ...locateHome({ HOME: scratchFolder() }), spool: folder }, handle, onError)
   return {
     folder,
     handle,

@@ -2,8 +2,10 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf } from '@handshake/core/errors'
 import { namesIn, readStateFile } from '@handshake/core/files'
+import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 import { findAgent } from '../../system/agents/index.ts'
+import { readHook } from './hook-owner.ts'
 import type { Hook } from './hooks.ts'
 
 /** Well over the 200 that a spool holds. */
@@ -28,7 +30,8 @@ export interface HookInbox {
   drain(): void
 }
 
-export function hookInbox(spool: string, handle: Hook, onError: (error: unknown) => void): HookInbox {
+export function hookInbox(home: Home, handle: Hook, onError: (error: unknown) => void): HookInbox {
+  const { spool } = home
   const roads = new Map<string, 'post' | 'spool'>()
 
   function take(road: 'post' | 'spool', ...[agent, hint, time, process]: Parameters<Hook>): boolean {
@@ -43,9 +46,9 @@ export function hookInbox(spool: string, handle: Hook, onError: (error: unknown)
 
   function takeFile(path: string): void {
     const hook = Spooled.safeParse(readable(path)).data
-    const agent = hook && findAgent(hook.agent)
-    const hint = agent?.hint(hook?.payload, hook?.event)
-    if (hook && agent && hint) take('spool', agent, hint, hook.time, hook.process)
+    const addressee = hook && findAgent(hook.agent)
+    const news = addressee && readHook(home, addressee, hook.payload, hook.event)
+    if (hook && news) take('spool', news.agent, news.hint, hook.time, hook.process)
     rmSync(path, { force: true })
   }
 

@@ -20,6 +20,8 @@ export interface Agent {
   /** Of its mark on the page. */
   colour?: string
   executable: string
+  /** A second name of the program, which others may have too. It counts only where it links to a `realPath` like this. */
+  otherExecutable?: { name: string; realPath: RegExp }
   /** The releases that the tests run, oldest first. */
   testedVersions: string[]
   /** The environment variables that move this agent's files. */
@@ -32,6 +34,8 @@ export interface Agent {
   reader(state?: unknown): Reader
   /** What a hook's payload says, or nothing when it is not about a session. `event` is the name in the hook's command. */
   hint(payload: unknown, event?: string): Hint | undefined
+  /** Recognises its own payload, for an agent that also runs the hooks in another's settings. */
+  claimsHook?(payload: unknown): boolean
   /** The use of its plan in what it passes to a status line command, if that input is this agent's. */
   statusLineWindows?(input: unknown): UsageWindow[]
   /** The native id of the session that an MCP call comes from, where the agent gives that away. */
@@ -40,7 +44,8 @@ export interface Agent {
   callerVariable?: string
   /** A tool call is on disk before it is made, so the session that waits for an answer is the one that calls. */
   logsCallsFirst?: boolean
-  writer: Writer
+  /** Absent where no session can be written from outside. A restore into the agent then starts from the brief. */
+  writer?: Writer
   runner: Runner
   installer: Installer
   instructions: Instructions

@@ -12,6 +12,8 @@ export interface Runner {
   workArguments(work: Work): string[]
   /** Changes the work where the installed release needs that, and gives the variables that its command then needs. */
   adapt?(work: Work, version: Version): Promise<Adapted>
+  /** Why the program cannot resume the session in this transcript, if so. */
+  resumeObstacle?(path: string): string | undefined
   /** Why a resumed session could not safely take a first prompt, if so. A restore then continues from the brief. */
   promptObstacle?(start: Start): string | undefined
   /** The option without which this run would be served by a shared process, which outlives it and has another environment. */
