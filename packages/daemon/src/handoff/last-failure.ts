@@ -1,4 +1,4 @@
-import type { ToolCall, ToolResult } from '../model/message.ts'
+import { isOutcome, type ToolCall, type ToolResult } from '../model/message.ts'
 import { ending } from '../model/text.ts'
 import type { Progress } from './handoff.ts'
 import { isSameJob, type ShellStep, workIn } from './shell-steps.ts'
@@ -25,7 +25,7 @@ export function lastFailure(runs: readonly Run[], turns: number): Progress['last
   const passed: ShellStep[][] = []
   for (const { call, result, turn } of runs.toReversed()) {
     if (passed.length >= PASSES_TO_MOVE_ON || turns - turn >= PROMPTS_TO_MOVE_ON) break
-    if (call.action?.kind !== 'shell' || !result || result.declined || result.background) continue
+    if (call.action?.kind !== 'shell' || !result || !isOutcome(result)) continue
     const { command } = call.action
     const output = result.output.trim()
     const steps = workIn(command)

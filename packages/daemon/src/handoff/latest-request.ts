@@ -1,4 +1,4 @@
-import { type Message, partsOf } from '../model/message.ts'
+import { isOutcome, type Message, partsOf } from '../model/message.ts'
 import { oneLine } from '../model/text.ts'
 import type { LatestRequest } from './handoff.ts'
 import { progressOf } from './progress.ts'
@@ -61,7 +61,7 @@ function commandsIn(work: readonly Message[]): LatestRequest['commands'] {
   const found: LatestRequest['commands'] = []
   for (const { id, action } of partsOf(work, 'tool_call').reverse()) {
     const result = results.get(id)
-    if (action?.kind !== 'shell' || !result || result.declined || result.background) continue
+    if (action?.kind !== 'shell' || !result || !isOutcome(result)) continue
     const command = oneLine(action.command, 200)
     if (workIn(action.command).length === 0 || found.some((other) => other.command === command)) continue
     if (found.unshift({ command, failed: Boolean(result.isError) }) === COMMANDS_NAMED) break

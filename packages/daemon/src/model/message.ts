@@ -55,6 +55,8 @@ export interface ToolResult {
   isError?: boolean
   /** The user refused the call, so it never ran. */
   declined?: boolean
+  /** The agent kept no result, so the call may have passed or failed. `output` only says so. */
+  unrecorded?: boolean
   images?: Image[]
   /** The side file that holds the whole output, where the transcript has only a preview. */
   file?: string
@@ -95,6 +97,11 @@ export function textOf(message: Message): string {
   return partsOf([message], 'text')
     .map(({ text }) => text)
     .join('\n\n')
+}
+
+/** Whether a result tells how its call ended. */
+export function isOutcome({ declined, background, unrecorded }: ToolResult): boolean {
+  return !declined && !background && !unrecorded
 }
 
 export function isOpen({ status }: Todo): boolean {

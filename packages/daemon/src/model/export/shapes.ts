@@ -45,6 +45,7 @@ export const Parts: z.ZodType<Part[]> = z.array(
       output: text,
       isError: flag,
       declined: flag,
+      unrecorded: flag,
       images: z.array(Image).optional(),
       background: flag,
     }),
