@@ -3,6 +3,7 @@ import type { Agent } from './agent.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
 import { copilot } from './copilot/index.ts'
+import { cursor } from './cursor/index.ts'
 import { gemini } from './gemini/index.ts'
 import { hermes } from './hermes/index.ts'
 import { kilo } from './kilo/index.ts'
@@ -10,7 +11,7 @@ import { opencode } from './opencode/index.ts'
 import { pi } from './pi/index.ts'
 import { qwen } from './qwen/index.ts'
 
-export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, copilot, qwen, kilo]
+export const agents: readonly Agent[] = [claudeCode, codex, opencode, hermes, gemini, pi, copilot, qwen, kilo, cursor]
 
 export function findAgent(name: string): Agent | undefined {
   const wanted = name.trim().toLowerCase()
