@@ -5,7 +5,7 @@ import { createHome, locateHome } from '../../packages/core/src/home.ts'
 import { readChunk } from '../../packages/daemon/src/system/store/chunks.ts'
 import { openDatabase } from '../../packages/daemon/src/system/store/database.ts'
 import { spool } from '../../packages/hooks/src/client/spool.ts'
-import { ADDRESS, BLOB_KEY, cursorChat } from '../support/cursor-chats.ts'
+import { ADDRESS, BLOB_KEY, cursorChat, LIMIT } from '../support/cursor-chats.ts'
 import { eventually, runProgram, type Sandbox, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
@@ -55,7 +55,7 @@ test("setup keeps the user's entries, its hooks take a here-document, and each t
 
 test("Claude Code's hook takes Cursor's input as Cursor's, until Cursor has hooks of its own", async () => {
   const box = sandbox()
-  workedChat(box)
+  workedChat(box).end(LIMIT)
   await box.run(['sync'])
   const chat = cursorChat(box.home, box.project)
   const fire = async (agent: string, payload: string) => (await box.run(['hook', agent], { input: payload })).stdout
