@@ -49,6 +49,9 @@ test("setup keeps the user's entries, its hooks take a here-document, and each t
     lastHookAt: expect.any(String),
     findings: [],
   })
+  box.program('cursor-agent')
+  expect((await box.run(['undo', '--yes'])).stderr).toMatch(/written from outside\.\nUse `handshake rewind`/)
+  expect(readFileSync(join(box.project, 'part.txt'), 'utf8')).toBe('part 2')
   await box.json(['uninstall', '--yes'])
   expect(readFileSync(join(box.home, '.cursor/hooks.json'), 'utf8')).toBe(own)
 })

@@ -13,6 +13,8 @@ import { theOriginal } from './original.ts'
 import { toolsLeftBehind } from './tools.ts'
 import { type FollowUp, type Plan, write } from './write.ts'
 
+export const FROM_BRIEF = ' The session starts from its brief instead.'
+
 export type RestoreNeeds = DestinationNeeds & GatherNeeds & { home: Home }
 
 export interface Restored {
@@ -84,7 +86,8 @@ async function writerFor(
 ): Promise<Writer | undefined> {
   if (request.brief) return undefined
   const { writer, label } = agent
-  const obstacle = known ?? (writer ? await writer.obstacle?.(host) : `${label} cannot be given a conversation.`)
-  if (obstacle) destination.warnings.push(`${obstacle} The session starts from its brief instead.`)
+  const obstacle =
+    known ?? (writer ? await writer.obstacle?.(host) : `${label} loads no session that is written from outside.`)
+  if (obstacle) destination.warnings.push(obstacle + FROM_BRIEF)
   return obstacle ? undefined : writer
 }

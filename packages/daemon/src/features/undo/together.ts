@@ -7,7 +7,7 @@ import { ancestryOf } from '../../history/sessions/lineage.ts'
 import type { Thread } from '../../history/sessions/threads.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { RestoreRequest } from '../restore/move.ts'
-import type { Restored } from '../restore/restore.ts'
+import { FROM_BRIEF, type Restored } from '../restore/restore.ts'
 import { type Rewinding, type RewindNeeds, rewindTo } from '../rewind/rewind.ts'
 
 export interface TogetherNeeds extends RewindNeeds, DriftNeeds {
@@ -41,8 +41,8 @@ export async function moveTogether(
   if (rehearsed.mode === 'brief') {
     throw new HandshakeError(
       'UNDO_REFUSED',
-      `${place.agent} cannot take the conversation. ${rehearsed.warnings.join(' ')}`,
-      'Use `handshake rewind` for the files, and `handshake restore --at` with another agent.',
+      `${place.agent} cannot take the conversation. ${rehearsed.warnings.join(' ').replace(FROM_BRIEF, '')}`,
+      'Use `handshake rewind` for the files, and `handshake restore --at` to go on from the brief or in another agent.',
     )
   }
   if (!checkpoint) return { files: null, edited: [], restored: dryRun ? rehearsed : await needs.restore(request) }
