@@ -15,7 +15,9 @@ import { tokens } from './tokens.ts'
 import { writerOf } from './write.ts'
 
 /** All that OpenCode and its forks have in common. */
-export function familyMember(flavour: Flavour): Omit<Agent, 'aliases' | 'colour' | 'testedVersions' | 'models'> {
+export function familyMember(
+  flavour: Flavour,
+): Omit<Agent, 'aliases' | 'colour' | 'testedVersions' | 'models'> & Required<Pick<Agent, 'writer'>> {
   return {
     name: flavour.name,
     label: flavour.label,
