@@ -100,8 +100,8 @@ export function openTerminal({ env, project }: Workbench, command: string[]): Te
     },
     async typeCommand(command) {
       await send('-l', command)
-      // Its name, then a column of descriptions. Some menus are only filled as a key is typed.
-      await insistOn(new RegExp(`${command.slice(1)} {2,}[\\w[]`), ['BSpace', command.slice(-1)])
+      // Its name, then its arguments or a column of descriptions. Some menus are only filled as a key is typed.
+      await insistOn(new RegExp(`${command.slice(1)}( {2,}\\w| +\\[)`), ['BSpace', command.slice(-1)])
     },
     async pressUntil(wanted, ...keys) {
       await press(...keys)

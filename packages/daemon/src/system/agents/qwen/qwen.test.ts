@@ -138,6 +138,11 @@ test('only what was typed is the user’s, and a skill and a mentioned file are 
   ])
 })
 
+test('a command that was blocked does not stand for the next prompt', async () => {
+  const { said } = await saved(command('/review 7', true), { ...user('Go'), systemPayload: { displayText: 'Go' } })
+  expect(said('user')).toEqual(['Go'])
+})
+
 test('a call through `tool_call` is the call of the tool that it names', async () => {
   const { messages } = await saved(user('Go'), call('tool_call', { name: 'mcp__db__query', arguments: { sql: 'a' } }))
   expect(partsOf(messages, 'tool_call')).toMatchObject([{ name: 'mcp__db__query', input: { sql: 'a' } }])

@@ -87,12 +87,14 @@ function ofMessage(state: State, record: ChatRecord): Meaning | undefined {
   }
 }
 
-function ofPrompt(state: State, { subtype, provenance = 'real_user', message }: ChatRecord): Meaning {
-  const { command } = state
+function ofPrompt(state: State, { subtype, provenance = 'real_user', message, systemPayload }: ChatRecord): Meaning {
+  // A command's prompt may never have been sent, and the next one is then the user's own.
+  const { displayText = state.command } = systemPayload
+  const command = !subtype && displayText === state.command ? state.command : undefined
   const parts = message?.parts ?? []
   state.command = undefined
   if (provenance === 'real_user' && subtype !== 'notification' && subtype !== 'cron')
-    return { message: messageOf('user', promptParts(parts, subtype ? undefined : command)), status: RUNNING }
+    return { message: messageOf('user', promptParts(parts, command)), status: RUNNING }
   return { message: messageOf('system', endedJobs(state.jobs, textIn(parts))), status: RUNNING }
 }
 
