@@ -75,8 +75,10 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     expect(desk.model.refusals).toEqual([])
     expectHandedOver(firstSent(desk, target), source)
     expect(processesAt(desk).filter((each) => programs.includes(each))).toEqual([])
-    await shell.press('C-d')
-    if ([gemini, qwen, claudeCode].includes(target)) await shell.press('C-d')
+    // Qwen Code shows its prompt during a turn too, and a key that ends it would then cancel the turn.
+    await eventually(() => expect(shell.now()).not.toContain('esc to cancel'))
+    await (target === qwen ? shell.enter('/quit') : shell.press('C-d'))
+    if (target === gemini || target === claudeCode) await shell.press('C-d')
     await expectPrompt(shell, 0)
   })
 
