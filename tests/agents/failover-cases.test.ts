@@ -160,7 +160,9 @@ describe.runIf(IS_LONG_RUN)('handshake run', () => {
     expect(desk.model.prompts.findLast(({ offersTools }) => offersTools)?.account).toBe(agentOf(source))
   })
 
-  test.for(drivers)('lets Ctrl-Z suspend $name, and still switches after fg', async (source) => {
+  // Qwen Code takes the key for undo.
+  const suspending = drivers.filter((driver) => driver !== qwen)
+  test.for(suspending)('lets Ctrl-Z suspend $name, and still switches after fg', async (source) => {
     const target = otherThan(source)
     const desk = await staged(source, target)
     const shell = await runOn(desk, source, target)
