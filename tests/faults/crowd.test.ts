@@ -18,7 +18,7 @@ test('twenty agents that write at once in one repository are each saved whole an
         prompt(`write ${id}.${turn}`)
         put(join(box.project, `${id}.${turn}`), 'work')
         reply(`${id}.${turn}`)
-        await box.run(['hook', agent], { input: JSON.stringify(hooks.response) })
+        await box.run(['hook', agent, hooks.response.eventInCommand ?? ''], { input: JSON.stringify(hooks.response) })
         // The time that a user takes to read: replies that are saved together share one checkpoint.
         await eventually(async () => {
           const log = await (await box.http(`/api/v1/log?session=${id}&limit=1`)).json()

@@ -51,7 +51,8 @@ export function clockedSandbox(agents = AGENTS) {
     /** A hook that found no daemon. It takes a moment, since one process's spool files differ only by their time. */
     spool({ agent, hooks }: Talker, event: keyof Talker['hooks'], parent?: number) {
       jump(1)
-      spool(locateHome(box.env), { agent, time: now(), payload: Buffer.from(JSON.stringify(hooks[event])) }, parent)
+      const payload = Buffer.from(JSON.stringify(hooks[event]))
+      spool(locateHome(box.env), { agent, event: hooks[event].eventInCommand, time: now(), payload }, parent)
     },
   }
 }

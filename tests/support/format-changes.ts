@@ -42,7 +42,7 @@ export function rename(home: string, { agent, id, path }: Written, roles: ('user
   if (path) {
     const { mtime } = statSync(path)
     const names = roles.map((role) => (role === 'assistant' ? 'assistant|gemini' : role)).join('|')
-    const speaks = new RegExp(`"(type|role)":"(${names})"`)
+    const speaks = new RegExp(`"(type|role)":"(${names})(\\.message)?"`)
     const lines = readFileSync(path, 'utf8').split('\n')
     const renamed = lines.map((line) =>
       speaks.test(line) ? JSON.stringify({ ...JSON.parse(line), type: 'utterance' }) : line,

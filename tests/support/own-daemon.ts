@@ -6,6 +6,7 @@ import { expect, onTestFinished } from 'vitest'
 import { DAEMON_VARIABLES, readToken } from '../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../packages/core/src/home.ts'
 import type { Sandbox } from './sandbox.ts'
+import type { HookPayload } from './talkers.ts'
 
 const besideThis = (path: string) => fileURLToPath(new URL(path, import.meta.url))
 
@@ -46,7 +47,7 @@ export function ownDaemon(box: Sandbox, preload?: string) {
     end,
     call,
     sync: async () => expect((await call('sync', {})).failures).toEqual([]),
-    hook: (agent: string, payload: object, time = Date.now()) =>
-      send(`/hooks/${agent}`, payload, { 'x-handshake-time': String(time) }),
+    hook: (agent: string, { eventInCommand = '', ...payload }: HookPayload, time = Date.now()) =>
+      send(`/hooks/${agent}`, payload, { 'x-handshake-time': String(time), 'x-handshake-event': eventInCommand }),
   }
 }

@@ -13,6 +13,9 @@ import { opencodeDatabase, text } from './opencode-database.ts'
 import type { Sandbox } from './sandbox.ts'
 import { put } from './scratch.ts'
 
+/** `eventInCommand` is for an agent whose payload does not name its event. */
+export type HookPayload = Record<string, unknown> & { eventInCommand?: string }
+
 /** A session that a test plays, in any agent's format. */
 export interface Talker {
   agent: string
@@ -24,10 +27,10 @@ export interface Talker {
   prompt(words: string): void
   reply(words: string): void
   /** The payloads of its hooks. */
-  hooks: Record<'prompt' | 'response' | 'end', object>
+  hooks: Record<'prompt' | 'response' | 'end', HookPayload>
 }
 
-export const AGENTS = ['claude-code', 'codex', 'gemini', 'pi', 'qwen', 'opencode', 'hermes']
+export const AGENTS = ['claude-code', 'codex', 'gemini', 'pi', 'copilot', 'qwen', 'opencode', 'hermes']
 
 /** Gives the way to begin sessions in a sandbox's project. `now` is the agents' clock. */
 export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.now()) {
@@ -82,6 +85,14 @@ export function talkers({ home, project: cwd, env }: Sandbox, now = () => Date.n
       const events = ['before_agent_start', 'agent_end', 'session_shutdown']
       const hooks = hooksOf(events, (type) => ({ type, sessionId: id, path, cwd }))
       return { path, prompt: say('user'), reply: say('assistant'), hooks }
+    },
+    copilot(id: string) {
+      const path = join(home, '.copilot/session-state', id, 'events.jsonl')
+      const write = transcript(path, { type: 'session.start', data: { sessionId: id, context: { cwd } } })
+      const say = (type) => (content) => write({ type, data: { content }, id: uuid() })
+      const events = ['userPromptSubmitted', 'agentStop', 'sessionEnd']
+      const hooks = hooksOf(events, (eventInCommand) => ({ eventInCommand, sessionId: id, cwd }))
+      return { path, prompt: say('user.message'), reply: say('assistant.message'), hooks }
     },
     qwen(id: string) {
       const path = join(projectFolder(env, cwd), 'chats', `${id}.jsonl`)

@@ -105,9 +105,8 @@ describe('every agent is reported, until a reply of its is saved again, when', (
     for (const talker of box.healthy) await box.announce(unwritten(talker), 3)
     expect(await box.stalls()).toEqual(all('turns'))
     await box.whileDown(() => {})
-    expect((await box.run(['list'])).stderr).toContain(
-      'Claude Code, Codex, OpenCode, Hermes, Gemini CLI, Pi are in use',
-    )
+    const labels = agents.filter(({ name }) => AGENTS.includes(name)).map(({ label }) => label)
+    expect((await box.run(['list'])).stderr).toContain(`${labels.join(', ')} are in use`)
     box.converse(1)
     expect(await box.stalls()).toEqual({})
   })

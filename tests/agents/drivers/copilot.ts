@@ -17,7 +17,7 @@ export const copilot: Driver = {
   model: MODEL,
   withholdsToolImages: true,
   instructionsFile: 'AGENTS.md',
-  screen: { flags: [], ready: /\/ commands · \? help/, picker: '/resume', unfold: ['C-o'] },
+  screen: { flags: [], ready: /\/ commands · \? help/, picker: '/resume', unfold: ['C-o', 'C-Home'] },
 
   configure({ home, project, modelUrl }) {
     put(join(home, '.copilot/config.json'), JSON.stringify({ trustedFolders: [project], appTipShown: true }, null, 2))

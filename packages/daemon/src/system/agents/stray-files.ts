@@ -10,7 +10,7 @@ const OPENING_BYTES = 64 * 1024
 const MIN_SESSION_BYTES = 256
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/g
 const STATED_ID = /"(?:session_?)?id":\s*"([\w-]+)"/i
-const REPLY = /":\s*"(?:assistant|gemini|model)"/
+const REPLY = /":\s*"(?:assistant|assistant\.message|gemini|model)"/
 
 /**
  * The files under an agent's session folder that hold a reply, or are named for a session, and belong to none that can be

@@ -11,7 +11,7 @@ import { linesWith } from './contents.ts'
 import { transcriptOf } from './locate.ts'
 import { asWritten } from './pull.ts'
 import { NAMED, Naming, workspaceFile } from './workspace.ts'
-import { nativeCalls } from './write-calls.ts'
+import { type NativeCall, nativeCalls } from './write-calls.ts'
 
 /** The release whose events these are. */
 const COPILOT_VERSION = '1.0.102'
@@ -71,10 +71,10 @@ function showing(calls: readonly AnsweredCall[]): Body[] {
   return attachments.length > 0 ? [{ type: 'user.message', data }] : []
 }
 
-function execution({ id: toolCallId, name, input, output, isError, images }: AnsweredCall): Body[] {
+function execution({ id: toolCallId, name, input, output, isError, images, diff }: NativeCall): Body[] {
   const outcome = isError
     ? { error: { message: output } }
-    : { result: { content: output, contents: images.map((image) => inline('image', image)) } }
+    : { result: { content: output, detailedContent: diff, contents: images.map((image) => inline('image', image)) } }
   return [
     { type: 'tool.execution_start', data: { toolCallId, toolName: name, arguments: input } },
     { type: 'tool.execution_complete', data: { toolCallId, success: !isError, ...outcome } },
