@@ -12,6 +12,8 @@ const PLAIN_SCREEN = [
   '\x1b7\x1b[r\x1b8',
   // Colours, and the cursor's shape and visibility.
   '\x1b[0m\x1b[0 q\x1b[?25h',
+  // What it drew below the cursor as it ended.
+  '\x1b[J',
 ].join('')
 
 const stty = (...args: string[]): string =>
