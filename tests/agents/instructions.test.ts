@@ -13,6 +13,7 @@ import { opencode2 } from './drivers/opencode2.ts'
 import { pi } from './drivers/pi.ts'
 import { qwen } from './drivers/qwen.ts'
 import { deskForTest, receivedIn } from './harness/desk.ts'
+import type { Call } from './model/dialect.ts'
 
 const PROMPT = 'Fix the greeting'
 const REPLY = 'The greeting is fixed.'
@@ -29,6 +30,8 @@ interface Journey {
   /** The personal instructions file, from the home folder. */
   personal: string
   args: string[]
+  /** The call that loads the skill, for a source that expands no command headless. */
+  loads?: Call
   /** What the source's model is not given. */
   lacks: (keyof typeof WORDS)[]
   targets: Driver[]
@@ -52,7 +55,8 @@ const journeys = sliced<Journey[]>({
     {
       source: copilot,
       personal: '.copilot/copilot-instructions.md',
-      args: copilot.start(`/tidy ${PROMPT}`),
+      args: copilot.start(PROMPT),
+      loads: { name: 'skill', input: { skill: 'tidy' } },
       lacks: ['mentioned'],
       targets: [codex],
     },
@@ -106,7 +110,7 @@ const journeys = sliced<Journey[]>({
 
 test.for(journeys)(
   'each model gets the rules exactly once: $path',
-  async ({ source, personal, args, lacks, targets }) => {
+  async ({ source, personal, args, loads, lacks, targets }) => {
     const desk = await deskForTest()
     put(join(desk.project, source.instructionsFile), `${WORDS.project}\n\n@docs/style.md\n`)
     put(join(desk.project, 'docs/style.md'), WORDS.imported)
@@ -121,7 +125,7 @@ test.for(journeys)(
       Object.fromEntries(Object.entries(WORDS).map(([name, words]) => [name, text.split(words).length - 1]))
     const once = { ...countsIn(Object.values(WORDS).join()), ...Object.fromEntries(lacks.map((name) => [name, 0])) }
 
-    desk.model.script.on(PROMPT, { say: REPLY })
+    desk.model.script.on(PROMPT, ...(loads ? [{ calls: [loads] }] : []), { say: REPLY })
     await desk.run(source, args)
     expect(countsIn(receivedIn(desk.model.prompts.findLast(({ offersTools }) => offersTools)).all)).toEqual(once)
 

@@ -3,23 +3,31 @@ import { readFileSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
 import { scratchFolder } from '../support/scratch.ts'
+import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
+import { copilot } from './drivers/copilot.ts'
 import { deskForTest } from './harness/desk.ts'
 
-test("in a shared directory, a lane takes its own agent's session and no other", async () => {
-  const desk = await deskForTest()
-  const json = async (...args: string[]) => JSON.parse(await desk.handshake(...args, '--json'))
-  desk.env.TMUX_TMPDIR = scratchFolder()
-  onTestFinished(() => void spawnSync('tmux', ['kill-server'], { env: desk.env }))
-  await desk.setUp()
-  desk.model.script.on('Mend the greeting', { say: 'It says Hello now.' })
+test.for(sliced({ slice: [claudeCode], full: [claudeCode, copilot] }))(
+  "in a shared directory, a lane of $name takes its own agent's session and no other",
+  async (driver) => {
+    const desk = await deskForTest()
+    const json = async (...args: string[]) => JSON.parse(await desk.handshake(...args, '--json'))
+    desk.env.TMUX_TMPDIR = scratchFolder()
+    onTestFinished(() => void spawnSync('tmux', ['kill-server'], { env: desk.env }))
+    await desk.setUp()
+    desk.model.script.on('Mend the greeting', { say: 'It says Hello now.' })
 
-  await json('new', '-n', 'greeting', '-t', claudeCode.name, '--prompt', 'Mend the greeting')
-  await eventually(async () => expect(await desk.handshake('show', 'greeting')).toContain('It says Hello now.'), 60_000)
-  await desk.start(claudeCode, 'Something else')
+    await json('new', '-n', 'greeting', '-t', driver.name, '--prompt', 'Mend the greeting')
+    await eventually(
+      async () => expect(await desk.handshake('show', 'greeting')).toContain('It says Hello now.'),
+      60_000,
+    )
+    await desk.start(driver, 'Something else')
 
-  const killed = await json('kill', 'greeting')
-  expect(readFileSync(killed.handoff, 'utf8')).toContain('It says Hello now.')
-  expect((await json('show', 'greeting')).session).toMatchObject({ id: killed.sessionId, status: 'stopped' })
-  expect(spawnSync('tmux', ['list-sessions'], { env: desk.env, encoding: 'utf8' }).stdout).toBe('')
-})
+    const killed = await json('kill', 'greeting')
+    expect(readFileSync(killed.handoff, 'utf8')).toContain('It says Hello now.')
+    expect((await json('show', 'greeting')).session).toMatchObject({ id: killed.sessionId, status: 'stopped' })
+    expect(spawnSync('tmux', ['list-sessions'], { env: desk.env, encoding: 'utf8' }).stdout).toBe('')
+  },
+)
