@@ -5,10 +5,11 @@ import { eventually } from '../support/sandbox.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import { sliced } from '../support/slice.ts'
 import { claudeCode } from './drivers/claude-code.ts'
-import { copilot } from './drivers/copilot.ts'
+import { agentOf } from './drivers/driver.ts'
+import { drivers } from './drivers/index.ts'
 import { deskForTest } from './harness/desk.ts'
 
-test.for(sliced({ slice: [claudeCode], full: [claudeCode, copilot] }))(
+test.for(sliced({ slice: [claudeCode], full: drivers }))(
   "in a shared directory, a lane of $name takes its own agent's session and no other",
   async (driver) => {
     const desk = await deskForTest()
@@ -18,7 +19,8 @@ test.for(sliced({ slice: [claudeCode], full: [claudeCode, copilot] }))(
     await desk.setUp()
     desk.model.script.on('Mend the greeting', { say: 'It says Hello now.' })
 
-    await json('new', '-n', 'greeting', '-t', driver.name, '--prompt', 'Mend the greeting')
+    desk.use(driver)
+    await json('new', '-n', 'greeting', '-t', agentOf(driver), '--prompt', 'Mend the greeting')
     await eventually(
       async () => expect(await desk.handshake('show', 'greeting')).toContain('It says Hello now.'),
       60_000,

@@ -11,6 +11,7 @@ import { opencode } from './drivers/opencode.ts'
 import { pi } from './drivers/pi.ts'
 import { type Desk, deskForTest, openDesk, type Received } from './harness/desk.ts'
 import { TOOLS, workWithTools } from './harness/scenes.ts'
+import { USUAL_TOKENS } from './model/dialect.ts'
 
 const count = (text: string, words: string) => text.split(words).length - 1
 
@@ -58,6 +59,14 @@ describe.for(drivers)('a session in $name', (source) => {
 
   test('has no record that Handshake does not understand', async () => {
     expect(await desk.doctor(source)).toMatchObject({ skipped: [] })
+  })
+
+  test('counts the tokens of each of its requests once', async () => {
+    const requests = desk.model.prompts.filter(({ offersTools }) => offersTools).length
+    const { agents } = JSON.parse(await desk.handshake('usage', '--json'))
+    const { tokens } = agents.find(({ agent }) => agent === agentOf(source))
+    // Some agents also record the request for a title.
+    expect([requests, requests + 1]).toContain(tokens.input / USUAL_TOKENS)
   })
 
   test('held reasoning and injected context, so their absence after a restore means something', async () => {
