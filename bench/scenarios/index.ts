@@ -1,5 +1,7 @@
+import { exportSession } from './export.ts'
 import { failover } from './failover.ts'
 import { firstImport } from './first-import.ts'
+import { forget } from './forget.ts'
 import { growth } from './growth.ts'
 import { hook } from './hook.ts'
 import { idle } from './idle.ts'
@@ -29,6 +31,7 @@ export const scenarios: Record<string, Scenario> = {
   usage,
   search,
   save,
+  export: exportSession,
   restore,
   failover,
   jobs,
@@ -36,6 +39,7 @@ export const scenarios: Record<string, Scenario> = {
   snapshot,
   growth,
   sync,
+  forget,
   page,
   tenfold,
 }
