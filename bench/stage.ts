@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { copyFileSync, linkSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -18,6 +18,7 @@ export interface Stage {
   bin: string
   /** Only `history.small` and `history.large` may be written to: the rest are links to the cache. */
   pathOf(file: SessionFile): string
+  start(program: string, args: string[]): ChildProcessWithoutNullStreams
   /** These give stdout, and fail unless the program succeeds. */
   run(program: string, args: string[], input?: string): Promise<string>
   node(args: string[], input?: string): Promise<string>
@@ -46,9 +47,11 @@ export function createStage(history: History): Stage {
     } else linkSync(cached, path)
   }
 
+  const start: Stage['start'] = (program, args) => spawn(program, args, { cwd: root, env })
+
   function run(program: string, args: string[], input = ''): Promise<string> {
     return new Promise((resolve, reject) => {
-      const child = spawn(program, args, { cwd: root, env })
+      const child = start(program, args)
       const output = { stdout: '', stderr: '' }
       for (const name of ['stdout', 'stderr'] as const) {
         child[name].setEncoding('utf8').on('data', (text) => {
@@ -75,6 +78,7 @@ export function createStage(history: History): Stage {
     home,
     bin,
     pathOf,
+    start,
     run,
     node,
     handshake,

@@ -1,14 +1,14 @@
 #!/usr/bin/env node
 // Loading code is most of what the frequent commands cost, so they have small bundles of their own.
+const { runBundle } = require('./code-cache.js')
+
 const [command, argument = ''] = process.argv.slice(2)
 // In a terminal `restore` may open the picker, which only the whole bundle has.
 const quick = ['restore', 'resume'].includes(command)
   ? !process.stdout.isTTY
-  : ['list', 'ls', 'search', 'status', 'statusline', 'usage'].includes(command)
+  : ['list', 'ls', 'mcp', 'search', 'status', 'statusline', 'usage'].includes(command)
 // Wherever it stands, since `--` may come first.
-const needsAll = process.argv.some((word) => ['setup', 'uninstall', 'doctor', 'mcp'].includes(word))
+const needsAll = process.argv.some((word) => ['setup', 'uninstall', 'doctor'].includes(word))
 
 if (command === 'hook' && /^\w/.test(argument)) require('../dist/hook.cjs')
-else if (quick) require('../dist/quick.cjs')
-else if (needsAll) require('../dist/full.cjs')
-else require('../dist/cli.cjs')
+else runBundle(quick ? 'quick' : needsAll ? 'full' : 'cli')

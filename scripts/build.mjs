@@ -5,8 +5,10 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import { cacheOf, makeCache } from '../bin/code-cache.js'
 import { buildWeb } from './build-web.mjs'
 import { bundledLicences } from './licences.mjs'
+import { mcpAnswers } from './mcp-answers.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const dist = join(root, 'dist')
@@ -22,12 +24,34 @@ const englishZod = {
     })),
 }
 
-/** Only a time in words needs chrono, so the commands load it from a bundle of its own. */
-const CHRONO = 'chrono-node/en'
-const separateChrono = {
-  name: 'separate-chrono',
+const fromCli = createRequire(join(root, 'packages/cli/'))
+
+/** What few runs need, by the name that imports it. A command loads these from bundles of their own. */
+const SEPARATE = {
+  chrono: 'chrono-node/en',
+  relay: './daemon-relay.ts',
+  prompts: '@clack/prompts',
+  width: './width.ts',
+}
+const separate = (...names) => ({
+  name: 'separate',
+  setup(bundler) {
+    // The path also holds from bin/, where a bundle that has a code cache is run from.
+    for (const name of names)
+      bundler.onResolve({ filter: new RegExp(`^${SEPARATE[name]}$`) }, () => ({
+        path: `../dist/${name}.cjs`,
+        external: true,
+      }))
+  },
+})
+
+/** Commander loads node:child_process for subcommands that are programs, and Handshake has none. */
+const leanCommander = {
+  name: 'lean-commander',
   setup: (bundler) =>
-    bundler.onResolve({ filter: new RegExp(`^${CHRONO}$`) }, () => ({ path: './chrono.cjs', external: true })),
+    bundler.onLoad({ filter: /\/commander\/lib\/command\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace("require('node:child_process')", 'undefined'),
+    })),
 }
 
 /** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 keeps a source in. */
@@ -51,7 +75,9 @@ const common = {
   // node-cron reads import.meta.url as it loads, and CommonJS has none.
   banner: { js: `"use strict";const BUNDLE_URL=require("node:url").pathToFileURL(__filename).href;` },
   define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}`, 'import.meta.url': 'BUNDLE_URL' },
-  plugins: [englishZod, separateChrono],
+  plugins: [englishZod, leanCommander, separate('chrono', 'relay')],
+  // A bundle that runs from its code cache has no `import()`.
+  supported: { 'dynamic-import': false },
   write: false,
   metafile: true,
   logLevel: 'warning',
@@ -62,40 +88,54 @@ const builds = await Promise.all([
     ...common,
     entryPoints: {
       hook: 'packages/hooks/src/client/main.ts',
-      quick: 'packages/cli/src/quick-main.ts',
       full: 'packages/cli/src/main.ts',
-      chrono: createRequire(join(root, 'packages/cli/')).resolve(CHRONO),
+      chrono: fromCli.resolve(SEPARATE.chrono),
+      relay: 'packages/cli/src/mcp/daemon-relay.ts',
+      prompts: fromCli.resolve(SEPARATE.prompts),
+      width: 'packages/cli/src/terminal/width.ts',
       daemon: 'packages/daemon/src/process/main.ts',
       relink: 'packages/daemon/src/process/relink-main.ts',
       parse: 'packages/daemon/src/process/parse-main.ts',
       job: 'packages/daemon/src/process/job-main.ts',
     },
   }),
-  // Four commands load nine tenths of the CLI's code, and bin/handshake.js gives those the full bundle.
+  build({
+    ...common,
+    entryPoints: { quick: 'packages/cli/src/quick-main.ts' },
+    plugins: [...common.plugins, separate('prompts', 'width')],
+  }),
+  // Three commands load most of the CLI's code, and bin/handshake.js gives those the full bundle.
   build({
     ...common,
     entryPoints: { cli: 'packages/cli/src/main.ts' },
-    external: ['*/set-up.ts', '*/take-out.ts', '*/checkup.ts', '*/mcp-bridge.ts'],
+    external: ['*/set-up.ts', '*/take-out.ts', '*/checkup.ts'],
   }),
 ])
 const outputFiles = builds.flatMap((each) => each.outputFiles)
 
 // A new build time restarts the running daemon, so an unchanged build keeps the old one.
 const hash = outputFiles.reduce((sum, file) => sum.update(file.contents), createHash('sha256')).digest('hex')
+const answersFile = join(dist, 'mcp-answers.json')
 const hashFile = join(dist, '.hash')
 const current =
   [hashFile, ...outputFiles.map(({ path }) => path)].every(existsSync) && readFileSync(hashFile, 'utf8') === hash
 
+function replace(path, content) {
+  const draft = `${path}.${process.pid}`
+  writeFileSync(draft, content)
+  renameSync(draft, path)
+}
+
 if (!current) {
   mkdirSync(dist, { recursive: true })
   const builtAt = String(Date.now())
-  for (const file of outputFiles) {
-    const draft = `${file.path}.${process.pid}`
-    writeFileSync(draft, file.path.endsWith('.cjs') ? asAscii(file.text.replaceAll(BUILT_AT, builtAt)) : file.text)
-    renameSync(draft, file.path)
-  }
-  writeFileSync(hashFile, hash)
+  for (const { path, text } of outputFiles)
+    replace(path, path.endsWith('.cjs') ? asAscii(text.replaceAll(BUILT_AT, builtAt)) : text)
 }
+if (!current || !existsSync(answersFile)) replace(answersFile, await mcpAnswers(common))
+for (const bundle of ['quick', 'cli'])
+  if (!current || !existsSync(cacheOf(bundle))) replace(cacheOf(bundle), makeCache(bundle))
+writeFileSync(hashFile, hash)
 
 const page = await buildWeb(root)
 const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs), page.outputs)

@@ -8,6 +8,7 @@ import { idle } from './idle.ts'
 import { jobs } from './jobs.ts'
 import { list } from './list.ts'
 import { listImporting } from './list-importing.ts'
+import { mcp } from './mcp.ts'
 import { page } from './page.ts'
 import { restore } from './restore.ts'
 import { save } from './save.ts'
@@ -28,6 +29,7 @@ export const scenarios: Record<string, Scenario> = {
   idle,
   hook,
   list,
+  mcp,
   usage,
   search,
   save,

@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
-import { send } from '../../packages/cli/src/client.ts'
+import { send } from '../../packages/cli/src/send.ts'
 import { put } from '../../tests/support/scratch.ts'
 import type { Figure } from '../figure.ts'
 import { median, timed } from '../measure.ts'
@@ -50,7 +50,7 @@ async function longestWait(stage: Stage, job: string, work: () => Promise<unknow
     while (busy) {
       // Both are timed, so that no hold-up falls between two measurements.
       const waited = await timed(async () => {
-        await send(`${api.url}/health`, {})
+        await send(`${api.url}/health`).answer
         seen ||= (await api.get('jobs', {})).some(({ name }) => name === job)
       })
       longest = Math.max(longest, waited)

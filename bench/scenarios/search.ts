@@ -18,7 +18,7 @@ export const search: Scenario = async (stage) => {
   for (const [name, words] of Object.entries(queries)) {
     const run = (): Promise<string> => stage.handshake(['search', ...words])
     const measured = await againstNode(stage, run, (round) => round < ROUNDS)
-    figures.push({ name: `search, ${name}`, ...measured, target: { times: 3.5 } })
+    figures.push({ name: `search, ${name}`, ...measured, target: { times: 2.2 } })
   }
   return figures
 }

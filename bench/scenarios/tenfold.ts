@@ -14,6 +14,8 @@ const FLOOR = 'a tenth'
 const COMMANDS: Record<string, (stage: Stage) => Promise<unknown>> = {
   hook: sendHook,
   list: (stage) => stage.handshake(['list']),
+  status: (stage) => stage.handshake(['status']),
+  usage: (stage) => stage.handshake(['usage']),
   'search, an ordinary word': (stage) => stage.handshake(['search', 'invoice']),
   'search, the commonest word': (stage) => stage.handshake(['search', 'the']),
   'search, a common phrase': (stage) => stage.handshake(['search', '"the error"']),

@@ -11,5 +11,5 @@ export const usage: Scenario = async (stage) => {
   const counted = rows.flatMap(({ tokens }) => Object.values(tokens)).reduce((sum, each) => sum + each, 0)
   const spent = stage.history.files.reduce((sum, { tokens }) => sum + tokens, 0)
   if (counted !== spent) throw new Error(`usage counts ${counted} tokens, and the history spent ${spent}.`)
-  return [{ name: 'usage', ...(await againstNode(stage, () => stage.handshake(['usage']))), target: { times: 3 } }]
+  return [{ name: 'usage', ...(await againstNode(stage, () => stage.handshake(['usage']))), target: { times: 2.2 } }]
 }

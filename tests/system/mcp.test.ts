@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { PATIENT_HOOK } from '../support/hook-timing.ts'
 import { overHttp, overStdio } from '../support/mcp-client.ts'
-import { sandbox } from '../support/sandbox.ts'
+import { eventually, sandbox } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
 
 const TOKEN = ['ghp', '_', 'aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xY1z2A'].join('')
@@ -12,21 +12,51 @@ test.each([
   ['2025', undefined],
   ['2026', { versionNegotiation: { mode: 'auto' } }],
 ])(
-  'stdio starts the daemon, lists the tools in under 12 KB and outlives a restart (%s protocol)',
+  'stdio starts the daemon, lists the tools in under 8 KB and outlives a restart (%s protocol)',
   async (year, options) => {
     const box = sandbox()
     claudeTranscript(box.home, box.project).turn('fix login', 'done')
     const { client, call } = await overStdio(box, [], options)
     expect(client.getNegotiatedProtocolVersion()).toContain(year)
     const { tools } = await client.listTools()
-    expect(JSON.stringify(tools).length).toBeLessThan(12_000)
+    expect(JSON.stringify(tools).length).toBeLessThan(8000)
     const readOnly = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]))
     expect(readOnly).toMatchObject({ checkpoint_session: false, restore_session: true, read_session: true })
 
+    await eventually(async () => expect(await box.json(['daemon', 'status'])).toMatchObject({ answering: true }))
     await box.json(['daemon', 'stop'])
     expect((await call('list_sessions', { agent: 'claude' })).data.sessions).toMatchObject([{ title: 'fix login' }])
   },
 )
+
+test.each([
+  ['2025', undefined],
+  ['2026', { versionNegotiation: { mode: 'auto' } }],
+])('where no daemon can start, stdio offers what the daemon does, and a call says why (%s)', async (_, options) => {
+  async function offerOf({ client }) {
+    return [
+      client.getNegotiatedProtocolVersion(),
+      client.getServerVersion(),
+      client.getServerCapabilities(),
+      client.getInstructions(),
+      await client.listTools(),
+      await client.listPrompts(),
+      await client.listResourceTemplates(),
+    ]
+  }
+  const broken = sandbox()
+  const alone = await overStdio({ ...broken, env: { ...broken.env, HANDSHAKE_ADDR: 'nowhere' } }, [], options)
+  expect(await offerOf(alone)).toEqual(await offerOf(await overHttp(sandbox(), options)))
+  await expect(alone.call('list_sessions')).rejects.toThrow(/HANDSHAKE_ADDR/)
+})
+
+test('a bound that the tool list leaves out still holds', async () => {
+  const { call } = await overStdio(sandbox())
+  expect(await call('list_sessions', { offset: -1 })).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/offset.*>=0/),
+  })
+})
 
 test('a tool refuses what the command refuses', async () => {
   const box = sandbox()

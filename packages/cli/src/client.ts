@@ -1,7 +1,7 @@
-import { request } from 'node:http'
-import { codeOf, HandshakeError, isErrorCode } from '@handshake/core/errors'
+import { HandshakeError, isErrorCode } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
 import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
+import { type Answer, type Pending, send } from './send.ts'
 
 type Named<Method> = { [Name in keyof Api]: Api[Name]['method'] extends Method ? Name : never }[keyof Api]
 type Call<Method> = <Name extends Named<Method>>(
@@ -23,20 +23,20 @@ export interface Client {
   onFirstWarning(listener: () => void): void
 }
 
-/** Runs a request, and may give it up. */
-type Watch = (ask: (signal?: AbortSignal) => Promise<Answer>, signal?: AbortSignal) => Promise<Answer>
+/** Waits for a request, and may give it up. */
+type Watch = (request: Pending<Answer>) => Promise<Answer>
 
-export function createClient(url: string, token: string, watch: Watch = (ask, signal) => ask(signal)): Client {
+export function createClient(url: string, token: string, watch: Watch = ({ answer }) => answer): Client {
   let importing: ImportProgress | undefined
   let warning: string | undefined
   const listeners: (() => void)[] = []
 
   async function call(method: string, path: string, body?: string, signal?: AbortSignal): Promise<string> {
     const headers = { authorization: `Bearer ${token}`, ...(body && { 'content-type': 'application/json' }) }
-    const answer = await watch((signal) => send(`${url}/api/v1/${path}`, { method, headers, body, signal }), signal)
-    const [done, total] = answer.importing?.split('/').map(Number) ?? []
+    const answer = await watch(send(`${url}/api/v1/${path}`, { method, headers, body, signal }))
+    const [done, total] = answer.headers.get('x-handshake-import')?.split('/').map(Number) ?? []
     importing = done !== undefined && total !== undefined ? { done, total } : undefined
-    warning = answer.warning
+    warning = answer.headers.get('x-handshake-warning')
     if (warning) for (const listener of listeners.splice(0)) listener()
     if (answer.status >= 400) throw failureFrom(answer)
     return answer.body
@@ -55,49 +55,6 @@ export function createClient(url: string, token: string, watch: Watch = (ask, si
 function toQuery(input: object): URLSearchParams {
   const given = Object.entries(input).filter(([, value]) => value !== undefined)
   return new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]))
-}
-
-interface Answer {
-  status: number
-  body: string
-  importing?: string
-  warning?: string
-}
-
-interface Sending {
-  method?: string
-  headers?: Record<string, string>
-  body?: string
-  signal?: AbortSignal
-}
-
-/** Plain node:http, because loading `fetch` alone takes several times as long as a whole command. */
-export function send(url: string, { body, ...options }: Sending): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    const fail = (error: Error): void => reject(unavailable(url, error))
-    const outgoing = request(url, { ...options, agent: false }, (response) => {
-      const chunks: Buffer[] = []
-      response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', fail)
-      response.on('end', () =>
-        resolve({
-          status: response.statusCode ?? 0,
-          body: Buffer.concat(chunks).toString(),
-          importing: response.headers['x-handshake-import']?.toString(),
-          warning: response.headers['x-handshake-warning']?.toString(),
-        }),
-      )
-    })
-    outgoing.on('error', fail)
-    outgoing.end(body)
-  })
-}
-
-function unavailable(url: string, error: Error): HandshakeError {
-  return new HandshakeError(
-    'DAEMON_UNAVAILABLE',
-    `The daemon at ${new URL(url).origin} did not answer (${codeOf(error) ?? error.message}).`,
-    'Run the command again. If it keeps failing, see `handshake daemon logs`.',
-  )
 }
 
 function failureFrom({ status, body }: Answer): HandshakeError {

@@ -21,7 +21,7 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 
 
 export async function connect(home: Home, env: Environment, note?: (text: string) => void): Promise<Client> {
   const { url } = await ensureDaemon(home, env, note)
-  return createClient(url, readToken(home), (ask, signal) => unlessStuck(home, ask, signal))
+  return createClient(url, readToken(home), (request) => unlessStuck(home, request))
 }
 
 /** The daemon serving this home, started if there is none and replaced if it is older than this program. */

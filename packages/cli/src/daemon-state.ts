@@ -6,7 +6,7 @@ import { isObject } from '@handshake/core/files'
 import { daemonWithPid, holderOf } from '@handshake/core/holder'
 import type { Home } from '@handshake/core/home'
 import { isSuspended, type Process, timeKeptWaiting } from '@handshake/core/processes'
-import { send } from './client.ts'
+import { type Pending, send } from './send.ts'
 
 /** With the command's own start, this stays within five seconds. */
 const PATIENCE = 3250
@@ -46,16 +46,10 @@ export class NotAnswering extends HandshakeError {
 export async function daemonState(home: Home, patience = PATIENCE, signal?: AbortSignal): Promise<DaemonState> {
   const record = recordedDaemon(home)
   if (record) {
-    const over = new AbortController()
-    const end = (): void => over.abort()
-    signal?.addEventListener('abort', end)
-    const found = await Promise.race([
-      answerOf(record, over.signal),
-      silenceOf(home, record, patience, over.signal),
-    ]).finally(() => {
-      signal?.removeEventListener('abort', end)
-      end()
-    })
+    const health = answerOf(record, signal)
+    const found = await raceOnceLate(health.answer, LOOK_EVERY, (over) =>
+      silenceOf(home, record, patience, over),
+    ).finally(health.cancel)
     if (found) return found
   }
   // It is starting, which includes a migration or a recovery, or on its way out.
@@ -63,11 +57,15 @@ export async function daemonState(home: Home, patience = PATIENCE, signal?: Abor
   return process ? { state: isSuspended(process.pid) ? 'suspended' : 'busy', process } : { state: 'stopped' }
 }
 
-async function answerOf(record: DaemonRecord, signal: AbortSignal): Promise<DaemonState | undefined> {
-  const health: unknown = await send(`${record.url}/health`, { signal })
-    .then(({ body }) => JSON.parse(body))
+function answerOf(record: DaemonRecord, signal?: AbortSignal): Pending<DaemonState | undefined> {
+  const { answer, cancel } = send(`${record.url}/health`, { signal })
+  const state = answer
+    .then(({ body }): DaemonState | undefined => {
+      const health: unknown = JSON.parse(body)
+      return isObject(health) && health.pid === record.pid ? { state: 'answering', record } : undefined
+    })
     .catch(() => undefined)
-  return isObject(health) && health.pid === record.pid ? { state: 'answering', record } : undefined
+  return { answer: state, cancel }
 }
 
 async function silenceOf(
@@ -76,7 +74,6 @@ async function silenceOf(
   patience: number,
   signal: AbortSignal,
 ): Promise<Silent | undefined> {
-  await delay(LOOK_EVERY, undefined, { signal })
   // An earlier release left no holder file.
   const ours = existsSync(home.holder) ? holderOf(home) : daemonWithPid(record.pid)
   if (ours?.pid !== record.pid) return undefined
@@ -97,31 +94,33 @@ function lastWrite({ database }: Home): string {
 }
 
 /** Waits for an answer, unless the daemon is suspended or gets stuck meanwhile. */
-export async function unlessStuck<T>(
-  home: Home,
-  ask: (signal: AbortSignal) => Promise<T>,
-  callers?: AbortSignal | null,
-): Promise<T> {
-  const [request, watch] = [new AbortController(), new AbortController()]
-  const cancel = (): void => request.abort(callers?.reason)
-  if (callers?.aborted) cancel()
-  callers?.addEventListener('abort', cancel)
-
-  async function whenStuck(): Promise<never> {
+export function unlessStuck<T>(home: Home, request: Pending<T>): Promise<T> {
+  return raceOnceLate(request.answer, WATCH_EVERY, async (signal) => {
     for (;;) {
-      await delay(WATCH_EVERY, undefined, { signal: watch.signal })
-      const found = await daemonState(home, PATIENCE_WITH_A_REQUEST, watch.signal)
+      const found = await daemonState(home, PATIENCE_WITH_A_REQUEST, signal)
       if (found.state === 'suspended' || found.state === 'stuck') throw new NotAnswering(found)
+      await delay(WATCH_EVERY, undefined, { signal })
     }
-  }
-
-  try {
-    return await Promise.race([ask(request.signal), whenStuck()])
-  } catch (error) {
-    request.abort()
+  }).catch((error) => {
+    request.cancel()
     throw error
+  })
+}
+
+/** Starts a watch only if an answer is late, since a prompt one would pay for loading what it needs. */
+async function raceOnceLate<T>(answer: Promise<T>, late: number, watch: (over: AbortSignal) => Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined
+  let over: AbortController | undefined
+  const watched = new Promise<T>((resolve) => {
+    timer = setTimeout(() => {
+      over = new AbortController()
+      resolve(watch(over.signal))
+    }, late)
+  })
+  try {
+    return await Promise.race([answer, watched])
   } finally {
-    callers?.removeEventListener('abort', cancel)
-    watch.abort()
+    clearTimeout(timer)
+    over?.abort()
   }
 }

@@ -32,8 +32,6 @@ sandbox_mode = "danger-full-access"
 approval_policy = "never"
 check_for_update_on_startup = false
 analytics.enabled = false
-# After one second it would begin a turn without a server's tools, and a busy machine takes longer.
-mcp_optional_startup_grace_ms = 30000
 # The offer of a newer model has been declined.
 notice.model_migrations."${MODEL}" = "gpt-6-sol"
 

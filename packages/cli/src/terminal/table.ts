@@ -46,8 +46,8 @@ export async function printTable<Row>(terminal: Terminal, columns: Column<Row>[]
 async function measureFor(cells: string[]): Promise<Measure> {
   const narrow = (text: string): boolean => /^[ -~\xc0-\u024f…←→★█-▏░]*$/.test(text)
   if (cells.every(narrow)) return (text) => text.length
-  const { default: stringWidth } = await import('string-width')
-  return (text) => (narrow(text) ? text.length : stringWidth(text))
+  const { widthOf } = await import('./width.ts')
+  return (text) => (narrow(text) ? text.length : widthOf(text))
 }
 
 function fitWidths<T extends { width: number; shrinksTo?: number; dropped?: number }>(

@@ -1,6 +1,7 @@
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { ApiNeeds } from '../operations/index.ts'
+import { backingOf } from './backing.ts'
 import type { Client } from './calling-session.ts'
 import { createMcpServer } from './server.ts'
 
@@ -15,7 +16,7 @@ const CallerHeader = z.object({
 export type Endpoint = (request: Request, body: unknown) => Promise<Response>
 
 export function createEndpoint(needs: ApiNeeds): Endpoint {
-  const handler = createMcpHandler(({ requestInfo }) => createMcpServer(needs, clientOf(requestInfo)), {
+  const handler = createMcpHandler(({ requestInfo }) => createMcpServer(backingOf(needs, clientOf(requestInfo))), {
     onerror: (err) => needs.log.warn({ err }, 'an MCP request was refused'),
   })
   return (request, parsedBody) => handler.fetch(request, { parsedBody })

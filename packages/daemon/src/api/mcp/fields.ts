@@ -2,7 +2,6 @@ import { z } from 'zod'
 
 const MAX_PAGE = 50
 
-// A bare `int()` would spell the largest safe integer out in every schema.
 export const Limit = z
   .number()
   .positive()
@@ -10,9 +9,6 @@ export const Limit = z
   .optional()
 export const Offset = z.number().min(0).transform(Math.floor).optional()
 
-export const SessionName = z
-  .string()
-  .optional()
-  .describe("Session id or words of its title. Default: this project's latest.")
+export const SessionName = z.string().optional().describe('Id or title. Default: latest here')
 
-export const Target = z.object({ session: z.string().min(1).describe('Id, title or lane name.') })
+export const Target = z.object({ session: z.string().min(1).describe('Id, title or lane') })

@@ -6,7 +6,7 @@ const Text = z.string().trim().overwrite(withPlainLineEnds)
 const List = z.array(Text)
 
 export const ScopeInput = z.object({
-  project: z.string().trim().max(1000).optional().describe('Name or path. Default: the current one'),
+  project: z.string().trim().max(1000).optional().describe('Default: current'),
   role: z.string().trim().max(64).optional(),
 })
 

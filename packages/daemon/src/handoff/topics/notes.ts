@@ -12,7 +12,7 @@ const Fields = z.object({
   objective: Lines.optional(),
   progress: Lines.optional().describe('With files and lines'),
   current_state: Lines.optional(),
-  pending: Lines.optional().describe('One a line'),
+  pending: Lines.optional(),
   blockers: Lines.optional(),
   background: Lines.optional().describe('Work still running'),
   how_to_resume: Lines.optional(),
@@ -24,7 +24,7 @@ export const TopicNotes = z.object({
   topic: z
     .union([z.string(), z.looseObject({})])
     .optional()
-    .describe('Saves a handoff under this name'),
+    .describe("The handoff's name"),
   ...Fields.shape,
 })
 

@@ -9,9 +9,9 @@ import { tool } from '../tool.ts'
 export const checkpointSession = tool({
   name: 'checkpoint_session',
   description:
-    'Mark this moment of your session, with its files. Add topic or objective to also save a handoff that another session can resume. Lists are one item a line.',
+    'Checkpoint this session and its files. With topic or objective, also save a handoff to resume from. Lists: one item a line.',
   input: z.object({
-    session_id: z.string().optional().describe('Leave out unless asked for it.'),
+    session_id: z.string().optional().describe('Only if asked for'),
     agent: z.string().optional(),
     title: z.string().optional(),
     summary: z.string().optional(),

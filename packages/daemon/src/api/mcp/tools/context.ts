@@ -11,7 +11,7 @@ import { type Caller, type Tool, tool } from '../tool.ts'
 const saveHandoff = tool({
   name: 'session_save_handoff',
   description:
-    "Save the project's live context, shared by all agents. An omitted field keeps its value; an empty one clears it. Pass the version you loaded as expected_version, so that others' saves since are merged rather than overwritten.",
+    "Save the project's shared context. Omitted fields stay, empty ones clear. Pass the loaded version as expected_version to merge others' saves.",
   input: SaveInput,
   readOnly: false,
   async run(call, input, caller) {
@@ -23,11 +23,10 @@ const saveHandoff = tool({
 
 const load = tool({
   name: 'session_load_context',
-  description:
-    "Load the project's live context, its version and recent ledger entries (quick: none, standard: 5, deep: 50).",
+  description: "Load the project's shared context, version and ledger entries (quick 0, standard 5, deep 50).",
   input: ScopeInput.extend({
     level: LevelInput,
-    offset: z.int().min(0).optional().describe('Ledger entries to skip'),
+    offset: z.int().min(0).optional(),
   }),
   readOnly: true,
   run: (call, input, { cwd }) => contextReply(call, { ...input, cwd }),
@@ -35,7 +34,7 @@ const load = tool({
 
 const saveLedger = tool({
   name: 'session_save_ledger',
-  description: "Append an entry on what this conversation did to the project's ledger.",
+  description: "Log this conversation's work in the project's ledger.",
   input: LedgerInput,
   readOnly: false,
   async run(call, input, caller) {

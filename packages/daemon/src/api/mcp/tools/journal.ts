@@ -5,7 +5,7 @@ import { type Tool, tool } from '../tool.ts'
 
 const markCompleteTool = tool({
   name: 'mark_complete',
-  description: "Mark a session's work as done and ready for review.",
+  description: 'Mark a session ready for review.',
   input: Target.extend({ summary: z.string().optional() }),
   readOnly: false,
   async run(call, input, { agent = 'mcp' }) {
@@ -16,7 +16,7 @@ const markCompleteTool = tool({
 
 const readJournal = tool({
   name: 'read_journal',
-  description: "The latest entries of a session's journal.",
+  description: "Read a session's journal.",
   input: Target.extend({ limit: Limit, offset: Offset }),
   readOnly: true,
   async run(call, { session, limit = 20, offset = 0 }) {
@@ -30,7 +30,7 @@ const readJournal = tool({
 
 const appendJournalTool = tool({
   name: 'append_journal',
-  description: "Add an entry to a session's journal.",
+  description: "Add to a session's journal.",
   input: Target.extend({ entry: z.string() }),
   readOnly: false,
   async run(call, { session, entry }, { agent = 'mcp' }) {

@@ -4,12 +4,12 @@ import { tool } from '../tool.ts'
 
 export const readSession = tool({
   name: 'read_session',
-  description: "Page through a session's whole conversation, including turns that a restore left out.",
+  description: 'Page through a whole session, with turns that a restore left out.',
   input: z.object({
     title: SessionName,
     offset: Offset,
     limit: Limit,
-    message: z.number().optional().describe('Start at this message of a search hit.'),
+    message: z.number().optional().describe('From a search hit'),
     char: Offset,
   }),
   readOnly: true,

@@ -48,7 +48,7 @@ function lineOf({
 
 const searchSession = tool({
   name: 'search_session',
-  description: 'Search one session: what was said, commands, paths, errors and notes.',
+  description: 'Search one session.',
   input: Query.extend({ title: SessionName }),
   readOnly: true,
   run: (call, query, { cwd }) => find(call, query, { session: query.title || undefined, latest: true, cwd }),
@@ -56,7 +56,7 @@ const searchSession = tool({
 
 const searchAllSessions = tool({
   name: 'search_all_sessions',
-  description: 'Search every saved session and note.',
+  description: 'Search all sessions and notes.',
   input: Query.extend({ agent: z.string().optional(), project: z.string().optional() }),
   readOnly: true,
   run: (call, query) => find(call, query, { agent: query.agent || undefined, project: query.project || undefined }),

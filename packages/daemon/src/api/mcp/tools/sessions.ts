@@ -8,7 +8,7 @@ import { type Tool, tool } from '../tool.ts'
 
 const listSessions = tool({
   name: 'list_sessions',
-  description: 'List saved sessions of all agents, newest first.',
+  description: 'List sessions of all agents, newest first.',
   input: z.object({ agent: z.string().optional(), limit: Limit, offset: Offset }),
   readOnly: true,
   async run(call, { agent, limit = 20, offset = 0 }) {
@@ -29,7 +29,7 @@ function briefReply({ handoff, brief }: Api['handoff']['output']): ToolReply {
 
 const generateBrief = tool({
   name: 'generate_brief',
-  description: "A session's brief: goal, state, decisions, to-dos and git state.",
+  description: "A session's goal, state, decisions and to-dos.",
   input: z.object({ title: SessionName }),
   readOnly: true,
   run: async (call, { title }, { cwd }) => briefReply(await call('handoff', { session: title, cwd })),
@@ -37,7 +37,7 @@ const generateBrief = tool({
 
 const restoreSession = tool({
   name: 'restore_session',
-  description: 'Pick up a session here: its brief, and how the files have changed since. Changes nothing.',
+  description: 'Pick up a session: its brief and file changes since. Read-only.',
   input: z.object({ title: SessionName }),
   readOnly: true,
   async run(call, { title }, { cwd }) {

@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { type Tool, tool } from '../tool.ts'
 
-const project = z.string().optional().describe('Path or name. Default: the current one')
+const project = z.string().optional().describe('Default: current')
 
 const resumeHandoff = tool({
   name: 'resume_handoff',
   description:
-    'For "pick up where I left off", "check handoffs" or "what was I working on": finds the active handoff and checks it against the files and git. Confirm with the user before going on.',
+    'For "pick up where I left off", "check handoffs" or "what was I working on": gets the active handoff, checked against git. Confirm with the user before going on.',
   input: z.object({ topic: z.string().optional(), project }),
   readOnly: true,
   run: (call, input, { cwd, nativeId }) => call('resume-handoff', { ...input, cwd, caller: nativeId() }),

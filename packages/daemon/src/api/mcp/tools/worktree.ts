@@ -8,7 +8,7 @@ const DEFAULT_LINES = 500
 
 const listWorktreeFiles = tool({
   name: 'list_worktree_files',
-  description: "List the files in a session's worktree, without ignored ones.",
+  description: "List a session's worktree files.",
   input: Target.extend({ glob_pattern: z.string().optional(), offset: Offset }),
   readOnly: true,
   async run(call, { session, glob_pattern, offset = 0 }) {
@@ -20,7 +20,7 @@ const listWorktreeFiles = tool({
 
 const readWorktreeFile = tool({
   name: 'read_worktree_file',
-  description: "Read a text file in a session's worktree.",
+  description: "Read a session's worktree file.",
   input: Target.extend({ path: z.string(), max_lines: z.number().min(1).optional(), offset: Offset }),
   readOnly: true,
   async run(call, { session, path, max_lines = DEFAULT_LINES, offset = 0 }) {
