@@ -1,7 +1,7 @@
 import { type ExecFileException, type ExecFileOptions, execFile } from 'node:child_process'
 import type { Environment } from './environment.ts'
 
-const VERSION_TIMEOUT = 20_000
+export const VERSION_TIMEOUT = 20_000
 
 type Outcome = { error: ExecFileException | null; stdout: string; stderr: string }
 

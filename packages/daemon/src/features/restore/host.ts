@@ -28,7 +28,7 @@ export function createHost(agent: Agent, env: Environment, cwd: string, warn: Ho
     )
   }
 
-  const run = (args: string[], variables?: Environment, timeout = RUN_TIMEOUT): Promise<string> =>
+  const start = (args: string[], variables?: Environment, timeout = RUN_TIMEOUT): Promise<string> =>
     new Promise((resolve, reject) => {
       const options = { cwd, env: { ...env, ...variables, PWD: cwd }, timeout, maxBuffer: MAX_OUTPUT }
       const child = execFile(executable, args, options, (error, stdout, stderr) => {
@@ -41,6 +41,14 @@ export function createHost(agent: Agent, env: Environment, cwd: string, warn: Ho
       })
       child.stdin?.end()
     })
+
+  // Several steps may need to know the release.
+  let release: Promise<string> | undefined
+  const run: Host['run'] = (args, ...rest) => {
+    if (args.join() !== '--version') return start(args, ...rest)
+    release ??= start(args, ...rest)
+    return release
+  }
 
   return { env, cwd, executable, run, warn }
 }

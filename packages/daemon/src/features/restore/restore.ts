@@ -11,9 +11,7 @@ import { missingGuidance } from './guidance.ts'
 import { type Move, moveOf, type RestoreRequest } from './move.ts'
 import { theOriginal } from './original.ts'
 import { toolsLeftBehind } from './tools.ts'
-import { type FollowUp, type Plan, write } from './write.ts'
-
-export const FROM_BRIEF = ' The session starts from its brief instead.'
+import { FROM_BRIEF, type FollowUp, type Plan, write } from './write.ts'
 
 export type RestoreNeeds = DestinationNeeds & GatherNeeds & { home: Home }
 
@@ -61,13 +59,13 @@ export async function restoreSession(
       relocation,
     }
     warnings.push(...move.budget.warnings)
-    plan = writer ? { ...carry(cargo), writer } : carryBrief(cargo)
+    plan = writer ? { ...carry(cargo), writer, brief: () => carryBrief(cargo) } : carryBrief(cargo)
   }
   const { drift } = await tree
-  const { nativeId, command, followUp } = await write(needs, plan, move)
+  const { nativeId, command, followUp, instead } = await write(needs, plan, move)
 
-  const { mode } = plan
-  const receipt = { ...plan.receipt, ...move.budget.bounds }
+  const { mode, receipt: carried } = instead ?? plan
+  const receipt = { ...carried, ...move.budget.bounds }
   return {
     restored: { agent: move.agent.name, nativeId, cwd, command, mode, receipt, drift, warnings, dryRun },
     followUp,
@@ -87,7 +85,9 @@ async function writerFor(
   if (request.brief) return undefined
   const { writer, label } = agent
   const obstacle =
-    known ?? (writer ? await writer.obstacle?.(host) : `${label} loads no session that is written from outside.`)
+    known ??
+    (writer ? await writer.obstacle?.(host) : `${label} loads no session that is written from outside.`) ??
+    (request.dryRun ? await writer?.askObstacle?.(host) : undefined)
   if (obstacle) destination.warnings.push(obstacle + FROM_BRIEF)
   return obstacle ? undefined : writer
 }

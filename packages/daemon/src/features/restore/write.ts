@@ -15,13 +15,15 @@ import { commandOf } from './command.ts'
 import type { Move } from './move.ts'
 import { type Original, rawCopies } from './original.ts'
 
+export const FROM_BRIEF = ' The session starts from its brief instead.'
+
 /** Failures of Handshake's own store or of the disk, which a brief would meet too. */
 const NOT_THE_AGENTS = /^(SQLITE_|ENOSPC|EDQUOT)/
 
 /** What the agent is to be given. */
 export type Plan = Original | NativeCopy | Brief
 
-type NativeCopy = Copy & { writer: Writer }
+type NativeCopy = Copy & { writer: Writer; brief(): Brief }
 
 /** What the daemon has left to do: save a new copy, or keep a note until a resumed original's hook asks for it. */
 export type FollowUp =
@@ -32,6 +34,8 @@ interface Launch {
   nativeId: string | null
   command: string[]
   followUp?: FollowUp
+  /** What was written for a program that turned out to take no copy. */
+  instead?: Brief
 }
 
 /** Carries a plan out, and tells how to start the agent on it. A dry run knows that only for an original. */
@@ -44,7 +48,11 @@ export async function write({ db, home }: { db: Database; home: Home }, plan: Pl
     try {
       return await (plan.mode === 'native' ? writeCopy(db, plan, move) : readyOriginal(db, plan, move))
     } catch (cause) {
-      throw offeringBrief(cause, move)
+      const obstacle = plan.mode === 'native' && (await plan.writer.askObstacle?.(move.host))
+      if (!obstacle) throw offeringBrief(cause, move)
+      destination.warnings.push(obstacle + FROM_BRIEF)
+      const instead = plan.brief()
+      return { ...(await writeBrief(home, instead, move)), instead }
     }
   })
 }

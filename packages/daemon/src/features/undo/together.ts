@@ -7,7 +7,8 @@ import { ancestryOf } from '../../history/sessions/lineage.ts'
 import type { Thread } from '../../history/sessions/threads.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import type { RestoreRequest } from '../restore/move.ts'
-import { FROM_BRIEF, type Restored } from '../restore/restore.ts'
+import type { Restored } from '../restore/restore.ts'
+import { FROM_BRIEF } from '../restore/write.ts'
 import { type Rewinding, type RewindNeeds, rewindTo } from '../rewind/rewind.ts'
 
 export interface TogetherNeeds extends RewindNeeds, DriftNeeds {

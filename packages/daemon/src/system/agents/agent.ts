@@ -187,8 +187,10 @@ export interface CallerClues {
 export interface Writer {
   /** Creates a new native session, whole or not at all, and gives its native id. */
   write(draft: Draft, host: Host): Promise<string>
-  /** Why the installed program cannot take a new session, if so. A restore then starts from the brief. Writes nothing. */
+  /** Why the installed program cannot take a new session, if so. A restore then starts from the brief. Only reads files. */
   obstacle?(host: Host): Promise<string | undefined>
+  /** The same, where only the program can tell. Starting it is slow, so it is asked in a dry run, or once `write` has failed. */
+  askObstacle?(host: Host): Promise<string | undefined>
   /** Why the installed program can neither resume this session nor take it back, if so. It is then written anew. */
   refusesOriginal?(copy: RawCopy, host: Host): Promise<string | undefined>
   /**

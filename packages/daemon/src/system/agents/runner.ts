@@ -10,6 +10,8 @@ export interface Runner {
   /** The options of a command line that hold for a whole run, without its prompt, subcommand and choice of session. */
   lastingOptions(args: readonly string[]): string[]
   workArguments(work: Work): string[]
+  /** The release of an installed program, where its files tell. It is then not asked. */
+  releaseOf?(executable: string): string | undefined
   /** Changes the work where the installed release needs that, and gives the variables that its command then needs. */
   adapt?(work: Work, version: Version): Promise<Adapted>
   /** Why the program cannot resume the session in this transcript, if so. */

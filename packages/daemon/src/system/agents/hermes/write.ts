@@ -13,7 +13,7 @@ import { withTemporaryFolder } from '../temporary-folder.ts'
 export const IMPORT_FILE = 'session.jsonl'
 
 export const writer: Writer = {
-  async obstacle(host) {
+  async askObstacle(host) {
     const lacking = 'This Hermes has no working `sessions import`'
     try {
       return (await host.run(['sessions', 'import', '--help'])).includes('--from') ? undefined : `${lacking}.`

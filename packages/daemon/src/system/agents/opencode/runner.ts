@@ -4,6 +4,7 @@ import { type Grammar, optionValue, readingBy } from '../command-line.ts'
 import type { Adapted, Runner, Version, Work } from '../runner.ts'
 import type { Flavour } from './flavour.ts'
 import { pluginPath } from './install.ts'
+import { releaseOf } from './release.ts'
 import { lastAgent } from './v1/last-agent.ts'
 import { PROMPT_VARIABLE } from './v1/plugin.ts'
 import { parseModel } from './v1/preferences.ts'
@@ -31,6 +32,7 @@ export function runnerOf(flavour: Flavour): Runner {
   const runsV2 = async (version: Version): Promise<boolean> => flavour.mayBeV2 && isV2(await version())
   return {
     ...reading,
+    releaseOf,
     standaloneVariables: flavour.standaloneVariables,
     workArguments({ nativeId, prompt, headless, options = [] }) {
       const session = nativeId ? ['--session', nativeId] : []

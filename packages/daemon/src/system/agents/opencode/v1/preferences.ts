@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { type Environment, folderFrom } from '@handshake/core/environment'
 import { readStateFile } from '@handshake/core/files'
 import { z } from 'zod'
@@ -7,7 +7,7 @@ import type { Host } from '../../agent.ts'
 import { settingsIn } from '../../settings-file.ts'
 import { runCommand } from '../command.ts'
 import { configFiles } from '../config-files.ts'
-import { type Flavour, variable } from '../flavour.ts'
+import { configFolder, type Flavour, variable } from '../flavour.ts'
 import { objectIn } from '../json.ts'
 
 const Model = z.object({ providerID: z.string().min(1), modelID: z.string().min(1) })
@@ -47,17 +47,24 @@ function chosenIn(config: Config, flavour: Flavour, env: Environment): { agent: 
   return { agent, model: parseModel(config.agent[agent]?.model ?? config.model ?? '') ?? recentModel(flavour, env) }
 }
 
-/** The one file that chooses an agent or a model, unless there are more, or anything could override it or fill it in. */
+/** What the user's own settings and one more file choose, unless there are others, or anything could override them or fill them in. */
 function plainConfig(flavour: Flavour, { env, cwd }: Host): Config | undefined {
   const isOverridden =
     ['CONFIG_CONTENT', 'DISABLE_PROJECT_CONFIG'].some((suffix) => env[variable(flavour, suffix)]) ||
     MANAGED.some((folder) => existsSync(join(folder, flavour.name)))
   const choicesIn = ({ model, default_agent, agent }: Config): string[] =>
     [model, default_agent, ...Object.values(agent).map((each) => each.model)].filter((each) => each !== undefined)
-  const [config = Config.parse({}), ...more] = [...new Set(configFiles(flavour, env, cwd))]
-    .map((path) => settingsIn(path, Config))
-    .filter((each) => choicesIn(each).length > 0)
-  return isOverridden || more.length > 0 || choicesIn(config).some((each) => each.includes('{')) ? undefined : config
+  const choosing = [...new Set(configFiles(flavour, env, cwd))]
+    .map((path) => ({ isOwn: dirname(path) === configFolder(flavour, env), config: settingsIn(path, Config) }))
+    .filter(({ config }) => choicesIn(config).length > 0)
+  const areRivals = new Set(choosing.map(({ isOwn }) => isOwn)).size < choosing.length
+  const config = choosing.map(({ config }) => config).reduce(overlaid, Config.parse({}))
+  return isOverridden || areRivals || choicesIn(config).some((each) => each.includes('{')) ? undefined : config
+}
+
+function overlaid(under: Config, over: Config): Config {
+  const withModels = Object.entries(over.agent).filter(([, { model }]) => model !== undefined)
+  return { ...under, ...over, agent: { ...under.agent, ...Object.fromEntries(withModels) } }
 }
 
 export function parseModel(name: string): Model | undefined {

@@ -129,6 +129,15 @@ describe('the model', () => {
     expect(seen.commands.some(([command]) => command === 'debug')).toBe(asks)
   })
 
+  it("is the project's over the user's own, without asking", async () => {
+    const { write, seen, host, database } = machine()
+    host.cwd = join(database.env.HOME, 'app')
+    put(join(database.env.HOME, '.config/opencode/opencode.json'), '{"model":"acme/own","default_agent":"plan"}')
+    put(join(host.cwd, 'opencode.json'), '{"model":"acme/project"}')
+    expect((await write())[0]?.info).toMatchObject({ agent: 'plan', model: { modelID: 'project' } })
+    expect(seen.commands.map(([command]) => command)).not.toContain('debug')
+  })
+
   it('is the configured one', async () => {
     expect((await machine().write())[0]?.info.model).toEqual({ providerID: 'acme', modelID: 'team/large' })
   })
