@@ -11,6 +11,7 @@ import { listImporting } from './list-importing.ts'
 import { mcp } from './mcp.ts'
 import { page } from './page.ts'
 import { restore } from './restore.ts'
+import { restoreAgents } from './restore-agents.ts'
 import { save } from './save.ts'
 import type { Scenario } from './scenario.ts'
 import { search } from './search.ts'
@@ -35,6 +36,7 @@ export const scenarios: Record<string, Scenario> = {
   save,
   export: exportSession,
   restore,
+  'restore-agents': restoreAgents,
   failover,
   jobs,
   status,
