@@ -12,7 +12,8 @@ import { latestRequest } from './latest-request.ts'
 import type { Written } from './notes/of-session.ts'
 import { withQuoted } from './notes/quoted.ts'
 import { NO_NOTES } from './notes/select.ts'
-import { planOf, progressOf } from './progress.ts'
+import { cutPlan } from './outline.ts'
+import { PLAN_LENGTH, planOf, progressOf } from './progress.ts'
 import { whatWasSaid } from './said.ts'
 import { branchOf } from './session-branch.ts'
 import { requestsSincePlan, turnsOf, withPlanNamed } from './turns.ts'
@@ -49,8 +50,8 @@ export function buildHandoff({
   written = { ...NO_NOTES, journal: [], topics: [], decisions: [] },
 }: Evidence): Handoff {
   const { id, title, agent, model, cwd, status, statusReason } = session
-  const progress = progressOf(messages, cwd)
   const [spoken, plan] = [turnsOf(messages), planOf(messages)]
+  const progress = progressOf(messages, cwd)
   const turns = withPlanNamed(spoken, plan)
   const { quoted, ...said } = whatWasSaid(messages, turns, checkpoints)
   const { topics } = written
@@ -77,6 +78,7 @@ export function buildHandoff({
     notes: withQuoted(written.notes, quoted, session),
     decisions: [...new Set([...written.decisions, ...quoted.map(({ text }) => text)])],
     ...progress,
+    plan: plan ? cutPlan(plan, PLAN_LENGTH) : null,
     planAge: requestsSincePlan(spoken, plan),
     pending: [...new Set([...topics.flatMap(({ pending }) => pending), ...progress.pending])],
     blockers: topics.flatMap(({ blockers }) => blockers),

@@ -37,6 +37,16 @@ export interface Gathered {
 export interface GatherOptions extends Viewpoint {
   /** The tree to describe, in place of the last snapshot. */
   git?: Promise<GitState | null>
+  /** Up to `at`, if it has been read already. */
+  conversation?: Conversation
+}
+
+export function conversationUpTo(
+  db: Database,
+  { session, lineage }: Pick<Ancestry, 'session' | 'lineage'>,
+  at: Checkpoint | undefined,
+): Conversation {
+  return conversationOf(db, session, at ? at.head : session.head, lineage)
 }
 
 /** Reads everything that a handoff is made from, and writes nothing. */
@@ -51,7 +61,7 @@ export async function readEvidence(
   const cwd = directoryIn(kept, session.cwd)
   // Only where the session's own tree is described, and begun first, so that git works while the conversation is read.
   const branchWork = cwd && !options.git ? branchWorkIn(cwd, env).catch(unanswered) : undefined
-  const conversation = conversationOf(db, session, at ? at.head : session.head, lineage)
+  const conversation = options.conversation ?? conversationUpTo(db, { session, lineage }, at)
   const checkpoints = checkpointsAlong(db, conversation).filter(({ createdAt }) => !at || createdAt <= at.createdAt)
   const snapshot = lastSnapshot(db, checkpoints)
   const git = await (options.git ?? snapshot ?? (cwd ? gitStateNow(cwd, env) : null))

@@ -4,7 +4,6 @@ import { planIn } from '../model/plan-prompt.ts'
 import { oneLine } from '../model/text.ts'
 import type { Progress, Unfinished } from './handoff.ts'
 import { lastFailure } from './last-failure.ts'
-import { cutPlan } from './outline.ts'
 
 export const PLAN_LENGTH = 12_000
 
@@ -22,17 +21,14 @@ interface Activity {
   turn: number
 }
 
-export function progressOf(messages: readonly Message[], cwd: string | null): Progress {
+export function progressOf(messages: readonly Message[], cwd: string | null): Omit<Progress, 'plan'> {
   const activities = activitiesOf(messages)
-  const done = activities.flatMap(({ call, result }) => (result && !result.isError && call.action) || [])
-  const standing = activities.flatMap(({ call, result }) => (!result?.isError && call.action) || [])
+  const standing = activities.filter(({ result }) => !result?.isError)
   const todos = todosOf(standing).slice(-MAX_TODOS)
-  const plan = planOf(messages)
   return {
-    plan: plan ? cutPlan(plan, PLAN_LENGTH) : null,
     todos,
     pending: todos.filter(isOpen).map(({ text }) => text),
-    files: [...new Set(done.flatMap(changedPaths).reverse())].slice(0, MAX_FILES).map((path) => shortPath(path, cwd)),
+    files: lastChanged(standing).map((path) => shortPath(path, cwd)),
     lastFailure: lastFailure(activities, messages.filter(({ role }) => role === 'user').length),
     unfinished: unfinished(activities).slice(-MAX_UNFINISHED),
   }
@@ -42,7 +38,7 @@ export function progressOf(messages: readonly Message[], cwd: string | null): Pr
 export function planOf(messages: readonly Message[]): string | undefined {
   const refused = new Set<string>()
   for (const { role, parts } of messages.toReversed()) {
-    for (const part of parts.toReversed()) {
+    for (const part of parts.length > 1 ? parts.toReversed() : parts) {
       if (part.type === 'tool_result' && part.isError) refused.add(part.callId)
       if (part.type === 'tool_call' && !refused.delete(part.id) && part.action?.kind === 'plan') return part.action.text
       const given = part.type === 'text' && role === 'user' && planIn(part.text)
@@ -60,7 +56,7 @@ function activitiesOf(messages: readonly Message[]): Activity[] {
     if (role === 'user') turn++
     for (const part of parts) {
       if (part.type === 'tool_call') {
-        const activity = { call: part, turn }
+        const activity = { call: part, result: undefined, finished: false, turn }
         activities.push(activity)
         byId.set(part.id, activity)
       }
@@ -72,16 +68,27 @@ function activitiesOf(messages: readonly Message[]): Activity[] {
   return activities
 }
 
-function todosOf(actions: readonly Action[]): Todo[] {
+function todosOf(standing: readonly Activity[]): Todo[] {
   let todos: Todo[] = []
-  for (const action of actions) {
-    if (action.kind === 'todos') todos = [...action.items]
-    if (action.kind !== 'todo') continue
+  for (const { call } of standing) {
+    const { action } = call
+    if (action?.kind === 'todos') todos = [...action.items]
+    if (action?.kind !== 'todo') continue
     const index = action.id === undefined ? todos.length : Number(action.id) - 1
     const { text = todos[index]?.text, status = todos[index]?.status ?? 'pending' } = action
     if (text !== undefined && index >= 0 && index <= todos.length) todos[index] = { text, status }
   }
   return todos.map(({ text, status }) => ({ text: oneLine(text, 300), status }))
+}
+
+/** Newest first. */
+function lastChanged(standing: readonly Activity[]): string[] {
+  const paths = new Set<string>()
+  for (const { call, result } of standing.toReversed()) {
+    if (result && call.action) for (const path of changedPaths(call.action).toReversed()) paths.add(path)
+    if (paths.size >= MAX_FILES) break
+  }
+  return [...paths].slice(0, MAX_FILES)
 }
 
 function changedPaths(action: Action): string[] {
@@ -96,8 +103,10 @@ function shortPath(path: string, cwd: string | null): string {
 /** A call that was cut off only matters until the work has moved on, but background work runs until it says otherwise. */
 function unfinished(activities: readonly Activity[]): Unfinished[] {
   const lastTurn = activities.at(-1)?.turn
-  return activities.flatMap(({ call, result, finished, turn }): Unfinished | [] => {
-    if (result ? !result.background || finished : turn !== lastTurn) return []
+  const open = activities.filter(({ result, finished, turn }) =>
+    result ? result.background && !finished : turn === lastTurn,
+  )
+  return open.map(({ call, result }) => {
     const kind = call.action?.kind === 'subagent' ? 'subagent' : result ? 'background' : 'call'
     return { kind, text: oneLine(describe(call), 400) }
   })

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../model/checkpoint.ts'
-import { partsOf } from '../model/message.ts'
+import { holds, type Part, partsOf } from '../model/message.ts'
 import type { SavedMessage } from '../model/session.ts'
 import { shorten } from '../model/text.ts'
 import { isoTime } from '../model/time.ts'
@@ -23,6 +23,8 @@ const DECISION =
 
 export const quote = (text: string, length: number): string => shorten(text.trim(), length * 0.7, length * 0.3)
 
+type Speech = SavedMessage & { role: 'user' | 'assistant' }
+
 export interface QuotedDecision {
   text: string
   time?: number
@@ -38,20 +40,20 @@ export function whatWasSaid(
   const smallTalk = new Set(
     turns.flatMap((turn) => (isSmallTalk(turn) && !isAllSmallTalk ? [messages[turn.index], ...turn.work] : [])),
   )
-  const speech = messages.flatMap((message) => {
-    const { role } = message
-    if ((role !== 'user' && role !== 'assistant') || smallTalk.has(message)) return []
-    const text = wordsIn(message)
-    return text ? { role, text, time: message.time } : []
-  })
+  const speech = messages.filter(
+    (message): message is Speech =>
+      (message.role === 'user' || message.role === 'assistant') && holds(message, 'text') && !smallTalk.has(message),
+  )
   const meant = turns.filter(({ kind }) => kind !== 'pleasantry' && kind !== 'nudge')
   const [goal, ...later] = (meant.length > 0 ? meant : turns).map(({ words }) => words)
   const distinct = [...new Set(later.reverse())].reverse()
   const instructions = chooseInstructions(distinct, MAX_INSTRUCTIONS)
-  const lastReply = speech.findLast(({ role }) => role === 'assistant')?.text
-  const quoted = speech
-    .flatMap(({ text, time }) => decisionsIn(text).map((sentence) => ({ text: sentence, time })))
-    .slice(-MAX_QUOTED_DECISIONS)
+  const [lastReply] = lastOf(speech, 1, (message) => (message.role === 'assistant' ? wordsOf(message) : []))
+  const quoted = lastOf(speech, MAX_QUOTED_DECISIONS, (message) =>
+    message.parts.some(mentionsDecision)
+      ? decisionsIn(wordsIn(message)).map((text) => ({ text, time: message.time }))
+      : [],
+  )
 
   return {
     goal: goal === undefined ? null : quote(goal, 4000),
@@ -60,20 +62,45 @@ export function whatWasSaid(
     ...latestSummary(messages, checkpoints),
     lastReply: lastReply === undefined ? null : quote(lastReply, 2000),
     quoted,
-    excerpt: speech.slice(-EXCERPT_MESSAGES).map(({ role, text }) => ({ role, text: quote(text, 600) })),
+    excerpt: lastOf(speech, EXCERPT_MESSAGES, (message) =>
+      wordsOf(message).map((text) => ({ role: message.role, text: quote(text, 600) })),
+    ),
   }
+}
+
+/** The last few things that some messages give. It looks no further back than it must. */
+function lastOf<Found>(speech: readonly Speech[], count: number, find: (message: Speech) => Found[]): Found[] {
+  let found: Found[] = []
+  for (const message of speech.toReversed()) {
+    const more = find(message)
+    if (more.length > 0) found = more.concat(found)
+    if (found.length >= count) break
+  }
+  return found.slice(-count)
+}
+
+function wordsOf(message: Speech): string[] {
+  return [wordsIn(message)].filter(Boolean)
+}
+
+function mentionsDecision(part: Part): boolean {
+  return part.type === 'text' && DECISION_WORD.test(part.text)
 }
 
 /** The ones that matter most, in their own order: the last two, then corrections, others and pastes; each kind from both ends. */
 export function chooseInstructions(instructions: readonly string[], count: number): string[] {
   if (instructions.length <= count) return [...instructions]
-  const rank = (text: string, index: number): number => {
-    const fromEnd = instructions.length - 1 - index
-    const kind = fromEnd < 2 ? 0 : 1 + WEIGHTS.indexOf(weightOf(text))
-    return kind * instructions.length + Math.min(index + 0.5, fromEnd)
+  const last = instructions.length - 1
+  const distance = (index: number): number => Math.min(index + 0.5, last - index)
+  const weighed: { text: string; index: number; rank: number }[] = []
+  let foremost = 0
+  for (const [index, text] of [...instructions.entries()].sort(([a], [b]) => distance(a) - distance(b))) {
+    const rank = last - index < 2 ? 0 : 1 + WEIGHTS.indexOf(weightOf(text))
+    weighed.push({ text, index, rank })
+    // Nothing further in outranks a correction.
+    if (rank <= 1 && ++foremost > count) break
   }
-  return instructions
-    .map((text, index) => ({ text, index, rank: rank(text, index) }))
+  return weighed
     .sort((a, b) => a.rank - b.rank)
     .slice(0, count)
     .sort((a, b) => a.index - b.index)
@@ -82,7 +109,6 @@ export function chooseInstructions(instructions: readonly string[], count: numbe
 
 /** Sentences that call themselves decisions. */
 function decisionsIn(text: string): string[] {
-  if (!DECISION_WORD.test(text)) return []
   return text
     .split(/\n|(?<=[.!?])\s+(?=[A-Z])/)
     .filter((sentence) => sentence.length < 600 && DECISION.test(sentence) && !sentence.trimEnd().endsWith('?'))
@@ -113,7 +139,7 @@ function latestSummary(
       summaryAt: isoTime(written.createdAt),
     }
   }
-  const index = messages.findLastIndex(({ parts }) => parts.some(({ type }) => type === 'summary'))
+  const index = messages.findLastIndex((message) => holds(message, 'summary'))
   const [compaction] = index < 0 ? [] : partsOf(messages.slice(index, index + 1), 'summary')
   return compaction
     ? at(index, compaction.text, 'compaction', 0)

@@ -1,5 +1,5 @@
 import { attached, attachedName } from '../model/attachment.ts'
-import { type Message, partsOf, textOf } from '../model/message.ts'
+import { holds, type Message, partsOf, textOf } from '../model/message.ts'
 import { asks, courtesyOf, isFarewell, onlySaysGoOn, questionBehind } from './wording.ts'
 
 /** Something that the user said, and what the agent did until they spoke again. */
@@ -16,10 +16,12 @@ export interface Turn {
   work: Message[]
 }
 
-export const isSmallTalk = ({ kind }: Turn): boolean => kind === 'pleasantry' || kind === 'sign-off'
+export const isSmallTalk = ({ kind }: Pick<Turn, 'kind'>): boolean => kind === 'pleasantry' || kind === 'sign-off'
 
 /** What someone wrote themselves, and then the names of the files that came with it. */
 export function wordsIn(message: Message): string {
+  const only = message.parts.length === 1 ? message.parts[0] : undefined
+  if (only?.type === 'text' && !attachedName(only.text)) return only.text.trim()
   const texts = partsOf([message], 'text').map(({ text }) => text)
   const files = texts.flatMap((text) => attachedName(text) ?? []).map((name) => attached(name).text)
   return [...texts.filter((text) => !attachedName(text)), ...files].join('\n\n').trim()
@@ -31,12 +33,11 @@ export function repliesIn(messages: readonly Message[]): string[] {
 
 export function turnsOf(messages: readonly Message[]): Turn[] {
   const turns: Turn[] = []
-  for (const [index, message] of messages.entries()) {
+  messages.forEach((message, index) => {
     const words = message.role === 'user' ? wordsIn(message) : ''
-    const isAside = message.parts.some(({ type }) => type === 'tool_result')
-    if (words) turns.push({ kind: isAside ? 'aside' : 'request', words, index, work: [] })
+    if (words) turns.push({ kind: holds(message, 'tool_result') ? 'aside' : 'request', words, index, work: [] })
     else turns.at(-1)?.work.push(message)
-  }
+  })
   let before = ''
   // Small talk does not close a question: the answer may come after the weekend.
   let open = ''
@@ -44,14 +45,14 @@ export function turnsOf(messages: readonly Message[]): Turn[] {
     const kind = turn.kind === 'aside' ? turn.kind : kindOf(turn, before)
     const question = kind === 'request' && questionBehind(turn.words, open)
     before = repliesIn(turn.work.slice(-2)).at(-1) ?? ''
-    if (!isSmallTalk({ ...turn, kind }) || asks(before) || !asks(open)) open = before
+    if (!isSmallTalk({ kind }) || asks(before) || !asks(open)) open = before
     return { ...turn, kind, words: question ? `${turn.words}\n(In answer to the agent's: ${question})` : turn.words }
   })
 }
 
 function kindOf({ words, work }: Turn, before: string): Turn['kind'] {
   const courtesy = courtesyOf(words)
-  const worked = partsOf(work, 'tool_call').length > 0
+  const worked = work.some((message) => holds(message, 'tool_call'))
   if (courtesy === 'thanks' && !worked) return 'pleasantry'
   if ((courtesy || onlySaysGoOn(words)) && !asks(before)) return courtesy && !worked ? 'pleasantry' : 'nudge'
   const signsOff = !worked && words.length < 200 && !words.includes('?') && repliesIn(work).some(isFarewell)

@@ -92,6 +92,10 @@ export function partsOf<T extends Part['type']>(messages: readonly Message[], ty
   return found
 }
 
+export function holds({ parts }: Message, type: Part['type']): boolean {
+  return parts.some((part) => part.type === type)
+}
+
 /** What was said in a message, without its tool activity. */
 export function textOf(message: Message): string {
   return partsOf([message], 'text')

@@ -52,7 +52,7 @@ export async function missingGuidance(
     const roots = [rootOf(place.cwd), session.cwd ?? cwd]
     const isSame = source === move.agent && place.cwd === host.cwd
     const files = isSame ? own : await source.instructions.files(place)
-    const recorded = recordedGuidance(needs.db, session.id, source).reverse()
+    const recorded = (await recordedGuidance(needs.db, session.id, source)).reverse()
     const loaded: Loaded[] = [
       ...files.map(asLoaded),
       ...recorded.flatMap((each) => (each.kind === 'instructions' ? asItIsNow(each, local, files) : [])),

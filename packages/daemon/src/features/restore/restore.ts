@@ -1,7 +1,7 @@
 import type { Home } from '@handshake/core/home'
 import { buildHandoff } from '../../handoff/build-handoff.ts'
 import { carry, carryBrief, type Receipt } from '../../handoff/carry/carry.ts'
-import { type GatherNeeds, readEvidence } from '../../handoff/gather.ts'
+import { conversationUpTo, type GatherNeeds, readEvidence } from '../../handoff/gather.ts'
 import type { Drift } from '../../history/drift/compare.ts'
 import { ancestryOf } from '../../history/sessions/lineage.ts'
 import type { Writer } from '../../system/agents/agent.ts'
@@ -11,7 +11,7 @@ import { missingGuidance } from './guidance.ts'
 import { type Move, moveOf, type RestoreRequest } from './move.ts'
 import { theOriginal } from './original.ts'
 import { toolsLeftBehind } from './tools.ts'
-import { FROM_BRIEF, type FollowUp, type Plan, write } from './write.ts'
+import { type FollowUp, FROM_BRIEF, type Plan, write } from './write.ts'
 
 export type RestoreNeeds = DestinationNeeds & GatherNeeds & { home: Home }
 
@@ -44,10 +44,14 @@ export async function restoreSession(
   let plan: Plan | undefined = unprompted ? undefined : await theOriginal(needs.db, ancestry, move)
   if (!plan) {
     const writer = await writerFor(move, unprompted)
-    const evidence = await readEvidence(needs, ancestry, { at, git: tree.then(({ git }) => git) })
+    const conversation = conversationUpTo(needs.db, ancestry, at)
+    // Git works on the tree while the raw records are searched.
+    const [evidence, guidance] = await Promise.all([
+      readEvidence(needs, ancestry, { at, conversation, git: tree.then(({ git }) => git) }),
+      missingGuidance(needs, ancestry, conversation, move),
+    ])
     const handoff = buildHandoff(evidence)
     const missing = toolsLeftBehind(needs, ancestry, move, evidence.messages)
-    const guidance = await missingGuidance(needs, ancestry, evidence, move)
     const cargo = {
       ...evidence,
       handoff,

@@ -34,7 +34,7 @@ export interface FittedGuidance {
 
 /** The bytes of a budget that rules may take. They share the room for the user's own words with the prompts. */
 export function roomForGuidance(messages: readonly SavedMessage[], tokens: number): number {
-  const prompts = sum(messages.flatMap(({ role, parts }) => (role === 'user' ? parts.map(partTokens) : [])))
+  const prompts = sum(messages.filter(({ role }) => role === 'user').map(({ parts }) => sum(parts.map(partTokens))))
   return Math.max((tokens * WORDS_SHARE) / 2, tokens * WORDS_SHARE - prompts) * BYTES_A_TOKEN
 }
 

@@ -72,10 +72,13 @@ export function conversationOf(
   let end = head
 
   for (const each of lineage.toReversed()) {
-    const [branch, lastCopied] = db.reading(() => [branchOf(db, each, end), lastCarried(db, each.id)] as const)
+    const hasOrigin = each !== lineage[0]
+    const [branch, lastCopied] = db.reading(
+      () => [branchOf(db, each, end), hasOrigin && lastCarried(db, each.id)] as const,
+    )
     const copied = branch.filter(({ carried }) => carried)
     // A rewind into the copy abandons turns that the origin still has.
-    const originServes = each !== lineage[0] && copied.at(-1)?.id === lastCopied
+    const originServes = hasOrigin && copied.at(-1)?.id === lastCopied
     const own = withoutMarks(originServes ? branch.slice(copied.length) : branch)
     readers.push({ own, unabridge: unabridger(db, each.id) })
     messages = own.concat(messages)

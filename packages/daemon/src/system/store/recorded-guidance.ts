@@ -1,5 +1,6 @@
+import { setImmediate } from 'node:timers/promises'
 import type { Guidance } from '../../model/guidance.ts'
-import type { Agent } from '../agents/agent.ts'
+import type { Agent, Reader } from '../agents/agent.ts'
 import { NEWLINE, parseRecords } from '../agents/records.ts'
 import { fromJson, readLines } from '../readers/read-lines.ts'
 import { readChunk } from './chunks.ts'
@@ -25,24 +26,29 @@ export interface Recorded extends Guidance {
 }
 
 /** What an agent's own raw records say that it gave its model, oldest first, and on any branch. */
-export function recordedGuidance(db: Database, session: string, agent: Agent): Recorded[] {
+export async function recordedGuidance(db: Database, session: string, agent: Agent): Promise<Recorded[]> {
   const { recorded } = agent.instructions
   if (!recorded) return []
-  return db.column<number>(CHUNKS_AT_BOTH_ENDS, session, agent.name, END_BYTES).flatMap((id) => {
+  const all: Recorded[] = []
+  for (const id of db.column<number>(CHUNKS_AT_BOTH_ENDS, session, agent.name, END_BYTES)) {
+    // Lets the caller's other work, such as a chain of git commands, go on.
+    await setImmediate()
     const chunk = readChunk(db, id)
-    if (!chunk) return []
-    const reader = agent.reader(fromJson(chunk.readerState))
+    if (!chunk) continue
+    let reader: Reader | undefined
     let readTo = 0
     let key: string | undefined
-    return linesWith(chunk.lines, recorded.signs).flatMap(([start, end]) => {
+    for (const [start, end] of linesWith(chunk.lines, recorded.signs)) {
       const found = [...parseRecords(chunk.lines.subarray(start, end))].flatMap(recorded.read)
-      if (found.length === 0) return []
+      if (found.length === 0) continue
+      reader ??= agent.reader(fromJson(chunk.readerState))
       key = readLines(reader, chunk.lines.subarray(readTo, end)).findLast((each) => each.type === 'entry')?.key ?? key
       readTo = end
       const place = key === undefined ? undefined : placeOfEntry(db, session, key)
-      return found.map((each) => ({ ...each, place }))
-    })
-  })
+      for (const each of found) all.push({ ...each, place })
+    }
+  }
+  return all
 }
 
 /** Where the lines that hold one of some texts start and end, in order. */
