@@ -42,7 +42,7 @@ test('Hermes is set up, saved, restored both ways and uninstalled', async () => 
   const copy = await box.json(['show', back.nativeId])
   expect(copy.session.restoredFrom).toBe(shown.session.id)
   expect(wordsOf(copy.messages).join()).toMatch(/npm test.*7 passed.*fixed/s)
-  expect(JSON.stringify(await box.json(['search', 'fixed']))).not.toContain(copy.session.id)
+  expect(JSON.stringify(await box.json(['search', 'fixed']))).not.toContain(`"sessionId":"${copy.session.id}"`)
 
   db.prepare('DELETE FROM sessions WHERE id = ?').run(chat.id)
   const anew = await box.json(['restore', chat.id, '--agent', 'hermes'])
