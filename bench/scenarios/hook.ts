@@ -15,7 +15,7 @@ export const hook: Scenario = async (stage) => {
   // A hook exits 0 whatever happens, so one that did nothing would look fast.
   const heard = (await stage.daemon().api.get('agents', {})).find(({ name }) => name === AGENT)?.lastHookAt
   if (!heard || Date.parse(heard) < lastSent) throw new Error('The last hook did not reach the daemon.')
-  return [{ name: 'hook', ...figure, target: { times: 1.6 } }]
+  return [{ name: 'hook', ...figure, target: { times: 0.3 } }]
 }
 
 /** Runs the command that setup installs, as the agent does. */

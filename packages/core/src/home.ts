@@ -26,8 +26,11 @@ export interface Home {
   log: string
   /** Why the daemon last failed to start, for the command that started it. */
   startupError: string
-  /** Hook payloads that could not be delivered, one a file. */
+  /** Hooks that wait for the daemon, one a file. */
   spool: string
+  /** While a daemon runs: the named pipe that wakes it for the spool, and the events that must be posted instead. */
+  bell: string
+  awaitedHooks: string
   backups: string
   /** Saved briefs. */
   handoffs: string
@@ -64,6 +67,8 @@ export function locateHome(env: Environment): Home {
     log: join(root, 'logs', 'daemon.log'),
     startupError: join(root, 'logs', 'startup-error.json'),
     spool: join(root, 'spool'),
+    bell: join(root, 'daemon.bell'),
+    awaitedHooks: join(root, 'daemon.awaited'),
     backups: join(root, 'backups'),
     handoffs: join(root, 'handoffs'),
     templates: join(root, 'templates'),

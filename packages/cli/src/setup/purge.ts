@@ -12,7 +12,7 @@ export function purge(home: Home): string[] {
   const { root, database, config, token, daemonFile, lock, environment, ledger } = home
   const logs = dirname(home.log)
   const served = existsSync(lock) && (existsSync(database) || existsSync(home.recovering))
-  deleteMatching(home.spool, /^\.?\d+-\d+\.json(\.\d+\.tmp)?$/)
+  deleteMatching(home.spool, /^(\.?\d+-\d+\.json(\.\d+\.tmp)?|\d+\.hook)$/)
   deleteMatching(home.handoffs, /^[0-9a-f]+-(\d{8}T\d{9}Z|journal)\.md$/)
   deleteMatching(home.serverLists, /^[0-9a-f]{16}\.json$/)
   rmSync(home.approvals, { force: true })
@@ -27,7 +27,7 @@ export function purge(home: Home): string[] {
     const files = [`${database}-wal`, `${database}-shm`, config, token, daemonFile, environment, ledger, database, lock]
     for (const path of [home.holder, home.busy, home.forgotten, home.launcher, home.remoteKey, home.remoteClone])
       rmSync(path, { recursive: true, force: true })
-    for (const file of files) rmSync(file, { force: true })
+    for (const file of [home.bell, home.awaitedHooks, ...files]) rmSync(file, { force: true })
   }
   for (const folder of [home.spool, home.backups, home.handoffs, home.serverLists, home.damaged, logs, root])
     deleteIfEmpty(folder)

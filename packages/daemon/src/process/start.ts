@@ -68,12 +68,15 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect()
   }
+  const notes = createPendingHints(db, (err) => log.warn({ err }, 'could not store a note for a session'))
   const everything = {
     ...parts,
     capture: startCapture({
       ...parts,
       rebuild: (session) => jobs.run('rebuild', session),
       onSessionSeen,
+      // A note for the next turn lapses if the conversation moves on without it.
+      onTurnEnded: (session) => notes.leave(session, undefined),
       onFailure: doubt,
     }),
     reindexed:
@@ -82,7 +85,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
         : undefined,
     remoteTurns: createRepositoryQueue(),
     links: createExpiringTokens(LINK_LIFETIME),
-    notes: createPendingHints(db, (err) => log.warn({ err }, 'could not store a note for a session')),
+    notes,
   }
 
   const server = createServer(everything, ensureToken(home))

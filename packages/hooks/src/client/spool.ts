@@ -6,16 +6,17 @@ import { agentProcess } from '@handshake/core/processes'
 import type { HookEvent } from './post.ts'
 
 const MAX_FILES = 200
-const MAX_PAYLOAD_BYTES = 1024 * 1024
+export const MAX_PAYLOAD_BYTES = 1024 * 1024
 /** Who is signed in is none of Handshake's business. Inside a string, the quotes would be escaped. */
-const ADDRESS = /"user_email"\s*:\s*"(?:[^"\\]|\\.)*"/g
+export const ADDRESS_KEY = '"user_email"'
+const ADDRESS = new RegExp(String.raw`${ADDRESS_KEY}\s*:\s*"(?:[^"\\]|\\.)*"`, 'g')
 
 /**
  * Keeps an event for the daemon. The oldest events make room, since the newest say most about a session. `parent` is
  * mostly a shell that ends with the hook, so the agent behind it has to be looked up now.
  */
 export function spool(home: Home, { agent, event, time, payload: bytes }: HookEvent, parent?: number): void {
-  const payload = bytes.length <= MAX_PAYLOAD_BYTES ? bytes.toString().replace(ADDRESS, '"user_email":null') : ''
+  const payload = bytes.length <= MAX_PAYLOAD_BYTES ? bytes.toString().replace(ADDRESS, `${ADDRESS_KEY}:null`) : ''
   if (!isJson(payload)) return
   const about = JSON.stringify({ agent, event, time, process: parent && agentProcess(parent) })
   // As text, since a payload can be too deep for JSON.stringify.

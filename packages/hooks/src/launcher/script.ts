@@ -1,6 +1,7 @@
 import { relative } from 'node:path'
 import type { Home } from '@handshake/core/home'
 import { shellCommand } from '@handshake/core/shell'
+import { leaveFunction } from './leave-hook.ts'
 
 /** A Handshake, and a Node that can run it. */
 export interface Programs {
@@ -40,11 +41,16 @@ relink() {
   return 1
 }
 
-send() { "$node" "$handshake/bin/handshake.js" hook "$@"; }
+${leaveFunction(home)}
+
+client() { "$node" "$handshake/bin/handshake.js" hook "$@"; }
+send() { if [ -n "$payload" ]; then printf '%s' "$payload" | client "$@"; else client "$@"; fi; }
 
 # An agent shows, or even obeys, a hook's errors and exit code. So the user is told of trouble once, as a session starts.
 if [ "$1" = hook ]; then
   exec 2>/dev/null
+  unset payload text
+  leave "$2" "$3" && exit
   if ! answer=$(send "$2" "$3" || { relink && send "$2" "$3"; }); then
     [ "$3" = SessionStart ] && answer=${notice(GONE)}
   elif [ -z "$answer" ] && [ -e "$HANDSHAKE_HOME/${relative(home.root, home.startupError)}" ]; then

@@ -11,11 +11,9 @@ export interface HookAnswerNeeds extends TopicNeeds {
 
 /** What a hook is to print for the model: of earlier work in a new conversation, of drift in a resumed one, of a rewind in an open one. */
 export function answerToHook(needs: HookAnswerNeeds, agent: Agent, hint: Hint): string | undefined {
-  const { nativeId, cwd, event, isNew, tell } = hint
+  const { nativeId, cwd, isNew, tell } = hint
   const session = { agent: agent.name, nativeId }
   if (isNew && cwd) needs.notes.greet(session, startHint(needs, cwd))
-  // Such a note lapses if the conversation moves on without it.
-  if (event === 'response') needs.notes.leave(session, undefined)
   const note = tell && needs.notes.take(session)
   return note && tell(note)
 }

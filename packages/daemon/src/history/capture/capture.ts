@@ -14,6 +14,7 @@ import { sessionById } from '../../system/store/sessions.ts'
 import { outdatedSources, progressOf, recentSources } from '../../system/store/sources.ts'
 import type { Recorder } from '../checkpoints/recorder.ts'
 import { createAdmission } from './admission.ts'
+import { openBell } from './bell.ts'
 import { type Failure, trackFailures } from './failures.ts'
 import { type Hook, receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
@@ -72,6 +73,8 @@ export interface CaptureOptions {
   rebuild: Rebuild
   /** Called whenever a hook or a save shows a session. A hook gives the time when it was fired. */
   onSessionSeen?(session: Session, time?: number): void
+  /** Called when a hook ends a turn, whichever way it came. */
+  onTurnEnded?(session: SessionName): void
   onFailure?(error: unknown): void
 }
 
@@ -92,12 +95,13 @@ export function startCapture(options: CaptureOptions): Capture {
   })
   const common = { db, log, admission, responses, checkpoint, onSessionSeen }
   const save = createSaver({ ...common, failures, signal: stopping.signal, rebuild, isImporting })
-  const hook = receiveHooks({ ...common, exclusion, refresh, survey: survey.run })
+  const hook = receiveHooks({ ...common, exclusion, refresh, survey: survey.run, onTurnEnded: options.onTurnEnded })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
   const inbox = hookInbox(home, hook, spoolFailed)
   const drain = (): void => void db.lock.whenFree(inbox.drain)
   const wanted = (): Watched => ({ files: [], folders: [home.spool] })
   const spoolWatcher = createWatcher({ wanted, onChange: drain, onError: spoolFailed })
+  const closeBell = openBell(home, env, drain, (err) => log.warn({ err }, 'hooks will be slower, since each is posted'))
 
   function find(agent: Agent, nativeId: string): Source | undefined {
     return stores
@@ -235,6 +239,7 @@ export function startCapture(options: CaptureOptions): Capture {
     stalls: () => findStalls(db, failures),
     strayOf: survey.strayOf,
     async close() {
+      closeBell()
       await Promise.all([presence.close(), spoolWatcher.close()])
       await responses.flush()
       stopping.abort()

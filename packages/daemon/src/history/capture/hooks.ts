@@ -25,6 +25,7 @@ export interface HookOptions {
   checkpoint(session: Session | undefined, kind: 'prompt'): void
   survey(): Promise<void>
   onSessionSeen(session: Session, time: number): void
+  onTurnEnded?(session: SessionName): void
 }
 
 /** A hook is a hint: it says what no transcript would, and that the transcript is worth a look. */
@@ -64,6 +65,7 @@ export function receiveHooks(options: HookOptions): Hook {
   }
 
   return (agent, hint, time, process) => {
+    if (hint.event === 'response') options.onTurnEnded?.({ agent: agent.name, nativeId: hint.nativeId })
     // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)
     const announced = atOnce ? announce(agent, hint, time, process) : undefined

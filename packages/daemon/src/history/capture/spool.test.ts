@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { locateHome } from '@handshake/core/home'
 import { expect, it, vi } from 'vitest'
@@ -50,4 +50,32 @@ it('keeps a spooled hook that could not be handled for the next time', () => {
   expect([onError.mock.calls.length, readdirSync(folder)]).toEqual([1, ['1-1.json']])
   drain()
   expect([handle.mock.calls.length, readdirSync(folder)]).toEqual([2, []])
+})
+
+function leave(folder, pid, time, text = [agent.name, '', process.pid, JSON.stringify(payload), ''].join('\0')) {
+  utimesSync(put(join(folder, `${pid}.hook`), text), new Date(time), new Date(time))
+}
+
+it("takes the launcher's hooks in order among the client's, and trusts only a recent parent", () => {
+  const { spool, drain, handled, folder } = openInbox()
+  const now = Date.now()
+  leave(folder, 1, now - 1000)
+  spool(now - 2000)
+  leave(folder, 2, now - 3_600_000)
+  drain()
+  expect(handled()).toEqual([
+    [expect.closeTo(now - 3_600_000, -1), undefined],
+    [now - 2000, undefined],
+    [expect.closeTo(now - 1000, -1), expect.objectContaining({ pid: process.pid })],
+  ])
+})
+
+it('waits for a file that is being written, and removes one that was abandoned or is not JSON', () => {
+  const { drain, handle, folder } = openInbox()
+  const unfinished = [agent.name, '', 1, JSON.stringify(payload)].join('\0')
+  leave(folder, 1, Date.now(), unfinished)
+  leave(folder, 2, Date.now() - 3_600_000, unfinished)
+  leave(folder, 3, Date.now(), `${unfinished.slice(0, -1)}\0`)
+  drain()
+  expect([handle.mock.calls, readdirSync(folder)]).toEqual([[], ['1.hook']])
 })

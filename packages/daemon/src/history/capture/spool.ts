@@ -1,27 +1,16 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
-import { codeOf } from '@handshake/core/errors'
-import { namesIn, readStateFile } from '@handshake/core/files'
 import type { Home } from '@handshake/core/home'
-import { z } from 'zod'
 import { findAgent } from '../../system/agents/index.ts'
 import { readHook } from './hook-owner.ts'
 import type { Hook } from './hooks.ts'
+import { type SpoolFile, spoolFiles } from './spool-files.ts'
 
 /** Well over the 200 that a spool holds. */
 const REMEMBERED_HOOKS = 500
 
-const Spooled = z.object({
-  agent: z.string(),
-  event: z.string().optional(),
-  time: z.number(),
-  process: z.object({ pid: z.int().positive(), started: z.string() }).optional(),
-  payload: z.unknown(),
-})
-
 /**
- * Hooks come by two roads: posted, or through the spool when no daemon answered in time. One that gave up on a slow
- * daemon comes by both, in either order, and counts once.
+ * Hooks come by two roads: posted, or through the spool when they need no answer or got none in time. One that gave up
+ * on a slow daemon comes by both, in either order, and counts once.
  */
 export interface HookInbox {
   /** Takes a posted hook, after the spooled ones. Gives false when it was among them: it waits for no answer then. */
@@ -44,8 +33,9 @@ export function hookInbox(home: Home, handle: Hook, onError: (error: unknown) =>
     return true
   }
 
-  function takeFile(path: string): void {
-    const hook = Spooled.safeParse(readable(path)).data
+  function takeFile({ path, read }: SpoolFile): void {
+    const hook = read()
+    if (hook === 'unfinished') return
     const addressee = hook && findAgent(hook.agent)
     const news = addressee && readHook(home, addressee, hook.payload, hook.event)
     if (hook && news) take('spool', news.agent, news.hint, hook.time, hook.process)
@@ -54,8 +44,7 @@ export function hookInbox(home: Home, handle: Hook, onError: (error: unknown) =>
 
   function drain(): void {
     try {
-      const names = namesIn(spool).filter((name) => name.endsWith('.json'))
-      for (const name of names.sort()) takeFile(join(spool, name))
+      for (const file of spoolFiles(spool)) takeFile(file)
     } catch (error) {
       // What is left stays for the next time, and must not fail the request that happened to look.
       onError(error)
@@ -68,15 +57,5 @@ export function hookInbox(home: Home, handle: Hook, onError: (error: unknown) =>
       drain()
       return take('post', ...hook)
     },
-  }
-}
-
-/** An agent that is run with sudo spools files that only root may read. Its transcript says nearly as much. */
-function readable(path: string): unknown {
-  try {
-    return readStateFile(path)
-  } catch (error) {
-    if (codeOf(error) !== 'EACCES') throw error
-    return undefined
   }
 }

@@ -34,6 +34,8 @@ export interface Agent {
   reader(state?: unknown): Reader
   /** What a hook's payload says, or nothing when it is not about a session. `event` is the name in the hook's command. */
   hint(payload: unknown, event?: string): Hint | undefined
+  /** The events whose hints have `tell` or `isNew`. Only these hooks wait for the daemon's answer. */
+  awaitedHooks: readonly string[]
   /** Recognises its own payload, for an agent that also runs the hooks in another's settings. */
   claimsHook?(payload: unknown): boolean
   /** The use of its plan in what it passes to a status line command, if that input is this agent's. */

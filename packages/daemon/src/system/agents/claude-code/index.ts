@@ -28,6 +28,7 @@ export const claudeCode: Agent = {
   readerVersion: 5,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['SessionStart', 'UserPromptSubmit'],
   statusLineWindows,
   callerId,
   writer,

@@ -25,6 +25,7 @@ export const codex: Agent = {
   readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['SessionStart', 'UserPromptSubmit'],
   callerId: ({ meta }) => (typeof meta.threadId === 'string' ? meta.threadId : undefined),
   writer,
   runner,

@@ -24,6 +24,7 @@ export const copilot: Agent = {
   readerVersion: 1,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['sessionStart', 'userPromptSubmitted'],
   callerVariable: 'COPILOT_AGENT_SESSION_ID',
   writer,
   runner,

@@ -28,6 +28,7 @@ export const cursor: Agent = {
   readerVersion: 1,
   reader,
   hint,
+  awaitedHooks: ['sessionStart', 'beforeSubmitPrompt'],
   claimsHook,
   runner,
   installer,

@@ -24,6 +24,7 @@ export const gemini: Agent = {
   readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['SessionStart', 'BeforeAgent'],
   logsCallsFirst: true,
   writer,
   runner,

@@ -25,6 +25,7 @@ export const hermes: Agent = {
   readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['pre_llm_call'],
   writer,
   runner,
   installer,

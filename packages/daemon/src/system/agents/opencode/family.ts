@@ -37,6 +37,7 @@ export function familyMember(
     readerVersion: 4,
     reader: withTokens(reader, tokens),
     hint,
+    awaitedHooks: ['session.started', 'session.resumed'],
     callerId,
     writer: writerOf(flavour),
     runner: runnerOf(flavour),

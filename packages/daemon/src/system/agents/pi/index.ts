@@ -24,6 +24,7 @@ export const pi: Agent = {
   readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['session_start', 'before_agent_start'],
   callerId,
   writer,
   runner,

@@ -27,6 +27,7 @@ export const qwen: Agent = {
   readerVersion: 1,
   reader: withTokens(reader, tokens),
   hint,
+  awaitedHooks: ['SessionStart', 'UserPromptSubmit'],
   // The variable is stale after /clear. Only the screen has that command, and only it keeps this file.
   callerId: ({ parentPid }, env) => sessionOfProcess(qwenFolder(env), parentPid),
   callerVariable: 'QWEN_CODE_SESSION_ID',
