@@ -21,6 +21,7 @@ import type { Keyed } from './keys.ts'
 const BLOB_PIECE = 768 * 1024
 /** More than a message's line holds besides its parts. */
 const ENVELOPE = 1024
+const LONGEST_NUMBER = 25
 
 /** How many of a conversation's messages were said before it came to this session. */
 export function inheritedCount(db: Database, session: Session, keyed: readonly Keyed[]): number {
@@ -46,9 +47,22 @@ export function factsOf(
 /** A message that an import would refuse, as too long or too deeply nested, goes abridged, and without its bad parts. */
 export function messageRecord(key: string, inherited: boolean, { role, time, parts }: Message): MessageRecord {
   const whole = Parts.safeParse(parts).data ?? parts.flatMap(readable)
-  const json = JSON.stringify(whole)
-  const fits = Buffer.byteLength(json) < limits.line - ENVELOPE && !isCrowded(json, limits.values - ENVELOPE)
-  return { type: 'message', key, inherited, role, time: plausibleTime(time), parts: fits ? whole : whole.map(abridge) }
+  const record = { type: 'message', key, inherited, role, time: plausibleTime(time) } as const
+  return { ...record, parts: fitsLine(whole) ? whole : whole.map(abridge) }
+}
+
+function fitsLine(parts: Part[]): boolean {
+  if (mostBytes(parts) < limits.values - ENVELOPE) return true
+  const json = JSON.stringify(parts)
+  return Buffer.byteLength(json) < limits.line - ENVELOPE && !isCrowded(json, limits.values - ENVELOPE)
+}
+
+/** A bound on a value's size as JSON, without the work of writing it. A character may take six bytes. */
+function mostBytes(value: unknown): number {
+  let bytes = LONGEST_NUMBER + (typeof value === 'string' ? 6 * value.length : 0)
+  if (typeof value === 'object' && value !== null)
+    for (const [name, item] of Object.entries(value)) bytes += mostBytes(name) + mostBytes(item)
+  return bytes
 }
 
 function readable(part: Part): Part[] {

@@ -11,7 +11,7 @@ import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
 import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
-import { redact } from '../../system/redact/redact.ts'
+import { redactorFor } from '../../system/redact/redact.ts'
 import { basesOf } from '../../system/store/bases.ts'
 import { readBlob } from '../../system/store/blobs.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
@@ -100,11 +100,12 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     options.redact && changed
       ? knownSecrets(options.withoutInherited ? conversationOf(db, saved) : conversation)
       : undefined
+  const redact = redactorFor(known)
 
   let refused = 0
 
   function clean<T>(original: T): T {
-    return options.redact ? counted(redact(original, known)) : original
+    return options.redact ? counted(redact(original)) : original
   }
 
   function counted<T>({ value, found }: { value: T; found: Record<string, number> }): T {

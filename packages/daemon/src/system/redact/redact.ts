@@ -21,18 +21,35 @@ export interface Redacted<T> {
   found: Record<string, number>
 }
 
+interface Known {
+  secrets: Secrets
+  /** Those that cannot be told from ordinary text. */
+  plain: string[]
+  occurrencesIn(text: string): Span[]
+}
+
 const PLACEHOLDER = /\[REDACTED:[a-z\d-]{1,40}\]/g
 /** No text that is shorter gives a secret away. */
 const SHORTEST_CONTEXT = 8
 const syntaxSpans = syntaxFinder([...CREDENTIALS, ...ARGUMENTS])
 
 /** Replaces the secrets in a string or JSON value, and any `known` from elsewhere, with labelled placeholders. */
-export function redact<T>(value: T, known: Secrets = new Map()): Redacted<T> {
+export function redact<T>(value: T, known?: Secrets): Redacted<T> {
+  return redactorFor(known)(value)
+}
+
+/** `redact` for many values, which prepares the search for what is `known` only once. */
+export function redactorFor(secrets: Secrets = new Map()): <T>(value: T) => Redacted<T> {
+  const plain = [...secrets.keys()].filter((secret) => !isDistinctive(secret))
+  const known = { secrets, plain, occurrencesIn: occurrenceFinder(secrets) }
+  return (value) => redactWith(value, known)
+}
+
+function redactWith<T>(value: T, { plain, ...known }: Known): Redacted<T> {
   const texts = textsOf(value)
   const { secrets, spansByText } = scan(texts)
-  const all = new Map([...known, ...secrets])
-  const { repeatsByText } = repeatsIn(texts, all)
-  const plain = [...known.keys()].filter((secret) => !isDistinctive(secret))
+  const all = secrets.size === 0 ? known.secrets : new Map([...known.secrets, ...secrets])
+  const { repeatsByText } = repeatsIn(texts, all, secrets.size === 0 ? known.occurrencesIn : undefined)
   const replaced = new Map<string, string>()
 
   const result = mapKeysAndStrings(value, (text, key) => {
@@ -109,11 +126,11 @@ function spansIn(text: string): Span[] {
 function repeatsIn(
   { keysByText }: Texts,
   secrets: Secrets,
+  occurrencesIn = occurrenceFinder(secrets),
 ): { repeatsByText: Map<string, Span[]>; names: Set<string> } {
   const repeatsByText = new Map<string, Span[]>()
   const names = new Set<string>()
   if (secrets.size === 0) return { repeatsByText, names }
-  const occurrencesIn = occurrenceFinder(secrets)
   for (const [text, keys] of keysByText) {
     const spans = occurrencesIn(text).filter(({ start, end, label }) => {
       const secret = text.slice(start, end)

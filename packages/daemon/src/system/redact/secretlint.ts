@@ -13,13 +13,42 @@ interface Rule {
 // in the text turn scanning off.
 const UNSUITED = ['aws', 'gcp', 'privatekey', 'basicauth', 'database-connection-string', 'filter-comments']
 
+/** What every token that a rule finds starts with. A rule is costly to set up; one that is not named here always runs. */
+const OPENINGS: Record<string, string> = {
+  '1password': 'ops_',
+  anthropic: 'sk-ant-',
+  databricks: 'dapi',
+  docker: 'dckr_pat_',
+  figma: 'figd_',
+  github: 'gh[pousr]_|github_pat_',
+  gitlab: 'glpat-',
+  grafana: 'glc_|glsa_',
+  groq: 'gsk_',
+  'hashicorp-vault': String.raw`hv[sbr]\.`,
+  huggingface: 'hf_',
+  linear: 'lin_api_',
+  notion: 'ntn_',
+  npm: 'npm_',
+  openai: 'sk-',
+  sendgrid: String.raw`SG\.`,
+  shopify: 'shp(?:pa|ca|at|ss)_',
+  slack: 'xox[bpaor]-|xapp-|://',
+  vercel: 'vc[piark]_',
+}
+
+const preset: Rule[] = rules
+const suited = preset
+  .map((rule) => ({ rule, provider: rule.meta.id.replace('@secretlint/secretlint-rule-', '') }))
+  .filter(({ provider }) => !UNSUITED.includes(provider))
+  .map((each) => ({ ...each, opening: new RegExp(OPENINGS[each.provider] ?? '') }))
+const ANY_OPENING = new RegExp(suited.map(({ opening }) => opening.source).join('|'))
+
 /** The provider tokens that secretlint's recommended rules find, as pairs of token and label. */
 export function secretlintTokens(content: string): [string, string][] {
+  if (!ANY_OPENING.test(content)) return []
   const tokens: [string, string][] = []
-  const preset: Rule[] = rules
-  for (const rule of preset) {
-    const provider = rule.meta.id.replace('@secretlint/secretlint-rule-', '')
-    if (UNSUITED.includes(provider)) continue
+  for (const { rule, provider, opening } of suited) {
+    if (!opening.test(content)) continue
     const report = ({ range }: { range: [number, number] }): void => {
       tokens.push([content.slice(...range), `${provider}-token`])
     }

@@ -1,3 +1,4 @@
+import { lowBytesOf } from './low-bytes.ts'
 import { matchesOf } from './matches.ts'
 import { isPlaceholder } from './shapes.ts'
 import type { Span } from './span.ts'
@@ -29,25 +30,31 @@ export function syntaxFinder(syntaxes: Syntax[]): (text: string) => Span[] {
 
 /** One pass that looks up each three characters in a table, so that its cost does not grow with the number of hints. */
 function hintFinder(syntaxes: Syntax[]): (text: string) => Syntax[] {
-  const next = (slot: number, text: string, at: number): number => ((slot << 5) ^ text.charCodeAt(at)) & 0x7fff
   const isTaken = new Uint8Array(0x8000)
   const bySlot = new Map<number, [string, Syntax][]>()
   for (const syntax of syntaxes) {
     for (const hint of syntax.hints) {
-      const slot = [3, 2, 1].reduce((slot, back) => next(slot, hint, hint.length - back), 0)
+      const slot = lowBytesOf(hint).reduce(nextSlot, 0)
       isTaken[slot] = 1
       bySlot.set(slot, [...(bySlot.get(slot) ?? []), [hint, syntax]])
     }
   }
   return (text) => {
     const hinted: Syntax[] = []
-    for (let at = 0, slot = 0; at < text.length; at++) {
-      slot = next(slot, text, at)
+    const bytes = lowBytesOf(text)
+    for (let at = 0, slot = 0; at < bytes.length; at++) {
+      slot = nextSlot(slot, bytes[at] ?? 0)
       if (isTaken[slot] === 0) continue
       for (const [hint, syntax] of bySlot.get(slot) ?? []) {
+        if (hint.charCodeAt(0) !== bytes[at + 1 - hint.length]) continue
         if (text.endsWith(hint, at + 1) && !hinted.includes(syntax)) hinted.push(syntax)
       }
     }
     return hinted.sort((a, b) => syntaxes.indexOf(a) - syntaxes.indexOf(b))
   }
+}
+
+/** It depends on the last three bytes alone. */
+function nextSlot(slot: number, byte: number): number {
+  return ((slot << 5) ^ byte) & 0x7fff
 }
