@@ -102,7 +102,7 @@ test('saving goes on while a restore fills a new worktree', async () => {
 
 test('a push leaves out a session that is forgotten while it is being packed', async () => {
   const box = sandbox()
-  const { transcript, hanging, release } = await slowRemote(box, 'hash-object')
+  const { transcript, hanging, release } = await slowRemote(box, 'fast-import')
   const pushing = box.json(['push'])
   await hanging()
   await box.json(['forget', transcript.id, '--yes'])

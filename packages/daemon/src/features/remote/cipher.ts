@@ -1,7 +1,10 @@
 import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
+import { inPieces, STEP } from '../transfer/pieces.ts'
+import { isX25519, x25519Party } from './x25519.ts'
 
-const QUALITY = 4
+/** The next takes twice the time, for files that are 6% smaller. */
+const QUALITY = 3
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>
 
@@ -22,15 +25,19 @@ export async function generateKey(): Promise<string> {
 export async function cipherFor(key: string): Promise<Cipher> {
   const { Decrypter, Encrypter, identityToRecipient } = await import('age-encryption')
   const [encrypter, decrypter] = [new Encrypter(), new Decrypter()]
-  encrypter.addRecipient(await identityToRecipient(key))
-  decrypter.addIdentity(key)
+  // This checks the key.
+  new Decrypter().addIdentity(key)
+  const native = isX25519(key) ? x25519Party(key) : undefined
+  encrypter.addRecipient(native ?? (await identityToRecipient(key)))
+  decrypter.addIdentity(native ?? key)
   return {
     async *encrypt(plain) {
-      const brotli = createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
-      yield* await encrypter.encrypt(ReadableStream.from(through(brotli, plain)))
+      const brotli = createBrotliCompress({ chunkSize: STEP, params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
+      yield* await encrypter.encrypt(ReadableStream.from(through(brotli, inPieces(plain, STEP))))
     },
     async *decrypt(encrypted) {
-      yield* through(createBrotliDecompress(), await decrypter.decrypt(ReadableStream.from(encrypted)))
+      const brotli = createBrotliDecompress({ chunkSize: STEP })
+      yield* through(brotli, await decrypter.decrypt(ReadableStream.from(encrypted)))
     },
   }
 }

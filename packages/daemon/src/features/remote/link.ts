@@ -66,14 +66,14 @@ export async function linkTo(needs: RemoteNeeds, url: string, glob?: string, key
 
 export async function ensureSealed({ clone, transport, cipher, isSealed }: Link): Promise<void> {
   if (isSealed) return
-  const file = await clone.write(SEAL, cipher.encrypt([Buffer.from(SEAL)]))
+  const file = { name: SEAL, ...(await clone.write(cipher.encrypt([Buffer.from(SEAL)]))) }
   await transport.push(await clone.commit([file]), SEAL)
 }
 
 async function opens(cipher: Cipher, clone: Clone, seal: string): Promise<boolean> {
   const [file] = await clone.filesOf(seal)
   try {
-    return file !== undefined && String(await buffer(cipher.decrypt(clone.read(file)))) === SEAL
+    return file !== undefined && String(await buffer(cipher.decrypt(file.read()))) === SEAL
   } catch (error) {
     if (codeOf(error) === 'GIT_FAILED') throw error
     return false

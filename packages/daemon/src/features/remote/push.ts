@@ -16,7 +16,8 @@ import { sessionById } from '../../system/store/sessions.ts'
 import { Mark } from '../transfer/mark.ts'
 import { leftOutWarning } from '../transfer/records.ts'
 import { exportOf, sealed } from '../transfer/session-export.ts'
-import type { StoredFile } from './clone.ts'
+import { ahead } from './ahead.ts'
+import type { NewFile, Written } from './clone.ts'
 import { configuredRemote, ensureSealed, type Link, linkTo, type RemoteNeeds } from './link.ts'
 import { NOTES_FILE, packNotes } from './notes.ts'
 import { inheritsExcluded, isExcluded } from './withheld.ts'
@@ -38,9 +39,15 @@ export interface PushReport {
 
 interface Batch {
   /** One for each session, in order, and then any others. */
-  files: (StoredFile & { bytes: number })[]
+  files: NewFile[]
   sessions: Pushed[]
   notes?: PushedNotes
+}
+
+interface Packed {
+  file: Written
+  pushed: Pushed
+  warnings: string[]
 }
 
 /**
@@ -59,6 +66,7 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
 
   const report: PushReport = { sessions: 0, notes: 0, contexts: 0, bytes: 0, warnings: [], failures: [] }
   async function send(packed: Batch): Promise<void> {
+    await link.clone.flush()
     const { files, sessions, notes } = withoutForgotten(db, packed)
     const commit = await link.clone.commit(files, tip)
     await link.transport.push(commit, machine, { replace: fresh && !tip })
@@ -71,11 +79,15 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
 
   let batch: Batch = { files: [], sessions: [] }
   const changes = unpushedSessions(db)
-  for (const [done, change] of changes.entries()) {
-    needs.progress?.(done, changes.length)
+  let done = 0
+  for await (const [change, packing] of ahead(changes, (change) => packSession(needs, link, change))) {
+    needs.progress?.(done++, changes.length)
     try {
-      const warnings = await addSession(needs, link, batch, change)
-      report.warnings.push(...warnings.map((message) => ({ session: change.session, message })))
+      const packed = await packing
+      if (!packed) continue
+      batch.files.push({ name: String(batch.files.length).padStart(6, '0'), ...packed.file })
+      batch.sessions.push(packed.pushed)
+      report.warnings.push(...packed.warnings.map((message) => ({ session: change.session, message })))
     } catch (error) {
       report.failures.push({ session: change.session, message: messageOf(error) })
     }
@@ -85,21 +97,21 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   }
 
   const { records, pushed, counts } = await packNotes(needs, configuredRemote(needs).contextMark ?? undefined)
-  if (records.length > 0) batch.files.push(await link.clone.write(NOTES_FILE, link.cipher.encrypt(sealed(records))))
+  if (records.length > 0)
+    batch.files.push({ name: NOTES_FILE, ...(await link.clone.write(link.cipher.encrypt(sealed(records)))) })
   if (counts.unreadable > 0) report.warnings.push({ session: NOTES_FILE, message: leftOutWarning(counts.unreadable) })
   if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, notes: pushed })
   return { ...report, notes: counts.notes, contexts: counts.contexts }
 }
 
-/** Gives the export's warnings. */
-async function addSession(
+/** Nothing if the session has nothing to send. */
+async function packSession(
   needs: HandoffNeeds,
   { clone, cipher }: Link,
-  batch: Batch,
   change: Unpushed,
-): Promise<string[]> {
+): Promise<Packed | undefined> {
   const session = sessionById(needs.db, change.session)
-  if (!session || isExcluded(needs, session)) return []
+  if (!session || isExcluded(needs, session)) return undefined
   const since = change.mark === null ? undefined : Mark.parse(JSON.parse(change.mark))
   const exported = await exportOf(needs, session, {
     redact: needs.config().remote.redact,
@@ -109,11 +121,10 @@ async function addSession(
   })
   if (!exported.report.changed) {
     restamp(needs.db, change)
-    return []
+    return undefined
   }
-  batch.files.push(await clone.write(String(batch.files.length).padStart(6, '0'), cipher.encrypt(exported.lines)))
-  batch.sessions.push({ ...change, mark: JSON.stringify(exported.mark) })
-  return exported.report.warnings
+  const file = await clone.write(cipher.encrypt(exported.lines))
+  return { file, pushed: { ...change, mark: JSON.stringify(exported.mark) }, warnings: exported.report.warnings }
 }
 
 /** A session may have been forgotten since it was packed, or while it was. */

@@ -20,6 +20,7 @@ const SETTINGS = [
   // Ciphertext neither compresses nor resembles other ciphertext.
   'pack.window=0',
   'pack.compression=0',
+  'core.looseCompression=0',
 ]
 
 /** The only git commands that use the network. None of them can prompt. */

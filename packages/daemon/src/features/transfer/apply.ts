@@ -53,12 +53,27 @@ export async function applyExport(
   bytes: AsyncIterable<Buffer>,
   limits = defaultLimits,
 ): Promise<Applied> {
+  const apply = await stageExport(needs, bytes, limits)
+  return apply()
+}
+
+/** Reads and checks an export without the store. The result saves it, and must be called once. */
+export async function stageExport(
+  needs: FinderNeeds & { home: Home },
+  bytes: AsyncIterable<Buffer>,
+  limits = defaultLimits,
+): Promise<() => Promise<Applied>> {
   const stage = openStage(needs.home.root)
-  try {
-    const unpacked = await unpack(bytes, stage, limits)
-    return await withNotes(needs, await settle(needs.db, stage, unpacked), unpacked)
-  } finally {
+  const unpacked = await unpack(bytes, stage, limits).catch((error) => {
     stage.close()
+    throw error
+  })
+  return async () => {
+    try {
+      return await withNotes(needs, await settle(needs.db, stage, unpacked), unpacked)
+    } finally {
+      stage.close()
+    }
   }
 }
 

@@ -3,9 +3,9 @@ import { type MessageView, viewMessage, viewSession } from '../../history/sessio
 import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
-import { redact } from '../../system/redact/redact.ts'
+import { redactorFor } from '../../system/redact/redact.ts'
 import { refuseIfForgotten } from '../../system/store/forgotten.ts'
-import { writeExport } from './file.ts'
+import { gzipped, writeExport } from './file.ts'
 import { type Readable, render } from './readable.ts'
 import { exportOf, type Report } from './session-export.ts'
 
@@ -25,18 +25,18 @@ export async function exportToFile(
   refuseIfForgotten(needs.db, session.id)
   if (format) {
     const text = render[format](await readableOf(needs, session, redact))
-    return { bytes: await writeExport(paths, text, { gzip: false }), contents: null }
+    return { bytes: await writeExport(paths, text), contents: null }
   }
   const { lines, report } = await exportOf(needs, session, { redact, progress: needs.progress })
-  const bytes = await writeExport(paths, lines, { gzip: true })
+  const bytes = await writeExport(paths, gzipped(lines))
   const { changed: _, ...contents } = report
   return { bytes, contents }
 }
 
 async function readableOf(needs: HandoffNeeds, session: Session, redacting: boolean): Promise<Readable> {
   const { conversation, handoff } = await currentHandoff(needs, session, { threadOnly: true })
-  const known = redacting ? knownSecrets(conversation) : undefined
-  const clean = <T>(value: T): T => (redacting ? redact(value, known).value : value)
+  const redact = redacting ? redactorFor(knownSecrets(conversation)) : undefined
+  const clean = <T>(value: T): T => (redact ? redact(value).value : value)
   function* messages(): Generator<MessageView> {
     for (const message of conversation.messages) yield clean(viewMessage(conversation.unabridge(message)))
   }

@@ -4,21 +4,24 @@ import { pipeline } from 'node:stream'
 import { createGunzip, createGzip } from 'node:zlib'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { limits } from '../../model/export/format.ts'
+import { inPieces, STEP } from './pieces.ts'
 import { megabytes, refusals } from './read.ts'
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
+
+export function gzipped(lines: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  return pipeline(inPieces(lines, STEP), createGzip({ chunkSize: STEP }), () => {})
+}
 
 /** Writes a file for its owner alone, whole or not at all, and gives its size. A failure may leave the draft. */
 export async function writeExport(
   { file, draft }: { file: string; draft: string },
   content: AsyncIterable<Buffer> | Iterable<string>,
-  { gzip }: { gzip: boolean },
 ): Promise<number> {
   try {
     // Renaming over a device or a pipe would replace it.
     if ((await stat(file).catch(() => undefined))?.isFile() === false) throw new Error('it is not a regular file')
-    const bytes = gzip ? pipeline(content, createGzip(), () => {}) : content
-    await writeFile(draft, bytes, { mode: 0o600, flag: 'wx', flush: true })
+    await writeFile(draft, content, { mode: 0o600, flag: 'wx', flush: true })
     await rename(draft, file)
     return (await stat(file)).size
   } catch (error) {
@@ -35,7 +38,7 @@ export async function writeExport(
 export async function* readExport(file: string): AsyncGenerator<Buffer> {
   try {
     await checkFile(file)
-    yield* pipeline(createReadStream(file), createGunzip(), () => {})
+    yield* pipeline(createReadStream(file), createGunzip({ chunkSize: STEP }), () => {})
   } catch (error) {
     if (error instanceof HandshakeError) throw error
     if (codeOf(error) === 'Z_BUF_ERROR') throw refusals.cut()

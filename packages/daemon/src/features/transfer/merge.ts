@@ -5,7 +5,7 @@ import type { CheckpointRecord, SessionRecord } from '../../model/export/format.
 import { type Session, TITLE_LENGTH } from '../../model/session.ts'
 import { oneLine } from '../../model/text.ts'
 import { parseRecords } from '../../system/agents/records.ts'
-import { entryOf, IMPORTED_FORMAT } from '../../system/readers/export-reader.ts'
+import { checkedEntry, entryOf, IMPORTED_FORMAT } from '../../system/readers/export-reader.ts'
 import { receiveBases } from '../../system/store/bases.ts'
 import { checkpointById, putCheckpoint } from '../../system/store/checkpoints.ts'
 import { addChunk } from '../../system/store/chunks.ts'
@@ -33,12 +33,13 @@ export function mergeMessages(db: Database, session: Session, { stage, batches, 
   const unabridge = unabridger(db, session.id)
   let previous = after
   let added = 0
-  for (const { extent, size } of batches) {
+  for (const { extent, size, records } of batches) {
     const brotli = stage.get(extent)
     const news: Entry[] = []
-    for (const record of parseRecords(decompress({ brotli, size }))) {
-      const entry = entryOf(record)
-      const saved = messageById(db, placeOfEntry(db, session.id, entry.key) ?? 0)
+    const entries = records?.map(checkedEntry) ?? Array.from(parseRecords(decompress({ brotli, size })), entryOf)
+    for (const entry of entries) {
+      const place = placeOfEntry(db, session.id, entry.key)
+      const saved = place ? messageById(db, place) : undefined
       if (!saved) added++
       // An empty one stands for a record that could not be read.
       const revises = revising && entry.message.parts.length > 0

@@ -5,6 +5,8 @@ import type { MessageRecord } from '../../model/export/format.ts'
 import { compress } from '../../system/store/compression.ts'
 
 const BATCH_LENGTH = 256 * 1024
+/** So many bytes of an export's records also stay in memory, which spares most sessions a second parse. */
+const KEPT_BYTES = 2 * 1024 * 1024
 
 export interface Extent {
   start: number
@@ -43,22 +45,38 @@ export function openStage(folder: string): Stage {
 export interface Batch {
   extent: Extent
   size: number
+  records?: MessageRecord[]
 }
 
 export function batcher(stage: Stage): { add(record: MessageRecord): Promise<void>; finish(): Promise<Batch[]> } {
   const batches: Batch[] = []
+  let records: MessageRecord[] = []
   let text = ''
-  async function flush(): Promise<Batch[]> {
+  let total = 0
+  let compressing: { brotli: Promise<Buffer>; batch: Omit<Batch, 'extent'> } | undefined
+
+  /** A batch is compressed while the next is read. */
+  async function flush(): Promise<void> {
+    if (compressing) batches.push({ ...compressing.batch, extent: stage.put(await compressing.brotli) })
+    compressing = undefined
+    if (!text) return
     const lines = Buffer.from(text)
+    total += lines.length
+    compressing = { brotli: compress(lines), batch: { size: lines.length, ...(total <= KEPT_BYTES && { records }) } }
+    // Nothing waits for it if the export is refused meanwhile.
+    compressing.brotli.catch(() => {})
+    records = []
     text = ''
-    if (lines.length > 0) batches.push({ extent: stage.put(await compress(lines)), size: lines.length })
-    return batches
   }
   return {
     async add(record) {
+      records.push(record)
       text += `${JSON.stringify(record)}\n`
       if (text.length >= BATCH_LENGTH) await flush()
     },
-    finish: flush,
+    async finish() {
+      while (text || compressing) await flush()
+      return batches
+    },
   }
 }

@@ -67,7 +67,7 @@ export function conversationOf(
   lineage = lineageOf(db, session),
 ): Conversation {
   const legs: Leg[] = []
-  const readers: { own: readonly SavedMessage[]; unabridge: Unabridge }[] = []
+  const readers: { own: ReadonlySet<SavedMessage>; unabridge: Unabridge }[] = []
   let messages: SavedMessage[] = []
   let end = head
 
@@ -80,7 +80,7 @@ export function conversationOf(
     // A rewind into the copy abandons turns that the origin still has.
     const originServes = hasOrigin && copied.at(-1)?.id === lastCopied
     const own = withoutMarks(originServes ? branch.slice(copied.length) : branch)
-    readers.push({ own, unabridge: unabridger(db, each.id) })
+    readers.push({ own: new Set(own), unabridge: unabridger(db, each.id) })
     messages = own.concat(messages)
     legs.unshift({ session: each, head: end })
     if (!originServes) break
@@ -89,7 +89,7 @@ export function conversationOf(
   return {
     legs,
     messages,
-    unabridge: (message) => readers.find(({ own }) => own.lastIndexOf(message) >= 0)?.unabridge(message) ?? message,
+    unabridge: (message) => readers.find(({ own }) => own.has(message))?.unabridge(message) ?? message,
   }
 }
 

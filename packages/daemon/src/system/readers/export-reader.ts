@@ -11,6 +11,9 @@ export function exportReader(): Reader {
 }
 
 export function entryOf(record: unknown): Entry & { message: Message } {
-  const { key, role, time, parts } = MessageRecord.parse(record)
+  return checkedEntry(MessageRecord.parse(record))
+}
+
+export function checkedEntry({ key, role, time, parts }: MessageRecord): Entry & { message: Message } {
   return { type: 'entry', key, message: { role, time, parts }, revises: true }
 }
