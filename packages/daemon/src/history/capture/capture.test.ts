@@ -45,6 +45,20 @@ test('an old session that is taken up after the first import is saved by the wat
   await expect.poll(count, { timeout: 30_000 }).toBe(4)
 })
 
+test('only an agent that is installed is searched for strays', async () => {
+  const root = scratchFolder()
+  const searches = agents.map(({ transcripts }) => vi.spyOn(transcripts, 'strays'))
+  onTestFinished(() => vi.restoreAllMocks())
+  const searched = () => agents.filter((_, at) => searches[at].mock.calls.length > 0).map(({ name }) => name)
+  const { capture } = captureIn(root)
+  await capture.sync()
+  expect(searched()).toEqual([])
+
+  claudeTranscript(root, join(root, 'app')).turn('Begin', 'Begun')
+  await capture.sync()
+  expect(searched()).toEqual(['claude-code'])
+})
+
 test('an agent that is not installed is not looked for when idle, and is saved as soon as it is used', async () => {
   const root = scratchFolder()
   const { capture, count } = captureIn(root)

@@ -86,8 +86,9 @@ export function startCapture(options: CaptureOptions): Capture {
   const admission = createAdmission({ db, exclusion, find })
   const queue = createQueue(work)
   const presence = watchPresence(stores, { watch, onArrival: () => void logged(sweepAll()), onError: cannotWatch })
-  const sweep = createSweep({ all: stores, present: presence.present }, needsSaving, noteStore)
-  const survey = createSurvey(db, home, log, stores)
+  const known = { all: stores, present: presence.present }
+  const sweep = createSweep(known, needsSaving, noteStore)
+  const survey = createSurvey(db, home, log, known)
   const responses = announcedResponses(async (session, firedAt) => {
     await refresh(session)
     const current = sessionById(db, session.id)
@@ -222,6 +223,7 @@ export function startCapture(options: CaptureOptions): Capture {
       return Promise.race([Promise.all([warmedUp, queue.finishedHurried()]), delay(A_MOMENT)])
     },
     async sync() {
+      presence.refresh()
       await sweepAll()
       await queue.finished(() => true)
       await responses.flush()

@@ -8,6 +8,12 @@ export interface AgentStore {
   env: Environment
 }
 
+export interface KnownStores {
+  all: readonly AgentStore[]
+  /** Those whose folders exist. */
+  present(): readonly AgentStore[]
+}
+
 /**
  * Whichever shell or hook comes first starts the daemon, perhaps with another profile of an agent. That profile is saved
  * too, but never in place of the one that `setup` saw.

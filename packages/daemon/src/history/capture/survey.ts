@@ -2,11 +2,12 @@ import type { Home } from '@handshake/core/home'
 import type { Logger } from 'pino'
 import type { Agent, Stray } from '../../system/agents/agent.ts'
 import type { Database } from '../../system/store/database.ts'
-import { dropSignsUpTo, setSign } from '../../system/store/signs.ts'
+import { lastHookTime } from '../../system/store/health.ts'
+import { agentsWithSigns, dropSignsUpTo, setSign } from '../../system/store/signs.ts'
 import { progressOf } from '../../system/store/sources.ts'
 import { unreportedAt } from './quiet-hooks.ts'
-import { mostlyUnknownAt, savedUpTo } from './stalls.ts'
-import type { AgentStore } from './stores.ts'
+import { idleBefore, mostlyUnknownAt, savedUpTo } from './stalls.ts'
+import type { AgentStore, KnownStores } from './stores.ts'
 
 const SURVEY_EVERY = 5 * 60_000
 
@@ -23,7 +24,7 @@ export interface Survey {
   close(): Promise<void>
 }
 
-export function createSurvey(db: Database, home: Home, log: Logger, stores: readonly AgentStore[]): Survey {
+export function createSurvey(db: Database, home: Home, log: Logger, stores: KnownStores): Survey {
   const strays = new Map<string, Stray | undefined>()
   let lastRun = Date.now()
   let running = Promise.resolve()
@@ -37,8 +38,18 @@ export function createSurvey(db: Database, home: Home, log: Logger, stores: read
     return stray ? [stray] : []
   }
 
+  /** An agent without its usual folders may still report by hooks, or have left a sign that is to be cleared. */
+  function isInUse(agent: Agent): boolean {
+    return (
+      stores.present().some((store) => store.agent === agent) ||
+      (lastHookTime(db, agent.name) ?? 0) > idleBefore() ||
+      agentsWithSigns(db).includes(agent.name)
+    )
+  }
+
   async function survey(agent: Agent): Promise<void> {
-    const own = stores.filter((store) => store.agent === agent)
+    if (!isInUse(agent)) return
+    const own = stores.all.filter((store) => store.agent === agent)
     const unreported = await unreportedAt(db, home, own)
     await db.lock.whenFree(() => {
       const saved = savedUpTo(db, agent.name)
@@ -54,7 +65,7 @@ export function createSurvey(db: Database, home: Home, log: Logger, stores: read
   function run(): Promise<void> {
     lastRun = Date.now()
     running = running.then(async () => {
-      for (const agent of new Set(stores.map((store) => store.agent))) {
+      for (const agent of new Set(stores.all.map((store) => store.agent))) {
         await new Promise(setImmediate)
         // A store that cannot be read is the sweep's to report.
         if (!closed) await survey(agent).catch((err) => log.debug({ err, agent: agent.name }, 'could not survey'))

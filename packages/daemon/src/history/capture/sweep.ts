@@ -1,5 +1,5 @@
 import type { Job } from './queue.ts'
-import type { AgentStore } from './stores.ts'
+import type { AgentStore, KnownStores } from './stores.ts'
 
 /** A source costs an idle daemon about 70 µs, and this many every five seconds keep it well under 0.5% of a core. */
 const SLICE = 100
@@ -13,7 +13,7 @@ export interface Sweep {
 
 /** `onListed` is called after each agent's store has been gone through, with what stopped that, if anything. */
 export function createSweep(
-  stores: { all: readonly AgentStore[]; present(): readonly AgentStore[] },
+  stores: KnownStores,
   isUnsaved: (job: Job) => boolean,
   onListed: (store: AgentStore, error?: unknown) => void,
 ): Sweep {
