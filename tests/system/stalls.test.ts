@@ -204,7 +204,7 @@ test('hooks that have never reported are given an hour, and forever where they n
   for (let run = 0; run < 2; run++) box.converse(2)
   expect(await box.stalls(HOUR), 'of agents that were open during setup').toEqual({})
   for (let run = 0; run < 2; run++) box.converse(2)
-  expect(await box.stalls()).toEqual(all('hooks', ['claude-code', 'gemini', 'pi', 'opencode']))
+  expect(await box.stalls()).toEqual(all('hooks', ['claude-code', 'gemini', 'pi', 'copilot', 'qwen', 'opencode']))
 })
 
 test('a session that goes on in lines that cannot be read is reported', async () => {
