@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { CONTINUE_PROMPT } from '../../packages/daemon/src/model/marks.ts'
@@ -35,6 +35,18 @@ describe.runIf(IS_LONG_RUN)('copilot', () => {
     await terminal.press('Enter')
     await eventually(async () => expect(await desk.handshake('show', nativeId)).not.toContain('Go wrong'))
     expect(await desk.handshake('show', nativeId)).toContain('Hello there.')
+  })
+
+  test('a log whose first line is lost is written anew', async () => {
+    const desk = await deskForTest()
+    desk.model.script.on('Say hello', { say: 'Hello there.' })
+    const nativeId = await desk.start(copilot, 'Say hello')
+    const path = join(desk.home, '.copilot/session-state', nativeId, 'events.jsonl')
+    const { id } = await desk.saved(nativeId, 'Hello there.')
+    put(path, readFileSync(path, 'utf8').slice(20))
+    await desk.handshake('sync')
+    const restored = await desk.restore(id, copilot)
+    expect((await desk.carryOn(copilot, restored.nativeId)).assistant).toContain('Hello there.')
   })
 
   test('fits a small model, and may do no more in a restored session than its own settings allow', async () => {

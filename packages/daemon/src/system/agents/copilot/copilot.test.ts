@@ -112,6 +112,16 @@ test('an image that is stored once is in each message that refers to it, and is 
   expect(readFileSync(join(dirname(path), 'workspace.yaml'), 'utf8')).toMatch(/user_named: true.*name: "Logo: red"/s)
 })
 
+test.for([
+  ['first', 0, expect.stringContaining('first line')],
+  ['second', 1, undefined],
+])('whether Copilot would refuse a log whose %s line is cut', async ([, at, refusal]) => {
+  const { env, db, path, save } = session(prompt('a'), reply('b'))
+  put(path, readFileSync(path, 'utf8').split('\n').toSpliced(at, 1, '{"type":"cu').join('\n'))
+  const [copy] = rawCopies(db, (await save()).session)
+  expect(await copilot.writer.refusesOriginal(copy, { env, cwd: '/app' })).toEqual(refusal)
+})
+
 test('a name in workspace.yaml is the title, unless it only repeats the first prompt', async () => {
   const { name, save } = session(prompt('Fix the pager'))
   const titleAfter = async (yaml) => name(yaml) && (await save()).session

@@ -10,6 +10,7 @@ import { parseRecords, toLines } from '../records.ts'
 import { linesWith } from './contents.ts'
 import { transcriptOf } from './locate.ts'
 import { asWritten } from './pull.ts'
+import { Envelope } from './schema.ts'
 import { NAMED, Naming, workspaceFile } from './workspace.ts'
 import { type NativeCall, nativeCalls } from './write-calls.ts'
 
@@ -23,7 +24,7 @@ interface Body {
   data: object
 }
 
-export const writer: Writer = { write, putBack }
+export const writer: Writer = { write, refusesOriginal, putBack }
 
 /** One event that does not fit Copilot's schema makes it refuse the whole session. */
 async function write({ title, branch, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
@@ -83,6 +84,15 @@ function execution({ id: toolCallId, name, input, output, isError, images, diff 
 
 function inline(type: 'blob' | 'image', { data, mediaType }: Image): object {
   return { type, data, mimeType: mediaType }
+}
+
+/** Copilot drops any other line that is damaged, and goes on. */
+async function refusesOriginal({ batches }: RawCopy): Promise<string | undefined> {
+  const [opening = Buffer.alloc(0)] = batches()
+  const [first] = parseRecords(opening)
+  return Envelope.safeParse(first).data?.type === 'session.start'
+    ? undefined
+    : 'The first line of this event log is lost, and Copilot CLI would refuse the session.'
 }
 
 /** The subagents' events are among the session's own. */
