@@ -77,6 +77,9 @@ test("Claude Code's hook takes Cursor's input as Cursor's, until Cursor has hook
   const next = cursorChat(box.home, box.project).hook('sessionStart')
   expect([await fire('claude-code', next), await fire('cursor', next)]).toEqual(['', expect.stringContaining('login')])
   for (const _ of [1, 2, 3]) await fire('claude-code', cursorChat(box.home, box.project).hook('stop'))
+  const { command } = settings(box, '.claude/settings.json').hooks.SessionStart[0].hooks[0]
+  const withHereDocument = await runProgram('/bin/sh', ['-c', `${command} <<'END'\n${next}\nEND`], { env: box.env })
+  expect(withHereDocument).toEqual({ code: 0, stdout: '', stderr: '' })
   const { agents } = await box.json(['doctor'])
   expect(agents.find(({ name }) => name === 'claude-code')).toMatchObject({ lastHookAt: null, sessions: 0 })
   expect(agents.filter(({ stall }) => stall)).toEqual([])

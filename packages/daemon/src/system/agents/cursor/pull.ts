@@ -5,12 +5,13 @@ import { isShallow, jsonIn } from '../../../model/json.ts'
 import type { Batch, Source } from '../agent.ts'
 import { BATCH_BYTES, MAX_LINE_BYTES } from '../jsonl-file.ts'
 import { parseRecords } from '../records.ts'
-import { callsIn, keyOf, Line, TurnEnd, textIn, typedIn } from './lines.ts'
+import { callsIn, keyOf, Line, TurnEnd, typedIn } from './lines.ts'
 import { type Place, placeOf } from './places.ts'
 import { linesOfText } from './plain-text.ts'
 import { type Call, resultsOf } from './results.ts'
 import { directoryOf } from './slug.ts'
 import { storedOf } from './stores.ts'
+import { withoutUserInfo } from './user-info.ts'
 
 const Facts = z.object({ cwd: z.string().optional(), title: z.string().optional(), model: z.string().optional() })
 
@@ -55,20 +56,12 @@ export async function* pull({ path, updatedAt }: Source, saved: unknown): AsyncG
 }
 
 function linesIn(path: string, bytes: Buffer): string[] {
-  if (path.endsWith('.txt')) {
-    const records = linesOfText(bytes.toString())
-    return records.filter((record) => !describesUser(record)).map((record) => JSON.stringify(record))
-  }
-  const lines = bytes.toString().split('\n')
+  // Unlike toString, this drops a byte order mark.
+  const text = new TextDecoder().decode(bytes)
+  const lines = path.endsWith('.txt') ? linesOfText(text).map((record) => JSON.stringify(record)) : text.split('\n')
   // The last line may be half written.
   if (jsonIn(lines.at(-1) ?? '') === undefined) lines.pop()
-  return lines.filter((line) => line.trim() && !(line.includes('<user_info>') && describesUser(jsonIn(line))))
-}
-
-/** What Cursor tells its model about the user is not saved, not even raw. */
-function describesUser(record: unknown): boolean {
-  const { role, message } = Line.safeParse(record).data ?? {}
-  return role === 'user' && !!message && textIn(message.content).includes('<user_info>') && !typedIn(message.content)
+  return lines.flatMap(withoutUserInfo).filter((line) => line.trim())
 }
 
 function additions(place: Place, lines: string[], known: Cursor['facts'] = {}, answered = '') {

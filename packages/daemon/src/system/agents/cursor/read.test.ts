@@ -2,13 +2,14 @@ import { appendFileSync, mkdirSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { expect, onTestFinished, test } from 'vitest'
-import { cursorChat, LIMIT } from '../../../../../../tests/support/cursor-chats.ts'
+import { ADDRESS, cursorChat, LIMIT } from '../../../../../../tests/support/cursor-chats.ts'
 import { memoryStore } from '../../../../../../tests/support/saved.ts'
 import { put, scratchFolder } from '../../../../../../tests/support/scratch.ts'
 import { latestRequest } from '../../../handoff/latest-request.ts'
 import { turnsOf } from '../../../handoff/turns.ts'
 import { rebuildIfOutdated } from '../../../history/capture/rebuild.ts'
 import { partsOf } from '../../../model/message.ts'
+import { rawLines } from '../../store/chunks.ts'
 import { cursor } from './index.ts'
 
 function start(project = 'my.app') {
@@ -104,6 +105,26 @@ test('a half-written line is waited for, and a damaged one costs only itself', a
   expect(await t.words()).toEqual(['one'])
   appendFileSync(t.path, 'ent":"two"}}')
   expect([await t.words(), (await t.save()).skipped]).toEqual([['one', 'two'], [{ kind: '(damaged)', count: 1 }]])
+})
+
+const ABOUT = `<user_info>\n${ADDRESS}\n</user_info>`
+const QUERY = '<user_query>\nParse <user_info>x</user_info>\n</user_query>'
+const userLine = (...texts: string[]) =>
+  JSON.stringify({ role: 'user', message: { content: texts.map((text) => ({ type: 'text', text })) } })
+
+test.for([
+  ['before the prompt', 'jsonl', userLine(`${ABOUT}\n${QUERY}`)],
+  ['in a block beside the prompt', 'jsonl', userLine(ABOUT, QUERY)],
+  ['in a damaged line', 'jsonl', `${userLine(ABOUT).slice(0, -2)}\n${userLine(QUERY)}`],
+  ['after a byte order mark', 'jsonl', `\uFEFF${userLine(ABOUT, QUERY)}`],
+  ['in plain text', 'txt', `user:\n${ABOUT}\n${QUERY}\n`],
+])('what Cursor says about the user %s is not saved, and what the user typed is', async ([, ending, text]) => {
+  const t = start()
+  put(join(t.folder, `${t.id}.${ending}`), text)
+  expect(await t.words()).toEqual(['Parse <user_info>x</user_info>'])
+  const raw = [...rawLines(t.db, (await t.save()).session.id, 1)].join('')
+  expect(raw).toContain('Parse')
+  expect(raw).not.toContain(ADDRESS)
 })
 
 test('results that reach the store late take their places, and outlast the store and a new reader', async () => {

@@ -52,7 +52,11 @@ export function resultsOf(calls: readonly Call[], stored: Stored['calls']): (Res
 
 function indexesBy(calls: readonly Call[], keyOf: (call: Call) => string): Map<string, number[]> {
   const indexes = new Map<string, number[]>()
-  for (const [index, key] of calls.map(keyOf).entries()) indexes.set(key, [...(indexes.get(key) ?? []), index])
+  for (const [index, key] of calls.map(keyOf).entries()) {
+    const alike = indexes.get(key)
+    if (alike) alike.push(index)
+    else indexes.set(key, [index])
+  }
   return indexes
 }
 
