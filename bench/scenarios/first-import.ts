@@ -14,7 +14,7 @@ export const firstImport: Scenario = async (stage) => {
   const all = (key: keyof Round): number[] => rounds.map((round) => round[key])
   const floor = { name: 'parse', value: median(all('parse')) }
   return [
-    { name: 'first import', value: median(all('imported')), unit: 'ms', floor, target: { times: 8 } },
+    { name: 'first import', value: median(all('imported')), unit: 'ms', floor, target: { times: 5 } },
     { name: 'first import, peak memory', value: Math.max(...all('peak')), unit: 'MB', target: { atMost: 250 } },
     { name: 'first import, first sessions listed', value: median(all('listed')), unit: 'ms', target: { atMost: 1000 } },
   ]

@@ -17,6 +17,7 @@ const JOB_LABELS = {
   forget: 'Erasing',
   storage: 'Measuring',
   prune: 'Pruning',
+  compact: 'Compacting',
 }
 
 function progressBar({ done, total }: ImportProgress, label = 'Saving history'): string {
@@ -57,11 +58,15 @@ export function syncWithProgress(client: Client): Promise<Api['sync']['output']>
   return drawUntil(client.post('sync', {}), REDRAW_INTERVAL, () => savingLine(client))
 }
 
-/** Shows how a job goes, once it has taken a second. Until it begins, it is waiting for history to be saved. */
-export function withProgress<T>(client: Client, name: keyof typeof JOB_LABELS, answer: Promise<T>): Promise<T> {
+type Labelled = keyof typeof JOB_LABELS
+
+/** Shows how a job goes, or each of several, once it has taken a second. Until it begins, it is waiting for history to be saved. */
+export function withProgress<T>(client: Client, names: Labelled | Labelled[], answer: Promise<T>): Promise<T> {
   return drawUntil(answer, 1000, async () => {
-    const job = (await client.get('jobs', {})).findLast((each) => each.name === name)
-    if (!job) return savingLine(client)
+    const jobs = await client.get('jobs', {})
+    const name = [names].flat().find((wanted) => jobs.some((each) => each.name === wanted))
+    const job = jobs.findLast((each) => each.name === name)
+    if (!name || !job) return savingLine(client)
     const { done = 0, total, seconds } = job
     return total ? progressBar({ done, total }, JOB_LABELS[name]) : `${JOB_LABELS[name]}… ${seconds} s`
   })

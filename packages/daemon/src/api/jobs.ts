@@ -4,6 +4,7 @@ import { pull } from '../features/remote/pull.ts'
 import { push } from '../features/remote/push.ts'
 import { restoreSession } from '../features/restore/restore.ts'
 import { boundOf, type Rules } from '../features/storage/bound.ts'
+import { compact } from '../features/storage/compact.ts'
 import { prune } from '../features/storage/prune.ts'
 import { reportStorage } from '../features/storage/report.ts'
 import { applyExport } from '../features/transfer/apply.ts'
@@ -28,6 +29,7 @@ export const jobs = {
     db.lock.exclusive(() => rebuildIfOutdated(db, requireAgent(agent), nativeId)),
   reindex,
   prune,
+  compact,
   storage: reportStorage,
   bound: ({ db }: { db: Database }, rules: Rules) => boundOf(db, rules),
   check: ({ db }: { db: Database }, _: null) => isSound(db),

@@ -43,8 +43,9 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
   const threads: Thread[] = []
   const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
   const turns = createWriteLock()
-  /** Two at once would each make the same room. */
+  /** Two of a kind at once would each make the same room. */
   const prunings = createWriteLock()
+  const compactions = createWriteLock()
   let closed = false
 
   function freeThread(): Thread {
@@ -71,6 +72,7 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
   /** A session that was erased under a restore or an export would come out cut short, and after its forget had answered. */
   function inTurn<T>(name: JobName, work: () => Promise<T>): Promise<T> {
     if (name === 'prune') return prunings.exclusive(work)
+    if (name === 'compact') return compactions.exclusive(work)
     if (name === 'forget') return turns.exclusive(work)
     return name === 'restore' || name === 'export' ? turns.shared(work) : work()
   }

@@ -2,6 +2,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { createTask, type ScheduledTask } from 'node-cron'
 import { callOperation } from '../api/operations/call.ts'
 import type { ApiNeeds } from '../api/operations/index.ts'
+import { isCompactionDue } from '../features/storage/compact.ts'
 import { createUpkeep } from '../features/storage/upkeep.ts'
 import { savedRemote } from '../system/store/remote.ts'
 import { onClockJump } from './clock.ts'
@@ -9,6 +10,8 @@ import { memoryRelease } from './release-memory.ts'
 
 const SWEEP_EVERY = 5000
 const RELEASE_EVERY = 10_000
+/** A daemon that has just been started is about to be used. */
+const SETTLING = 600_000
 
 type Chore = () => void | Promise<void>
 
@@ -44,6 +47,11 @@ export function schedule(needs: ApiNeeds): () => Promise<void> {
     }
   }
 
+  async function compactIfDue(): Promise<void> {
+    const isAtRest = performance.now() > SETTLING && capture.progress().total === 0
+    if (isAtRest && isCompactionDue(db)) await jobs.run('compact', null)
+  }
+
   async function syncIfDue(): Promise<void> {
     const minutes = config().remote.every_minutes
     if (minutes === 0 || Math.floor(Date.now() / 60_000) % minutes !== 0 || !savedRemote(db)) return
@@ -63,6 +71,7 @@ export function schedule(needs: ApiNeeds): () => Promise<void> {
   const tasks = [
     // Often, because a laptop is awake at no fixed hour. While config.toml is wrong, this fails and removes nothing.
     task('thin snapshots', '*/10 * * * *', () => upkeep.thin(config().snapshots)),
+    task('compact', '*/10 * * * *', compactIfDue),
     task('sync with the remote', '* * * * *', syncIfDue),
   ]
   for (const each of tasks) void each.start()

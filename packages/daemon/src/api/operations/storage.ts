@@ -36,11 +36,12 @@ export const storageTotal = operation({
 
 export const pruneStorage = operation({
   method: 'POST',
-  summary: "Apply the snapshots' retention and bound now, and give the space back to the disk",
+  summary: "Apply the snapshots' retention and bound now, compact quiet sessions, and give the space back to the disk",
   input: z.strictObject({}),
   async run({ home, jobs, config }: Needs) {
     const rules = config().snapshots
     const before = databaseBytes(home)
+    await jobs.run('compact', null)
     const { aged, evicted } = await jobs.run('prune', { rules, thorough: true })
     const pruned = { aged, evicted, freedBytes: Math.max(0, before - databaseBytes(home)) }
     return { ...(await jobs.run('storage', rules)), pruned }

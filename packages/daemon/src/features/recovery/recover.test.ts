@@ -4,6 +4,7 @@ import { locateHome } from '@handshake/core/home'
 import { pino } from 'pino'
 import { beforeAll, expect, test } from 'vitest'
 import { claudeTranscript, wordsOf } from '../../../../../tests/support/claude-transcript.ts'
+import { compactSession } from '../../../../../tests/support/compacted.ts'
 import { garble, noise, overwrite, pagesOf } from '../../../../../tests/support/damage.ts'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { scratchRepository } from '../../../../../tests/support/scratch-repository.ts'
@@ -49,6 +50,7 @@ beforeAll(async () => {
       const { session } = await saveSource(db, claudeCode, source)
       repository.write('draft', noise(number, 10_000))
       if (turn === 1) await recorder.record(session, 'manual', { title: `halfway ${number}` })
+      if (turn > 0 && number % 2 === 0) compactSession(db, session.id)
       if (turn === 2 && number === 0) await forgetSessions({ db, home: original }, [session])
     }
   }
@@ -108,6 +110,7 @@ test.each([
   ['its header', (path) => overwrite(path, 0, noise('header', 100))],
   ['its first page, with the root of the schema', (path) => garble(path, [1])],
   ['all its messages', (path) => garble(path, pagesOf(path, 'messages'))],
+  ['all its packs', (path) => garble(path, pagesOf(path, 'packs'))],
   ['all its entries', (path) => garble(path, pagesOf(path, 'entries'))],
   ['all its sessions', (path) => garble(path, pagesOf(path, 'sessions'))],
   ['the list of forgotten sessions', (path) => garble(path, pagesOf(path, 'forgotten'))],

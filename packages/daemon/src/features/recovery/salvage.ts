@@ -7,6 +7,7 @@ import type { Report } from '../../system/store/recovery-reports.ts'
 import { copyRows } from '../../system/store/salvage/copy.ts'
 import {
   countCheckpoints,
+  deleteMessagesOfLostPacks,
   importsWithoutOrigin,
   retireUntrackedChunks,
   unindexCarried,
@@ -32,6 +33,7 @@ export async function salvage(pages: Pages, db: Database, needs: RecoveryNeeds):
   const salvaged = db.transaction(() => copyRows(pages, db))
   for (const { agent, nativeId } of spareList(needs.home)) markForgotten(db, agent, nativeId)
   const renamed = nameLostSessions(db, salvaged)
+  deleteMessagesOfLostPacks(db)
   await mendSnapshots(db)
   const lackingImages = sessionsLackingImages(db, salvaged.damaged.has('chunk_images'))
   mendReferences(db)

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { compactSession } from '../../../../../tests/support/compacted.ts'
 import { claude, HOUR, MINUTE, played, SECOND, START } from '../../../../../tests/support/played-sessions.ts'
 import { claudeCode } from '../../system/agents/claude-code/index.ts'
 import { codex } from '../../system/agents/codex/index.ts'
@@ -20,6 +21,14 @@ test('an agent is limited until the reset, and no other with it', () => {
   expect(at(RESET - 1)).toEqual({ limited: true, resetsAt: RESET, usedPercent: null })
   expect(at(RESET)).toEqual({ limited: false, resetsAt: null, usedPercent: null })
   expect(allowanceOf(db, 'codex', SOON).limited).toBe(false)
+})
+
+test('a reply ends it even once that has been compacted', () => {
+  const { db, other, at } = limited()
+  other.write(60, claude.prompt('With another model'), claude.reply('Hello'))
+  other.write(90, claude.prompt('Thanks'))
+  for (const id of db.column('SELECT id FROM sessions')) compactSession(db, id)
+  expect(at(SOON).limited).toBe(false)
 })
 
 test('without a reset time it is limited for an hour', () => {

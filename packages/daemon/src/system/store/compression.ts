@@ -11,6 +11,8 @@ import { codeOf } from '@handshake/core/errors'
 import { hashOf } from '../../model/hash.ts'
 
 const MAX_OUTPUT_STEP = 128 * 1024
+/** Brotli tells text from ids and encoded data only in an input that it takes to be this long. */
+const LARGE_INPUT = 1024 * 1024
 /** No Brotli stream starts with this byte (RFC 7932, 9.1), so values from before the checksum can be told apart. */
 const SEALED = 0x11
 const SEAL_BYTES = 5
@@ -29,6 +31,13 @@ export async function compress(bytes: Uint8Array): Promise<Buffer> {
 /** In half the time of `compress`, and about 6% larger. */
 export function compressQuickly(bytes: Uint8Array): Buffer {
   return sealed(brotliCompressSync(bytes, optionsFor(bytes, 1)))
+}
+
+/** For what takes the place of the only copy, so it is read back first. Ten times as slow as `compressQuickly`. */
+export function compressTightly(bytes: Uint8Array): Buffer {
+  const brotli = sealed(brotliCompressSync(bytes, optionsFor(bytes, 5, Math.max(bytes.length, LARGE_INPUT))))
+  if (!decompress({ brotli, size: bytes.length }).equals(bytes)) throw new Error('A value did not survive compression.')
+  return brotli
 }
 
 /** For a few kilobytes, which take less time than the way to the thread pool. */
@@ -73,10 +82,10 @@ function sealOf(stream: Uint8Array): Buffer {
   return seal
 }
 
-function optionsFor({ length }: Uint8Array, quality: number): BrotliOptions {
+function optionsFor({ length }: Uint8Array, quality: number, sizeHint = length): BrotliOptions {
   return {
     // On the thread pool, the work waits for the event loop each time that the output buffer fills.
     chunkSize: Math.min(MAX_OUTPUT_STEP, length + 64),
-    params: { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: length },
+    params: { [constants.BROTLI_PARAM_QUALITY]: quality, [constants.BROTLI_PARAM_SIZE_HINT]: sizeHint },
   }
 }

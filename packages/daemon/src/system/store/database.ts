@@ -151,7 +151,7 @@ function withStatementCache(connection: Sqlite.Database, onDamage?: () => void):
     run: (sql, ...parameters) => guarded(() => prepared(sql).run(...parameters)),
     // One that began by reading could not wait for another thread's write: it would fail at once.
     transaction: (work) => guarded(connection.transaction(work).immediate),
-    reading: (work) => guarded(connection.transaction(work).deferred),
+    reading: (work) => guarded(connection.inTransaction ? work : connection.transaction(work).deferred),
     lock: createWriteLock(),
     connection,
   }

@@ -2,7 +2,8 @@ import type { Session } from '../../model/session.ts'
 import type { UsageWindow } from '../../model/status.ts'
 import { plausibleTime } from '../../model/time.ts'
 import type { Database } from './database.ts'
-import { firstIdAt } from './messages.ts'
+import { firstIdAt, messageById } from './messages.ts'
+import { IS_PACKED } from './packs.ts'
 
 export interface Hit {
   time: number
@@ -29,16 +30,19 @@ export function latestHit(db: Database, agent: string): Hit | undefined {
  * too, so a bare call counts only within a turn.
  */
 export function hasRepliedSince(db: Database, agent: string, time: number): boolean {
-  const reply = db.get(
-    `SELECT 1
-     FROM sessions INDEXED BY sessions_by_agent CROSS JOIN messages ON messages.session = sessions.id
-     WHERE agent = :agent AND updated_at > :time AND sessions.id NOT IN (SELECT session FROM origins)
-       AND messages.id >= :firstId AND role = 'assistant' AND time > :time AND NOT carried
-       AND (status IN ('running', 'waiting') AND time >= status_since
-            OR EXISTS (SELECT 1 FROM json_each(parts) WHERE value ->> 'type' IN ('text', 'reasoning')))`,
-    { agent, time, firstId: firstIdAt(time) },
-  )
-  return reply !== undefined
+  const since = `
+    SELECT messages.id
+    FROM sessions INDEXED BY sessions_by_agent CROSS JOIN messages ON messages.session = sessions.id
+    WHERE agent = :agent AND updated_at > :time AND sessions.id NOT IN (SELECT session FROM origins)
+      AND messages.id >= :firstId AND role = 'assistant' AND time > :time AND NOT carried`
+  const replies = `${since}
+      AND (status IN ('running', 'waiting') AND time >= status_since
+           OR EXISTS (SELECT 1 FROM json_each(parts) WHERE value ->> 'type' IN ('text', 'reasoning')))`
+  const parameters = { agent, time, firstId: firstIdAt(time) }
+  if (db.get(replies, parameters)) return true
+  return db
+    .column<number>(`${since} AND ${IS_PACKED}`, parameters)
+    .some((id) => messageById(db, id)?.parts.some(({ type }) => type === 'text' || type === 'reasoning'))
 }
 
 /** Sessions are saved in any order, so a reading replaces only an older one. */

@@ -2,6 +2,7 @@ import type { Role } from '../../model/message.ts'
 import type { SavedMessage } from '../../model/session.ts'
 import type { Database } from './database.ts'
 import type { MessageRow } from './message-row.ts'
+import { IS_PACKED, unpacker } from './packs.ts'
 
 export const IDS_A_SECOND = 2 ** 21
 
@@ -22,7 +23,15 @@ type Columns = Pick<MessageRow, 'role' | 'time' | 'parts'> & { chunk: number | n
 
 const SELECT_MESSAGES = 'SELECT id, parent, live, carried, role, time, chunk, entry_key, parts FROM messages'
 
-function fromRow([id, parent, live, carried, role, time, chunk, key, parts]: Row): SavedMessage {
+function select(db: Database, clauses: string, ...parameters: unknown[]): SavedMessage[] {
+  return db.reading(() => {
+    const unpack = unpacker(db)
+    return db.tuples<Row>(`${SELECT_MESSAGES} ${clauses}`, ...parameters).map((row) => fromRow(row, unpack))
+  })
+}
+
+function fromRow(row: Row, unpack: ReturnType<typeof unpacker>): SavedMessage {
+  const [id, parent, live, carried, role, time, chunk, key, parts] = row
   return {
     id,
     parent,
@@ -30,7 +39,7 @@ function fromRow([id, parent, live, carried, role, time, chunk, key, parts]: Row
     carried: carried === 1,
     role,
     time: time ?? undefined,
-    parts: JSON.parse(parts),
+    parts: JSON.parse(unpack(id, parts)),
     origin: chunk === null || key === null ? undefined : { chunk, key },
   }
 }
@@ -86,8 +95,7 @@ export function markCarried(db: Database, session: string): void {
 }
 
 export function messageById(db: Database, id: number): SavedMessage | undefined {
-  const [row] = db.tuples<Row>(`${SELECT_MESSAGES} WHERE id = ?`, id)
-  return row && fromRow(row)
+  return select(db, 'WHERE id = ?', id)[0]
 }
 
 export function messageIdsOf(db: Database, session: string): number[] {
@@ -106,13 +114,14 @@ export function lastMessages(
   count: number,
   { before = Number.MAX_SAFE_INTEGER, all = false } = {},
 ): SavedMessage[] {
-  const sql = `${SELECT_MESSAGES} WHERE session = ? AND id < ? AND live >= ? ORDER BY id DESC LIMIT ?`
-  return db.tuples<Row>(sql, session, before, all ? 0 : 1, count).map(fromRow)
+  const clauses = 'WHERE session = ? AND id < ? AND live >= ? ORDER BY id DESC LIMIT ?'
+  return select(db, clauses, session, before, all ? 0 : 1, count)
 }
 
 /** Those that hold a text anywhere, on any branch. */
 export function messagesMentioning(db: Database, session: string, text: string): SavedMessage[] {
-  return db.tuples<Row>(`${SELECT_MESSAGES} WHERE session = ? AND instr(parts, ?)`, session, text).map(fromRow)
+  const candidates = select(db, `WHERE session = ? AND (${IS_PACKED} OR instr(parts, ?))`, session, text)
+  return candidates.filter(({ parts }) => JSON.stringify(parts).includes(text))
 }
 
 export interface Page {
@@ -129,6 +138,12 @@ export function messagesOf(
   session: string,
   { after = 0, limit = -1, all = false }: Page = {},
 ): SavedMessage[] {
-  const sql = `${SELECT_MESSAGES} WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?`
-  return db.tuples<Row>(sql, session, after, all ? 0 : 1, limit).map(fromRow)
+  return select(
+    db,
+    'WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?',
+    session,
+    after,
+    all ? 0 : 1,
+    limit,
+  )
 }

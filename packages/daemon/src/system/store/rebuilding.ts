@@ -27,8 +27,8 @@ export function bookmarksIn(db: Database, session: string): Bookmark[] {
 
 export function deleteDerived(db: Database, session: string): void {
   deleteTokens(db, session)
-  db.run('DELETE FROM entries WHERE session = ?', session)
-  db.run('DELETE FROM messages WHERE session = ?', session)
+  for (const table of ['entries', 'messages', 'packs', 'compacted'])
+    db.run(`DELETE FROM ${table} WHERE session = ?`, session)
 }
 
 /** By the entry's key, or by time where the new reader names its entries differently. */

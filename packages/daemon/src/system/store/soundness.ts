@@ -1,5 +1,6 @@
 import { type Compressed, decompress, verified } from './compression.ts'
 import type { Database } from './database.ts'
+import { LACKS_PACK } from './packs.ts'
 
 /** By table. */
 export const JSON_COLUMNS: Readonly<Record<string, string[]>> = {
@@ -19,6 +20,7 @@ export const JSON_COLUMNS: Readonly<Record<string, string[]>> = {
 
 const COMPRESSED = `
   SELECT brotli, size, NULL AS hash FROM chunks
+  UNION ALL SELECT brotli, size, NULL FROM packs
   UNION ALL SELECT brotli, size, lower(hex(digest)) FROM pieces
   UNION ALL SELECT brotli, size, hash FROM blobs WHERE hash NOT IN (SELECT hash FROM blob_roots)
   UNION ALL SELECT brotli, size, hash FROM snapshots WHERE hash NOT IN (SELECT hash FROM snapshot_roots)`
@@ -26,6 +28,8 @@ const COMPRESSED = `
 const MISSING_PIECE = `
   SELECT 1 FROM (SELECT child AS id FROM piece_links UNION ALL SELECT piece FROM blob_roots UNION ALL SELECT piece FROM snapshot_roots)
   WHERE id NOT IN (SELECT id FROM pieces)`
+
+const MISSING_PACK = `SELECT 1 FROM messages WHERE ${LACKS_PACK}`
 
 const GARBLED_JSON = Object.entries(JSON_COLUMNS)
   .flatMap(([table, columns]) => columns.map((column) => `SELECT 1 FROM ${table} WHERE NOT json_valid(${column})`))
@@ -39,7 +43,7 @@ export function isSound({ connection }: Database): boolean {
       const content = decompress(row)
       if (row.hash !== null) verified(content, row.hash)
     }
-    return [MISSING_PIECE, GARBLED_JSON].every((sql) => connection.prepare(sql).get() === undefined)
+    return [MISSING_PIECE, MISSING_PACK, GARBLED_JSON].every((sql) => connection.prepare(sql).get() === undefined)
   } catch {
     return false
   }

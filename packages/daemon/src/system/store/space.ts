@@ -59,7 +59,10 @@ const SNAPSHOT_BYTES = blobBytes(
   `UNION ALL SELECT project, length(brotli) FROM taken JOIN snapshots USING (hash)
    UNION ALL SELECT project, length(brotli) FROM lists JOIN pieces USING (id)`,
 )
-const MESSAGE_BYTES = `SELECT ${PROJECT}, sum(octet_length(parts)) FROM messages ${OF_SESSION} GROUP BY 1`
+const MESSAGE_BYTES = `
+  SELECT ${PROJECT}, sum(bytes)
+  FROM (SELECT session, octet_length(parts) AS bytes FROM messages UNION ALL SELECT session, size FROM packs) ${OF_SESSION}
+  GROUP BY 1`
 const CHUNK_BYTES = `SELECT ${PROJECT}, sum(length(brotli)) FROM chunks ${OF_SESSION} GROUP BY 1`
 
 type Weights = [Project, number][]

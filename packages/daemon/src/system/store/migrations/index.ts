@@ -24,6 +24,7 @@ import { pendingHints } from './023-pending-hints.ts'
 import { headMoves } from './024-head-moves.ts'
 import { travel } from './025-travel.ts'
 import { bases } from './026-bases.ts'
+import { packs } from './027-packs.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -53,4 +54,5 @@ export const migrations: readonly string[] = [
   headMoves,
   travel,
   bases,
+  packs,
 ]

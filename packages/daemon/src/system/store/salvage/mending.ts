@@ -1,5 +1,6 @@
 import type { Session } from '../../../model/session.ts'
 import type { Database } from '../database.ts'
+import { LACKS_PACK } from '../packs.ts'
 
 /** The ids that rows name, of sessions whose own row is gone. */
 export function unknownSessions(db: Database): string[] {
@@ -7,6 +8,11 @@ export function unknownSessions(db: Database): string[] {
     `SELECT session FROM chunks UNION SELECT session FROM messages UNION SELECT session FROM checkpoints
      EXCEPT SELECT id FROM sessions`,
   )
+}
+
+/** Their sessions then lack messages, like any whose rows were lost. */
+export function deleteMessagesOfLostPacks(db: Database): void {
+  db.run(`DELETE FROM messages WHERE ${LACKS_PACK}`)
 }
 
 export function addBareSession(db: Database, identity: Pick<Session, 'id' | 'agent' | 'nativeId'>): void {

@@ -1,7 +1,9 @@
 import { blobsOf, withContents } from '../../../model/snapshot.ts'
 import { hasBlob } from '../blobs.ts'
 import type { Database } from '../database.ts'
+import { messagesMentioning } from '../messages.ts'
 import { linkSnapshot, putSnapshot, readSnapshot } from '../snapshots.ts'
+import { sessionIds } from './mending.ts'
 import { mendPieces } from './pieces.ts'
 
 const SNAPSHOT_LOST = 'Its snapshot was lost when the database was damaged.'
@@ -31,11 +33,10 @@ export async function mendSnapshots(db: Database): Promise<void> {
 /** The sessions whose raw records have lost an image, or may have, where the list of images is itself damaged. */
 export function sessionsLackingImages(db: Database, listIsDamaged: boolean): Set<string> {
   const sessions = db.column<string>(
-    `SELECT session FROM chunks JOIN chunk_images ON chunk = chunks.id WHERE blob NOT IN (SELECT hash FROM blobs)
-     UNION SELECT session FROM messages WHERE ? AND instr(parts, '"type":"image"')`,
-    Number(listIsDamaged),
+    'SELECT session FROM chunks JOIN chunk_images ON chunk = chunks.id WHERE blob NOT IN (SELECT hash FROM blobs)',
   )
-  return new Set(sessions)
+  const showsImage = (session: string): boolean => messagesMentioning(db, session, '"type":"image"').length > 0
+  return new Set([...sessions, ...(listIsDamaged ? sessionIds(db).filter(showsImage) : [])])
 }
 
 /** Rows that can do without what they named stay. The others go. */

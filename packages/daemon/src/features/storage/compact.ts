@@ -1,0 +1,42 @@
+import { giveBackSpace } from '../../history/checkpoints/thinning.ts'
+import { compactionSteps, type Step, uncompactedSessions } from '../../system/store/compaction.ts'
+import type { Database } from '../../system/store/database.ts'
+
+const QUIET_FOR = 86_400_000
+/** Saves wait for one transaction at most, which replaces about this much. */
+const TRANSACTION = { bytes: 1024 * 1024, steps: 64 }
+
+export interface CompactNeeds {
+  db: Database
+  progress(done: number, total: number): void
+}
+
+export function isCompactionDue(db: Database): boolean {
+  return uncompactedSessions(db, Date.now() - QUIET_FOR, 1).length > 0
+}
+
+/** Stores quiet sessions in less room than a save has the time for. It goes on from wherever it was stopped. */
+export async function compact({ db, progress }: CompactNeeds, _: null): Promise<void> {
+  const sessions = uncompactedSessions(db, Date.now() - QUIET_FOR)
+  const steps: Step[] = []
+
+  async function write(): Promise<void> {
+    await db.lock.lull()
+    await db.lock.exclusive(() =>
+      db.transaction(() => {
+        for (const step of steps.splice(0)) step.write()
+      }),
+    )
+  }
+
+  for (const [done, session] of sessions.entries()) {
+    progress(done, sessions.length)
+    for (const step of compactionSteps(db, session)) {
+      steps.push(step)
+      const bytes = steps.reduce((sum, each) => sum + each.bytes, 0)
+      if (bytes >= TRANSACTION.bytes || steps.length >= TRANSACTION.steps) await write()
+    }
+  }
+  if (steps.length > 0) await write()
+  await giveBackSpace(db)
+}
