@@ -133,7 +133,7 @@ if (!current) {
     replace(path, path.endsWith('.cjs') ? asAscii(text.replaceAll(BUILT_AT, builtAt)) : text)
 }
 if (!current || !existsSync(answersFile)) replace(answersFile, await mcpAnswers(common))
-for (const bundle of ['quick', 'cli'])
+for (const bundle of ['quick', 'cli', 'job'])
   if (!current || !existsSync(cacheOf(bundle))) replace(cacheOf(bundle), makeCache(bundle))
 writeFileSync(hashFile, hash)
 

@@ -55,6 +55,8 @@ export interface JobRunner {
     input: Parameters<(typeof jobs)[Name]>[1],
     env?: Environment,
   ): Promise<Awaited<ReturnType<(typeof jobs)[Name]>>>
+  /** Starts a thread ahead of a job that is likely within a minute. */
+  warmUp(): void
   /** Oldest first. */
   running(): RunningJob[]
 }

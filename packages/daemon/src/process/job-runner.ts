@@ -38,7 +38,7 @@ export interface JobRunnerOptions {
 }
 
 /** Gives each job a thread of its own, so that a restore never waits for a push. They take turns to write. */
-export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp(): void; close(): Promise<unknown> } {
+export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {
   const { db, home, env, log, config, onDamage } = options
   const threads: Thread[] = []
   const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
@@ -49,7 +49,7 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { warmUp
   let closed = false
 
   function freeThread(): Thread {
-    const thread = threads.find((each) => !each.isBusy()) ?? createThread(packageFile('dist', 'job.cjs'))
+    const thread = threads.find((each) => !each.isBusy()) ?? createThread(packageFile('bin', 'job.js'))
     if (!threads.includes(thread)) threads.push(thread)
     return thread
   }

@@ -69,6 +69,8 @@ export const restore = operation({
     { session: reference, cwd, agent: name, at: moment, apply, ...options },
   ) {
     const agent = requireAgent(name)
+    // Its thread starts while the session is found and brought up to date.
+    needs.jobs.warmUp()
     const scope = { cwd, dir: options.dir, writesFiles: apply || options.worktree !== undefined }
     const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, ...scope }, moment)
     await snapshotsTaken(needs)
