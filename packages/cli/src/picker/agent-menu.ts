@@ -9,7 +9,7 @@ import type { Preview } from './previews.ts'
 
 const LABEL_WIDTH = 14
 
-export type Agent = Api['overview']['output']['agents'][number]
+export type Agent = Api['agent-choices']['output'][number]
 
 export function usableAgents(agents: Agent[]): Agent[] {
   const restorable = agents.filter(({ restorable }) => restorable)

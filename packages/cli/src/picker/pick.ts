@@ -30,7 +30,7 @@ export async function pick({ cwd, env, terminal }: Cli, client: Client, given: T
   if (!open && given.agent) return given
 
   const catalogue = open ? await savedSessions(client, cwd) : undefined
-  const agents = given.agent ? [] : usableAgents((await client.get('overview', { path: env.PATH })).agents)
+  const agents = given.agent ? [] : usableAgents(await client.get('agent-choices', { path: env.PATH }))
 
   return withScreen({ paint: terminal.paint, warning: stallLine(client) }, async (screen) => {
     const preview = previews(client, screen.refresh)

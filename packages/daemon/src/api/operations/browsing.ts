@@ -19,15 +19,32 @@ export const revision = operation({
   run: ({ db }: { db: Database }) => ({ revision: `${process.pid}:${changeCount(db)}` }),
 })
 
+const CallersPath = z.object({
+  path: z.string().optional().describe("The caller's PATH, to find installed agents on."),
+})
+
+interface BrowsingNeeds {
+  db: Database
+  env: Environment
+  capture: Capture
+}
+
+export const agentChoices = operation({
+  method: 'GET',
+  summary: 'List the agents, with what it takes to choose one',
+  input: CallersPath,
+  async run({ db, env, capture }: BrowsingNeeds, { path }) {
+    await capture.current()
+    return choicesOf(db, path ?? env.PATH)
+  },
+})
+
 export const overview = operation({
   method: 'GET',
   summary: 'Count sessions and threads by project and by agent',
-  input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
-  async run({ db, env, capture }: { db: Database; env: Environment; capture: Capture }, { path }) {
+  input: CallersPath,
+  async run({ db, env, capture }: BrowsingNeeds, { path }) {
     await capture.current()
-    const installed = installedAgents({ PATH: path ?? env.PATH })
-    const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
-    const names = new Set([...agents.map(({ name }) => name), ...counts.keys()])
     const { among, ...totals } = countThreads(db)
     return {
       ...totals,
@@ -36,25 +53,44 @@ export const overview = operation({
         count,
         threads: among('project', value, count),
       })),
-      agents: [...names].map((name) => {
-        const { label, colour = null, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
-        const count = counts.get(name) ?? 0
-        return {
-          name,
-          label: label ?? name,
-          colour,
-          aliases,
-          count,
-          threads: among('agent', name, count),
-          installed: installed.includes(name),
-          restorable: label !== undefined,
-          ...viewAllowance(allowanceOf(db, name)),
-        }
-      }),
+      agents: choicesOf(db, path ?? env.PATH).map((agent) => ({
+        ...agent,
+        threads: among('agent', agent.name, agent.count),
+      })),
       stalls: capture.stalls(),
     }
   },
 })
+
+interface AgentChoice extends ReturnType<typeof viewAllowance> {
+  name: string
+  label: string
+  colour: string | null
+  aliases: readonly string[]
+  /** Of its sessions. */
+  count: number
+  installed: boolean
+  restorable: boolean
+}
+
+/** Ours, and any other tool that has posted sessions. */
+function choicesOf(db: Database, path: string | undefined): AgentChoice[] {
+  const installed = installedAgents({ PATH: path })
+  const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
+  return [...new Set([...agents.map(({ name }) => name), ...counts.keys()])].map((name) => {
+    const { label, colour = null, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
+    return {
+      name,
+      label: label ?? name,
+      colour,
+      aliases,
+      count: counts.get(name) ?? 0,
+      installed: installed.includes(name),
+      restorable: label !== undefined,
+      ...viewAllowance(allowanceOf(db, name)),
+    }
+  })
+}
 
 export const lineage = operation({
   method: 'GET',

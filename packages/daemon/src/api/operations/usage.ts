@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Capture } from '../../history/capture/capture.ts'
-import { GROUPINGS, usageOf } from '../../history/usage/report.ts'
+import { GROUPINGS, type Usage, usageOf } from '../../history/usage/report.ts'
 import type { Database } from '../../system/store/database.ts'
 import { operation } from './operation.ts'
 
@@ -20,6 +20,11 @@ export const usage = operation({
   }),
   async run({ db, capture }: { db: Database; capture: Capture }, { since, ...query }) {
     await capture.current()
-    return db.reading(() => usageOf(db, { ...query, since: since ? Date.parse(since) : undefined }))
+    return db.reading(
+      (): Usage => ({
+        ...usageOf(db, { ...query, since: since ? Date.parse(since) : undefined }),
+        deriving: capture.outdated(),
+      }),
+    )
   },
 })

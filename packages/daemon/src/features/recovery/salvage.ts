@@ -22,6 +22,7 @@ import {
 import { countSessions } from '../../system/store/session-queries.ts'
 import { sessionByNativeId } from '../../system/store/sessions.ts'
 import { outdateSources } from '../../system/store/sources.ts'
+import { recountTokens } from '../../system/store/token-sums.ts'
 import { spareList } from '../forget/spare-list.ts'
 import { mendSessions } from './mend-sessions.ts'
 import { nameLostSessions } from './names.ts'
@@ -48,6 +49,7 @@ export async function salvage(pages: Pages, db: Database, needs: RecoveryNeeds):
   if (salvaged.damaged.size > 0) forgetSyncProgress(db)
   if (salvaged.damaged.has('tokens')) outdateSources(db)
   unindexCarried(db)
+  recountTokens(db)
 
   return {
     time: new Date().toISOString(),

@@ -6,12 +6,13 @@ import type { Logger } from 'pino'
 import type { Session, SessionName } from '../../model/session.ts'
 import type { Stall } from '../../model/stall.ts'
 import type { Agent, Source } from '../../system/agents/agent.ts'
+import { agents } from '../../system/agents/index.ts'
 import { rememberedEnvironment } from '../../system/environment.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import type { Database } from '../../system/store/database.ts'
 import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionById } from '../../system/store/sessions.ts'
-import { outdatedSources, progressOf, recentSources } from '../../system/store/sources.ts'
+import { countOutdated, outdatedSources, progressOf, recentSources } from '../../system/store/sources.ts'
 import type { Recorder } from '../checkpoints/recorder.ts'
 import { createAdmission } from './admission.ts'
 import { openBell } from './bell.ts'
@@ -55,6 +56,8 @@ export interface Capture {
   tick(): void
   progress(): ImportProgress
   waiting(agent: string): number
+  /** How many sessions are still to be derived again. */
+  outdated(): number
   failures(): Failure[]
   /** The agents that are in use while they are not being saved. */
   stalls(): Stall[]
@@ -209,6 +212,7 @@ export function startCapture(options: CaptureOptions): Capture {
     firstSweep.then(() => queue.finished(({ source }) => source.updatedAt >= time))
   // The sessions worth watching are known only once the history is in.
   void savedSince(0).then(presence.refresh).then(survey.run)
+  let outdated: number | undefined
   const warmedUp = Promise.race([logged(warmUp()), delay(A_MOMENT)])
 
   return {
@@ -237,6 +241,11 @@ export function startCapture(options: CaptureOptions): Capture {
     },
     progress: queue.progress,
     waiting: (name) => queue.count(({ agent }) => agent.name === name),
+    outdated() {
+      // Only an upgrade or a recovery outdates a session, and a start follows both.
+      if (outdated !== 0) outdated = countOutdated(db, agents)
+      return outdated
+    },
     failures: failures.list,
     stalls: () => findStalls(db, failures),
     strayOf: survey.strayOf,

@@ -95,6 +95,27 @@ test('a message about the word outranks a newer one that mentions it', async () 
   expect(t.snippets('cache')[0]).toBe('cache the cache')
 })
 
+test('a word that 20,000 messages hold leaves the ranking to the others, or else to what was said', async () => {
+  const t = start()
+  const session = t.transcript()
+  session.prompt('the the the the the the cache')
+  session.prompt('the cache cache and so on and on')
+  session.prompt('the end')
+  session.tool('Bash', { command: 'echo the' }, 'ok')
+  await t.save()
+  t.db.run(
+    `WITH RECURSIVE ids (id) AS (SELECT 1 UNION ALL SELECT id + 1 FROM ids WHERE id < 20000)
+     INSERT INTO search_index (rowid, said, done) SELECT id, 'the hay in a field', '' FROM ids`,
+  )
+  expect(t.snippets('the cache')).toEqual(['the cache cache and so on and on', 'the the the the the the cache'])
+  expect(t.snippets('the')).toEqual([
+    'the end',
+    'the cache cache and so on and on',
+    'the the the the the the cache',
+    expect.stringContaining('echo the'),
+  ])
+})
+
 test('rewound turns surface only when asked for', async () => {
   const t = start()
   const session = t.transcript()

@@ -96,6 +96,8 @@ function* distinctResults(search: Search, perThread: number): Generator<Result> 
   const isCopy = copyDetector(db)
   const titles = new Set<string>()
   const counts = new Map<string, number>()
+  const sessionIn = (thread: Thread | undefined, id: string): Session | undefined =>
+    thread?.sessions.find((each) => each.id === id) ?? sessionById(db, id)
   for (const found of ranking(search)) {
     const { place } = found
     const thread = threadAt(place)
@@ -105,7 +107,7 @@ function* distinctResults(search: Search, perThread: number): Generator<Result> 
       if (place.session) search.spent.add(place.session)
       continue
     }
-    const session = place.session === null ? undefined : sessionById(db, place.session)
+    const session = place.session === null ? undefined : sessionIn(thread, place.session)
     const message = place.kind === 'message' ? messageById(db, place.id) : undefined
     if (place.kind === 'message' && (!session || !message || isCopy(session, message))) continue
     // Each session of a thread may have its title.

@@ -12,7 +12,9 @@ import { toLines } from '../../system/agents/records.ts'
 import { readLines } from '../../system/readers/read-lines.ts'
 import { deleteSession } from '../../system/store/forgotten.ts'
 import { openSession } from '../../system/store/sessions.ts'
-import { outdateSources } from '../../system/store/sources.ts'
+import { countOutdated, outdateSources } from '../../system/store/sources.ts'
+import { recountTokens } from '../../system/store/token-sums.ts'
+import { addTokens } from '../../system/store/tokens.ts'
 import { applyChanges } from '../capture/apply.ts'
 import { rebuildIfOutdated } from '../capture/rebuild.ts'
 import { usageOf } from './report.ts'
@@ -69,10 +71,10 @@ test.each([
   expect(Object.keys(outputs())).toEqual([saved.find(({ session }) => !session.parentNativeId).session.id])
 
   outdateSources(db)
-  expect(usageOf(db, { by: 'day' }).deriving).toBe(saved.length)
+  expect(countOutdated(db, [agent])).toBe(saved.length)
   for (const { session } of saved) rebuildIfOutdated(db, agent, session.nativeId)
   expect(total()).toMatchObject(expected)
-  expect(usageOf(db, { by: 'day' }).deriving).toBe(0)
+  expect(countOutdated(db, [agent])).toBe(0)
 })
 
 // What each real agent recorded of a request with 1,200 tokens of input, 700 of them cached, and 25 + 15 of output.
@@ -263,5 +265,55 @@ describe('Claude Code', () => {
     expect(outputs()).toEqual({ [first.id]: 40 })
     deleteSession(db, first)
     expect(outputs()).toEqual({ [second.id]: 40 })
+  })
+})
+
+describe('days are summed as their requests are', () => {
+  const HOUR = 60 * MINUTE
+
+  /** One token every 25 minutes for three days, in turns for two agents. */
+  function spend(db, start: number) {
+    const sessions = ['codex', 'claude-code', 'codex'].map((agent, at) =>
+      openSession(db, agent, `${start} ${at}`, start),
+    )
+    const times = Array.from({ length: 173 }, (_, at) => start + at * 25 * MINUTE)
+    times.forEach((time, at) => {
+      const request = { key: `${time}`, time, input: 0, output: 1, cacheRead: 0, cacheWrite: 0 }
+      addTokens(db, sessions[at % 3].id, [request])
+    })
+    return { sessions, times }
+  }
+  function byDate(times: number[], offset: number) {
+    const counts = {}
+    for (const time of times) {
+      const date = new Date(time + offset * MINUTE).toISOString().slice(0, 10)
+      counts[date] = (counts[date] ?? 0) + 1
+    }
+    return counts
+  }
+
+  test.each([-600, 1, 345])('%i minutes east, from any moment', (utcOffset) => {
+    const { db, outputs } = setting('codex')
+    // A quarter is dated by its start.
+    const { times } = spend(db, NOON)
+    for (const since of [0, NOON + 26 * MINUTE, NOON + 40 * HOUR]) {
+      const quarters = times.filter((time) => time >= since).map((time) => time - (time % (15 * MINUTE)))
+      expect(outputs('day', { utcOffset, since })).toEqual(byDate(quarters, utcOffset))
+    }
+  })
+
+  test('after a session is deleted, and after a recount', () => {
+    const { db, outputs } = setting('codex')
+    const { sessions, times } = spend(db, NOON)
+    db.run('DELETE FROM sessions WHERE id = ?', sessions[0].id)
+    const left = byDate(
+      times.filter((_, at) => at % 3 > 0),
+      60,
+    )
+    expect(outputs('day', { utcOffset: 60 })).toEqual(left)
+    recountTokens(db)
+    expect(outputs('day', { utcOffset: 60 })).toEqual(left)
+    db.run('DELETE FROM sessions')
+    expect(db.all('SELECT * FROM token_sums')).toEqual([])
   })
 })

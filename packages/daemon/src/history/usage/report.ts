@@ -1,7 +1,6 @@
 import { sumOf, type Tokens } from '../../model/tokens.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
-import { countOutdated } from '../../system/store/sources.ts'
 import { type Spending, spendingBy, titlesOf } from '../../system/store/token-queries.ts'
 import { MICROS } from '../../system/store/tokens.ts'
 import { allowanceOf, viewAllowance } from './allowance.ts'
@@ -44,7 +43,7 @@ export interface Usage {
   deriving: number
 }
 
-export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery): Usage {
+export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery): Omit<Usage, 'deriving'> {
   const spending = spendingBy(db, by, since, utcOffset)
   const groups = new Map<string | null, Spending[]>()
   for (const each of spending) if (!groups.get(each.key)?.push(each)) groups.set(each.key, [each])
@@ -65,7 +64,6 @@ export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery):
       return { agent, ...viewAllowance(allowanceOf(db, agent)), ...total }
     }),
     rows,
-    deriving: countOutdated(db, agents),
   }
 }
 

@@ -70,8 +70,9 @@ export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
   return db.all(`${SELECT_SESSIONS} WHERE restored_from = ? ORDER BY started_at`, id)
 }
 
+/** The copies, and their origins. */
 export function restoredSessionIds(db: Database): string[] {
-  return db.column('SELECT id FROM sessions WHERE restored_from IS NOT NULL')
+  return db.tuples<string[]>('SELECT id, restored_from FROM sessions WHERE restored_from IS NOT NULL').flat()
 }
 
 /** A restore that fails may leave its copy named, and empty. */

@@ -1,5 +1,6 @@
 import type { Tokens } from '../../model/tokens.ts'
 import type { Database } from './database.ts'
+import { dailySums, type Sums } from './token-sums.ts'
 import { QUARTER } from './tokens.ts'
 
 const KEYS = {
@@ -26,13 +27,17 @@ export interface Spending extends Tokens {
   micros: number
 }
 
-type Row = [agent: string, key: Spending['key'], number, number, number, number, number]
+type Row = [agent: string, key: Spending['key'], ...Sums]
 
-/** What each agent has spent since a time, for each value of a key. */
+/** What each agent has spent since a time, for each value of a key. A value may come in several parts. */
 export function spendingBy(db: Database, key: keyof typeof KEYS, since: number, utcOffset?: number): Spending[] {
+  const [quarter, zone] = [Math.floor(since / QUARTER), zoneFor(db, utcOffset)]
+  const days = key === 'day' ? dailySums(db, quarter + 1, zone) : undefined
   const rows = db.tuples<Row>(
     `WITH spent (quarter, session, model, input, output, cache_read, cache_write, cost) AS (
-       SELECT quarter, session, model, input, output, cache_read, cache_write, cost FROM tokens WHERE quarter > :quarter
+       SELECT quarter, session, model, input, output, cache_read, cache_write, cost
+       FROM tokens
+       WHERE ${days ? 'false' : 'quarter > :quarter'}
        UNION ALL
        SELECT quarter, session, model, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
        FROM tokens, json_each(requests)
@@ -42,9 +47,9 @@ export function spendingBy(db: Database, key: keyof typeof KEYS, since: number, 
      FROM spent CROSS JOIN sessions ON sessions.id = spent.session
      WHERE input + output + cache_read + cache_write + cost > 0
      GROUP BY 2, 1`,
-    { since, quarter: Math.floor(since / QUARTER), zone: zoneFor(db, utcOffset) },
+    { since, quarter, zone },
   )
-  return rows.map(([agent, key, input, output, cacheRead, cacheWrite, micros]) => ({
+  return [...rows, ...(days ?? [])].map(([agent, key, input, output, cacheRead, cacheWrite, micros]) => ({
     agent,
     key,
     input,

@@ -25,6 +25,7 @@ import { headMoves } from './024-head-moves.ts'
 import { travel } from './025-travel.ts'
 import { bases } from './026-bases.ts'
 import { packs } from './027-packs.ts'
+import { tokenSums } from './028-token-sums.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -55,4 +56,5 @@ export const migrations: readonly string[] = [
   travel,
   bases,
   packs,
+  tokenSums,
 ]
