@@ -141,9 +141,6 @@ importers:
       marked:
         specifier: ^18.4.2
         version: 18.4.2
-      node-cron:
-        specifier: ^4.6.0
-        version: 4.6.0
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
@@ -1183,10 +1180,6 @@ packages:
   node-abi@3.107.0:
     resolution: {integrity: sha512-9rVZaxaRpY989jQiFYX0MApfv+WClSEQRf3iVk0fDCRmXLvhDhs8JxY0pW7YZZTkuTFeTpteCUAYWnx23w4IBA==}
     engines: {node: '>=10'}
-
-  node-cron@4.6.0:
-    resolution: {integrity: sha512-Si/bzYiKRHOB8/a99T2+SDGN582ONDMSTlJr5oCkT6GtnqPjZ2s10eoQRYkW9ZHwjVxONL+W8Fb+qR0AHMQsdg==}
-    engines: {node: '>=20'}
 
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
@@ -2295,8 +2288,6 @@ snapshots:
   node-abi@3.107.0:
     dependencies:
       semver: 7.8.6
-
-  node-cron@4.6.0: {}
 
   obug@2.2.1: {}
 

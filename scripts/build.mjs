@@ -72,9 +72,8 @@ const common = {
   minifySyntax: true,
   lineLimit: 200,
   legalComments: 'external',
-  // node-cron reads import.meta.url as it loads, and CommonJS has none.
-  banner: { js: `"use strict";const BUNDLE_URL=require("node:url").pathToFileURL(__filename).href;` },
-  define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}`, 'import.meta.url': 'BUNDLE_URL' },
+  banner: { js: '"use strict";' },
+  define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}` },
   plugins: [englishZod, leanCommander, separate('chrono', 'relay')],
   // A bundle that runs from its code cache has no `import()`.
   supported: { 'dynamic-import': false },

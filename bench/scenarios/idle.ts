@@ -6,7 +6,8 @@ import type { Scenario } from './scenario.ts'
 
 /** The daemon releases memory up to 20 seconds after the last work, and V8 tidies its heap once more 40 after that. */
 const SETTLE = 70_000
-const WINDOW = 30_000
+/** A whole number of each period: the sweep's thirty seconds, and the minute. */
+const WINDOW = 60_000
 const BARE_MEMORY = 'process.memoryUsage.rss() / 1e6'
 
 export const idle: Scenario = async (stage) => {
@@ -14,8 +15,8 @@ export const idle: Scenario = async (stage) => {
   const { share, megabytes } = await idleUsage(stage)
   const floor = { name: 'bare Node', value: Number(await stage.node(['-p', BARE_MEMORY])) }
   return [
-    { name: 'idle, share of a core', value: share, unit: '%', target: { atMost: 0.5 } },
-    { name: 'idle, memory after the import', value: megabytes, unit: 'MB', floor, target: { atMost: 100 } },
+    { name: 'idle, share of a core', value: share, unit: '%', target: { atMost: 0.1 } },
+    { name: 'idle, memory after the import', value: megabytes, unit: 'MB', floor, target: { atMost: 70 } },
   ]
 }
 

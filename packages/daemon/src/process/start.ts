@@ -110,7 +110,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
       return delay(LAST_ANSWERS)
     }),
     async stop() {
-      await unschedule()
+      unschedule()
       await server.close()
       await jobs.close()
       await everything.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))

@@ -84,6 +84,7 @@ export interface CaptureOptions {
 export function startCapture(options: CaptureOptions): Capture {
   const { db, env, exclusion, home, log, recorder, rebuild, onSessionSeen = () => {}, onFailure } = options
   const stores = agentStores(env, rememberedEnvironment(home))
+  let isBlind = false
   const stopping = new AbortController()
   const failures = trackFailures(log, onFailure)
   const admission = createAdmission({ db, exclusion, find })
@@ -134,6 +135,7 @@ export function startCapture(options: CaptureOptions): Capture {
   }
 
   function cannotWatch(err: unknown, agent?: string): void {
+    isBlind = true
     log.warn({ err, agent }, 'could not watch; hooks and the sweep still save')
   }
 
@@ -235,7 +237,7 @@ export function startCapture(options: CaptureOptions): Capture {
     },
     tick() {
       drain()
-      for (const job of sweep.slice()) queue.add(job)
+      for (const job of sweep.slice(isBlind)) queue.add(job)
       stopDeadSessions(db)
       survey.runIfDue()
     },

@@ -1,14 +1,18 @@
 import type { Job } from './queue.ts'
 import type { AgentStore, KnownStores } from './stores.ts'
 
-/** A source costs an idle daemon about 70 µs, and this many every five seconds keep it well under 0.5% of a core. */
 const SLICE = 100
+/** A source costs about 0.1 ms. A slice that finds nothing skips a turn for this many, to keep idling under 0.1% of a core. */
+const SOURCES_A_REST = 20
 
 /** Goes through every agent's store, for what hooks and watcher missed. */
 export interface Sweep {
   all(): Promise<Job[]>
-  /** The next few sources of the stores that exist, so that an idle daemon costs the same however much history there is. */
-  slice(): Job[]
+  /**
+   * The next few sources of the stores that exist, so that an idle daemon costs the same however much history there is.
+   * Unless it is `urgent`, a sweep that finds nothing slows down.
+   */
+  slice(urgent: boolean): Job[]
 }
 
 /** `onListed` is called after each agent's store has been gone through, with what stopped that, if anything. */
@@ -29,31 +33,34 @@ export function createSweep(
     }
   }
 
-  function take(jobs: Generator<Job>): { unsaved: Job[]; done: boolean } {
+  function take(jobs: Generator<Job>): { unsaved: Job[]; taken: number } {
     const unsaved: Job[] = []
     for (let taken = 0; taken < SLICE; taken++) {
       const next = jobs.next()
-      if (next.done) return { unsaved, done: true }
+      if (next.done) return { unsaved, taken }
       if (isUnsaved(next.value)) unsaved.push(next.value)
     }
-    return { unsaved, done: false }
+    return { unsaved, taken: SLICE }
   }
 
   let round = everything(stores.present)
+  let rests = 0
   return {
     async all() {
       const jobs = everything(() => stores.all)
       const found: Job[] = []
       for (;;) {
-        const { unsaved, done } = take(jobs)
+        const { unsaved, taken } = take(jobs)
         found.push(...unsaved)
-        if (done) return found
+        if (taken < SLICE) return found
         await new Promise(setImmediate)
       }
     },
-    slice() {
-      const { unsaved, done } = take(round)
-      if (done) round = everything(stores.present)
+    slice(urgent) {
+      if (rests-- > 0 && !urgent) return []
+      const { unsaved, taken } = take(round)
+      if (taken < SLICE) round = everything(stores.present)
+      rests = unsaved.length > 0 ? 0 : Math.floor(taken / SOURCES_A_REST)
       return unsaved
     },
   }
