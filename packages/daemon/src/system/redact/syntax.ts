@@ -30,12 +30,13 @@ export function syntaxFinder(syntaxes: Syntax[]): (text: string) => Span[] {
 
 /** One pass that looks up each three characters in a table, so that its cost does not grow with the number of hints. */
 function hintFinder(syntaxes: Syntax[]): (text: string) => Syntax[] {
-  const isTaken = new Uint8Array(0x8000)
+  /** By slot, the bytes that may come before its three: most words that end as a hint does differ there. */
+  const mayPrecede = new Int32Array(0x8000)
   const bySlot = new Map<number, [string, Syntax][]>()
   for (const syntax of syntaxes) {
     for (const hint of syntax.hints) {
       const slot = lowBytesOf(hint).reduce(nextSlot, 0)
-      isTaken[slot] = 1
+      mayPrecede[slot] = (mayPrecede[slot] ?? 0) | (hint.length > 3 ? bitOf(hint.charCodeAt(hint.length - 4)) : ~0)
       bySlot.set(slot, [...(bySlot.get(slot) ?? []), [hint, syntax]])
     }
   }
@@ -44,9 +45,9 @@ function hintFinder(syntaxes: Syntax[]): (text: string) => Syntax[] {
     const bytes = lowBytesOf(text)
     for (let at = 0, slot = 0; at < bytes.length; at++) {
       slot = nextSlot(slot, bytes[at] ?? 0)
-      if (isTaken[slot] === 0) continue
+      const bits = mayPrecede[slot] ?? 0
+      if (bits === 0 || (at >= 3 && (bits & bitOf(bytes[at - 3] ?? 0)) === 0)) continue
       for (const [hint, syntax] of bySlot.get(slot) ?? []) {
-        if (hint.charCodeAt(0) !== bytes[at + 1 - hint.length]) continue
         if (text.endsWith(hint, at + 1) && !hinted.includes(syntax)) hinted.push(syntax)
       }
     }
@@ -57,4 +58,8 @@ function hintFinder(syntaxes: Syntax[]): (text: string) => Syntax[] {
 /** It depends on the last three bytes alone. */
 function nextSlot(slot: number, byte: number): number {
   return ((slot << 5) ^ byte) & 0x7fff
+}
+
+function bitOf(byte: number): number {
+  return 1 << (byte & 31)
 }
