@@ -11,7 +11,10 @@ export interface ParseRequest {
  * Parses on a second thread, which leaves the first to SQLite and to requests. If the thread fails, for whatever reason,
  * its work and all later work is done here, where an error belongs to one source.
  */
-export function parseOn(thread: Thread, onFailure: (error: unknown) => void): BatchParser {
+export function parseOn(
+  thread: Thread,
+  onFailure: (error: unknown) => void,
+): (...batch: Parameters<BatchParser>) => Promise<ParsedBatch> {
   let failed = false
   return async (agent, readerState, lines) => {
     // Copied first, since a view would take the whole of its buffer along.

@@ -9,7 +9,7 @@ import type { Database } from '../../system/store/database.ts'
 import { type Commit, groupCommit } from '../../system/store/group-commit.ts'
 import { clearSkipped, countSkipped, OVERSIZED_KIND } from '../../system/store/health.ts'
 import { supersedeImport } from '../../system/store/imports.ts'
-import { openSession } from '../../system/store/sessions.ts'
+import { openSession, sessionByNativeId } from '../../system/store/sessions.ts'
 import { linkSideFile } from '../../system/store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../../system/store/sources.ts'
 import { applyPrepared, type Response } from './apply.ts'
@@ -64,12 +64,15 @@ export async function saveSource(
   }
 
   if (!admits([])) return undefined
-  return commit(() => {
-    const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
-    if (!progress.caughtUp) saveProgress(db, session.id, { ...progress, caughtUp: true })
-    const continues = before?.caughtUp && before.generation === progress.generation
-    return { session, response, previousSave: continues ? before.savedAt : undefined }
-  })
+  const session = progress.caughtUp
+    ? sessionByNativeId(db, agent.name, source.nativeId)
+    : await commit(() => {
+        const opened = openSession(db, agent.name, source.nativeId, source.updatedAt)
+        saveProgress(db, opened.id, { ...progress, caughtUp: true })
+        return opened
+      })
+  const continues = before?.caughtUp && before.generation === progress.generation
+  return session && { session, response, previousSave: continues ? before.savedAt : undefined }
 }
 
 function freshProgress(agent: Agent, generation: number): Omit<Progress, 'source' | 'caughtUp'> {

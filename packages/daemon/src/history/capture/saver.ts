@@ -17,6 +17,9 @@ import { isOutdated, type Rebuild } from './rebuild.ts'
 import { type AnnouncedResponses, justResponded } from './responses.ts'
 import { type Saved, saveSource } from './save.ts'
 
+/** Commits wait until the second thread is down to this many batches, which keep it busy while they run. */
+const WORK_IN_HAND = 8
+
 export interface SaverOptions {
   db: Database
   log: Logger
@@ -34,11 +37,16 @@ export interface SaverOptions {
 /** Does one job of the queue: saves the source and acts on what it shows. A failure is noted, never thrown. */
 export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
   const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
-  const commit = groupCommit(db)
+  let parsing = 0
+  const commit = groupCommit(db, () => parsing > WORK_IN_HAND)
   const inThread = parseOn(createThread(packageFile('dist', 'parse.cjs')), (err) =>
     log.warn({ err }, 'the import goes on without its second thread'),
   )
-  const parser: BatchParser = (...batch) => (isImporting() ? inThread(...batch) : parseBatch(...batch))
+  const parser: BatchParser = (...batch) => {
+    if (!isImporting()) return parseBatch(...batch)
+    parsing++
+    return inThread(...batch).finally(() => parsing--)
+  }
 
   async function save(job: Job): Promise<Saved | undefined> {
     const { agent, source } = job

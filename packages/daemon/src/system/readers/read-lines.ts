@@ -10,12 +10,19 @@ const MAX_NAME_LENGTH = 4096
 /** What some raw lines mean. A record that is damaged, or that trips its reader, costs only itself. */
 export function readLines(reader: Reader, lines: Buffer): Change[] {
   const changes: Change[] = []
-  const skip = (kind: string): number => changes.push({ type: 'unknown', kind })
+  forEachChange(reader, lines, (change) => changes.push(change))
+  return changes
+}
+
+/** The same, a change at a time, so that a record's long texts need not outlive it. */
+export function forEachChange(reader: Reader, lines: Buffer, take: (change: Change) => void): void {
+  const skip = (kind: string): void => take({ type: 'unknown', kind })
 
   function add(change: Change): void {
+    const wasTooDeep = change.type === 'entry' && change.message && dropDeepInputs(change.message)
     if (change.type === 'facts' && hasLongName(change)) skip(OVERSIZED_KIND)
-    else changes.push(change)
-    if (change.type === 'entry' && change.message && dropDeepInputs(change.message)) skip(TOO_DEEP_KIND)
+    else take(change)
+    if (wasTooDeep) skip(TOO_DEEP_KIND)
   }
 
   for (const record of parseRecords(lines)) {
@@ -27,7 +34,6 @@ export function readLines(reader: Reader, lines: Buffer): Change[] {
       skip(`(unreadable: ${error instanceof Error ? error.name : 'error'})`)
     }
   }
-  return changes
 }
 
 /** These go into the session's own row, which every listing reads. */

@@ -4,6 +4,9 @@ import { type Index, indexRows, type Unindexed } from './search-index.ts'
 /** Runs `write` in a transaction, and resolves once that is committed. `write` may be rolled back and run again. */
 export type Commit = <T>(write: (index: Index) => T) => Promise<T>
 
+/** The longest that a write waits for others to share its transaction. */
+const PATIENCE = 40
+
 interface Member {
   /** Gives the way to hand over its result. */
   write(index: Index): () => void
@@ -11,14 +14,29 @@ interface Member {
 }
 
 /**
- * The writes of one turn of the event loop share a transaction, so the further an import falls behind, the cheaper each
- * gets: every commit rewrites the same index pages and adds a segment to the search index.
+ * The writes of one turn of the event loop share a transaction, and so do those that follow while `isMoreComing`. That makes
+ * each cheaper: every commit rewrites the same index pages and adds a segment to the search index.
  */
-export function groupCommit(db: Database): Commit {
+export function groupCommit(db: Database, isMoreComing = (): boolean => false): Commit {
   const waiting: Member[] = []
+  let deadline: NodeJS.Timeout | undefined
+  let isDue = false
+
+  function close(): void {
+    clearTimeout(deadline)
+    isDue = true
+    setImmediate(() =>
+      db.lock.whenFree(() => {
+        isDue = false
+        commit(db, waiting.splice(0))
+      }),
+    )
+  }
+
   return (write) =>
     new Promise((resolve, reject) => {
-      if (waiting.length === 0) setImmediate(() => db.lock.whenFree(() => commit(db, waiting.splice(0))))
+      if (!isDue && !isMoreComing()) close()
+      else if (waiting.length === 0) deadline = setTimeout(close, PATIENCE)
       waiting.push({
         reject,
         write(index) {

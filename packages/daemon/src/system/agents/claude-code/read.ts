@@ -6,6 +6,7 @@ import { type Message, only, partsOf, textOf } from '../../../model/message.ts'
 import { planIn, planTitle } from '../../../model/plan-prompt.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
+import { compiled } from '../compiled.ts'
 import { below } from '../record-chain.ts'
 import { tagged } from '../tagged.ts'
 import { actionOf, QUESTIONS } from './actions.ts'
@@ -19,6 +20,8 @@ import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
 
 const MAX_STEP_RECORDS = 256
 const MAX_TITLES = 20
+
+const chainRecordIn = compiled(ChainRecord)
 
 const State = z.object({
   /** Whether this is a subagent's transcript. Unset before the first chain record. */
@@ -54,7 +57,7 @@ export function reader(saved: unknown = {}): Reader {
     state: () => state,
     read(raw) {
       const type = isObject(raw) && typeof raw.type === 'string' ? raw.type : '(no type)'
-      const chain = isObject(raw) && 'uuid' in raw ? ChainRecord.safeParse(raw).data : undefined
+      const chain = isObject(raw) && 'uuid' in raw ? chainRecordIn(raw) : undefined
       if (chain) return readChain(state, chain)
       if (BOOKKEEPING.test(type)) return []
       const side = SideRecord.safeParse(raw).data

@@ -20,35 +20,37 @@ const isForeign = (block: unknown): boolean =>
   !KNOWN_BLOCKS.includes(block.type) &&
   (block.type !== 'image' || (isObject(block.source) && block.source.type !== 'base64'))
 
-const Block = z
-  .discriminatedUnion('type', [
-    TextBlock,
-    ImageBlock,
-    z.object({
-      type: z.literal('document'),
-      title: optionalText,
-      source: lenient(
-        z.object({
-          type: optionalText,
-          media_type: optionalText,
-          url: optionalText,
-          data: optionalText,
-          content: lenient(z.union([z.string(), z.array(Inner)])),
-        }),
-      ),
-    }),
-    z.object({ type: z.literal('thinking'), thinking: z.string() }),
-    z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown().optional() }),
-    z.object({
-      type: z.literal('tool_result'),
-      tool_use_id: z.string(),
-      content: z.union([z.string(), z.array(Inner)]).catch(''),
-      is_error: optionalFlag,
-    }),
-    Other,
-    z.object({ type: z.literal('malformed') }),
-  ])
-  .catch(({ value }) => (isForeign(value) ? other : { type: 'malformed' as const }))
+const KnownBlock = z.discriminatedUnion('type', [
+  TextBlock,
+  ImageBlock,
+  z.object({
+    type: z.literal('document'),
+    title: optionalText,
+    source: lenient(
+      z.object({
+        type: optionalText,
+        media_type: optionalText,
+        url: optionalText,
+        data: optionalText,
+        content: lenient(z.union([z.string(), z.array(Inner)])),
+      }),
+    ),
+  }),
+  z.object({ type: z.literal('thinking'), thinking: z.string() }),
+  z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.unknown().optional() }),
+  z.object({
+    type: z.literal('tool_result'),
+    tool_use_id: z.string(),
+    content: z.union([z.string(), z.array(Inner)]).catch(''),
+    is_error: optionalFlag,
+  }),
+  Other,
+  z.object({ type: z.literal('malformed') }),
+])
+const Block = z.union([
+  KnownBlock,
+  z.unknown().transform((block) => (isForeign(block) ? other : { type: 'malformed' as const })),
+])
 export type Block = z.infer<typeof Block>
 
 export const Content = z.union([z.string(), z.array(Block)])

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { parseTime } from '../../../model/time.ts'
+import { compiled } from '../compiled.ts'
 import { lenient, optionalText } from '../lenient.ts'
 import { Dollars, type Request, TokenCount, type TokenReader } from '../token-reader.ts'
 
@@ -21,6 +22,7 @@ const Reply = z.object({
     }),
   }),
 })
+const replyIn = compiled(Reply)
 
 /** Running totals since `startTime`, with those of subagents. */
 const CostState = z.object({
@@ -46,7 +48,7 @@ export const tokens: TokenReader<State> = {
 }
 
 function readReply(record: Record<string, unknown>, state: State): Request[] {
-  const reply = Reply.safeParse(record).data
+  const reply = replyIn(record)
   if (!reply) return []
   const { id = reply.uuid, model, usage } = reply.message
   if (state.reply?.id !== id) state.reply = { id, time: parseTime(reply.timestamp) }
