@@ -70,6 +70,8 @@ test('a compacted session goes on, and is compacted again', async () => {
   expect(isCompactionDue(db)).toBe(true)
   await run()
   expect(wordsOf(all())).toEqual([...before, 'more', 'done'])
+  expect(db.value('SELECT count(DISTINCT segid) FROM search_index_idx')).toBe(1)
+  for (const word of ['first', 'more']) expect(searchHistory(db, word, { limit: 5 })).toHaveLength(1)
 })
 
 test('a compacted session is derived again, and compacted again', async () => {

@@ -1,10 +1,14 @@
 import { giveBackSpace } from '../../history/checkpoints/thinning.ts'
 import { compactionSteps, type Step, uncompactedSessions } from '../../system/store/compaction.ts'
 import type { Database } from '../../system/store/database.ts'
+import { mergeIndex } from '../../system/store/search-index.ts'
+import { countSessions } from '../../system/store/session-queries.ts'
 
 const QUIET_FOR = 86_400_000
 /** Saves wait for one transaction at most, which replaces about this much. */
 const TRANSACTION = { bytes: 1024 * 1024, steps: 64 }
+/** Merging rewrites the whole search index, so it is for a run that takes in this share of the sessions, as after an import. */
+const WORTH_MERGING = 0.25
 
 export interface CompactNeeds {
   db: Database
@@ -38,5 +42,13 @@ export async function compact({ db, progress }: CompactNeeds, _: null): Promise<
     }
   }
   if (steps.length > 0) await write()
+  if (sessions.length > WORTH_MERGING * countSessions(db)) await mergeInSteps(db)
   await giveBackSpace(db)
+}
+
+async function mergeInSteps(db: Database): Promise<void> {
+  for (let step = 0; ; step++) {
+    await db.lock.lull()
+    if (!(await db.lock.exclusive(() => mergeIndex(db, step === 0)))) return
+  }
 }

@@ -4,6 +4,8 @@ import { type MessageRow, toRow } from './message-row.ts'
 import { messagesOf } from './messages.ts'
 import { unabridger } from './whole-messages.ts'
 
+const PAGES_A_STEP = 200
+
 export type Unindexed = [id: number, row: MessageRow]
 
 /** Sees to it that some messages are indexed before their transaction ends. */
@@ -51,6 +53,16 @@ export function indexTails(db: Database, session: string): void {
 /** Call it while the session's messages still exist. Their words stay in the file until `compactIndex`. */
 export function unindexSession(db: Database, session: string): void {
   db.run('DELETE FROM search_index WHERE rowid IN (SELECT id FROM messages WHERE session = ?)', session)
+}
+
+/** One short step of merging the index into a single segment. Says whether it found any work. */
+export function mergeIndex(db: Database, isFirstStep: boolean): boolean {
+  const changes = (): number => db.value('SELECT total_changes()') ?? 0
+  const before = changes()
+  // A negative number begins a merge of all segments, and a positive one goes on with it.
+  const pages = isFirstStep ? -PAGES_A_STEP : PAGES_A_STEP
+  db.run(`INSERT INTO search_index (search_index, rank) VALUES ('merge', ?)`, BigInt(pages))
+  return changes() - before > 1
 }
 
 /** Rewrites the whole index without the words of what has left it. */
