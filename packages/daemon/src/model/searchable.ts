@@ -15,11 +15,13 @@ export interface Searchable {
 }
 
 export function searchable({ parts }: Message): Searchable {
-  return { said: parts.flatMap(saidIn).join('\n'), done: parts.flatMap(doneIn).join('\n') }
-}
-
-function saidIn(part: Part): string[] {
-  return part.type === 'text' || part.type === 'summary' ? [part.text] : []
+  const said: string[] = []
+  const done: string[] = []
+  for (const part of parts) {
+    if (part.type === 'text' || part.type === 'summary') said.push(part.text)
+    else for (const text of doneIn(part)) done.push(text)
+  }
+  return { said: said.join('\n'), done: done.join('\n') }
 }
 
 function doneIn(part: Part): string[] {

@@ -19,6 +19,8 @@ import { type Saved, saveSource } from './save.ts'
 
 /** Commits wait until the second thread is down to this many batches, which keep it busy while they run. */
 const WORK_IN_HAND = 8
+/** Room for the garbage of a whole batch. */
+const YOUNG_HEAP_MB = 24
 
 export interface SaverOptions {
   db: Database
@@ -39,7 +41,7 @@ export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved 
   const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
   let parsing = 0
   const commit = groupCommit(db, () => parsing > WORK_IN_HAND)
-  const inThread = parseOn(createThread(packageFile('dist', 'parse.cjs')), (err) =>
+  const inThread = parseOn(createThread(packageFile('dist', 'parse.cjs'), YOUNG_HEAP_MB), (err) =>
     log.warn({ err }, 'the import goes on without its second thread'),
   )
   const parser: BatchParser = (...batch) => {

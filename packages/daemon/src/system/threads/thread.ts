@@ -25,14 +25,14 @@ export interface Thread {
   end(): Promise<unknown>
 }
 
-export function createThread(bundle: string): Thread {
+export function createThread(bundle: string, youngHeapMb = YOUNG_HEAP_MB): Thread {
   // Not a Set, whose discarded tables would keep every result until a full collection: 50 MB in an import.
   let calls: ((error: unknown) => void)[] = []
   let worker: Worker | undefined
   let lingering: NodeJS.Timeout | undefined
 
   function start(): Worker {
-    const options = { workerData: build.builtAt, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } }
+    const options = { workerData: build.builtAt, resourceLimits: { maxYoungGenerationSizeMb: youngHeapMb } }
     const started = new Worker(bundle, options)
     const died = (error: Error): unknown => started === worker && end(error)
     return started.on('error', died).on('exit', (code) => died(new Error(`A thread exited with code ${code}.`)))

@@ -33,6 +33,7 @@ export function notificationsIn(text: string): Element[] {
 export function readJobs(jobs: Jobs, record: ChainRecord, message: Message | undefined, time?: number): Change[] {
   const results = message ? partsOf([message], 'tool_result') : []
   for (const result of results) noteLaunch(jobs, record, result)
+  if (jobs.length === 0) return []
   const { type, taskId, status } = record.attachment ?? {}
   const reports = type === 'task_status' ? [[taskId, status]] : results.flatMap((result) => reportsIn(record, result))
   return reports.flatMap(([id, status]) => {

@@ -10,32 +10,42 @@ export function blocksOf(content: Content): Block[] {
 }
 
 export function partsOfContent(content: Content): Part[] {
-  return blocksOf(content).flatMap((block): Part | [] => {
-    switch (block.type) {
-      case 'text':
-        return block.text.trim() ? { type: 'text', text: block.text } : []
-      case 'thinking':
-        return block.thinking.trim() ? { type: 'reasoning', text: block.thinking } : []
-      case 'image':
-        return { type: 'image', mediaType: block.source.media_type, data: block.source.data }
-      case 'document':
-        return documentOf(block)
-      case 'tool_use': {
-        const { id, name, input } = block
-        return { type: 'tool_call', id, name, input, action: actionOf(name, input) }
-      }
-      case 'tool_result':
-        return resultOf(block)
-      default:
-        return []
+  // Every record passes here, and V8 runs `flatMap` several times slower.
+  return blocksOf(content)
+    .map(partOf)
+    .filter((part) => part !== undefined)
+}
+
+function partOf(block: Block): Part | undefined {
+  switch (block.type) {
+    case 'text':
+      return block.text.trim() ? { type: 'text', text: block.text } : undefined
+    case 'thinking':
+      return block.thinking.trim() ? { type: 'reasoning', text: block.thinking } : undefined
+    case 'image':
+      return { type: 'image', mediaType: block.source.media_type, data: block.source.data }
+    case 'document':
+      return documentOf(block)
+    case 'tool_use': {
+      const { id, name, input } = block
+      return { type: 'tool_call', id, name, input, action: actionOf(name, input) }
     }
-  })
+    case 'tool_result':
+      return resultOf(block)
+    default:
+      return undefined
+  }
 }
 
 function resultOf({ tool_use_id: callId, content, is_error }: Extract<Block, { type: 'tool_result' }>): ToolResult {
   const parts = partsOfContent(content)
   const images = parts.filter((part): part is Image => part.type === 'image')
-  const output = withoutInjections(parts.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'))
+  const output = withoutInjections(
+    parts
+      .filter((part) => part.type === 'text')
+      .map(({ text }) => text)
+      .join('\n'),
+  )
   const file = /^<persisted-output>\n.*\/(tool-results\/[^/\n]+)\n/.exec(output.slice(0, 2000))?.[1]
   return toolResult(callId, output, { isError: is_error, images, file })
 }
@@ -48,6 +58,7 @@ function documentOf({ title, source = {} }: Extract<Block, { type: 'document' }>
 
 export function textIn(content: Content = ''): string {
   return blocksOf(content)
-    .flatMap((block) => (block.type === 'text' ? block.text : []))
+    .filter((block) => block.type === 'text')
+    .map(({ text }) => text)
     .join('\n\n')
 }
