@@ -28,9 +28,9 @@ export async function compress(bytes: Uint8Array): Promise<Buffer> {
   return sealed(await promisify(brotliCompress)(bytes, optionsFor(bytes, 3)))
 }
 
-/** In a third of the time of `compress`, and about 15% larger. For raw records, which are compacted later. */
+/** In half the time of `compress`, and about 6% larger. Quality 0 takes seconds over a long, repetitive log. */
 export function compressQuickly(bytes: Uint8Array): Buffer {
-  return sealed(brotliCompressSync(bytes, optionsFor(bytes, 0)))
+  return sealed(brotliCompressSync(bytes, optionsFor(bytes, 1)))
 }
 
 /** For what takes the place of the only copy, so it is read back first. Ten times as slow as `compressQuickly`. */
