@@ -91,6 +91,13 @@ test('a session that is in use, or that has lost raw records, is left as it is',
   expect(isCompactionDue(db)).toBe(false)
 })
 
+test('the messages of a very long session are not packed', async () => {
+  const { db, run } = await saved()
+  db.run('UPDATE sessions SET message_count = 20000')
+  await run()
+  expect([db.all('SELECT 1 FROM packs'), isCompactionDue(db)]).toEqual([[], false])
+})
+
 test('a message that is revised while its pack is made, or afterwards, keeps its revision', async () => {
   const { db } = memoryStore()
   const post = (...texts: string[]) => {

@@ -6,6 +6,8 @@ import type { Database } from './database.ts'
 /** Reading one message costs as much as its whole pack. */
 const PACK_BYTES = 32 * 1024
 const MAX_LINES = 500
+/** A restore reads every message, and packed ones take a third longer. In a longer session that would be felt. */
+const MAX_MESSAGES = 5000
 
 /** Conditions on a row of `messages`. */
 export const IS_PACKED = `parts NOT LIKE '[%'`
@@ -59,6 +61,7 @@ function openPackOf(db: Database, id: number): Opened | undefined {
 
 /** Packs for the messages that follow a session's last pack. Its head is left out, since saves and `status` look at it. */
 export function* draftPacks(db: Database, session: string): Generator<Draft> {
+  if (db.get('SELECT 1 FROM sessions WHERE id = ? AND message_count > ?', session, MAX_MESSAGES)) return
   let after = db.value<number | null>('SELECT max(last) FROM packs WHERE session = ?', session) ?? 0
   for (;;) {
     const messages = nextPackful(db, session, after)
@@ -70,7 +73,7 @@ export function* draftPacks(db: Database, session: string): Generator<Draft> {
   }
 }
 
-/** The same JSON. Not having to decode UTF-8 saves a reader as much time as decompressing takes. */
+/** The same JSON. Not having to decode UTF-8 wins back some of the time that decompressing takes. */
 function inAscii(json: string): string {
   return json.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
 }
