@@ -80,7 +80,7 @@ test.for(Object.entries(ways))('work begun in Claude Code goes on in Codex elsew
   const restore = (...args: string[]) => devBox.handshake('restore', '--agent', codex.name, ...args)
   expect(await devBox.handshake('list', '--here')).toContain(id)
   expect(await devBox.handshake('diff')).toContain('notes/plan.md')
-  expect(await restore('--dry-run')).toContain('handshake rewind')
+  expect(await restore('--dry-run')).toContain('--apply')
   expect(await restore('--dry-run', '--worktree', worktree)).toContain('refs/handshake/')
   expect([refs(), existsSync(worktree)]).toEqual([clone.refs, false])
 

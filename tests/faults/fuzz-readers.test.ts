@@ -28,14 +28,22 @@ function traceOf({ type, id, callId, text, output, data }) {
 /** Some parts are in a reader's own words, and sum up several records. */
 const isQuoted = ({ type, output }) => type !== 'notice' && !output?.startsWith('The output is that of the calls')
 
-async function saved(agent, { home }) {
+/** A call that has no id of its own is known by its input. */
+function asWritten(part) {
+  if (part.type === 'tool_result') return []
+  return part.type === 'tool_call' ? { type: part.type, text: JSON.stringify(part.input) } : part
+}
+
+async function saved(agent, { home, hasBareCalls }) {
   const store = machine()
   const results = await store.saveAll(agent, { HOME: home })
   const sessions = results.map(({ session }) => session)
   const traces = (all) =>
     sessions
       .flatMap(({ id }) => messagesOf(store.db, id, { all }).map(unabridger(store.db, id)))
-      .flatMap(({ parts }) => parts.filter(isQuoted).map(traceOf))
+      .flatMap(({ parts }) => (hasBareCalls ? parts.flatMap(asWritten) : parts))
+      .filter(isQuoted)
+      .map(traceOf)
   const skipped = store.db.get('SELECT total(count) AS total FROM skipped').total
   return { store, sessions, skipped, live: traces(false), all: traces(true) }
 }

@@ -11,6 +11,8 @@ import { AGENTS, saidBy, talkers } from '../support/talkers.ts'
 
 const MEGABYTE = 2 ** 20
 const TURNS_A_SESSION = 20
+/** The daemon watches this many sessions of each agent. */
+const WATCHED_SESSIONS = 16
 /** Each wave is 500 turns, in 25 new sessions at once. */
 const WAVES = sliced({ slice: { warming: 2, measured: 1 }, full: { warming: 5, measured: 15 } })
 const TURNS = 500 * (WAVES.warming + WAVES.measured)
@@ -39,7 +41,7 @@ test(`${TURNS} turns leave memory, descriptors, watches, timers and child proces
 
   async function waves(count) {
     for (let wave = 0; wave < count; wave++) {
-      const crowd = [inRepository('claude-code'), ...times(4, () => AGENTS.map(inFolder)).flat()]
+      const crowd = [inRepository('claude-code'), ...times(3, () => AGENTS.map(inFolder)).flat()]
       everyone.push(...crowd)
       await Promise.all(crowd.map(converse))
       await daemon.sync()
@@ -53,6 +55,12 @@ test(`${TURNS} turns leave memory, descriptors, watches, timers and child proces
     return eventually(() => JSON.parse(readFileSync(path, 'utf8')))
   }
 
+  const earlier = times(WATCHED_SESSIONS, () => AGENTS.map(inFolder)).flat()
+  for (const { prompt, reply } of earlier) {
+    prompt('ask')
+    reply('answer')
+  }
+  everyone.push(...earlier)
   await daemon.sync()
   await waves(WAVES.warming)
   const warm = await gauge()
@@ -68,6 +76,6 @@ test(`${TURNS} turns leave memory, descriptors, watches, timers and child proces
     expect(last.children).toBe(0)
   })
   const { sessions } = inspectStore(box)
-  expect(sessions.flatMap(({ said }) => said)).toHaveLength(2 * TURNS)
+  expect(sessions.flatMap(({ said }) => said)).toHaveLength(2 * (earlier.length + TURNS))
   expect(saidBy(sessions)).toEqual(saidBy(everyone))
 })

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import Database from 'better-sqlite3'
 import { onTestFinished } from 'vitest'
 import { jsonIn } from '../../packages/daemon/src/model/json.ts'
+import { cursorChat } from './cursor-chats.ts'
 import { FIXTURES, plantFixture } from './fixtures.ts'
 import { hermesDatabase } from './hermes-database.ts'
 import { scratchFolder } from './scratch.ts'
@@ -11,6 +12,8 @@ import { scratchFolder } from './scratch.ts'
 export interface Specimen {
   home: string
   records: Buffer[]
+  /** Its calls have neither ids nor results, and the reader makes both up. */
+  hasBareCalls?: boolean
   /** The text of a record together with the records that mean nothing without it. */
   scopeOf(index: number): string
   swap(index: number, bytes: Buffer): void
@@ -18,6 +21,7 @@ export interface Specimen {
 
 export function specimensOf(agent: string): Specimen[] {
   if (agent === 'hermes') return [hermesRows()]
+  if (agent === 'cursor') return [cursorLines()]
   return readdirSync(join(FIXTURES, agent)).map((scenario) => {
     const home = scratchFolder()
     const { path } = plantFixture(home, agent, scenario)
@@ -36,10 +40,25 @@ function transcriptLines(path: string) {
   }
 }
 
+function cursorLines(): Specimen {
+  const home = scratchFolder()
+  const chat = cursorChat(home, '/home/dev/app')
+  chat.prompt('Mend the parser')
+  chat.reply('Looking first.', ['Shell', { command: 'npm test' }], ['Read', { path: 'a.ts' }])
+  chat.reply('It is mended.')
+  chat.prompt('Now the printer')
+  chat.reply('The printer is sound.')
+  chat.end()
+  return { home, hasBareCalls: true, ...transcriptLines(chat.path) }
+}
+
 function opencodeRows(path: string) {
   const db = new Database(path)
   onTestFinished(() => void db.close())
   db.pragma('synchronous = OFF')
+  // Kilo's indexes look into the JSON, and would refuse a spoilt row.
+  const indexes = db.prepare(`SELECT name FROM sqlite_schema WHERE type = 'index' AND instr(sql, 'json_')`)
+  for (const { name } of indexes.all()) db.exec(`DROP INDEX ${name}`)
   const v1 = `SELECT 'message' AS tableName, id, NULL AS message, data FROM message
               UNION ALL SELECT 'part', id, message_id, data FROM part`
   const v2 = `SELECT 'session_message' AS tableName, id, NULL AS message, data FROM session_message`

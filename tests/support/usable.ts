@@ -27,7 +27,7 @@ export async function expectUsable(home: ReturnType<typeof machine>, session: Se
   const { history } = carry({ ...conversation, handoff, budget: 20_000, redacting: true })
   expect(refusalsOf(history)).toEqual([])
   const host = { env: home.app.env, cwd: home.folder, executable: 'true', run, warn() {} }
-  await into.writer.write({ title: session.title ?? '', history }, host)
+  await into.writer?.write({ title: session.title ?? '', history }, host)
 
   const elsewhere = machine()
   const { lines } = await exportOf(home.app, session, { redact: false })

@@ -36,7 +36,7 @@ test('storage shows the space, the bound frees it unasked, and a manual checkpoi
   await eventually(async () => expect(await problems()).toEqual([false, true, true, false, false]))
   const { pruned, total } = await json(['storage', '--prune'])
   expect(pruned.freedBytes).toBeGreaterThan(SIZE)
-  expect(statSync(join(root, 'sessions.db')).size).toSatisfy((size) => size < 4 * SIZE && size <= total)
+  expect(statSync(join(root, 'sessions.db')).size).toSatisfy((size) => size < report.total - SIZE && size <= total)
   for (const command of ['storage', 'doctor'])
     expect((await run([command])).stdout).toContain('than the bound of 500 KB')
 

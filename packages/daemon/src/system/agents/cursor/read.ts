@@ -15,7 +15,8 @@ const AT_LIMIT = /^You['’]ve hit your usage limit/i
 const REASON_LENGTH = 80
 /** Stands where the model's reasoning was. */
 const REDACTED = /(?:^|\n)\[REDACTED\](?=\n|$)/g
-const KNOWN_BLOCKS = ['text', 'thinking', 'tool_use', 'tool_result']
+const WORD_BLOCKS = ['text', 'thinking']
+const TOOL_BLOCKS = ['tool_use', 'tool_result']
 
 const State = z.object({
   /** The key of the last line, and that of the last entry. */
@@ -57,11 +58,15 @@ function read(state: State, record: unknown): Change[] {
 function readLine(state: State, line: Line): Change[] {
   state.line = keyOf(line, state.line)
   const { content } = line.message
-  const unknown = content.filter(({ type }) => !KNOWN_BLOCKS.includes(type))
+  const unknown = content.filter((block) => !isKnown(block))
   return [
     ...(line.role === 'user' ? readPrompt(state, content) : readReply(state, line)),
     ...unknown.map(({ type }): Change => ({ type: 'unknown', kind: `${line.role}/${type}` })),
   ]
+}
+
+function isKnown({ type, text, thinking = text }: Block): boolean {
+  return WORD_BLOCKS.includes(type) ? thinking !== undefined : TOOL_BLOCKS.includes(type)
 }
 
 function readPrompt(state: State, content: Block[]): Change[] {
