@@ -49,8 +49,8 @@ async function setUpDesk() {
 
 /** Runs a new session that makes these calls in turn, and gives what its model was sent last. */
 async function converse(desk: Desk, driver: Driver, prompt: string, ...calls: Call[]) {
-  // OpenCode 2.x begins its turn at once, and tells the model of a server when that has started.
-  const waiting = { calls: [driver.tools.shell('sleep 1')], until: 'tools["handshake"]' }
+  // OpenCode 2.x begins its turn at once, and tells the model of a server's tools when it has listed them.
+  const waiting = { calls: [driver.tools.shell('sleep 1')], until: 'tools.handshake.' }
   const first = driver === opencode2 && calls.length > 0 ? [waiting] : []
   desk.model.script.on(prompt, ...first, ...calls.map((call) => ({ calls: [call] })), { say: 'All done.' })
   const since = desk.model.prompts.length

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { networkInterfaces, userInfo } from 'node:os'
+import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { isSealed } from './harness/seal.ts'
+import { isSealed, sealedAgents } from './harness/seal.ts'
 import { openWorkbench } from './harness/workbench.ts'
 
 test.runIf(process.platform === 'linux')('loopback is the only network, and no route leads out', () => {
@@ -23,5 +24,7 @@ test('agents get a scratch home, and no variable that leads to another', async (
   const { env, model } = await openWorkbench()
   model.close()
   expect(env.HOME).not.toBe(userInfo().homedir)
-  expect(Object.keys(env).filter((name) => /^XDG_|_HOME$|_CONFIG_DIR$|_PROXY$/i.test(name))).toEqual([])
+  const { COPILOT_PKG_CACHE_HOME: unpackedProgram, ...rest } = env
+  expect(unpackedProgram).toBe(join(dirname(sealedAgents()), 'copilot/unpacked'))
+  expect(Object.keys(rest).filter((name) => /^XDG_|_HOME$|_CONFIG_DIR$|_PROXY$/i.test(name))).toEqual([])
 })

@@ -32,7 +32,6 @@ export const qwen: Driver = {
       ui: { enableFollowupSuggestions: false },
     }
     put(join(home, '.qwen/settings.json'), JSON.stringify(settings, null, 2))
-    // It stops reading as a command exits, and so loses the output of one that ends beside another.
     return { QWEN_CODE_MAX_TOOL_CONCURRENCY: '1', ACME_KEY: 'scripted', QWEN_CODE_SUPPRESS_YOLO_WARNING: '1' }
   },
 
@@ -49,7 +48,8 @@ export const qwen: Driver = {
   },
 
   tools: {
-    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+    // It stops reading as a command exits, and so may lose the output of one that ends at once, or beside another.
+    shell: (command) => ({ name: 'run_shell_command', input: { command: `trap 'sleep 1' EXIT; ${command}` } }),
     read,
     viewImage: read,
     edit: (path, oldLine, newLine) => ({
