@@ -345,6 +345,21 @@ describe('no agent is reported for', () => {
     expect(await box.stalls()).toEqual({})
   })
 
+  test('runs that keep no transcript, and have ended before their last hook is read', async () => {
+    const box = await afterHealthyUse(['claude-code'])
+    const run = spawn(process.execPath, ['-e', 'process.stdin.resume()', '--', '--no-session-persistence'])
+    onTestFinished(() => void run.kill())
+    await once(run, 'spawn')
+    const headers = { authorization: `Bearer ${readToken(locateHome(box.env))}`, 'x-handshake-parent': `${run.pid}` }
+    for (let turn = 0; turn < 4; turn++) {
+      const { prompt, response } = unwritten(box.healthy[0]).hooks
+      await fetch(`${box.daemon().url}/hooks/claude-code`, { method: 'POST', headers, body: JSON.stringify(prompt) })
+      // As a hook in the spool whose parent has gone, it names no process.
+      await box.hook('claude-code', response)
+    }
+    expect(await box.stalls()).toEqual({})
+  })
+
   test('hooks that end the same turn again and again', async () => {
     const box = await afterHealthyUse()
     for (const { agent, hooks } of box.healthy) {

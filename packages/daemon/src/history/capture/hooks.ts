@@ -5,6 +5,7 @@ import type { Agent, Hint } from '../../system/agents/agent.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
 import type { Database } from '../../system/store/database.ts'
 import { noteHook } from '../../system/store/health.ts'
+import { processOf } from '../../system/store/processes.ts'
 import { sessionByNativeId } from '../../system/store/sessions.ts'
 import { noteTurn } from '../../system/store/signs.ts'
 import type { Admission } from './admission.ts'
@@ -55,11 +56,14 @@ export function receiveHooks(options: HookOptions): Hook {
     return repeats && Boolean(sessionByNativeId(db, name, nativeId)?.messageCount)
   }
 
-  /** Whether a hook ends a turn that should be in the agent's store. Ask while the hook, and so its agent, still runs. */
-  function promisesTurn({ name, oneOffOption }: Agent, hint: Hint, process: Process | undefined): boolean {
+  /** Whether a hook ends a turn that should be in the agent's store. Ask at once, while the agent may still run. */
+  function promisesTurn({ name, oneOffOption }: Agent, hint: Hint, named: Process | undefined): boolean {
     if (hint.event !== 'response' || hint.isOneOff) return false
-    if (!oneOffOption || !process || sessionByNativeId(db, name, hint.nativeId)?.messageCount) return true
-    // A spooled hook's agent may be gone, and then gets the benefit of the doubt.
+    const session = sessionByNativeId(db, name, hint.nativeId)
+    if (!oneOffOption || session?.messageCount) return true
+    // A spooled hook's agent may be gone. Then only an earlier hook names it, and it gets the benefit of the doubt.
+    const process = named ?? (session && processOf(db, session.id))
+    if (!process) return true
     const words = commandLineOf(process)
     return words.length > 0 && !words.includes(oneOffOption)
   }
