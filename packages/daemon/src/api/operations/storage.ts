@@ -41,8 +41,10 @@ export const pruneStorage = operation({
   async run({ home, jobs, config }: Needs) {
     const rules = config().snapshots
     const before = databaseBytes(home)
-    await jobs.run('compact', null)
+    // Compacting needs some room, so on a nearly full disk it may fail where pruning helps.
+    const [compaction] = await Promise.allSettled([jobs.run('compact', null)])
     const { aged, evicted } = await jobs.run('prune', { rules, thorough: true })
+    if (compaction.status === 'rejected') throw compaction.reason
     const pruned = { aged, evicted, freedBytes: Math.max(0, before - databaseBytes(home)) }
     return { ...(await jobs.run('storage', rules)), pruned }
   },
