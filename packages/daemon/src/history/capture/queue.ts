@@ -2,10 +2,10 @@ import { statSync } from 'node:fs'
 import type { Agent, Source } from '../../system/agents/agent.ts'
 
 /** Enough that neither the thread that reads nor the one that stores has to wait for the other. */
-const BULK_LOAD = 32
-const FULL_LOAD = 80
+const BULK_LOAD = 16
+const FULL_LOAD = 48
 /** A large file may hold lines of many megabytes, each of which is in memory whole, so two of them are a bulk load. */
-const LARGE = { bytes: 16 * 1024 * 1024, load: 16 }
+const LARGE = { bytes: 16 * 1024 * 1024, load: 8 }
 const LIVE_WITHIN = 10_000
 
 export interface ImportProgress {
