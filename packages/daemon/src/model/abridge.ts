@@ -14,20 +14,20 @@ export function abridge(part: Part): Part {
     case 'text':
     case 'summary':
     case 'notice':
-      return withChanges(part, { text: shorten(part.text, 24_000, 8_000) })
+      return withField(part, 'text', shorten(part.text, 24_000, 8_000))
     case 'reasoning':
-      return withChanges(part, { text: shorten(part.text, 200, 0) })
+      return withField(part, 'text', shorten(part.text, 200, 0))
     case 'image':
-      return withChanges(part, { data: '' })
+      return withField(part, 'data', '')
     case 'tool_call':
       return part.action
         ? { ...part, input: {}, action: abridgeAction(part.action) }
-        : withChanges(part, { input: abridgeValue(part.input, 0) })
+        : withField(part, 'input', abridgeValue(part.input, 0))
     case 'tool_result': {
       // Failures are what people search for and what the next agent needs, and they explain themselves at the end.
       const output = part.isError ? shorten(part.output, 400, 1200) : shorten(part.output, 120, 160)
       if (part.images?.length) return { ...part, output, images: part.images.map((image) => ({ ...image, data: '' })) }
-      return withChanges(part, { output })
+      return withField(part, 'output', output)
     }
   }
 }
@@ -63,7 +63,9 @@ function abridgeValue(value: unknown, depth: number): unknown {
   return isObject(value) ? Object.fromEntries(kept) : kept.map(([, item]) => item)
 }
 
-function withChanges<T extends Part>(part: T, changes: Partial<T>): T {
-  const same = Object.entries(changes).every(([key, value]) => Reflect.get(part, key) === value)
-  return same ? part : { ...part, ...changes }
+function withField<T extends Part, Key extends keyof T>(part: T, key: Key, value: T[Key]): T {
+  if (part[key] === value) return part
+  const changed = { ...part }
+  changed[key] = value
+  return changed
 }

@@ -51,7 +51,9 @@ export function* wordsIn(text: string): Generator<Word> {
 /** What is left of each identifier from each of its inner parts on: `pagerconfig` and `config` for `loadPagerConfig`. */
 export function tailsIn(text: string): Word[] {
   const tails: Word[] = []
-  for (const { index } of text.matchAll(HUMP)) {
+  // `matchAll` would copy the expression for each text.
+  while (HUMP.test(text)) {
+    const index = HUMP.lastIndex - 1
     const tail = REST_OF_IDENTIFIER.exec(text.slice(index, index + 64))?.[0]
     if (tail) tails.push({ folded: tail.toLowerCase(), start: index, end: index + tail.length })
   }
@@ -73,6 +75,7 @@ export function withoutColours(text: string): string {
 
 /** Text in which SQLite's `ascii` tokenizer, its fastest, finds the same words as `wordsIn`, and then each tail once. */
 export function forTokenizer(text: string): string {
+  if (!text) return text
   const plain = withoutColours(text)
   const tails = new Set(tailsIn(plain).map(({ folded }) => ` ${TAIL_MARK}${folded}`))
   return withForeignFolded(plain) + [...tails].join('')

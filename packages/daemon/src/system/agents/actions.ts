@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { TodoStatus } from '../../model/action-shape.ts'
 import type { Action } from '../../model/message.ts'
 import { parsePatch, pathsOf } from '../../model/patch.ts'
+import { compiled } from './compiled.ts'
 
 /** One of an agent's tools: the input that it takes, and what a call with that input does. */
 export function tool<T>(input: z.ZodType<T>, toAction: (input: T) => Action): z.ZodType<Action> {
@@ -13,8 +14,8 @@ export function tool<T>(input: z.ZodType<T>, toAction: (input: T) => Action): z.
 export function actionsOf(
   tools: Record<string, z.ZodType<Action>>,
 ): (name: string, input: unknown) => Action | undefined {
-  const byName = new Map(Object.entries(tools))
-  return (name, input) => byName.get(name)?.safeParse(input).data
+  const byName = new Map(Object.entries(tools).map(([name, schema]) => [name, compiled(schema)]))
+  return (name, input) => byName.get(name)?.(input)
 }
 
 /** A directory that a call may leave out, or give as null. */

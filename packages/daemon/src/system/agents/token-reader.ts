@@ -34,7 +34,7 @@ export function withTokens<State>(reader: Agent['reader'], tokens: TokenReader<S
       read(record) {
         const changes = conversation.read(record)
         const requests = isObject(record) ? tokens.read(record, state) : []
-        return requests.length > 0 ? [...changes, ...requests.flatMap(changeOf)] : changes
+        return requests.length > 0 ? changes.concat(...requests.map(changeOf)) : changes
       },
     }
   }

@@ -99,6 +99,10 @@ function ofUserRecord(record: ChainRecord, content: Content): Meaning {
   return { message, news, status: goesOn ? RUNNING : undefined }
 }
 
+function isPlainResult(part: Part): boolean {
+  return part.type === 'tool_result' && !part.output.startsWith(DECLINED) && !ANSWER.test(part.output)
+}
+
 /** What other agents wrote to this one. Their signals to each other are JSON. */
 function reportIn(text: string): Message | undefined {
   const reports = elementsOf(text).elements.filter(({ name, body }) => REPORT_TAG.test(name) && /^[^{]/.test(body))
@@ -109,6 +113,7 @@ function reportIn(text: string): Message | undefined {
 }
 
 function ofResults(record: ChainRecord, parts: Part[]): Meaning {
+  if (parts.every(isPlainResult)) return { message: { role: 'tool', parts }, status: RUNNING }
   const marked = parts.flatMap((part): Part[] => {
     if (part.type === 'text')
       return isInjected(record) || BESIDE_RESULT.test(part.text) ? [] : unlessBlank('text', ownWords(part.text))

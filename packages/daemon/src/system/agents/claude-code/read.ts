@@ -93,13 +93,13 @@ function readChain(state: State, record: ChainRecord): Change[] {
       type: 'entry',
       key: record.uuid,
       from: retracted ? { at: 'before', key: retracted } : from,
-      message: message && { ...message, time },
+      message: message && { role: message.role, parts: message.parts, time },
     },
     ...approvedPlan(state, record, message, time),
     ...ended,
   )
   if (status) state.failed = status.status === 'error'
-  if (status && time) changes.push({ type: 'status', ...status, time })
+  if (status && time) changes.push({ type: 'status', time, ...status })
   if (!isUnderstood(record)) changes.push({ type: 'unknown', kind: record.type })
   return changes
 }
@@ -140,12 +140,14 @@ function advance(state: State, record: ChainRecord, message: Message | undefined
   const newReply = replyId !== undefined && replyId !== state.replyId
   const opensStep = newReply || (message?.role === 'user' && !hasResult(message))
   if (opensStep || branched) state.step = []
-  if (opensStep) Object.assign(state, { replyId, calls: [] })
+  if (opensStep) [state.replyId, state.calls] = [replyId, []]
   if (message?.parts.some(({ type }) => type === 'tool_call'))
     state.calls = [...state.calls, record.uuid].slice(-MAX_STEP_RECORDS)
   // What follows a compaction may name the last message that was kept through it as its parent.
-  state.step.push(...(record.compactMetadata?.preservedMessages?.uuids.slice(-1) ?? []), record.uuid)
-  state.step.splice(0, state.step.length - MAX_STEP_RECORDS)
+  const kept = record.compactMetadata?.preservedMessages?.uuids.at(-1)
+  if (kept !== undefined) state.step.push(kept)
+  state.step.push(record.uuid)
+  if (state.step.length > MAX_STEP_RECORDS) state.step = state.step.slice(-MAX_STEP_RECORDS)
   state.leaf = record.uuid
 }
 

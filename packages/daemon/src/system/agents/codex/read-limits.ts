@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
 import { type StatusReport, USAGE_LIMIT, type UsageWindow } from '../../../model/status.ts'
 import { oneLine } from '../../../model/text.ts'
+import { compiled } from '../compiled.ts'
 import { lenient, optionalText } from '../lenient.ts'
 import type { Thread } from './thread.ts'
 
@@ -13,11 +14,11 @@ const LIMIT_CODE = /^(usage|\w+_spend)_limit_exceeded$/
 export const LIMIT_NOTICE = /hit your usage limit|^Quota exceeded\.|out of credits|spend (cap|limit)/i
 
 const Window = lenient(z.object({ used_percent: z.number(), resets_at: z.number() }))
-const RateLimits = z.object({ limit_id: optionalText, primary: Window, secondary: Window })
+const rateLimitsIn = compiled(z.object({ limit_id: optionalText, primary: Window, secondary: Window }))
 
 /** What a `token_count` event says of the plan. One comes just before a limit's error, which has no reset time itself. */
 export function readRateLimits(thread: Thread, value: unknown): Change[] {
-  const limits = RateLimits.safeParse(value).data
+  const limits = value ? rateLimitsIn(value) : undefined
   if (!limits) return []
   const windows = (['primary', 'secondary'] as const).flatMap((name): UsageWindow | [] => {
     const window = limits[name]

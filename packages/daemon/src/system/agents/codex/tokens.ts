@@ -1,6 +1,7 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import { parseTime } from '../../../model/time.ts'
+import { compiled } from '../compiled.ts'
 import { optionalText } from '../lenient.ts'
 import { madeBefore, type Request, TokenCount, type TokenReader } from '../token-reader.ts'
 
@@ -17,8 +18,8 @@ const Usage = z.object({
 })
 type Usage = z.infer<typeof Usage>
 
-const UsageRecord = z.object({ response_id: optionalText, model: optionalText, usage: Usage })
-const Counts = z.object({ total_token_usage: Usage, last_token_usage: Usage })
+const usageRecordIn = compiled(z.object({ response_id: optionalText, model: optionalText, usage: Usage }))
+const countsIn = compiled(z.object({ total_token_usage: Usage, last_token_usage: Usage }))
 
 const State = z.object({
   /** From the first header. */
@@ -49,7 +50,7 @@ export const tokens: TokenReader<State> = {
 }
 
 function readRecord(payload: unknown, time: number | undefined, state: State): Request[] {
-  const record = UsageRecord.safeParse(payload).data
+  const record = usageRecordIn(payload)
   if (!record) return []
   state.recorded = true
   const { response_id: id, model = state.model, usage } = record
@@ -57,7 +58,7 @@ function readRecord(payload: unknown, time: number | undefined, state: State): R
 }
 
 function readCounts(info: unknown, time: number | undefined, state: State): Request[] {
-  const counts = Counts.safeParse(info).data
+  const counts = countsIn(info)
   const totals = counts && Object.values(counts.total_token_usage).join()
   if (!counts || totals === state.totals) return []
   const { recorded, model } = state
