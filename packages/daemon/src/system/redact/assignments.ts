@@ -1,4 +1,4 @@
-import { matchesOf } from './matches.ts'
+import type { Rule } from './hints.ts'
 import { isPath } from './names.ts'
 import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.ts'
 import type { Span } from './span.ts'
@@ -7,12 +7,14 @@ import type { Span } from './span.ts'
 type Form = 'setting' | 'quoted' | 'bare'
 type Kind = 'password' | 'secret' | 'key'
 
+/** How each word of NAME_END starts. */
+const NAME_STARTS = ['pass', 'pw', 'secr', 'toke', 'key', 'cred', 'auth', '_pat', 'salt']
 const NAME_END =
-  /(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth|_pat|salt)(?:[_-]?(?:\d{1,2}|base|data|value|b64|base64|prod|production|dev|staging|test|live|old|new))?(?![\w-])/gi
+  /(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth|_pat|salt)(?:[_-]?(?:\d{1,2}|base|data|value|b64|base64|prod|production|dev|staging|test|live|old|new))?(?![\w-])/i
 /** The same, where a value may follow. Most such words are prose or code, and this spares them the rest. */
 const ASSIGNED = new RegExp(
   String.raw`${NAME_END.source}(?=[\\"'\]:=>\t\r\n]| [ \t:=]| (?<=(?:--|ENV )[\w-]{1,80} ))`,
-  'gi',
+  'iy',
 )
 // The rest of `- name: API_TOKEN`, `value: …` in Kubernetes, and of `define('DB_PASSWORD', …)`.
 const PAIRING = /["']?\r?\n[ \t]{1,40}value: |["'], ?(?=["'])/y
@@ -37,12 +39,17 @@ const VERSION_OR_REGEX = /^(?:[~^]?\d+(?:\.\d+){2,}$|\/[[^])/
 const CONSTANT = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/
 
 /** Values given to a secret-sounding name, in .env, shell, YAML, JSON, TOML, XML, code or a flag. */
-export function assignmentSpans(text: string): Span[] {
+export const ASSIGNMENTS: Rule = { hints: NAME_STARTS, loose: true, spansIn: assignmentSpans }
+
+function assignmentSpans(text: string, starts: number[]): Span[] {
   const spans: Span[] = []
+  let nameEnd = 0
   let readTo = 0
-  for (const { 0: ending, index } of matchesOf(ASSIGNED, text)) {
+  for (const index of starts) {
+    const ending = index >= nameEnd && matchAt(ASSIGNED, text, index)?.[0]
+    if (!ending) continue
+    nameEnd = index + ending.length
     if (index < readTo) continue
-    const nameEnd = index + ending.length
     const pairing = ending === ending.toUpperCase() ? matchAt(PAIRING, text, nameEnd) : null
     const operator = (pairing ?? matchAt(OPERATOR, text, nameEnd))?.[0]
     if (!operator) continue
@@ -80,7 +87,7 @@ export function assignmentSpans(text: string): Span[] {
 
 /** The label for the value of an object's key, when the two together make a secret. */
 export function propertyLabel(name: string, value: string): string | undefined {
-  if (name.length > 100 || name.search(NAME_END) < 0) return undefined
+  if (name.length > 100 || !NAME_END.test(name)) return undefined
   const kind = kindOf(name)
   return kind && isSecret(kind, value, name === name.toUpperCase() ? 'setting' : 'quoted') ? labelOf(kind) : undefined
 }

@@ -1,8 +1,8 @@
+import type { Rule } from './hints.ts'
 import { type Line, linesOf, spanIn } from './lines.ts'
 import { isPlaceholder, looksGenerated, mixesLettersAndDigits } from './shapes.ts'
 import type { Span } from './span.ts'
 
-const HINTS = ['Secret', 'patch secret', 'Opaque', 'kubernetes.io/', 'Data:', 'Data"']
 const IS_SECRET =
   /kind\\?"?: ?\\?["']?Secret(?:List)?\b|type\\?"?: ?\\?"?(?:Opaque|kubernetes\.io\/)|stringData"?:|patch secret /
 const OTHER_KIND = /^(?:- )?kind: ["']?(?!Secret)\w/
@@ -11,9 +11,13 @@ const ENTRY = /^["']?[\w.-]+["']?: +(?:"(.*)"|'(.*)'|(\S+(?: +[^\s#]\S*)*))/
 const JSON_BLOCK = /(?:"(?:data|stringData)\\?": ?|^(?:data|stringData): )\{/gm
 const JSON_ENTRY = /[\w.-]\\?"?: ?(?:\\"([^"\\\n]*)\\"|"((?:[^"\\\n]|\\.)*)")|\}/g
 
-/** The values of a Kubernetes Secret, whatever their names. `isSecret` says so of one whose `kind` was cut off. */
-export function manifestSpans(text: string, isSecret = false): Span[] {
-  if (!isSecret && !(HINTS.some((hint) => text.includes(hint)) && IS_SECRET.test(text))) return []
+export const MANIFESTS: Rule = {
+  hints: ['Secret', 'patch secret', 'Opaque', 'kubernetes.io/', 'Data:', 'Data"'],
+  spansIn: (text) => (IS_SECRET.test(text) ? manifestSpans(text) : []),
+}
+
+/** The values of a Kubernetes Secret, whatever their names. */
+export function manifestSpans(text: string): Span[] {
   const values = [...inYaml(linesOf(text)), ...inJson(text)]
   return values.flatMap((span) => {
     const value = text.slice(span.start, span.end)

@@ -1,3 +1,4 @@
+import type { Rule } from './hints.ts'
 import { linesOf, spanIn } from './lines.ts'
 import { manifestSpans } from './manifests.ts'
 import { matchesOf } from './matches.ts'
@@ -60,7 +61,7 @@ export function outputSpans(command: string, output: string): Span[] {
   const share = printed(command)
   if (share === 'none') return []
   const spans = answerSpans(output, share === 'all')
-  return /get secret/.test(command) ? spans.concat(manifestSpans(output, true)) : spans
+  return /get secret/.test(command) ? spans.concat(manifestSpans(output)) : spans
 }
 
 /** The secrets in what a secret store answered. Where that is `alone` in the output, even a plain word is one. */
@@ -92,8 +93,10 @@ export function answerSpans(output: string, alone: boolean): Span[] {
 }
 
 /** The same in a piece of a terminal, where the command follows a prompt. */
-export function pastedOutputSpans(text: string): Span[] {
-  if (!['$ ', '% ', '❯ ', '➜ '].some((prompt) => text.includes(prompt)) || !HAS_PROMPT.test(text)) return []
+export const PASTED_OUTPUTS: Rule = { hints: ['$ ', '% ', '❯ ', '➜ '], spansIn: pastedOutputSpans }
+
+function pastedOutputSpans(text: string): Span[] {
+  if (!HAS_PROMPT.test(text)) return []
   const prompts = linesOf(text).flatMap((line) => {
     const command = PROMPT.exec(line.text)?.[1]
     return command ? { command, start: line.start, end: line.start + line.text.length } : []

@@ -1,3 +1,4 @@
+import type { Rule } from './hints.ts'
 import { looksGenerated } from './shapes.ts'
 import type { Span } from './span.ts'
 
@@ -14,9 +15,13 @@ interface Block extends Span {
   lines: number
 }
 
+const MARKER = 'PRIVATE KEY'
+
+export const PRIVATE_KEYS: Rule = { hints: [MARKER], spansIn: privateKeySpans }
+
 /** Private keys, including those of which only the start or the end is left. A marker alone is not a key. */
 export function privateKeySpans(text: string): Span[] {
-  if (!text.includes('PRIVATE KEY')) return []
+  if (!text.includes(MARKER)) return []
   const keys = new Set<Block>()
   let last: Block | undefined
   for (const { 0: piece, 1: marker, index: start } of text.matchAll(PIECE)) {

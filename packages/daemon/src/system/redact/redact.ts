@@ -1,16 +1,17 @@
 import { clean } from '@handshake/core/printable'
 import { mapKeysAndStrings } from '../../model/map-strings.ts'
 import { ARGUMENTS } from './arguments.ts'
-import { assignmentSpans, propertyLabel } from './assignments.ts'
+import { ASSIGNMENTS, propertyLabel } from './assignments.ts'
 import { CREDENTIALS } from './credentials.ts'
-import { manifestSpans } from './manifests.ts'
+import { spanFinder } from './hints.ts'
+import { MANIFESTS } from './manifests.ts'
 import { couldBeFolder, couldBeName, namesAt } from './names.ts'
 import { isDistinctive, occurrenceFinder } from './occurrences.ts'
-import { answerSpans, outputSpans, pastedOutputSpans } from './outputs.ts'
-import { privateKeySpans } from './private-keys.ts'
+import { answerSpans, outputSpans, PASTED_OUTPUTS } from './outputs.ts'
+import { PRIVATE_KEYS } from './private-keys.ts'
 import type { Secrets, Span } from './span.ts'
-import { syntaxFinder } from './syntax.ts'
-import { type Texts, textsOf } from './texts.ts'
+import { syntaxRule } from './syntax.ts'
+import { KEYS_KEPT, type Texts, textsOf } from './texts.ts'
 import { tokensIn } from './tokens.ts'
 
 export type { Secrets }
@@ -28,12 +29,23 @@ interface Known {
   occurrencesIn(text: string): Span[]
 }
 
+interface Scan {
+  secrets: Map<string, string>
+  spansByText: Map<string, Span[]>
+  /** Whether some text may be a secret by the key that it is the value of. */
+  hasProperties: boolean
+}
+
 const PLACEHOLDER = /\[REDACTED:[a-z\d-]{1,40}\]/g
 /** No text that is shorter gives a secret away. */
 const SHORTEST_CONTEXT = 8
-const syntaxSpans = syntaxFinder([...CREDENTIALS, ...ARGUMENTS])
+const SYNTAXES = [...CREDENTIALS, ...ARGUMENTS].map(syntaxRule)
+const spansIn = spanFinder([PRIVATE_KEYS, MANIFESTS, PASTED_OUTPUTS, ...SYNTAXES, ASSIGNMENTS])
 
-/** Replaces the secrets in a string or JSON value, and any `known` from elsewhere, with labelled placeholders. */
+/**
+ * Replaces the secrets in a string or JSON value, and any `known` from elsewhere, with labelled placeholders. A value that
+ * has none may be given back uncopied.
+ */
 export function redact<T>(value: T, known?: Secrets): Redacted<T> {
   return redactorFor(known)(value)
 }
@@ -45,16 +57,18 @@ export function redactorFor(secrets: Secrets = new Map()): <T>(value: T) => Reda
   return (value) => redactWith(value, known)
 }
 
-function redactWith<T>(value: T, { plain, ...known }: Known): Redacted<T> {
+function redactWith<T>(value: T, known: Known): Redacted<T> {
   const texts = textsOf(value)
-  const { secrets, spansByText } = scan(texts)
+  const { secrets, spansByText, hasProperties } = scan(texts)
   const all = secrets.size === 0 ? known.secrets : new Map([...known.secrets, ...secrets])
   const { repeatsByText } = repeatsIn(texts, all, secrets.size === 0 ? known.occurrencesIn : undefined)
+  const mayHaveSecrets = hasProperties || spansByText.size + repeatsByText.size + known.plain.length > 0
+  if (!mayHaveSecrets) return { value, found: {} }
   const replaced = new Map<string, string>()
 
   const result = mapKeysAndStrings(value, (text, key) => {
     const spans = [...(spansByText.get(text) ?? []), ...propertySpans(text, key), ...(repeatsByText.get(text) ?? [])]
-    if (key === 'output') for (const span of plainAnswerSpans(text, plain)) spans.push(span)
+    if (key === 'output') for (const span of plainAnswerSpans(text, known.plain)) spans.push(span)
     if (spans.length === 0) return text
     let safe = ''
     let from = 0
@@ -84,16 +98,21 @@ export function secretsIn(value: unknown, places?: unknown): Secrets {
   return secrets
 }
 
-function scan({ keysByText, runs }: Texts): { secrets: Map<string, string>; spansByText: Map<string, Span[]> } {
+function scan({ keysByText, runs }: Texts): Scan {
   const spansByText = new Map<string, Span[]>()
   const secrets = new Map<string, string>()
+  let hasProperties = false
   const learn = (text: string, spans: Span[]): void => {
     for (const { start, end, label, repeats = [text.slice(start, end)] } of spans) {
       for (const secret of repeats) if (isDistinctive(secret)) secrets.set(secret, label)
     }
   }
   for (const [text, keys] of keysByText) {
-    for (const key of keys) learn(text, propertySpans(text, key))
+    for (const key of keys) {
+      const spans = propertySpans(text, key)
+      hasProperties ||= spans.length > 0 || keys.length === KEYS_KEPT
+      learn(text, spans)
+    }
     if (text.length < SHORTEST_CONTEXT) continue
     const spans = spansIn(text)
     if (spans.length > 0) spansByText.set(text, spans)
@@ -110,16 +129,7 @@ function scan({ keysByText, runs }: Texts): { secrets: Map<string, string>; span
   }
   // Last, because a provider's name says more than "secret".
   for (const [token, label] of tokensIn(keysByText.keys())) secrets.set(token, label)
-  return { secrets, spansByText }
-}
-
-function spansIn(text: string): Span[] {
-  return privateKeySpans(text).concat(
-    manifestSpans(text),
-    pastedOutputSpans(text),
-    syntaxSpans(text),
-    assignmentSpans(text),
-  )
+  return { secrets, spansByText, hasProperties }
 }
 
 /** Where secrets are repeated, but for those that are also the `names` of folders, files or branches. */

@@ -41,11 +41,10 @@ const suited = preset
   .map((rule) => ({ rule, provider: rule.meta.id.replace('@secretlint/secretlint-rule-', '') }))
   .filter(({ provider }) => !UNSUITED.includes(provider))
   .map((each) => ({ ...each, opening: new RegExp(OPENINGS[each.provider] ?? '') }))
-const ANY_OPENING = new RegExp(suited.map(({ opening }) => opening.source).join('|'))
+export const ANY_OPENING = new RegExp(suited.map(({ opening }) => opening.source).join('|'))
 
 /** The provider tokens that secretlint's recommended rules find, as pairs of token and label. */
 export function secretlintTokens(content: string): [string, string][] {
-  if (!ANY_OPENING.test(content)) return []
   const tokens: [string, string][] = []
   for (const { rule, provider, opening } of suited) {
     if (!opening.test(content)) continue

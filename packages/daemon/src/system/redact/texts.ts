@@ -6,7 +6,8 @@ export interface Texts {
   runs: { command: string; output: string }[]
 }
 
-const KEYS_KEPT = 32
+/** A text may have more. */
+export const KEYS_KEPT = 32
 
 export function textsOf(root: unknown): Texts {
   const keysByText = new Map<string, string[]>()

@@ -1,6 +1,6 @@
 import { lowBytesOf } from './low-bytes.ts'
 import { matchesOf } from './matches.ts'
-import { secretlintTokens } from './secretlint.ts'
+import { ANY_OPENING, secretlintTokens } from './secretlint.ts'
 import { isPlaceholder, looksGenerated } from './shapes.ts'
 
 /** Formats that secretlint lacks, or knows at one exact length only. */
@@ -24,11 +24,6 @@ const FORMATS: Record<string, RegExp> = {
   'age-key': /\bAGE-SECRET-KEY-1[A-Z\d]{58}/g,
   jwt: /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8,}/g,
 }
-const ANY_FORMAT = new RegExp(
-  Object.values(FORMATS)
-    .map(({ source }) => source)
-    .join('|'),
-)
 
 // An escape, a colour code or a percent code ends in a letter or digit that is no part of the word after it.
 const LONG_WORD = /\\[nrt]|\[[\d;]{1,12}m|%[\dA-F]{2}|([\w.+/=-]{20,})/g
@@ -36,22 +31,25 @@ const LONG = 20
 /** By character code, what a match of LONG_WORD may be made of. */
 const IN_RUN = Uint8Array.from({ length: 256 }, (_, code) => Number(/[\w.+/=%\\[;-]/.test(String.fromCharCode(code))))
 const WEBHOOK = /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{30,})/g
+/** What a run with a token in it matches. A word may start inside a run, so what precedes a format does not count. */
+const ANY_TOKEN = new RegExp(
+  [ANY_OPENING, WEBHOOK, ...Object.values(FORMATS)]
+    .map(({ source }) => source.replace(/^\\b|^\(\?<![^)]*\)/, ''))
+    .join('|'),
+)
 
 /** Secrets known by their own shape, wherever they stand. All rules run once, over the long words alone. */
 export function tokensIn(texts: Iterable<string>): Map<string, string> {
-  const words = new Set<string>()
-  for (const text of texts) {
-    if (text.length < LONG) continue
-    for (const run of longRuns(text)) {
-      if (!/[A-Z\d]/.test(run)) continue
-      for (const [, word] of matchesOf(LONG_WORD, run)) if (word && /[A-Z\d]/.test(word)) words.add(word)
-    }
-  }
-  if (words.size === 0) return new Map()
+  const runs: string[] = []
+  for (const text of texts) if (text.length >= LONG) addLongRuns(runs, text)
+  if (!runs.some((run) => /[A-Z\d]/.test(run) && ANY_TOKEN.test(run))) return new Map()
 
+  const words = new Set<string>()
+  for (const run of runs)
+    for (const [, word] of matchesOf(LONG_WORD, run)) if (word && /[A-Z\d]/.test(word)) words.add(word)
   const content = [...words].join('\n')
   const tokens = new Map(secretlintTokens(content))
-  for (const [label, format] of ANY_FORMAT.test(content) ? Object.entries(FORMATS) : []) {
+  for (const [label, format] of Object.entries(FORMATS)) {
     for (const [token] of matchesOf(format, content)) tokens.set(token, label)
   }
   for (const [, path] of matchesOf(WEBHOOK, content)) if (path) tokens.set(path, 'webhook')
@@ -63,8 +61,7 @@ function isMostlyGenerated(token: string): boolean {
 }
 
 /** Reads backwards from where a run would have to reach, and so skips most characters, which no pattern does. */
-function longRuns(text: string): string[] {
-  const runs: string[] = []
+function addLongRuns(runs: string[], text: string): void {
   const bytes = lowBytesOf(text)
   const isInRun = (at: number): boolean => IN_RUN[bytes[at] ?? 0] === 1
   for (let start = 0; start + LONG <= text.length; ) {
@@ -77,5 +74,4 @@ function longRuns(text: string): string[] {
     }
     start = at + 1
   }
-  return runs
 }
