@@ -119,7 +119,7 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
 /** Without --agent, a last word that names an agent is the agent. */
 async function named(client: Client, words: string[], agent: string | undefined): Promise<Target> {
   const last = words.at(-1)?.toLowerCase()
-  const agents = last && !agent ? await client.get('agent-choices', {}) : []
+  const agents = last && !agent ? await client.get('agent-names', {}) : []
   const meant = agents.find(({ name, aliases }) => [name, ...aliases].some((each) => each === last))
   return { session: (meant ? words.slice(0, -1) : words).join(' ') || undefined, agent: meant?.name ?? agent }
 }

@@ -22,7 +22,7 @@ export async function answer(cli: Cli, { partial, lead, known, placeholder = '' 
 async function savedValues(cli: Cli, placeholder: string, partial: string): Promise<Candidate[]> {
   if (placeholder === 'session') return sessions(cli, partial)
   if (placeholder !== 'agent' && placeholder !== 'tool') return []
-  const agents = await (await cli.connect()).get('agent-choices', { path: cli.env.PATH })
+  const agents = await (await cli.connect()).get('agent-names', {})
   return agents.map(({ name, label }) => ({ value: name, description: label }))
 }
 

@@ -12,12 +12,13 @@ import { exportToFile } from '../features/transfer/export-to-file.ts'
 import { readExport } from '../features/transfer/file.ts'
 import { rebuildIfOutdated } from '../history/capture/rebuild.ts'
 import { reindex } from '../history/search/reindex.ts'
+import type { Config } from '../model/config/config.ts'
 import type { SessionName } from '../model/session.ts'
 import { requireAgent } from '../system/agents/index.ts'
 import type { Database } from '../system/store/database.ts'
 import { isSound } from '../system/store/soundness.ts'
 
-/** The work that is too heavy for the request thread. What each takes and gives is plain data. */
+/** The work that is too heavy for the request thread. What each takes and gives is plain data, or has promises of it as fields. */
 export const jobs = {
   restore: restoreSession,
   export: exportToFile,
@@ -55,6 +56,8 @@ export interface JobRunner {
     input: Parameters<(typeof jobs)[Name]>[1],
     env?: Environment,
   ): Promise<Awaited<ReturnType<(typeof jobs)[Name]>>>
+  /** Runs a job on the request thread, for one that is over sooner than a thread starts. It is given a job's settings. */
+  runHere<Result>(name: JobName, work: (config: () => Config) => Promise<Result>): Promise<Result>
   /** Starts a thread ahead of a job that is likely within a minute. */
   warmUp(): void
   /** Oldest first. */

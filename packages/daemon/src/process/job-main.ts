@@ -4,6 +4,7 @@ import { toFailure } from '../api/operations/failure.ts'
 import { createExclusion } from '../system/exclusion.ts'
 import { joinDatabase } from '../system/store/database.ts'
 import { mayBeGarbledValue } from '../system/store/faults.ts'
+import { receivingPromises } from '../system/threads/promised.ts'
 import { serve } from '../system/threads/serve.ts'
 import { announceChildren } from './children.ts'
 import type { JobNews, JobRequest, LockMode } from './job-runner.ts'
@@ -52,7 +53,7 @@ serve(async ({ name, input, home, env, config }: JobRequest, port) => {
   }
   const byName: Record<JobName, { run(needs: JobNeeds, input: unknown): unknown }['run']> = jobs
   try {
-    return await byName[name](needs, input)
+    return await byName[name](needs, receivingPromises(input))
   } catch (error) {
     if (mayBeGarbledValue(error)) tell({ type: 'damage' })
     // Here, while the error still has its class and its code.

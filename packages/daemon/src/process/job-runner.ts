@@ -8,7 +8,8 @@ import type { Logger } from 'pino'
 import type { JobName, JobRunner, RunningJob } from '../api/jobs.ts'
 import type { Config } from '../model/config/config.ts'
 import { type Database, WAIT_FOR_JOB, waitingUpTo } from '../system/store/database.ts'
-import { createWriteLock } from '../system/store/write-lock.ts'
+import { createWriteLock, type WriteLock } from '../system/store/write-lock.ts'
+import { sendingPromises } from '../system/threads/promised.ts'
 import { createThread, stopping, type Thread } from '../system/threads/thread.ts'
 
 export interface JobRequest {
@@ -37,15 +38,25 @@ export interface JobRunnerOptions {
   onDamage(): void
 }
 
+type Job = Omit<RunningJob, 'seconds'> & { startedAt: number }
+
+/** The jobs that wait for others, and the job at whose lock they do. */
+const TURNS: Partial<Record<JobName, { at: JobName; mode: 'shared' | 'exclusive' }>> = {
+  // A session that was erased under a restore or an export would come out cut short, and after its forget had answered.
+  forget: { at: 'forget', mode: 'exclusive' },
+  restore: { at: 'forget', mode: 'shared' },
+  export: { at: 'forget', mode: 'shared' },
+  // Two of a kind at once would each make the same room.
+  prune: { at: 'prune', mode: 'exclusive' },
+  compact: { at: 'compact', mode: 'exclusive' },
+}
+
 /** Gives each job a thread of its own, so that a restore never waits for a push. They take turns to write. */
 export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {
   const { db, home, env, log, config, onDamage } = options
   const threads: Thread[] = []
-  const running = new Set<Omit<RunningJob, 'seconds'> & { startedAt: number }>()
-  const turns = createWriteLock()
-  /** Two of a kind at once would each make the same room. */
-  const prunings = createWriteLock()
-  const compactions = createWriteLock()
+  const running = new Set<Job>()
+  const turns = new Map<JobName, WriteLock>()
   let closed = false
 
   function freeThread(): Thread {
@@ -69,18 +80,27 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
     return () => released.abort()
   }
 
-  /** A session that was erased under a restore or an export would come out cut short, and after its forget had answered. */
-  function inTurn<T>(name: JobName, work: () => Promise<T>): Promise<T> {
-    if (name === 'prune') return prunings.exclusive(work)
-    if (name === 'compact') return compactions.exclusive(work)
-    if (name === 'forget') return turns.exclusive(work)
-    return name === 'restore' || name === 'export' ? turns.shared(work) : work()
+  /** Waits for a job's turn, and lists it while it runs. */
+  function asJob<Result>(name: JobName, work: (job: Job) => Promise<Result>): Promise<Result> {
+    async function listed(): Promise<Result> {
+      if (closed) throw stopping()
+      const job = { name, startedAt: performance.now() }
+      running.add(job)
+      try {
+        return await work(job)
+      } finally {
+        running.delete(job)
+      }
+    }
+    const { at, mode } = TURNS[name] ?? { at: name, mode: 'shared' }
+    const lock = turns.get(at) ?? createWriteLock()
+    turns.set(at, lock)
+    return lock[mode](listed)
   }
 
-  async function run<Result>(name: JobName, input: unknown, extra?: Environment): Promise<Result> {
-    if (closed) throw stopping()
-    const job = { name, startedAt: performance.now() }
-    const request: JobRequest = { name, input, home, env: { ...env, ...extra }, config: config() }
+  async function onThread<Result>(job: Job, given: unknown, extra?: Environment): Promise<Result> {
+    const { value: input, ports } = sendingPromises(given)
+    const request: JobRequest = { name: job.name, input, home, env: { ...env, ...extra }, config: config() }
     let unlock: (() => void) | undefined
     function listen(news: JobNews, port: MessagePort): void {
       if (news.type === 'progress') Object.assign(job, { done: news.done, total: news.total })
@@ -89,17 +109,16 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
       if (news.type === 'lock') unlock = lockFor(port, news.mode)
       if (news.type === 'unlock') unlock?.()
     }
-    running.add(job)
     try {
-      return await freeThread().call(request, { listen })
+      return await freeThread().call(request, { listen, transfer: ports })
     } finally {
       unlock?.()
-      running.delete(job)
     }
   }
 
   return {
-    run: (name, input, extra) => inTurn(name, () => run(name, input, extra)),
+    run: (name, input, extra) => asJob(name, (job) => onThread(job, input, extra)),
+    runHere: (name, work) => asJob(name, () => work(config)),
     running: () =>
       Array.from(running, ({ startedAt, ...job }) => ({
         ...job,

@@ -17,6 +17,7 @@ import { finishForgetting } from '../features/forget/forget.ts'
 import { tieToLane } from '../features/lanes/tie.ts'
 import { type Alarm, createAlarm } from '../features/recovery/alarm.ts'
 import { openOrRecover } from '../features/recovery/open.ts'
+import { isShort } from '../features/restore/short.ts'
 import { createPendingHints } from '../handoff/pending-hints.ts'
 import { startCapture } from '../history/capture/capture.ts'
 import { isFresh } from '../history/capture/responses.ts'
@@ -63,7 +64,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
     void recogniseProject(parts, session.project)
     announce(session, runs.see(session, time))
     // A restore is about to follow, and need not wait for its thread to load.
-    if (isAtLimit(session) && isFresh(session.statusSince)) jobs.warmUp()
+    if (isAtLimit(session) && isFresh(session.statusSince) && !isShort(db, session)) jobs.warmUp()
   }
   function doubt(error: unknown): void {
     if (mayBeGarbledValue(error)) alarm.suspect()

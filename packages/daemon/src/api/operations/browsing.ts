@@ -29,6 +29,13 @@ interface BrowsingNeeds {
   capture: Capture
 }
 
+export const agentNames = operation({
+  method: 'GET',
+  summary: 'List the names that the agents go by',
+  input: z.object({}),
+  run: ({ db }: { db: Database }) => namesOf(countsBy(db, 'agent').map(({ value }) => value)),
+})
+
 export const agentChoices = operation({
   method: 'GET',
   summary: 'List the agents, with what it takes to choose one',
@@ -73,20 +80,27 @@ interface AgentChoice extends ReturnType<typeof viewAllowance> {
   restorable: boolean
 }
 
-/** Ours, and any other tool that has posted sessions. */
+/** Of ours, and of any other tool among those that have sessions. */
+function namesOf(saved: Iterable<string>): Pick<AgentChoice, 'name' | 'label' | 'aliases'>[] {
+  return [...new Set([...agents.map(({ name }) => name), ...saved])].map((name) => {
+    const { label = name, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
+    return { name, label, aliases }
+  })
+}
+
 function choicesOf(db: Database, path: string | undefined): AgentChoice[] {
   const installed = installedAgents({ PATH: path })
   const counts = new Map(countsBy(db, 'agent').map(({ value, count }) => [value, count]))
-  return [...new Set([...agents.map(({ name }) => name), ...counts.keys()])].map((name) => {
-    const { label, colour = null, aliases = [] } = agents.find((agent) => agent.name === name) ?? {}
+  return namesOf(counts.keys()).map(({ name, label, aliases }) => {
+    const ours = agents.find((agent) => agent.name === name)
     return {
       name,
-      label: label ?? name,
-      colour,
+      label,
+      colour: ours?.colour ?? null,
       aliases,
       count: counts.get(name) ?? 0,
       installed: installed.includes(name),
-      restorable: label !== undefined,
+      restorable: ours !== undefined,
       ...viewAllowance(allowanceOf(db, name)),
     }
   })

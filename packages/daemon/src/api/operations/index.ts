@@ -2,7 +2,7 @@ import type { Logger } from 'pino'
 import type { z } from 'zod'
 import { addToJournal, complete, journal, status } from './attention.ts'
 import { backup } from './backup.ts'
-import { agentChoices, lineage, overview, pageLink, revision } from './browsing.ts'
+import { agentChoices, agentNames, lineage, overview, pageLink, revision } from './browsing.ts'
 import { checkpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory, contextProjectList, contextSave, ledgerAppend } from './context.ts'
 import { conversation } from './conversation.ts'
@@ -84,6 +84,7 @@ export const operations = {
   'worktree-files': worktreeFiles,
   'worktree-file': worktreeFile,
   overview,
+  'agent-names': agentNames,
   'agent-choices': agentChoices,
   lineage,
   revision,

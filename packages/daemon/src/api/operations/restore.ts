@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { z } from 'zod'
 import { type Applied, type ApplyNeeds, applySession } from '../../features/restore/apply.ts'
+import { headStart } from '../../features/restore/head-start.ts'
 import type { RestoreRequest } from '../../features/restore/move.ts'
-import type { Restored } from '../../features/restore/restore.ts'
+import { type Restored, type RestoreNeeds, restoreSession } from '../../features/restore/restore.ts'
+import { isShort } from '../../features/restore/short.ts'
 import { sessionsOpenIn } from '../../features/rewind/open-sessions.ts'
 import { tellOfRewind } from '../../features/rewind/tell.ts'
 import { MIN_BUDGET } from '../../handoff/carry/carry.ts'
@@ -20,6 +22,7 @@ import type { JobRunner } from '../jobs.ts'
 import { AbsolutePath, operation, Reference } from './operation.ts'
 
 export type RestoreOperationNeeds = LookupNeeds &
+  RestoreNeeds &
   TopicNeeds & {
     recorder: Pick<Recorder, 'settled'>
     capture: Pick<Capture, 'refresh'>
@@ -69,8 +72,6 @@ export const restore = operation({
     { session: reference, cwd, agent: name, at: moment, apply, ...options },
   ) {
     const agent = requireAgent(name)
-    // Its thread starts while the session is found and brought up to date.
-    needs.jobs.warmUp()
     const scope = { cwd, dir: options.dir, writesFiles: apply || options.worktree !== undefined }
     const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, ...scope }, moment)
     await snapshotsTaken(needs)
@@ -106,9 +107,18 @@ export async function runRestore(
   request: RestoreRequest,
 ): Promise<{ restored: Restored; saving?: Promise<void> }> {
   await needs.db.lock.whenFree(() => saveTopicEdits(needs, request.session))
-  const { restored, followUp } = await needs.jobs.run('restore', request)
+  const { restored, followUp } = await restoreJob(needs, request)
   if (!request.dryRun) await needs.db.lock.whenFree(() => unarchiveResumed(needs.db, request.session))
   if (followUp?.kind === 'save') return { restored, saving: needs.capture.refresh(followUp.session, followUp.path) }
   if (followUp) needs.notes.leave(followUp.session, followUp.note)
   return { restored }
+}
+
+function restoreJob(needs: RestoreOperationNeeds, request: RestoreRequest): ReturnType<typeof restoreSession> {
+  const { db, jobs } = needs
+  if (request.worktree === undefined && isShort(db, request.session))
+    return jobs.runHere('restore', (config) => restoreSession({ ...needs, config }, request))
+  // First, so that the thread does not wait for git to be started.
+  jobs.warmUp()
+  return jobs.run('restore', { ...request, ...headStart(needs, request) })
 }

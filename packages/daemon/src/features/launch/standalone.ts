@@ -1,6 +1,7 @@
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { versionOf } from '@handshake/core/program'
 import type { Agent } from '../../system/agents/agent.ts'
+import { installedVersion } from '../../system/agents/program.ts'
 import type { Version } from '../../system/agents/runner.ts'
 import type { Launch } from './resolve.ts'
 
@@ -9,15 +10,11 @@ export async function standaloneArguments(
   agent: Agent,
   args: readonly string[],
   env: Environment,
-  version: Version = () => installedVersion(agent, env),
+  version: Version = () =>
+    installedVersion(agent, findExecutable(agent.executable, env), () => versionOf([agent.executable], env)),
 ): Promise<string[]> {
   const end = args.includes('--') ? args.indexOf('--') : args.length
   return args.toSpliced(end, 0, ...(await missingOption(agent, args, version)))
-}
-
-async function installedVersion({ executable, runner }: Agent, env: Environment): ReturnType<Version> {
-  const path = findExecutable(executable, env)
-  return (path && runner.releaseOf?.(path)) || versionOf([executable], env)
 }
 
 /** The variables that do the same, for an agent that has no such option. */

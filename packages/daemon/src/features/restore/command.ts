@@ -1,5 +1,4 @@
 import { basename } from 'node:path'
-import { VERSION_TIMEOUT, versionIn } from '@handshake/core/program'
 import { CONTINUE_PROMPT } from '../../model/marks.ts'
 import type { Version, Work } from '../../system/agents/runner.ts'
 import { standaloneArguments, standaloneVariables, withVariables } from '../launch/standalone.ts'
@@ -7,11 +6,11 @@ import type { Move } from './move.ts'
 
 /** The command that opens a session in the agent, or starts one on a prompt, in the way that the request asks. */
 export async function commandOf(
-  { request, agent, host: { env, executable, run } }: Move,
+  { request, agent, host }: Move,
   session: Pick<Work, 'nativeId' | 'prompt' | 'file'>,
 ): Promise<string[]> {
-  const version: Version = async () =>
-    agent.runner.releaseOf?.(executable) ?? run(['--version'], {}, VERSION_TIMEOUT).then(versionIn, () => undefined)
+  const { env, executable } = host
+  const version: Version = () => host.version().catch(() => undefined)
 
   const { headless, options } = request
   const prompt = request.continue || headless ? CONTINUE_PROMPT : undefined

@@ -26,14 +26,20 @@ import { planWorktree } from '../rewind/worktree.ts'
 
 export type DestinationNeeds = DriftNeeds & FinderNeeds
 
+/** The tree that the next agent will find, and how it differs from the checkpoint's. */
+export interface Tree {
+  git: GitState | null
+  drift: Drift | null
+  warnings?: string[]
+}
+
 /** Where a restored session will work. */
 export interface Destination {
   cwd: string
   /** For a worktree that is yet to be built, the directory that stands for it in the meantime. */
   madeFrom?: string
   relocation?: Relocation
-  /** The tree that the next agent will find, and how it differs from the checkpoint's. */
-  tree: Promise<{ git: GitState | null; drift: Drift | null }>
+  tree: Promise<Tree>
   warnings: string[]
   /** Runs some work once the directory exists. If that fails, whatever was made for it goes again. */
   within<T>(work: () => Promise<T>): Promise<T>
@@ -46,6 +52,8 @@ export interface Place extends Whereabouts {
   /** The files that `--apply` has brought, and whether that changes the tree. In a dry run it is yet to happen. */
   applied?: { checkpoint: Checkpoint; changes: boolean }
   dryRun?: boolean
+  /** If another thread is looking at it. */
+  tree?: Promise<Tree | undefined>
 }
 
 export async function destinationOf(needs: DestinationNeeds, ancestry: Ancestry, place: Place): Promise<Destination> {
@@ -79,13 +87,13 @@ function inPlace(
   ancestry: Ancestry,
   checkpoint: Checkpoint | undefined,
   cwd: string,
-  { applied, dryRun }: Place,
+  { applied, dryRun, tree: seen }: Place,
 ): Destination {
   const { session, origins } = ancestry
   const kept = origins.get(session.id)
-  const warnings: string[] = []
   const snapshot = snapshotOf(needs.db, checkpoint)
-  async function treeNow(): Destination['tree'] {
+  async function treeNow(): Promise<Tree> {
+    const warnings: string[] = []
     const [git, { drift, problem }] = await Promise.all([
       gitStateNow(cwd, needs.env, snapshot),
       driftSince(needs, ancestry, { dir: cwd }, checkpoint),
@@ -97,7 +105,7 @@ function inPlace(
       )
     }
     warnings.push(...branchWarnings(branchOf(session, snapshot), git))
-    return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift }
+    return { git: git && { ...git, drift: drift ? describeDrift(drift) : [] }, drift, warnings }
   }
   const from = snapshot?.root ?? (session.cwd && (worktreeRoot(session.cwd) ?? session.cwd))
   const moved = from && (kept ? snapshot : cwd !== unlessMissing(() => realpathSync(session.cwd ?? '')))
@@ -107,8 +115,8 @@ function inPlace(
     tree:
       applied && dryRun && snapshot
         ? Promise.resolve({ git: gitStateOf(snapshot, Date.now()), drift: null })
-        : treeNow(),
-    warnings,
+        : Promise.resolve(seen).then((tree) => tree ?? treeNow()),
+    warnings: [],
     within: (work) => work(),
   }
 }

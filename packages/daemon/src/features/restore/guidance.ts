@@ -52,7 +52,8 @@ export async function missingGuidance(
     const roots = [rootOf(place.cwd), session.cwd ?? cwd]
     const isSame = source === move.agent && place.cwd === host.cwd
     const files = isSame ? own : await source.instructions.files(place)
-    const recorded = (await recordedGuidance(needs.db, session.id, source)).reverse()
+    const searched = session === ancestry.session ? await request.recorded : undefined
+    const recorded = (searched ?? (await recordedGuidance(needs.db, session.id, source))).toReversed()
     const loaded: Loaded[] = [
       ...files.map(asLoaded),
       ...recorded.flatMap((each) => (each.kind === 'instructions' ? asItIsNow(each, local, files) : [])),

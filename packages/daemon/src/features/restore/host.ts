@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import { VERSION_TIMEOUT, versionIn } from '@handshake/core/program'
 import { oneLine, tail } from '../../model/text.ts'
 import type { Agent, Host } from '../../system/agents/agent.ts'
-import { findProgram } from '../../system/agents/program.ts'
+import { findProgram, installedVersion } from '../../system/agents/program.ts'
 
 const RUN_TIMEOUT = 120_000
 const MAX_OUTPUT = 16 * 2 ** 20
@@ -28,7 +29,7 @@ export function createHost(agent: Agent, env: Environment, cwd: string, warn: Ho
     )
   }
 
-  const start = (args: string[], variables?: Environment, timeout = RUN_TIMEOUT): Promise<string> =>
+  const run: Host['run'] = (args, variables, timeout = RUN_TIMEOUT) =>
     new Promise((resolve, reject) => {
       const options = { cwd, env: { ...env, ...variables, PWD: cwd }, timeout, maxBuffer: MAX_OUTPUT }
       const child = execFile(executable, args, options, (error, stdout, stderr) => {
@@ -42,13 +43,11 @@ export function createHost(agent: Agent, env: Environment, cwd: string, warn: Ho
       child.stdin?.end()
     })
 
-  // Several steps may need to know the release.
-  let release: Promise<string> | undefined
-  const run: Host['run'] = (args, ...rest) => {
-    if (args.join() !== '--version') return start(args, ...rest)
-    release ??= start(args, ...rest)
+  let release: ReturnType<Host['version']> | undefined
+  function version(): ReturnType<Host['version']> {
+    release ??= installedVersion(agent, executable, () => run(['--version'], {}, VERSION_TIMEOUT).then(versionIn))
     return release
   }
 
-  return { env, cwd, executable, run, warn }
+  return { env, cwd, executable, run, version, warn }
 }

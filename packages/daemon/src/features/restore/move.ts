@@ -6,6 +6,7 @@ import type { TargetModel } from '../../model/target-model.ts'
 import type { Agent, Host } from '../../system/agents/agent.ts'
 import { requireAgent } from '../../system/agents/index.ts'
 import { refuseIfForgotten } from '../../system/store/forgotten.ts'
+import type { Recorded } from '../../system/store/recorded-guidance.ts'
 import { type Budget, budgetOf } from './budget.ts'
 import { type Destination, type DestinationNeeds, destinationOf, type Place } from './destination.ts'
 import { callerEnvironment, createHost } from './host.ts'
@@ -26,6 +27,8 @@ export interface RestoreRequest extends Place {
   headless?: boolean
   options?: string[]
   standalone?: boolean
+  /** What the session's raw records say of guidance, if another thread is searching them. */
+  recorded?: Promise<Recorded[] | undefined>
 }
 
 /** A request, and where it takes the session. */

@@ -62,10 +62,10 @@ export async function restoreSession(
       redacting,
       relocation,
     }
-    warnings.push(...move.budget.warnings)
     plan = writer ? { ...carry(cargo), writer, brief: () => carryBrief(cargo) } : carryBrief(cargo)
   }
-  const { drift } = await tree
+  const { drift, warnings: ofTree = [] } = await tree
+  warnings.push(...ofTree, ...('source' in plan ? [] : move.budget.warnings))
   const { nativeId, command, followUp, instead } = await write(needs, plan, move)
 
   const { mode, receipt: carried } = instead ?? plan

@@ -67,7 +67,7 @@ async function writeBrief(home: Home, { text }: Brief, move: Move): Promise<Laun
 async function writeCopy(db: Database, { title, branch, history, writer }: NativeCopy, move: Move): Promise<Launch> {
   const { request, agent, host } = move
   const { session, at } = request
-  const link = (nativeId: string): void =>
+  const record = (nativeId: string): void =>
     db.transaction(() => {
       const copy = openSession(db, agent.name, nativeId, Date.now())
       linkCopy(copy, session, at ? (at.head ?? 0) : session.head)
@@ -75,10 +75,11 @@ async function writeCopy(db: Database, { title, branch, history, writer }: Nativ
       // The watcher may have saved some of the copy already. The rest is recognised by its last message.
       markCarried(db, copy.id)
     })
+  const link = (nativeId: string): Promise<void> => db.lock.whenFree(() => record(nativeId))
 
   // Were the daemon killed between the write and the link, the copy would pass for new work.
   const nativeId = await writer.write({ title, branch, history, onNamed: link }, host)
-  link(nativeId)
+  await link(nativeId)
   const { path } = writtenSource(move, nativeId)
   return {
     ...(await resuming(move, nativeId)),

@@ -210,8 +210,8 @@ export interface Draft {
   title: string
   branch?: string
   history: History
-  /** Tell it the new session's id before the session exists, unless the agent chooses that itself. */
-  onNamed?(nativeId: string): void
+  /** Tell it the new session's id, and wait for it, before the session exists, unless the agent chooses that itself. */
+  onNamed?(nativeId: string): Promise<void>
 }
 
 /** A session's raw records and side files, as they were saved. */
@@ -233,6 +233,8 @@ export interface Host {
   confirms?: boolean
   /** Runs the agent's program in `cwd` and gives its output. Throws AGENT_FAILED when it fails or hangs. */
   run(args: string[], variables?: Environment, timeoutMs?: number): Promise<string>
+  /** The program's release, which it is asked for once at most, and only if its files do not tell. Throws like `run`. */
+  version(): Promise<string | undefined>
   /** Notes a problem that does not stop the restore. */
   warn(message: string): void
 }

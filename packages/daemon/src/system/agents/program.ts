@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { type Environment, findExecutable } from '@handshake/core/environment'
 import { unlessUnreadable } from '@handshake/core/user-file'
 import type { Agent } from './agent.ts'
+import type { Version } from './runner.ts'
 
 type Named = Pick<Agent, 'executable' | 'otherExecutable'>
 
@@ -17,6 +18,11 @@ export function findProgram(agent: Named, env: Environment): string | undefined 
 /** The word that starts an agent in this environment. */
 export function programName(agent: Named, env: Environment): string {
   return basename(findProgram(agent, env) ?? agent.executable)
+}
+
+/** The release of an agent's program. Starting it may take a second, so it is asked only where its files do not tell. */
+export async function installedVersion({ runner }: Agent, path: string | undefined, ask: Version): ReturnType<Version> {
+  return (path && runner.releaseOf?.(path)) || ask()
 }
 
 /** Whether a file is the agent's program under its other name. It is not run to find that out. */

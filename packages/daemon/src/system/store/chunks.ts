@@ -43,6 +43,19 @@ export function* rawLines(db: Database, session: string, generation: number): Ge
   }
 }
 
+/** The size of a session's raw records, with their images and its side files. */
+export function rawBytesOf(db: Database, session: string): number {
+  const sql = `
+    SELECT sum(size) FROM (
+      SELECT size FROM chunks WHERE session = :session
+      UNION ALL
+      SELECT size FROM blobs WHERE hash IN (
+        SELECT blob FROM chunks JOIN chunk_images ON chunk = id WHERE session = :session
+        UNION ALL
+        SELECT blob FROM side_files WHERE session = :session))`
+  return db.value<number | null>(sql, { session }) ?? 0
+}
+
 export function chunkIdsOf(db: Database, session: string): number[] {
   return db.column('SELECT id FROM chunks WHERE session = ? ORDER BY id', session)
 }

@@ -11,8 +11,8 @@ const YOUNG_HEAP_MB = 12
 interface CallOptions<News> {
   /** Is given whatever the work tells before it ends, and the port on which to answer. */
   listen?(news: News, port: MessagePort): void
-  /** The request's buffers that move to the worker rather than be copied. */
-  transfer?: ArrayBuffer[]
+  /** The request's buffers and ports that move to the worker rather than be copied. */
+  transfer?: (ArrayBuffer | MessagePort)[]
 }
 
 /** A worker thread that exists only while there is work for it. Its bundle calls `serve`. */

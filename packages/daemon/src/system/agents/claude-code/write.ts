@@ -19,7 +19,7 @@ export const writer: Writer = {
 async function write({ title, branch, history, onNamed }: Draft, host: Host): Promise<string> {
   const { env, cwd } = host
   const sessionId = randomUUID()
-  onNamed?.(sessionId)
+  await onNamed?.(sessionId)
   const bodies = history.flatMap((step) => recordsOf(step, cwd)).map((body) => ({ isSidechain: false, ...body }))
   const chain = chained(bodies).map((record) => ({
     ...record,

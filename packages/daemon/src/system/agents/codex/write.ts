@@ -29,7 +29,7 @@ export const writer: Writer = {
 async function write({ title, branch, history, onNamed }: Draft, host: Host): Promise<string> {
   const home = codexHome(host.env)
   const id = timeOrderedId()
-  onNamed?.(id)
+  await onNamed?.(id)
   const startedAt = new Date()
   const records = rolloutRecords({ id, cwd: host.cwd, provider: configuredProvider(home), branch, startedAt }, history)
   const name = `rollout-${localStamp(startedAt)}-${id}.jsonl`

@@ -29,7 +29,7 @@ export const writer: Writer = { write, refusesOriginal, putBack }
 /** One event that does not fit Copilot's schema makes it refuse the whole session. */
 async function write({ title, branch, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
   const sessionId = randomUUID()
-  onNamed?.(sessionId)
+  await onNamed?.(sessionId)
   const bodies = history.flatMap(bodiesOf)
   const start = Date.now() - bodies.length - 1
   const startTime = new Date(start).toISOString()

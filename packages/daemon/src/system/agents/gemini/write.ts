@@ -26,7 +26,7 @@ export const writer: Writer = {
 async function write({ title, history, onNamed }: Draft, host: Host): Promise<string> {
   const { env, cwd } = host
   const sessionId = randomUUID()
-  onNamed?.(sessionId)
+  await onNamed?.(sessionId)
   const start = Date.now() - history.length
   const timeOf = (index: number): string => new Date(start + index).toISOString()
   const header = {

@@ -1,11 +1,8 @@
 import type { Environment } from '@handshake/core/environment'
-import { versionIn } from '@handshake/core/program'
 import type { Host } from '../agent.ts'
-import { runCommand } from './command.ts'
 import { withDatabase } from './database.ts'
 import type { Flavour } from './flavour.ts'
 import { databases } from './locate.ts'
-import { releaseOf } from './release.ts'
 
 /** A private server for one run, in place of the shared one, which outlives its commands and has another environment. */
 export const STANDALONE = '--standalone'
@@ -17,10 +14,7 @@ export function isV2(version = ''): boolean {
 /** 1.x refuses a database that 2.x made. With any other, only the program can tell. */
 export async function hasV2(flavour: Flavour, host: Host): Promise<boolean> {
   if (!flavour.mayBeV2) return false
-  return (
-    hasV2Database(flavour, host.env) ||
-    isV2(releaseOf(host.executable) ?? versionIn(await runCommand(flavour, host, ['--version'])))
-  )
+  return hasV2Database(flavour, host.env) || isV2(await host.version())
 }
 
 export function hasV2Database(flavour: Flavour, env: Environment): boolean {

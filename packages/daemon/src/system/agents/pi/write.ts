@@ -25,7 +25,7 @@ export const writer: Writer = {
 
 async function write({ title, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
   const id = randomUUID()
-  onNamed?.(id)
+  await onNamed?.(id)
   const messages = history.flatMap(messagesOf)
   const start = Date.now() - messages.length - 2
   const { defaultProvider: provider, defaultModel: modelId } = settingsOf(env, cwd)

@@ -19,7 +19,7 @@ export const writer: Writer = { write, obstacle, refusesOriginal, putBack }
 
 async function write({ title, branch, history, onNamed }: Draft, { env, cwd }: Host): Promise<string> {
   const sessionId = randomUUID()
-  onNamed?.(sessionId)
+  await onNamed?.(sessionId)
   const naming = {
     type: 'system',
     subtype: 'custom_title',

@@ -45,10 +45,10 @@ function machine({ config = { model: 'acme/team/large' } as object, models = '',
     env: database.env,
     cwd: '/home/dev/app',
     executable: 'opencode',
+    version: async () => '1.19.5',
     warn: (message) => seen.warnings.push(message),
     async run(args) {
       seen.commands.push(args)
-      if (args[0] === '--version') return '1.19.5\n'
       if (args[0] !== 'import') return args[0] === 'debug' ? JSON.stringify(config) : models
       seen.file = args.at(-1) ?? ''
       expect(statSync(dirname(seen.file)).mode & 0o077).toBe(0)
@@ -104,7 +104,7 @@ describe('write', () => {
       expect(ids[0]).toMatch(/^(msg|prt)_[0-9a-f]{12}[0-9A-Za-z]{14}$/)
     }
     expect(messages.at(-1)?.info).toMatchObject({ time: { created: expect.toSatisfy((time) => time < Date.now()) } })
-    expect(seen.commands).toHaveLength(3)
+    expect(seen.commands).toHaveLength(2)
     expect(existsSync(dirname(seen.file))).toBe(false)
   })
 

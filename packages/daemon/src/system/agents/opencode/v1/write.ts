@@ -16,7 +16,7 @@ export function has(flavour: Flavour, { env }: Host, nativeId: string): boolean 
 
 export async function write(flavour: Flavour, draft: Draft, host: Host): Promise<string> {
   const session = compose(flavour, draft, await preferences(flavour, host), host.cwd, Date.now())
-  draft.onNamed?.(session.info.id)
+  await draft.onNamed?.(session.info.id)
   await importAll(flavour, [session], host)
   return session.info.id
 }

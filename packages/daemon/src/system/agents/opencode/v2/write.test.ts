@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { versionIn } from '@handshake/core/program'
 import { describe, expect, it } from 'vitest'
 import { plantFixture } from '../../../../../../../tests/support/fixtures.ts'
 import { call, opencode2Database, text } from '../../../../../../../tests/support/opencode2-database.ts'
 import { put, scratchFolder } from '../../../../../../../tests/support/scratch.ts'
 import { type Action, partsOf } from '../../../../model/message.ts'
+import { requireAgent } from '../../index.ts'
+import { installedVersion } from '../../program.ts'
 import { opencode } from '../index.ts'
 
 const { writer, transcripts } = opencode
@@ -38,7 +41,6 @@ function machine({ home = scratchFolder(), version = 'opencode v2.2.5', refuses 
   const imports = []
   async function run(args) {
     commands.push(args.slice(0, 3))
-    if (args[0] === '--version') return version
     // It says "Session already exists" on standard error.
     if (refuses) return ''
     const { info, messages } = JSON.parse(readFileSync(args.at(-1), 'utf8'))
@@ -47,8 +49,14 @@ function machine({ home = scratchFolder(), version = 'opencode v2.2.5', refuses 
     imports.push({ info, messages, save: session.save })
     return `Imported session: ${info.id}\n`
   }
+  const executable = join(home, 'cli/bin/opencode')
+  async function ask() {
+    commands.push(['--version'])
+    return versionIn(version)
+  }
+  const release = () => installedVersion(requireAgent('opencode'), executable, ask)
   return {
-    host: { env: database.env, cwd: '/home/dev/app', executable: join(home, 'opencode'), run },
+    host: { env: database.env, cwd: '/home/dev/app', executable, run, version: release },
     database,
     commands,
     imports,
@@ -114,7 +122,8 @@ describe('write', () => {
     const home = homeOfV1()
     const { host, commands } = machine({ home, version: '1.19.5' })
     put(join(home, 'cli/package.json'), '{ "name": "@opencode/cli-linux-x64", "version": "2.2.5" }')
-    await writer.write(draft(), { ...host, executable: put(join(home, 'cli/bin/opencode'), '') })
+    put(host.executable, '')
+    await writer.write(draft(), host)
     expect(commands).toEqual([['session', 'import', '--standalone']])
   })
 

@@ -34,7 +34,7 @@ export function has(flavour: Flavour, { env }: Host, nativeId: string): boolean 
 
 export async function write(flavour: Flavour, draft: Draft, host: Host): Promise<string> {
   const { info, messages } = compose(flavour, draft, ANY_PREFERENCES, host.cwd, Date.now())
-  draft.onNamed?.(info.id)
+  await draft.onNamed?.(info.id)
   await importOne(flavour, { info, messages: messages.flatMap(converted) }, host)
   return info.id
 }
