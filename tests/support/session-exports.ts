@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { createHome, locateHome } from '../../packages/core/src/home.ts'
 import { applyExport } from '../../packages/daemon/src/features/transfer/apply.ts'
-import { exportOf, sealed } from '../../packages/daemon/src/features/transfer/session-export.ts'
+import { sealed } from '../../packages/daemon/src/features/transfer/seal.ts'
+import { exportOf } from '../../packages/daemon/src/features/transfer/session-export.ts'
 import { createRecorder } from '../../packages/daemon/src/history/checkpoints/recorder.ts'
 import { searchHistory } from '../../packages/daemon/src/history/search/search.ts'
 import { conversationOf } from '../../packages/daemon/src/history/sessions/lineage.ts'
@@ -28,7 +29,7 @@ export function recordsOf(bytes: Buffer) {
 export function forged(bytes: Buffer, change: (records: ReturnType<typeof recordsOf>) => void) {
   const records = recordsOf(bytes)
   change(records)
-  return bytesOf(sealed(records))
+  return bytesOf(sealed([records]))
 }
 
 /** One home, with its store in memory, that packs and applies exports. */

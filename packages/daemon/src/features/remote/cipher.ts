@@ -1,6 +1,6 @@
 import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
-import { inPieces, STEP } from '../transfer/pieces.ts'
+import { STEP } from '../transfer/pieces.ts'
 import { isX25519, x25519Party } from './x25519.ts'
 
 /** The next takes twice the time, for files that are 6% smaller. */
@@ -33,7 +33,7 @@ export async function cipherFor(key: string): Promise<Cipher> {
   return {
     async *encrypt(plain) {
       const brotli = createBrotliCompress({ chunkSize: STEP, params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
-      yield* await encrypter.encrypt(ReadableStream.from(through(brotli, inPieces(plain, STEP))))
+      yield* await encrypter.encrypt(ReadableStream.from(through(brotli, plain)))
     },
     async *decrypt(encrypted) {
       const brotli = createBrotliDecompress({ chunkSize: STEP })

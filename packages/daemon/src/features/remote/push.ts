@@ -15,7 +15,8 @@ import {
 import { sessionById } from '../../system/store/sessions.ts'
 import { Mark } from '../transfer/mark.ts'
 import { leftOutWarning } from '../transfer/records.ts'
-import { exportOf, sealed } from '../transfer/session-export.ts'
+import { sealed } from '../transfer/seal.ts'
+import { exportOf } from '../transfer/session-export.ts'
 import { ahead } from './ahead.ts'
 import type { NewFile, Written } from './clone.ts'
 import { configuredRemote, ensureSealed, type Link, linkTo, type RemoteNeeds } from './link.ts'
@@ -98,7 +99,7 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
 
   const { records, pushed, counts } = await packNotes(needs, configuredRemote(needs).contextMark ?? undefined)
   if (records.length > 0)
-    batch.files.push({ name: NOTES_FILE, ...(await link.clone.write(link.cipher.encrypt(sealed(records)))) })
+    batch.files.push({ name: NOTES_FILE, ...(await link.clone.write(link.cipher.encrypt(sealed([records])))) })
   if (counts.unreadable > 0) report.warnings.push({ session: NOTES_FILE, message: leftOutWarning(counts.unreadable) })
   if (batch.files.length > 0 || (fresh && !tip)) await send({ ...batch, notes: pushed })
   return { ...report, notes: counts.notes, contexts: counts.contexts }

@@ -4,13 +4,13 @@ import { pipeline } from 'node:stream'
 import { createGunzip, createGzip } from 'node:zlib'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { limits } from '../../model/export/format.ts'
-import { inPieces, STEP } from './pieces.ts'
+import { STEP } from './pieces.ts'
 import { megabytes, refusals } from './read.ts'
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
 
 export function gzipped(lines: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  return pipeline(inPieces(lines, STEP), createGzip({ chunkSize: STEP }), () => {})
+  return pipeline(lines, createGzip({ chunkSize: STEP }), () => {})
 }
 
 /** Writes a file for its owner alone, whole or not at all, and gives its size. A failure may leave the draft. */

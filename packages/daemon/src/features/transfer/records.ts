@@ -1,3 +1,4 @@
+import { isObject } from '@handshake/core/files'
 import { abridge } from '../../model/abridge.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
 import {
@@ -8,10 +9,13 @@ import {
   type SessionRecord,
 } from '../../model/export/format.ts'
 import { Parts } from '../../model/export/shapes.ts'
+import { hashOf } from '../../model/hash.ts'
+import type { Origin } from '../../model/identity.ts'
 import { isCrowded } from '../../model/json.ts'
 import type { Message, Part } from '../../model/message.ts'
 import type { Session } from '../../model/session.ts'
 import { plausibleTime } from '../../model/time.ts'
+import { compiled } from '../../system/agents/compiled.ts'
 import type { Database } from '../../system/store/database.ts'
 import { importOf, liveIdsOf } from '../../system/store/imports.ts'
 import { messageById } from '../../system/store/messages.ts'
@@ -22,6 +26,8 @@ const BLOB_PIECE = 768 * 1024
 /** More than a message's line holds besides its parts. */
 const ENVELOPE = 1024
 const LONGEST_NUMBER = 25
+
+const partsIn = compiled(Parts)
 
 /** How many of a conversation's messages were said before it came to this session. */
 export function inheritedCount(db: Database, session: Session, keyed: readonly Keyed[]): number {
@@ -46,7 +52,7 @@ export function factsOf(
 
 /** A message that an import would refuse, as too long or too deeply nested, goes abridged, and without its bad parts. */
 export function messageRecord(key: string, inherited: boolean, { role, time, parts }: Message): MessageRecord {
-  const whole = Parts.safeParse(parts).data ?? parts.flatMap(readable)
+  const whole = partsIn(parts) ?? parts.flatMap(readable)
   const record = { type: 'message', key, inherited, role, time: plausibleTime(time) } as const
   return { ...record, parts: fitsLine(whole) ? whole : whole.map(abridge) }
 }
@@ -60,8 +66,8 @@ function fitsLine(parts: Part[]): boolean {
 /** A bound on a value's size as JSON, without the work of writing it. A character may take six bytes. */
 function mostBytes(value: unknown): number {
   let bytes = LONGEST_NUMBER + (typeof value === 'string' ? 6 * value.length : 0)
-  if (typeof value === 'object' && value !== null)
-    for (const [name, item] of Object.entries(value)) bytes += mostBytes(name) + mostBytes(item)
+  if (Array.isArray(value)) for (const item of value) bytes += mostBytes(item)
+  else if (isObject(value)) for (const name in value) bytes += mostBytes(name) + mostBytes(value[name])
   return bytes
 }
 
@@ -105,6 +111,12 @@ export function* checkpointRecords(
       decisions,
     }
   }
+}
+
+export function* originRecords(origin: Origin, bundle: Buffer | undefined): Generator<RecordOf<'blob' | 'origin'>> {
+  const hash = bundle ? hashOf(bundle) : null
+  if (bundle && hash) yield* blobRecords(hash, bundle)
+  yield { type: 'origin', origin, bundle: hash }
 }
 
 export function* blobRecords(hash: string, content: Buffer): Generator<RecordOf<'blob'>> {

@@ -1,12 +1,10 @@
-import { createHash } from 'node:crypto'
 import { hostname } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import { checkpointsAlong, currentHandoff, type HandoffNeeds } from '../../handoff/gather.ts'
 import { repositoryBundleOf } from '../../history/imported-projects/repository-bundle.ts'
 import { type Conversation, conversationOf } from '../../history/sessions/lineage.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
-import { ExportRecord, FORMAT, VERSION } from '../../model/export/format.ts'
-import { hashOf } from '../../model/hash.ts'
+import { ExportRecord } from '../../model/export/format.ts'
 import type { Reporting } from '../../model/progress.ts'
 import type { Session } from '../../model/session.ts'
 import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
@@ -21,11 +19,20 @@ import { readSnapshot } from '../../system/store/snapshots.ts'
 import { notesOfSession, projectRecords, redactNotes } from './collect-notes.ts'
 import { withKeys } from './keys.ts'
 import { digestOf, type Mark, prefixDigests, samplePrefixes, unchangedSince } from './mark.ts'
-import { blobRecords, checkpointRecords, factsOf, inheritedCount, leftOutWarning, messageRecord } from './records.ts'
+import {
+  blobRecords,
+  checkpointRecords,
+  factsOf,
+  inheritedCount,
+  leftOutWarning,
+  messageRecord,
+  originRecords,
+} from './records.ts'
+import { sealed } from './seal.ts'
 import { withoutExcludedFiles, withoutSecretFiles } from './secret-files.ts'
 
 export interface SessionExport {
-  /** One JSON line at a time, with its newline. They can be read once. */
+  /** JSON lines, many at a time. They can be read once. */
   lines: AsyncIterable<Buffer>
   mark: Mark
   report: Report
@@ -113,7 +120,20 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     return value
   }
 
-  async function* records(): AsyncGenerator<ExportRecord> {
+  async function* runs(): AsyncGenerator<Iterable<ExportRecord>> {
+    yield said()
+    if (!since && !options.forSync) {
+      const { handoff } = await currentHandoff(needs, session, { threadOnly: true })
+      yield acceptable([{ type: 'handoff', handoff: clean(handoff) }])
+    }
+    yield acceptable(checkpointed())
+    if (!since || since.commit !== mark.commit) yield acceptable(await commits())
+    if (!options.forSync) yield acceptable(await notes())
+    if (refused > 0) report.warnings.push(leftOutWarning(refused))
+  }
+
+  /** These are made to fit an import. */
+  function* said(): Generator<ExportRecord> {
     const sent = unchangedSince(since, digests)
     const after = keyed[sent - 1]?.key ?? null
     const machine = session.machine ?? hostname()
@@ -122,14 +142,14 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
       if (index < sent) continue
       options.progress?.(index, keyed.length)
       report.messages++
-      const whole = clean(conversation.unabridge(message))
-      const record = messageRecord(key, index < inherited, whole)
-      if (record.parts.length < whole.parts.length) refused++
+      const { role, time, parts } = conversation.unabridge(message)
+      const record = messageRecord(key, index < inherited, { role, time, parts: clean(parts) })
+      if (record.parts.length < parts.length) refused++
       yield record
     }
-    if (!since && !options.forSync)
-      yield { type: 'handoff', handoff: clean((await currentHandoff(needs, session, { threadOnly: true })).handoff) }
+  }
 
+  function* checkpointed(): Generator<ExportRecord> {
     const unsent = checkpoints.slice(checkpoints.findIndex(({ id }) => id === since?.checkpoint) + 1)
     for (const record of checkpointRecords(db, session, keyed, unsent, latest)) {
       const { title, summary, decisions } = record
@@ -137,23 +157,19 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
       yield { ...record, ...clean({ title, summary, decisions }) }
     }
     if (latest && snapshot && unsent.includes(latest)) yield* files(latest, snapshot)
-    if (!since || since.commit !== mark.commit) yield* commits()
-    if (!options.forSync) yield* notes()
   }
 
-  async function* notes(): AsyncGenerator<ExportRecord> {
+  async function notes(): Promise<ExportRecord[]> {
     const own = notesOfSession(db, session)
-    yield* await projectRecords(needs, own)
-    yield* options.redact ? counted(redactNotes(own, known)) : own
+    return [...(await projectRecords(needs, own)), ...(options.redact ? counted(redactNotes(own, known)) : own)]
   }
 
-  /** One that an import would refuse stays behind. Those that are made to fit are not checked twice. */
-  async function* acceptable(all: AsyncIterable<ExportRecord>): AsyncGenerator<ExportRecord> {
-    for await (const record of all) {
-      if (['session', 'message', 'blob'].includes(record.type) || ExportRecord.safeParse(record).success) yield record
+  /** One that an import would refuse stays behind. */
+  function* acceptable(all: Iterable<ExportRecord>): Generator<ExportRecord> {
+    for (const record of all) {
+      if (record.type === 'blob' || ExportRecord.safeParse(record).success) yield record
       else refused++
     }
-    if (refused > 0) report.warnings.push(leftOutWarning(refused))
   }
 
   function* files(at: Checkpoint, whole: Snapshot): Generator<ExportRecord> {
@@ -172,18 +188,16 @@ export async function exportOf(needs: HandoffNeeds, saved: Session, options: Exp
     yield { type: 'snapshot', checkpoint: at.id, snapshot, bases: basesOf(db, at) }
   }
 
-  async function* commits(): AsyncGenerator<ExportRecord> {
+  async function commits(): Promise<Iterable<ExportRecord>> {
     const taken = latest && snapshot && { by: latest.session, snapshot }
     const { origin, bundle } = await repositoryBundleOf(needs, session, taken, (warning) =>
       report.warnings.push(warning),
     )
-    if (!origin) return
-    if (bundle) yield* blobRecords(hashOf(bundle), bundle)
     report.bundleBytes = bundle?.length ?? 0
-    yield { type: 'origin', origin, bundle: bundle ? hashOf(bundle) : null }
+    return origin ? originRecords(origin, bundle) : []
   }
 
-  return { lines: sealed(acceptable(records())), mark, report }
+  return { lines: sealed(runs()), mark, report }
 }
 
 function partToSend(
@@ -204,17 +218,4 @@ function partToSend(
 /** A long title is cut, and half a secret is not recognised as one. */
 function withoutCutWord(session: Session): Session {
   return { ...session, title: session.title?.replace(/\S{8,}…$/, '…') ?? null }
-}
-
-/** Puts records between a header and a checksum. */
-export async function* sealed(records: AsyncIterable<unknown> | Iterable<unknown>): AsyncGenerator<Buffer> {
-  const checksum = createHash('sha256')
-  function lineOf(record: unknown): Buffer {
-    const line = Buffer.from(`${JSON.stringify(record)}\n`)
-    checksum.update(line)
-    return line
-  }
-  yield lineOf({ format: FORMAT, version: VERSION })
-  for await (const record of records) yield lineOf(record)
-  yield lineOf({ type: 'end', sha256: checksum.copy().digest('hex') })
 }

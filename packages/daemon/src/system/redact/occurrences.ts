@@ -2,7 +2,7 @@ import { escapeRegExp } from '../../model/text.ts'
 import { looksGenerated } from './shapes.ts'
 import type { Secrets, Span } from './span.ts'
 
-const SHORTEST = 6
+export const SHORTEST = 6
 const LONG = 16
 
 /** Whether a secret can be told from ordinary text away from its name. The password `postgres` cannot. */

@@ -48,8 +48,8 @@ const PUBLIC =
 const MESSAGE = /\b(?:error|not|no|denied|failed|warning|usage|please|exit|exited|output|running|completed)\b|:$/i
 const CAPTURE = /\b(\w{1,60})="?\$\(([^()\n]{1,500})\)/g
 const PROMPT = /^(?:\S{0,80}[$%]|[❯➜]) (.+)/
-const HAS_PROMPT =
-  /[$%❯➜] (?:aws|gcloud|az|vault|bao|op|pass|gopass|bw|gh|glab|fly|heroku|kubectl|oc|k|doppler|security|secret-tool|terraform|docker|printenv|echo|cat|sudo) /
+const PROMPTED =
+  'aws gcloud az vault bao op pass gopass bw gh glab fly heroku kubectl oc k doppler security secret-tool terraform docker printenv echo cat sudo'
 const LONGEST_COMMAND = 500
 
 export function revealsSecrets(command: string): boolean {
@@ -93,10 +93,12 @@ export function answerSpans(output: string, alone: boolean): Span[] {
 }
 
 /** The same in a piece of a terminal, where the command follows a prompt. */
-export const PASTED_OUTPUTS: Rule = { hints: ['$ ', '% ', '❯ ', '➜ '], spansIn: pastedOutputSpans }
+export const PASTED_OUTPUTS: Rule = {
+  hints: PROMPTED.split(' ').flatMap((program) => [...'$%❯➜'].map((prompt) => `${prompt} ${program} `)),
+  spansIn: pastedOutputSpans,
+}
 
 function pastedOutputSpans(text: string): Span[] {
-  if (!HAS_PROMPT.test(text)) return []
   const prompts = linesOf(text).flatMap((line) => {
     const command = PROMPT.exec(line.text)?.[1]
     return command ? { command, start: line.start, end: line.start + line.text.length } : []

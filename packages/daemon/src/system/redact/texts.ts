@@ -1,6 +1,8 @@
+import { SHORTEST } from './occurrences.ts'
+
 /** What redaction reads of a JSON value. */
 export interface Texts {
-  /** Each distinct string or key, with the keys that it is the value of. */
+  /** Each distinct string, or key that could hold a secret, with the keys that it is the value of. */
   keysByText: Map<string, string[]>
   /** The tool calls that succeeded and have their result in the value. */
   runs: { command: string; output: string }[]
@@ -26,7 +28,7 @@ export function textsOf(root: unknown): Texts {
       if (type === 'tool_call') commands.set(id, commandOf(value))
       if (type === 'tool_result' && typeof output === 'string' && !isError) results.push({ callId, output })
       for (const name in value) {
-        visit(name)
+        if (name.length >= SHORTEST) visit(name)
         if (type !== 'image' || name !== 'data') visit(value[name], name)
       }
     }
