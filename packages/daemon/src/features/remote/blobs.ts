@@ -25,6 +25,8 @@ export interface BlobWriter {
 
 export function blobWriter(git: Git): BlobWriter {
   const held = new Map<NewBlob, Buffer>()
+  let sinceWrite = 0
+  let writing = Promise.resolve()
   const turns = createWriteLock()
 
   /** What git fails to take is still held, since it may be of other files than the one whose `put` fails. */
@@ -47,7 +49,14 @@ export function blobWriter(git: Git): BlobWriter {
 
   return {
     async put(bytes) {
-      if ([...held.values()].reduce((sum, { length }) => sum + length, bytes.length) > PIECE_BYTES) await flush()
+      if (sinceWrite + bytes.length > PIECE_BYTES) {
+        // Packing goes on while git works. If git fails, it has a second try, whose failure is told.
+        await writing.catch(flush)
+        sinceWrite = 0
+        writing = flush()
+        writing.catch(() => {})
+      }
+      sinceWrite += bytes.length
       const blob = {}
       held.set(blob, bytes)
       return blob

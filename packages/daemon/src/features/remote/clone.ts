@@ -20,6 +20,7 @@ const ANONYMOUS = Object.fromEntries(
 
 export interface StoredFile {
   name: string
+  bytes: number
   read(): AsyncIterable<Buffer>
 }
 
@@ -75,6 +76,7 @@ export async function openClone(path: string, env: Environment): Promise<Clone> 
       const readBlob = blobReader(git, [...files.values()].flat())
       return Array.from(files, ([name, pieces]) => ({
         name,
+        bytes: pieces.reduce((sum, { size }) => sum + size, 0),
         async *read() {
           for (const blob of pieces) yield await readBlob(blob)
         },

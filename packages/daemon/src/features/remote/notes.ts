@@ -103,9 +103,11 @@ export async function unpackNotes(
 ): Promise<Merged & { waiting: boolean }> {
   const notes: NoteRecord[] = []
   let unreadable = 0
-  for await (const record of recordsIn(bytes, limits)) {
-    if (isNote(record)) notes.push(record)
-    else unreadable++
+  for await (const run of recordsIn(bytes, limits)) {
+    for (const { record } of run) {
+      if (isNote(record)) notes.push(record)
+      else unreadable++
+    }
   }
   const merged = await receiveNotes(needs, notes)
   return { ...merged, unreadable: merged.unreadable + unreadable }

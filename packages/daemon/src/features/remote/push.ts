@@ -24,7 +24,7 @@ import { NOTES_FILE, packNotes } from './notes.ts'
 import { inheritsExcluded, isExcluded } from './withheld.ts'
 
 /** A long push goes as several commits, so that an interruption costs only the last. */
-const COMMIT_BYTES = 32 * 1024 * 1024
+const COMMIT_BYTES = 16 * 1024 * 1024
 
 export type PushNeeds = RemoteNeeds & HandoffNeeds & Reporting
 
@@ -79,6 +79,7 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
   }
 
   let batch: Batch = { files: [], sessions: [] }
+  let sending = Promise.resolve()
   const changes = unpushedSessions(db)
   let done = 0
   for await (const [change, packing] of ahead(changes, (change) => packSession(needs, link, change))) {
@@ -93,9 +94,13 @@ export async function push(needs: PushNeeds, { fresh = false } = {}): Promise<Pu
       report.failures.push({ session: change.session, message: messageOf(error) })
     }
     if (sizeOf(batch.files) < COMMIT_BYTES) continue
-    await send(batch)
+    // The next batch is packed while this one is sent. A failure ends the push when it is waited for.
+    await sending
+    sending = send(batch)
+    sending.catch(() => {})
     batch = { files: [], sessions: [] }
   }
+  await sending
 
   const { records, pushed, counts } = await packNotes(needs, configuredRemote(needs).contextMark ?? undefined)
   if (records.length > 0)

@@ -13,10 +13,10 @@ import type { Database } from '../../system/store/database.ts'
 import { isForgotten } from '../../system/store/forgotten.ts'
 import { awaitingOrigin, importOf, saveImport, setMachine } from '../../system/store/imports.ts'
 import { keepOrigin, keptOrigin } from '../../system/store/origins.ts'
+import type { Index } from '../../system/store/search-index.ts'
 import { openSession, sessionById, sessionByNativeId, updateSession } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import { moveHead, placeOfEntry } from '../../system/store/tree.ts'
-import { collectUnused } from '../../system/store/unused.ts'
 import { pathTo } from './keys.ts'
 import { lastShared, linkToOrigin } from './link.ts'
 import { adoptFacts, mergeCheckpoints, mergeMessages } from './merge.ts'
@@ -24,11 +24,17 @@ import { mergeNotes, placesOf } from './merge-notes.ts'
 import { messageRecord } from './records.ts'
 import { batcher, openStage, type Stage } from './stage.ts'
 import { type Unpacked, unpack } from './unpack.ts'
+import { type Plan, written } from './written.ts'
 
 /** Ends the native id of a session that went another way elsewhere than it did here. */
 const DIVERGED = '~elsewhere'
 
 const MACHINE_LENGTH = 64
+
+export interface Staged {
+  stage: Stage
+  unpacked: Unpacked
+}
 
 interface Saved {
   session: Session
@@ -53,32 +59,47 @@ export async function applyExport(
   bytes: AsyncIterable<Buffer>,
   limits = defaultLimits,
 ): Promise<Applied> {
-  const apply = await stageExport(needs, bytes, limits)
-  return apply()
-}
-
-/** Reads and checks an export without the store. The result saves it, and must be called once. */
-export async function stageExport(
-  needs: FinderNeeds & { home: Home },
-  bytes: AsyncIterable<Buffer>,
-  limits = defaultLimits,
-): Promise<() => Promise<Applied>> {
-  const stage = openStage(needs.home.root)
-  const unpacked = await unpack(bytes, stage, limits).catch((error) => {
-    stage.close()
-    throw error
-  })
-  return async () => {
-    try {
-      return await withNotes(needs, await settle(needs.db, stage, unpacked), unpacked)
-    } finally {
-      stage.close()
-    }
+  const staged = await stageExport(needs, bytes, limits)
+  try {
+    return await withNotes(needs, await written(needs.db, await planFor(needs.db, staged)))
+  } finally {
+    staged.stage.close()
   }
 }
 
+/** Reads and checks an export without the store. The caller closes the stage. */
+export async function stageExport(
+  { home }: { home: Home },
+  bytes: AsyncIterable<Buffer>,
+  limits = defaultLimits,
+): Promise<Staged> {
+  const stage = openStage(home.root)
+  try {
+    return { stage, unpacked: await unpack(bytes, stage, limits) }
+  } catch (error) {
+    stage.close()
+    throw error
+  }
+}
+
+/** Saves the sessions of several exports in one transaction, which is cheaper. If one is refused, none is saved. */
+export async function applyTogether(needs: FinderNeeds, exports: readonly Staged[]): Promise<Applied[]> {
+  const plans = await inTurn(exports, (staged) => planFor(needs.db, staged))
+  const saved = await written(needs.db, async () => {
+    const saves = await inTurn(plans, (plan) => plan())
+    return (index) => saves.map((save) => save(index))
+  })
+  return inTurn(saved, (each) => withNotes(needs, each))
+}
+
+async function inTurn<Item, Result>(items: readonly Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = []
+  for (const item of items) results.push(await work(item))
+  return results
+}
+
 /** An export's notes reach no session outside its own thread, and no folder that merely has the same path. */
-async function withNotes(needs: FinderNeeds, saved: Saved, { notes, unreadable }: Unpacked): Promise<Applied> {
+async function withNotes(needs: FinderNeeds, [saved, { notes, unreadable }]: [Saved, Unpacked]): Promise<Applied> {
   if (notes.length === 0) return { ...saved, notes: 0, unreadable }
   const { db } = needs
   const { session } = saved
@@ -95,21 +116,16 @@ async function withNotes(needs: FinderNeeds, saved: Saved, { notes, unreadable }
   }
 }
 
-async function settle(db: Database, stage: Stage, unpacked: Unpacked): Promise<Saved> {
+async function planFor(db: Database, { stage, unpacked }: Staged): Promise<Plan<[Saved, Unpacked]>> {
   const own = ownSession(db, unpacked.session)
   if (own && (unpacked.head === null || pathTo(db, own, unpacked.head)))
-    return { session: own, added: { messages: 0, checkpoints: 0 }, diverged: null }
+    return async () => () => [{ session: own, added: { messages: 0, checkpoints: 0 }, diverged: null }, unpacked]
   const exported = own ? await beside(db, stage, own, unpacked) : unpacked
   admit(db, exported.session)
   const withFiles = !isOutdated(db, exported.session)
-  try {
-    return await db.lock.exclusive(async () => {
-      const snapshot = withFiles ? await storeContents(db, stage, exported) : undefined
-      return db.transaction(() => save(db, stage, exported, snapshot, own))
-    })
-  } catch (error) {
-    await collectUnused(db)
-    throw error
+  return async () => {
+    const snapshot = withFiles ? await storeContents(db, stage, exported) : undefined
+    return (index) => [save(db, { stage, unpacked: exported }, { snapshot, own, index }), unpacked]
   }
 }
 
@@ -125,8 +141,10 @@ async function beside(db: Database, stage: Stage, own: Session, exported: Unpack
   const shared = session.after && !holds(db, session, session.after) && pathTo(db, own, session.after)
   if (!shared) return { ...exported, session }
   const copies = batcher(stage)
-  for (const { key, message } of shared.path)
-    await copies.add(messageRecord(key, true, shared.conversation.unabridge(message)))
+  for (const { key, message } of shared.path) {
+    copies.add(messageRecord(key, true, shared.conversation.unabridge(message)))
+    await copies.keepUp()
+  }
   return {
     ...exported,
     session: { ...session, after: null },
@@ -181,7 +199,11 @@ async function storeContents(db: Database, stage: Stage, exported: Unpacked): Pr
   return snapshot && putSnapshot(db, snapshot)
 }
 
-function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string | undefined, own?: Session): Saved {
+function save(
+  db: Database,
+  { stage, unpacked: exported }: Staged,
+  { snapshot, own, index }: { snapshot?: string; own?: Session; index: Index },
+): Saved {
   const { session: record, batches, files, origin } = exported
   // Again, since the contents took time to store.
   admit(db, record)
@@ -189,7 +211,7 @@ function save(db: Database, stage: Stage, exported: Unpacked, snapshot: string |
   const session = openSession(db, record.agent, record.nativeId, Math.min(record.startedAt, Date.now()))
   const diverged = own?.id ?? null
   const before = { ...session }
-  const messages = mergeMessages(db, session, { stage, batches, after: record.after, revising: !outdated })
+  const messages = mergeMessages(db, session, { stage, batches, after: record.after, revising: !outdated, index })
   if (outdated) {
     moveHead(db, session, before.head)
     updateSession(db, before)

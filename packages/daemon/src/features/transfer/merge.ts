@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { applyChanges, applyFacts } from '../../history/capture/apply.ts'
+import { applyFacts, applyPrepared } from '../../history/capture/apply.ts'
+import { prepare } from '../../history/capture/prepare.ts'
 import type { Entry } from '../../model/change.ts'
 import type { CheckpointRecord, SessionRecord } from '../../model/export/format.ts'
 import { type Session, TITLE_LENGTH } from '../../model/session.ts'
@@ -12,6 +13,7 @@ import { addChunk } from '../../system/store/chunks.ts'
 import { decompress } from '../../system/store/compression.ts'
 import type { Database } from '../../system/store/database.ts'
 import { messageById } from '../../system/store/messages.ts'
+import type { Index } from '../../system/store/search-index.ts'
 import { placeOfEntry } from '../../system/store/tree.ts'
 import { unabridger } from '../../system/store/whole-messages.ts'
 import { digestOf } from './mark.ts'
@@ -26,10 +28,12 @@ export interface Messages {
   after: string | null
   /** Whether they replace the content of those already here. */
   revising: boolean
+  index: Index
 }
 
 /** Adds the messages that a session lacks, each after its own parent, and says how many. It may move the head. */
-export function mergeMessages(db: Database, session: Session, { stage, batches, after, revising }: Messages): number {
+export function mergeMessages(db: Database, session: Session, messages: Messages): number {
+  const { stage, batches, after, revising, index } = messages
   const unabridge = unabridger(db, session.id)
   let previous = after
   let added = 0
@@ -49,7 +53,7 @@ export function mergeMessages(db: Database, session: Session, { stage, batches, 
     }
     if (news.length === 0) continue
     const chunk = { session: session.id, format: IMPORTED_FORMAT, generation: 0, readerState: null, size, brotli }
-    applyChanges(db, session, news, addChunk(db, chunk))
+    applyPrepared(db, session, prepare(news), addChunk(db, chunk), index)
   }
   return added
 }

@@ -4,6 +4,7 @@ import { isObject } from '@handshake/core/files'
 import { ExportRecord, FORMAT, Header, type Limits, VERSION } from '../../model/export/format.ts'
 import { isCrowded } from '../../model/json.ts'
 import { oneLine } from '../../model/text.ts'
+import { compiled } from '../../system/agents/compiled.ts'
 import { NEWLINE } from '../../system/agents/records.ts'
 
 const OPENING = Buffer.from(`{"format":"${FORMAT}"`)
@@ -40,27 +41,37 @@ export interface Unreadable {
   cause: string
 }
 
-/** An export's records, each checked for its shape. The whole is sound only once the last has been read. */
-export async function* recordsIn(
-  bytes: AsyncIterable<Buffer>,
-  limits: Limits,
-): AsyncGenerator<ExportRecord | Unreadable> {
+/** A record that has been checked for its shape, and the line that held it. */
+export interface Line {
+  record: ExportRecord | Unreadable
+  bytes: Buffer
+}
+
+const recordIn = compiled(ExportRecord)
+
+/** An export's records, a run for each piece of its bytes. The whole is sound only once the last has been read. */
+export async function* recordsIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<Iterable<Line>> {
   const checksum = createHash('sha256')
   let number = 0
   let ended = false
-  for await (const line of linesIn(bytes, limits)) {
-    if (ended) throw refusals.corrupt('something follows its end')
-    if (line.at(-1) !== NEWLINE) throw refusals.cut()
-    const value = parse(line, limits)
-    const record = ++number === 1 ? checkHeader(value) : checked(value, number)
-    if (record?.type === 'end') {
-      if (record.sha256 !== checksum.digest('hex')) throw refusals.corrupt('its checksum does not match')
-      ended = true
-    } else {
-      checksum.update(line)
-      if (record) yield record
+
+  function* recordsOn(lines: Buffer[]): Generator<Line> {
+    for (const line of lines) {
+      if (ended) throw refusals.corrupt('something follows its end')
+      if (line.at(-1) !== NEWLINE) throw refusals.cut()
+      const value = parse(line, limits)
+      const record = ++number === 1 ? checkHeader(value) : (recordIn(value) ?? unreadable(value, number))
+      if (record?.type === 'end') {
+        if (record.sha256 !== checksum.digest('hex')) throw refusals.corrupt('its checksum does not match')
+        ended = true
+      } else {
+        checksum.update(line)
+        if (record) yield { record, bytes: line }
+      }
     }
   }
+
+  for await (const lines of linesIn(bytes, limits)) yield recordsOn(lines)
   if (!ended) throw number === 0 ? refusals.foreign() : refusals.cut()
 }
 
@@ -80,17 +91,12 @@ function checkHeader(value: unknown): undefined {
   if (!Header.safeParse(value).success) throw refusals.corrupt('its header is wrong')
 }
 
-function checked(value: unknown, number: number): ExportRecord | Unreadable {
-  const { data, error } = ExportRecord.safeParse(value)
-  if (data) return data
-  return {
-    type: 'unreadable',
-    value,
-    cause: `line ${number} has a wrong ${error.issues[0]?.path.join('.') || 'shape'}`,
-  }
+function unreadable(value: unknown, number: number): Unreadable {
+  const where = ExportRecord.safeParse(value).error?.issues[0]?.path.join('.')
+  return { type: 'unreadable', value, cause: `line ${number} has a wrong ${where || 'shape'}` }
 }
 
-async function* linesIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<Buffer> {
+async function* linesIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<Buffer[]> {
   let pieces: Buffer[] = []
   let length = 0
   let total = 0
@@ -99,6 +105,7 @@ async function* linesIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGene
     if (!expected.equals(chunk.subarray(0, expected.length))) throw refusals.foreign()
     total += chunk.length
     if (total > limits.total) throw refusals.oversized(`more than ${megabytes(limits.total)}`)
+    const lines: Buffer[] = []
     for (let start = 0; start < chunk.length; ) {
       const end = chunk.indexOf(NEWLINE, start) + 1
       const piece = chunk.subarray(start, end || chunk.length)
@@ -107,10 +114,11 @@ async function* linesIn(bytes: AsyncIterable<Buffer>, limits: Limits): AsyncGene
       length += piece.length
       if (length > limits.line) throw refusals.oversized(`a line of more than ${megabytes(limits.line)}`)
       if (!end) break
-      yield Buffer.concat(pieces)
+      lines.push(pieces.length === 1 ? piece : Buffer.concat(pieces))
       pieces = []
       length = 0
     }
+    yield lines
   }
-  if (length > 0) yield Buffer.concat(pieces)
+  if (length > 0) yield [Buffer.concat(pieces)]
 }

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto'
 import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { MessageRecord } from '../../model/export/format.ts'
+import { toLines } from '../../system/agents/records.ts'
 import { compress } from '../../system/store/compression.ts'
 
-const BATCH_LENGTH = 256 * 1024
+const BATCH_BYTES = 256 * 1024
 /** So many bytes of an export's records also stay in memory, which spares most sessions a second parse. */
 const KEPT_BYTES = 2 * 1024 * 1024
 
@@ -48,34 +49,49 @@ export interface Batch {
   records?: MessageRecord[]
 }
 
-export function batcher(stage: Stage): { add(record: MessageRecord): Promise<void>; finish(): Promise<Batch[]> } {
-  const batches: Batch[] = []
-  let records: MessageRecord[] = []
-  let text = ''
-  let total = 0
-  let compressing: { brotli: Promise<Buffer>; batch: Omit<Batch, 'extent'> } | undefined
+export interface Batcher {
+  /** `line` is the record as JSON. A batch is compressed on the thread pool, while the next is read. */
+  add(record: MessageRecord, line?: Buffer): void
+  /** Waits until the batches that are full are on the stage, but for the last. */
+  keepUp(): Promise<void>
+  finish(): Promise<Batch[]>
+}
 
-  /** A batch is compressed while the next is read. */
-  async function flush(): Promise<void> {
-    if (compressing) batches.push({ ...compressing.batch, extent: stage.put(await compressing.brotli) })
-    compressing = undefined
-    if (!text) return
-    const lines = Buffer.from(text)
-    total += lines.length
-    compressing = { brotli: compress(lines), batch: { size: lines.length, ...(total <= KEPT_BYTES && { records }) } }
+export function batcher(stage: Stage): Batcher {
+  const batches: Batch[] = []
+  const compressing: { brotli: Promise<Buffer>; batch: Omit<Batch, 'extent'> }[] = []
+  let records: MessageRecord[] = []
+  let lines: Buffer[] = []
+  let size = 0
+  let total = 0
+
+  function close(): void {
+    total += size
+    const brotli = compress(Buffer.concat(lines))
     // Nothing waits for it if the export is refused meanwhile.
-    compressing.brotli.catch(() => {})
+    brotli.catch(() => {})
+    compressing.push({ brotli, batch: { size, ...(total <= KEPT_BYTES && { records }) } })
     records = []
-    text = ''
+    lines = []
+    size = 0
   }
+
+  async function put(count: number): Promise<void> {
+    for (const { brotli, batch } of compressing.splice(0, count))
+      batches.push({ ...batch, extent: stage.put(await brotli) })
+  }
+
   return {
-    async add(record) {
+    add(record, line = toLines([record])) {
       records.push(record)
-      text += `${JSON.stringify(record)}\n`
-      if (text.length >= BATCH_LENGTH) await flush()
+      lines.push(line)
+      size += line.length
+      if (size >= BATCH_BYTES) close()
     },
+    keepUp: () => put(compressing.length - 1),
     async finish() {
-      while (text || compressing) await flush()
+      if (size > 0) close()
+      await put(compressing.length)
       return batches
     },
   }

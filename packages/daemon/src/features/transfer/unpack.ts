@@ -11,7 +11,7 @@ import { isNote, type NoteRecord } from '../../model/export/notes.ts'
 import { plausibleTime } from '../../model/time.ts'
 import { isSafePath } from '../../system/git/validate-snapshot.ts'
 import { keyAfter } from './keys.ts'
-import { megabytes, recordsIn, refusals } from './read.ts'
+import { type Line, megabytes, recordsIn, refusals } from './read.ts'
 import { type Batch, batcher, type Extent, type Stage } from './stage.ts'
 
 /** An export that has passed every check, with its bulk on the stage. */
@@ -38,13 +38,13 @@ export async function unpack(bytes: AsyncIterable<Buffer>, stage: Stage, limits:
   /** The line before may have been a message, so the next need not follow the last. */
   let afterGap = false
 
-  for await (const read of recordsIn(bytes, limits)) {
+  function take({ record: read, bytes: line }: Line): void {
     if (!exported) {
       if (read.type !== 'session')
         throw refusals.corrupt(read.type === 'unreadable' ? read.cause : 'it does not start with a session')
       const nothing = { batches: [], checkpoints: [], notes: [], unreadable: 0 }
       exported = { session: read, head: read.after, blobs: blobs.whole, ...nothing }
-      continue
+      return
     }
     const isBad = read.type === 'unreadable' || (read.type === 'message' && read.time !== plausibleTime(read.time))
     if (isBad) exported.unreadable++
@@ -58,7 +58,7 @@ export async function unpack(bytes: AsyncIterable<Buffer>, stage: Stage, limits:
       if (++messageCount > limits.messages) throw refusals.oversized(`more than ${limits.messages} messages`)
       exported.head = record.key
       afterGap = false
-      await messages.add(record)
+      messages.add(record, isBad ? undefined : line)
     } else if (record.type === 'checkpoint' || isNote(record)) {
       notesLength += JSON.stringify(record).length
       if (notesLength > limits.line)
@@ -69,6 +69,11 @@ export async function unpack(bytes: AsyncIterable<Buffer>, stage: Stage, limits:
     else if (record.type === 'snapshot' && !exported.files) exported.files = record
     else if (record.type === 'origin' && !exported.origin) exported.origin = record
     else if (record.type !== 'handoff') throw refusals.corrupt(`it has a second ${record.type}`)
+  }
+
+  for await (const run of recordsIn(bytes, limits)) {
+    for (const line of run) take(line)
+    await messages.keepUp()
   }
   if (!exported) throw refusals.corrupt('it holds no session')
   if (exported.unreadable > 0) standAlone(exported)

@@ -64,6 +64,11 @@ export function markCarriedUpTo(db: Database, session: string, last: number): vo
   )
 }
 
+export function carriedAmong(db: Database, ids: readonly number[]): Set<number> {
+  const sql = 'SELECT id FROM messages WHERE id IN (SELECT value FROM json_each(?)) AND carried = 1'
+  return new Set(db.column<number>(sql, JSON.stringify(ids)))
+}
+
 /** The session of this machine that was last at work in each directory, newest first. */
 export function lastInEachDirectory(db: Database): { session: string; cwd: string; activeAt: number }[] {
   return db.all(
