@@ -6,6 +6,7 @@ import type { HeldRepository, IndexState, Snapshot } from '../model/snapshot.ts'
 import { isoTime } from '../model/time.ts'
 import { holdsRepository } from '../system/git/repositories.ts'
 import { openRepository, operationOf } from '../system/git/repository.ts'
+import type { Answers, GitOptions } from '../system/git/run.ts'
 import { readStatus } from '../system/git/status.ts'
 import type { GitState } from './handoff.ts'
 
@@ -27,10 +28,18 @@ export function gitStateOf(snapshot: Snapshot, time: number): GitState {
   )
 }
 
+/** The last snapshot, and the answers that are shared with its comparison. That is waited for, however slow git is. */
+interface Compared {
+  last: Snapshot
+  answers: Answers
+}
+
 /** The tree as it is now, or nothing where git cannot say. In a folder of repositories, those that `last` holds. */
-export async function gitStateNow(cwd: string, env: Environment, last?: Snapshot): Promise<GitState | null> {
-  const folder = last?.repositories && (await readFolder(cwd, last.repositories, env))
-  const tree = folder ?? (await readTree(cwd, env).catch(unanswered))
+export async function gitStateNow(cwd: string, env: Environment, compared?: Compared): Promise<GitState | null> {
+  const { last, answers } = compared ?? {}
+  const options = answers ? { env, answers } : { env, timeoutMs: TIMEOUT_MS }
+  const folder = last?.repositories && (await readFolder(cwd, last.repositories, options))
+  const tree = folder ?? (await readTree(cwd, options).catch(unanswered))
   return tree ? describe(tree, Date.now()) : null
 }
 
@@ -39,17 +48,21 @@ export function unanswered(error: unknown): undefined {
   if (!(error instanceof HandshakeError)) throw error
 }
 
-async function readTree(cwd: string, env: Environment): Promise<Tree> {
-  const repository = await openRepository(cwd, { env, timeoutMs: TIMEOUT_MS })
+async function readTree(cwd: string, options: GitOptions): Promise<Tree> {
+  const repository = await openRepository(cwd, options)
   const { entries, ...status } = await readStatus(repository.git, CHANGES_NAMED)
   const changes = entries.map((entry) => ({ ...entry, gone: entry.worktree === 'absent' }))
   return { ...status, operation: operationOf(repository), changes }
 }
 
-async function readFolder(root: string, held: readonly HeldRepository[], env: Environment): Promise<Tree | undefined> {
+async function readFolder(
+  root: string,
+  held: readonly HeldRepository[],
+  options: GitOptions,
+): Promise<Tree | undefined> {
   const trees: (Tree & { path: string })[] = []
   for (const { path } of held.filter(({ path }) => holdsRepository(root, path))) {
-    const tree = await readTree(join(root, path), env).catch(unanswered)
+    const tree = await readTree(join(root, path), options).catch(unanswered)
     if (tree) trees.push({ ...tree, path })
   }
   if (trees.length === 0) return undefined

@@ -25,16 +25,20 @@ const MACHINE_LINE =
   /^\s*(at \S+ \(|File "|\[|[$>+|✓✗×●] |\d{4}-\d\d|\d\d:\d\d|(npm )?(ERR|WARN|INFO|DEBUG|TRACE|FAIL|PASS)|\w*([Ee]rror|[Ww]arning|Exception)(\[\w+\])?:)|\w\.\w+:\d+|[{};]\s*$/
 const EXAMINED = 3000
 
+const isPolite = (word: string): boolean => COURTESY.has(word) || PRAISE.has(word) || FILLER.has(word)
+
 /** `thanks` asks for nothing. `praise` asks for nothing unless it answers a question. */
 export function courtesyOf(text: string): 'thanks' | 'praise' | undefined {
   if (text.length > 200 || /^\/|\?/.test(text)) return undefined
+  // Settles most prompts without the pattern below, which is slow to compile.
+  if (text.split(' ').some((word) => /^[a-z]+$/.test(word) && !isPolite(word))) return undefined
   const words =
     text
       .toLowerCase()
       .replace(/['’]/g, '')
       .match(/[\p{L}\p{N}]+/gu) ?? []
   if (words.length === 0) return /[👍🙏🎉❤]/u.test(text) ? 'praise' : undefined
-  if (!words.every((word) => COURTESY.has(word) || PRAISE.has(word) || FILLER.has(word))) return undefined
+  if (!words.every(isPolite)) return undefined
   if (words.some((word) => COURTESY.has(word))) return 'thanks'
   return words.some((word) => PRAISE.has(word)) ? 'praise' : undefined
 }

@@ -18,6 +18,7 @@ import type { Checkpoint } from '../../model/checkpoint.ts'
 import { refuseSeveral } from '../../model/repositories.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { refusal } from '../../system/git/refusal.ts'
+import type { Answers } from '../../system/git/run.ts'
 import { recordBases } from '../../system/store/bases.ts'
 import { snapshotOf } from '../../system/store/checkpoints.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -94,9 +95,10 @@ function inPlace(
   const snapshot = snapshotOf(needs.db, checkpoint)
   async function treeNow(): Promise<Tree> {
     const warnings: string[] = []
+    const answers: Answers = new Map()
     const [git, { drift, problem }] = await Promise.all([
-      gitStateNow(cwd, needs.env, snapshot),
-      driftSince(needs, ancestry, { dir: cwd }, checkpoint),
+      gitStateNow(cwd, needs.env, snapshot && { last: snapshot, answers }),
+      driftSince({ ...needs, answers }, ancestry, { dir: cwd }, checkpoint),
     ])
     if (problem) warnings.push(`The files could not be compared with the checkpoint: ${problem}`)
     if (kept && !applied && (problem || (drift && hasDrifted(drift)))) {

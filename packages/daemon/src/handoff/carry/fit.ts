@@ -62,7 +62,10 @@ function keepPrompts(budget: TokenBudget, prompts: Block[], whole: Whole): void 
   const terms = { spare, fee: GAP_TOKENS }
   const allFit = (length: number): boolean => budget.affords(prompts, at(length), terms)
   const fromBothEnds = prompts.flatMap((_, index) => prompts.at(index % 2 === 0 ? index / 2 : -(index + 1) / 2) ?? [])
-  budget.buy(fromBothEnds, at(LENGTHS.find(allFit) ?? Math.min(...LENGTHS)), terms)
+  const shortest = Math.min(...LENGTHS)
+  // In a long session not even that fits, which spares trying the others.
+  const length = allFit(shortest) ? LENGTHS.find(allFit) : undefined
+  budget.buy(fromBothEnds, at(length ?? shortest), terms)
 }
 
 function keepSummary(budget: TokenBudget, summary: Block[], whole: Whole): void {

@@ -30,15 +30,21 @@ function withSafeKeys(value: unknown, depth: number): unknown {
   )
 }
 
-/** A copy of some JSON with every string value changed. The key that holds a string is passed along with it. */
+/** Some JSON with every string value changed, sharing what is not. The key that holds a string is passed along with it. */
 export function mapStrings<T>(value: T, change: (text: string, key: string) => string): T
 export function mapStrings(value: unknown, change: (text: string, key: string) => string): unknown {
-  const visit = (item: unknown, key: string): unknown => {
+  function visit(item: unknown, key: string): unknown {
     if (typeof item === 'string') return change(item, key)
     if (Array.isArray(item)) return item.map((each) => visit(each, key))
-    return isObject(item)
-      ? Object.fromEntries(Object.entries(item).map(([name, each]) => [name, visit(each, name)]))
-      : item
+    if (!isObject(item)) return item
+    let result = item
+    for (const name in item) {
+      const changed = visit(item[name], name)
+      if (changed === item[name]) continue
+      if (result === item) result = { ...item }
+      result[name] = changed
+    }
+    return result
   }
   return visit(value, '')
 }

@@ -29,9 +29,9 @@ export function writtenFor(
   along: readonly Checkpoint[],
   { at, threadOnly }: Viewpoint,
 ): Written {
-  const sessions = sessionsSharingNotes(db, session).map(({ id }) => id)
-  const thread = threadOf(db, session).sessions.map(({ id }) => id)
-  const origins = lineage.map(({ id }) => id).filter((id) => !thread.includes(id))
+  const thread = threadOf(db, session)
+  const sessions = sessionsSharingNotes(db, session, thread).map(({ id }) => id)
+  const origins = lineage.map(({ id }) => id).filter((id) => !thread.sessions.some((each) => each.id === id))
   const passed = new Set(along.map(({ id }) => id))
   const isOwn = (note: Pick<Note, 'session'>): boolean => sessions.includes(note.session ?? '')
 

@@ -9,7 +9,7 @@ import { blobsOf, type Snapshot } from '../../model/snapshot.ts'
 import { createHashCache } from '../../system/git/hash-cache.ts'
 import { holdsRepository } from '../../system/git/repositories.ts'
 import { openRepository } from '../../system/git/repository.ts'
-import type { Git, GitOptions } from '../../system/git/run.ts'
+import type { Answers, Git, GitOptions } from '../../system/git/run.ts'
 import { takeSnapshot } from '../../system/git/snapshot.ts'
 import { lookAt } from '../../system/git/worktree-file.ts'
 import { readBlob } from '../../system/store/blobs.ts'
@@ -27,6 +27,7 @@ export interface DriftNeeds {
   db: Database
   env: Environment
   config(): Config
+  answers?: Answers
 }
 
 /** A snapshot against the tree now. It writes nothing, to the repository or to the database. */
@@ -56,7 +57,7 @@ export async function driftOf(
 }
 
 async function driftOfTree(
-  { db, env, config }: DriftNeeds,
+  { db, env, config, answers = new Map() }: DriftNeeds,
   snapshot: Snapshot,
   dir: string,
   options: CompareOptions,
@@ -71,9 +72,9 @@ async function driftOfTree(
       return hash
     },
   }
-  const now = await takeSnapshot(dir, { env, limits: limitsOf(config()), blobs, cache: createHashCache() })
+  const now = await takeSnapshot(dir, { env, answers, limits: limitsOf(config()), blobs, cache: createHashCache() })
   const sources = {
-    git: gitOnDemand(now.root, { env }),
+    git: gitOnDemand(now.root, { env, answers }),
     stored: (hash: string) => fresh.get(hash) ?? readBlob(db, hash),
   }
   return compareSnapshots(sources, snapshot, now, { ...options, isHidden: (path) => isIgnored(now.root, path) })

@@ -7,8 +7,8 @@ import { withDescendants } from '../sessions/lineage.ts'
 import { threadOf } from '../sessions/threads.ts'
 
 /** The sessions whose notes are a session's own: its thread, what that was restored or forked from, and their lanes. */
-export function sessionsSharingNotes(db: Database, session: Session): Session[] {
-  const related = withDescendants(threadOf(db, session).sessions, ({ agent, restoredFrom, forkedFrom }) =>
+export function sessionsSharingNotes(db: Database, session: Session, thread = threadOf(db, session)): Session[] {
+  const related = withDescendants(thread.sessions, ({ agent, restoredFrom, forkedFrom }) =>
     [restoredFrom && sessionById(db, restoredFrom), forkedFrom && sessionByNativeId(db, agent, forkedFrom)].flatMap(
       (each) => each || [],
     ),

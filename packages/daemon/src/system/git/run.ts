@@ -26,11 +26,15 @@ export function borrowingObjects(env: Environment, folder: string): Environment 
   return { ...env, [BORROWED]: folder }
 }
 
+/** For those who only read, and at the same moment: a command that several of them give is run once. */
+export type Answers = Map<string, Promise<GitOutput>>
+
 export interface GitOptions {
   env: Environment
   /** Further settings, each as `key=value`. */
   config?: readonly string[]
   timeoutMs?: number
+  answers?: Answers
 }
 
 export interface GitCall extends Streams {
@@ -44,7 +48,7 @@ export interface GitCall extends Streams {
 export type Git = (args: readonly string[], call?: GitCall) => Promise<GitOutput>
 
 /** Git in a directory, without optional locks, hooks, fsmonitor or network. `openRepository` also turns filters off. */
-export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT_MS }: GitOptions): Git {
+export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT_MS, answers }: GitOptions): Git {
   const binary = findExecutable('git', env)
   if (!binary)
     throw new HandshakeError('GIT_NOT_FOUND', 'git is not on PATH.', 'Install git, then run `handshake setup`.')
@@ -62,7 +66,7 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
     ...(env[BORROWED] && { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(env[BORROWED]) }),
   }
 
-  return async (args, { variables, alsoAccept = 0, ...streams } = {}) => {
+  const git: Git = async (args, { variables, alsoAccept = 0, ...streams } = {}) => {
     const command = { binary, directory, settings, args, env: { ...common, ...variables }, timeoutMs }
     const isOrdinary = ORDINARY.includes(args[0] ?? '') && Object.keys(streams).length === 0
     const running = isOrdinary ? runOrdinary(command) : runStreaming(command, streams)
@@ -75,5 +79,12 @@ export function gitIn(directory: string, { env, config = [], timeoutMs = TIMEOUT
       deniedRead(directory, env, what) ??
       new HandshakeError('GIT_FAILED', `git ${args[0]} ${what}`, `Check that \`git status\` works in ${directory}.`)
     )
+  }
+  return (args, call) => {
+    if (!answers || call) return git(args, call)
+    const question = JSON.stringify([directory, settings, common, args])
+    const answer = answers.get(question) ?? git(args)
+    answers.set(question, answer)
+    return answer
   }
 }

@@ -31,7 +31,8 @@ export function spokenAfter(
 ): Record<'first' | 'last', number | null> {
   const times = `SELECT coalesce(time, id / ${IDS_A_SECOND} * 1000) FROM messages
                  WHERE session = :session AND id > :head AND live AND role IN ('assistant', :role) AND NOT carried`
-  const sql = `SELECT (${times} ORDER BY id LIMIT 1) AS first, (${times} ORDER BY id DESC LIMIT 1) AS last`
+  const sql = `WITH earliest (first) AS (${times} ORDER BY id LIMIT 1)
+               SELECT first, (${times} ORDER BY id DESC LIMIT 1) AS last FROM earliest`
   const role = by === 'anyone' ? 'user' : null
   return db.get(sql, { session, head: head ?? 0, role }) ?? { first: null, last: null }
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { pathToFileURL } from 'node:url'
 import { v7 as timeOrderedId } from 'uuid'
 import type { History, Prompt, Reply } from '../../../model/history.ts'
@@ -33,7 +34,10 @@ export function rolloutRecords(thread: NewThread, history: History): object[] {
       git: { branch: thread.branch },
     },
   }
-  const lines = [header, ...turnsOf(history).flatMap((turn) => turnLines(thread, turn))]
+  const cwdUrl = pathToFileURL(thread.cwd).href
+  const ofIds = { msecs: thread.startedAt.getTime(), random: randomBytes(16) }
+  const turns = turnsOf(history).map((steps, seq) => turnLines(thread, cwdUrl, timeOrderedId({ ...ofIds, seq }), steps))
+  const lines = [header, ...turns.flat()]
   return lines.map(({ type, payload, handshake }, ordinal) => ({ timestamp, ordinal, type, payload, handshake }))
 }
 
@@ -49,9 +53,7 @@ function turnsOf(history: History): History[] {
 
 type Show = (item: object) => Line
 
-function turnLines(thread: NewThread, steps: History): Line[] {
-  const turnId = timeOrderedId()
-  const cwdUrl = pathToFileURL(thread.cwd).href
+function turnLines(thread: NewThread, cwdUrl: string, turnId: string, steps: History): Line[] {
   const event = (type: string, fields: object): Line => ({
     type: 'event_msg',
     payload: { type, turn_id: turnId, ...fields },
