@@ -2,8 +2,7 @@ import type { Session } from '../../model/session.ts'
 import type { UsageWindow } from '../../model/status.ts'
 import { plausibleTime } from '../../model/time.ts'
 import type { Database } from './database.ts'
-import { firstIdAt, messageById } from './messages.ts'
-import { IS_PACKED } from './packs.ts'
+import { firstIdAt, hasPart } from './messages.ts'
 
 export interface Hit {
   time: number
@@ -30,19 +29,14 @@ export function latestHit(db: Database, agent: string): Hit | undefined {
  * too, so a bare call counts only within a turn.
  */
 export function hasRepliedSince(db: Database, agent: string, time: number): boolean {
-  const since = `
-    SELECT messages.id
-    FROM sessions INDEXED BY sessions_by_agent CROSS JOIN messages ON messages.session = sessions.id
-    WHERE agent = :agent AND updated_at > :time AND sessions.id NOT IN (SELECT session FROM origins)
-      AND messages.id >= :firstId AND role = 'assistant' AND time > :time AND NOT carried`
-  const replies = `${since}
-      AND (status IN ('running', 'waiting') AND time >= status_since
-           OR EXISTS (SELECT 1 FROM json_each(parts) WHERE value ->> 'type' IN ('text', 'reasoning')))`
-  const parameters = { agent, time, firstId: firstIdAt(time) }
-  if (db.get(replies, parameters)) return true
-  return db
-    .column<number>(`${since} AND ${IS_PACKED}`, parameters)
-    .some((id) => messageById(db, id)?.parts.some(({ type }) => type === 'text' || type === 'reasoning'))
+  const candidates = db.tuples<[id: number, isWithinTurn: number]>(
+    `SELECT messages.id, status IN ('running', 'waiting') AND time >= status_since
+     FROM sessions INDEXED BY sessions_by_agent CROSS JOIN messages ON messages.session = sessions.id
+     WHERE agent = :agent AND updated_at > :time AND sessions.id NOT IN (SELECT session FROM origins)
+       AND messages.id >= :firstId AND role = 'assistant' AND time > :time AND NOT carried`,
+    { agent, time, firstId: firstIdAt(time) },
+  )
+  return candidates.some(([id, isWithinTurn]) => isWithinTurn || hasPart(db, id, 'text', 'reasoning'))
 }
 
 /** Sessions are saved in any order, so a reading replaces only an older one. */

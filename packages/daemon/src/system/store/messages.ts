@@ -1,4 +1,4 @@
-import type { Role } from '../../model/message.ts'
+import type { Part, Role } from '../../model/message.ts'
 import type { SavedMessage } from '../../model/session.ts'
 import type { Database } from './database.ts'
 import type { MessageRow } from './message-row.ts'
@@ -96,6 +96,10 @@ export function markCarried(db: Database, session: string): void {
 
 export function messageById(db: Database, id: number): SavedMessage | undefined {
   return select(db, 'WHERE id = ?', id)[0]
+}
+
+export function hasPart(db: Database, id: number | null, ...types: Part['type'][]): boolean {
+  return messageById(db, id ?? 0)?.parts.some(({ type }) => types.includes(type)) ?? false
 }
 
 export function messageIdsOf(db: Database, session: string): number[] {

@@ -3,6 +3,7 @@ import type { Session } from '../../model/session.ts'
 import type { StallCause } from '../../model/stall.ts'
 import type { Status } from '../../model/status.ts'
 import type { Database } from './database.ts'
+import { hasPart } from './messages.ts'
 
 /** When the agent last gave a reply that was saved with its prompt. What a restore or an import brought is no proof. */
 export function lastSavedReply(db: Database, agent: string, after: number): number {
@@ -90,7 +91,7 @@ export interface UnreadEnd {
   records: number
   status: Status
   lastRole: Role | null
-  awaitsTool: 0 | 1 | null
+  awaitsTool: boolean
   /** The prompts since its last reply. */
   unanswered: number
   /** Its replies, if it has no prompt at all. */
@@ -100,8 +101,8 @@ export interface UnreadEnd {
 }
 
 export function unreadEnds(db: Database, agent: string, after: number): UnreadEnd[] {
-  return db.all(
-    `SELECT records, status, head.role AS lastRole, instr(head.parts, '"type":"tool_call"') > 0 AS awaitsTool,
+  const ends = db.all<Omit<UnreadEnd, 'awaitsTool'> & Pick<Session, 'head'>>(
+    `SELECT records, status, head.role AS lastRole, sessions.head,
             (SELECT count(*) FROM messages
              WHERE session = sessions.id AND role = 'user' AND id > coalesce(
                (SELECT max(id) FROM messages WHERE session = sessions.id AND role = 'assistant'), 0)
@@ -126,6 +127,7 @@ export function unreadEnds(db: Database, agent: string, after: number): UnreadEn
     agent,
     after,
   )
+  return ends.map(({ head, ...end }) => ({ ...end, awaitsTool: hasPart(db, head, 'tool_call') }))
 }
 
 /** The sessions that began on this machine after a time and went on past their first prompt, newest first. */
@@ -145,17 +147,16 @@ export interface UnknownShare {
   updatedAt: number
   messages: number
   /** A tool's result was understood, or is awaited. */
-  hasTools: 0 | 1
+  hasTools: boolean
   /** Its records of unknown kinds that no session from before the given time has. */
   unknown: number
 }
 
 /** The agent's latest session, if it was in use after a time. Kinds in parentheses are Handshake's own words for damage. */
 export function latestUnknownShare(db: Database, agent: string, after: number): UnknownShare | undefined {
-  return db.get(
-    `SELECT updated_at AS updatedAt, message_count AS messages,
-            EXISTS (SELECT 1 FROM messages WHERE session = latest.id AND role = 'tool')
-              OR EXISTS (SELECT 1 FROM messages WHERE id = latest.head AND instr(parts, '"type":"tool_call"')) AS hasTools,
+  const latest = db.get<Omit<UnknownShare, 'hasTools'> & Pick<Session, 'head'> & { hasResults: number }>(
+    `SELECT updated_at AS updatedAt, message_count AS messages, head,
+            EXISTS (SELECT 1 FROM messages WHERE session = latest.id AND role = 'tool') AS hasResults,
             (SELECT total(count) FROM skipped AS own
              WHERE own.session = latest.id AND own.kind NOT LIKE '(%' AND NOT EXISTS (
                SELECT 1 FROM sessions AS earlier JOIN skipped ON skipped.session = earlier.id AND skipped.kind = own.kind
@@ -169,4 +170,7 @@ export function latestUnknownShare(db: Database, agent: string, after: number): 
      ) AS latest`,
     { agent, after },
   )
+  if (!latest) return undefined
+  const { head, hasResults, ...share } = latest
+  return { ...share, hasTools: hasResults === 1 || hasPart(db, head, 'tool_call') }
 }
