@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { seeded, times } from '../../../../../bench/history/random.ts'
 import { claudeTranscript, wordsOf } from '../../../../../tests/support/claude-transcript.ts'
@@ -11,11 +12,13 @@ import { claudeCode } from '../../system/agents/claude-code/index.ts'
 import { rawLines } from '../../system/store/chunks.ts'
 import { compactionSteps } from '../../system/store/compaction.ts'
 import { GarbledValue } from '../../system/store/compression.ts'
+import { openDatabase } from '../../system/store/database.ts'
 import { deleteSession } from '../../system/store/forgotten.ts'
 import { lastMessages, messageById, messagesMentioning, messagesOf } from '../../system/store/messages.ts'
 import { setLostRaw } from '../../system/store/rebuilding.ts'
 import { isSound } from '../../system/store/soundness.ts'
 import { usedBytes } from '../../system/store/thinning.ts'
+import { unabridger } from '../../system/store/whole-messages.ts'
 import { compact, isCompactionDue } from './compact.ts'
 
 const LAST_WEEK = Date.now() - 7 * 86_400_000
@@ -43,12 +46,16 @@ async function saved(time = LAST_WEEK) {
 
 test('a quiet session takes less room, and reads as it did in every way', async () => {
   const { db, session, transcript, run, all } = await saved()
+  const unabridge = () => unabridger(db, session.id)
   const read = () => ({
-    all: all(),
-    live: messagesOf(db, session.id),
-    last: lastMessages(db, session.id, 200),
-    each: all().map(({ id }) => messageById(db, id)),
-    mentioning: messagesMentioning(db, session.id, 'make step7"'),
+    all: all().map(unabridge()),
+    abridged: all().map(({ parts }) => parts),
+    live: messagesOf(db, session.id).map(unabridge()),
+    last: lastMessages(db, session.id, 200).map(unabridge()),
+    each: all()
+      .map(({ id }) => messageById(db, id))
+      .map(unabridge()),
+    mentioning: messagesMentioning(db, session.id, 'make step7"').map(unabridge()),
     found: searchHistory(db, 'step77', { limit: 5 }),
   })
   const [before, bytes] = [read(), usedBytes(db)]
@@ -72,6 +79,25 @@ test('a compacted session goes on, and is compacted again', async () => {
   expect(wordsOf(all())).toEqual([...before, 'more', 'done'])
   expect(db.value('SELECT count(DISTINCT segid) FROM search_index_idx')).toBe(1)
   for (const word of ['first', 'more']) expect(searchHistory(db, word, { limit: 5 })).toHaveLength(1)
+})
+
+test('what database 28 had compacted is compacted again, and a large run leaves no gaps in the file', async () => {
+  const { db, session, transcript, saveNews, run, all } = await saved()
+  transcript.tool('Bash', { command: 'make' }, 'ok\n'.repeat(1_000_000))
+  await saveNews()
+  await run()
+  const path = join(scratchFolder(), 'sessions.db')
+  db.connection.exec(`CREATE TABLE gaps (filler); PRAGMA user_version = 28`)
+  for (let row = 0; row < 200; row++) db.run('INSERT INTO gaps VALUES (zeroblob(2000))')
+  db.run('UPDATE gaps SET filler = NULL')
+  await db.connection.backup(path)
+
+  const upgraded = openDatabase(path)
+  expect(isCompactionDue(upgraded)).toBe(true)
+  await compact({ db: upgraded, progress() {} }, null)
+  expect([messagesOf(upgraded, session.id, { all: true }), isSound(upgraded)]).toEqual([all(), true])
+  expect(statSync(path).size + statSync(`${path}-wal`).size).toBeLessThan(usedBytes(db) - 300_000)
+  upgraded.connection.close()
 })
 
 test('a compacted session is derived again, and compacted again', async () => {

@@ -1,14 +1,18 @@
 import { giveBackSpace } from '../../history/checkpoints/thinning.ts'
 import { compactionSteps, type Step, uncompactedSessions } from '../../system/store/compaction.ts'
-import type { Database } from '../../system/store/database.ts'
+import { type Database, waitingUpTo } from '../../system/store/database.ts'
 import { mergeIndex } from '../../system/store/search-index.ts'
 import { countSessions } from '../../system/store/session-queries.ts'
+import { emptyLog, rewriteIfRoom, usedBytes } from '../../system/store/thinning.ts'
 
 const QUIET_FOR = 86_400_000
 /** Saves wait for one transaction at most, which replaces about this much. */
-const TRANSACTION = { bytes: 1024 * 1024, steps: 64 }
+const TRANSACTION = { bytes: 1024 * 1024, steps: 128 }
 /** Merging rewrites the whole search index, so it is for a run that takes in this share of the sessions, as after an import. */
 const WORTH_MERGING = 0.25
+/** Saves wait while the file is written anew, for about a second for each 100 MB. */
+const MAX_REWRITTEN_BYTES = 500e6
+const WAIT_FOR_READERS = 200
 
 export interface CompactNeeds {
   db: Database
@@ -23,6 +27,7 @@ export function isCompactionDue(db: Database): boolean {
 export async function compact({ db, progress }: CompactNeeds, _: null): Promise<void> {
   const sessions = uncompactedSessions(db, Date.now() - QUIET_FOR)
   const steps: Step[] = []
+  const bytes = { prepared: 0, written: 0 }
 
   async function write(): Promise<void> {
     await db.lock.lull()
@@ -31,18 +36,20 @@ export async function compact({ db, progress }: CompactNeeds, _: null): Promise<
         for (const step of steps.splice(0)) step.write()
       }),
     )
+    bytes.written = bytes.prepared
   }
 
   for (const [done, session] of sessions.entries()) {
     progress(done, sessions.length)
     for (const step of compactionSteps(db, session)) {
       steps.push(step)
-      const bytes = steps.reduce((sum, each) => sum + each.bytes, 0)
-      if (bytes >= TRANSACTION.bytes || steps.length >= TRANSACTION.steps) await write()
+      bytes.prepared += step.bytes
+      if (bytes.prepared - bytes.written >= TRANSACTION.bytes || steps.length >= TRANSACTION.steps) await write()
     }
   }
   if (steps.length > 0) await write()
   if (sessions.length > WORTH_MERGING * countSessions(db)) await mergeInSteps(db)
+  if (usedBytes(db) <= Math.min(bytes.written, MAX_REWRITTEN_BYTES)) await closeGaps(db)
   await giveBackSpace(db)
 }
 
@@ -51,4 +58,12 @@ async function mergeInSteps(db: Database): Promise<void> {
     await db.lock.lull()
     if (!(await db.lock.exclusive(() => mergeIndex(db, step === 0)))) return
   }
+}
+
+/** A run that has replaced more than the file holds, as after an import, leaves a twentieth of it as gaps within pages. */
+async function closeGaps(db: Database): Promise<void> {
+  await db.lock.lull()
+  await db.lock.exclusive(async () => {
+    if (rewriteIfRoom(db)) await waitingUpTo(db, WAIT_FOR_READERS, () => emptyLog(db))
+  })
 }

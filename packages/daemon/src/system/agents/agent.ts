@@ -107,6 +107,8 @@ export interface Transcripts {
   folders(env: Environment, recent: readonly Source[]): string[]
   /** The records that are new since `cursor`, which is undefined at first and then the last batch's. */
   pull(source: Source, cursor: unknown): AsyncIterable<Batch>
+  /** Whether a batch must stay one of its own, because its writer looks for some record at the start of a batch. */
+  standsAlone?(batch: Buffer): boolean
   /** Conversations in the agent's store that `list` does not cover, as after a change of format. */
   strays(env: Environment, search: StraySearch): Iterable<Stray>
   /** The beginning of an id, under which its session is listed when the record that holds all of it is damaged. */
@@ -217,7 +219,7 @@ export interface Draft {
 /** A session's raw records and side files, as they were saved. */
 export interface RawCopy {
   source: Source
-  /** The batches that `pull` gave since its last restart. */
+  /** The batches that `pull` gave since its last restart. Neighbours may have been joined, unless one `standsAlone`. */
   batches(): Iterable<Buffer>
   files(): Iterable<{ name: string; content: Buffer }>
 }

@@ -34,12 +34,30 @@ export function readChunk(db: Database, id: number): (Chunk & { lines: Buffer })
   return chunk && { ...chunk, lines: withImages(db, id, decompress(chunk)) }
 }
 
+/** For an id that was read some time ago: compaction may have joined that chunk to later ones, under the id of the last. */
+export function chunkFrom(db: Database, session: string, id: number): ReturnType<typeof readChunk> {
+  const sql = 'SELECT min(id) FROM chunks WHERE session = ? AND id >= ?'
+  return db.reading(() => readChunk(db, db.value<number | null>(sql, session, id) ?? 0))
+}
+
 /** One generation of a source, a chunk at a time. */
 export function* rawLines(db: Database, session: string, generation: number): Generator<Buffer> {
+  const given: { id: number; bytes: number }[] = []
+  const isGone = ({ id }: { id: number }): boolean => !db.get('SELECT 1 FROM chunks WHERE id = ?', id)
+
+  function readOn(id: number): Buffer | undefined {
+    const lines = readChunk(db, id)?.lines
+    if (!lines) return undefined
+    // Chunks that were given and are gone have been joined to this one meanwhile.
+    const joined = given.splice(given.findLastIndex((each) => !isGone(each)) + 1)
+    given.push({ id, bytes: lines.length })
+    return lines.subarray(joined.reduce((sum, { bytes }) => sum + bytes, 0))
+  }
+
   const sql = 'SELECT id FROM chunks WHERE session = ? AND generation = ? ORDER BY id'
   for (const id of db.column<number>(sql, session, generation)) {
-    const chunk = readChunk(db, id)
-    if (chunk) yield chunk.lines
+    const lines = db.reading(() => readOn(id))
+    if (lines) yield lines
   }
 }
 

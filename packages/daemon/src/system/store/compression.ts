@@ -9,16 +9,18 @@ import {
 } from 'node:zlib'
 import { codeOf } from '@handshake/core/errors'
 import { hashOf } from '../../model/hash.ts'
+import { withLineNumbers, withoutLineNumbers } from './listings.ts'
 
 const MAX_OUTPUT_STEP = 128 * 1024
 /** Brotli tells text from ids and encoded data only in an input that it takes to be this long. */
 const LARGE_INPUT = 1024 * 1024
-/** No Brotli stream starts with this byte (RFC 7932, 9.1), so values from before the checksum can be told apart. */
+/** No Brotli stream starts with these bytes (RFC 7932, 9.1), so values from before the checksum can be told apart. */
 const SEALED = 0x11
+const SEALED_WITHOUT_NUMBERS = 0x91
 const SEAL_BYTES = 5
 
 export interface Compressed {
-  /** `SEALED`, the stream's CRC-32, and a Brotli stream. Earlier versions stored the stream alone. */
+  /** A `SEALED` byte, the stream's CRC-32, and a Brotli stream. Earlier versions stored the stream alone. */
   brotli: Uint8Array
   size: number
 }
@@ -33,9 +35,11 @@ export function compressQuickly(bytes: Uint8Array): Buffer {
   return sealed(brotliCompressSync(bytes, optionsFor(bytes, 1)))
 }
 
-/** For what takes the place of the only copy, so it is read back first. Ten times as slow as `compressQuickly`. */
-export function compressTightly(bytes: Uint8Array): Buffer {
-  const brotli = sealed(brotliCompressSync(bytes, optionsFor(bytes, 5, Math.max(bytes.length, LARGE_INPUT))))
+/** For what takes the place of the only copy, so it is read back first. Over ten times as slow as `compressQuickly`. */
+export function compressTightly(bytes: Buffer): Buffer {
+  const stripped = withoutLineNumbers(bytes)
+  const stream = brotliCompressSync(stripped ?? bytes, optionsFor(bytes, 6, Math.max(bytes.length, LARGE_INPUT)))
+  const brotli = sealed(stream, stripped ? SEALED_WITHOUT_NUMBERS : SEALED)
   if (!decompress({ brotli, size: bytes.length }).equals(bytes)) throw new Error('A value did not survive compression.')
   return brotli
 }
@@ -50,7 +54,8 @@ export class GarbledValue extends Error {}
 
 export function decompress({ brotli, size }: Compressed): Buffer {
   try {
-    const content = brotliDecompressSync(unsealed(brotli), { chunkSize: size + 64 })
+    const stored = brotliDecompressSync(unsealed(brotli), { chunkSize: size + 64 })
+    const content = brotli[0] === SEALED_WITHOUT_NUMBERS ? withLineNumbers(stored, size) : stored
     if (content.length !== size) throw new GarbledValue('A stored value has another length than it had.')
     return content
   } catch (cause) {
@@ -65,20 +70,22 @@ export function verified<Content extends Uint8Array | string>(content: Content, 
   return content
 }
 
-function sealed(stream: Buffer): Buffer {
-  return Buffer.concat([sealOf(stream), stream])
+function sealed(stream: Buffer, kind = SEALED): Buffer {
+  return Buffer.concat([sealOf(stream, kind), stream])
 }
 
 function unsealed(value: Uint8Array): Uint8Array {
-  if (value[0] !== SEALED) return value
+  const kind = value[0]
+  if (kind !== SEALED && kind !== SEALED_WITHOUT_NUMBERS) return value
   const stream = value.subarray(SEAL_BYTES)
-  if (sealOf(stream).equals(value.subarray(0, SEAL_BYTES))) return stream
+  if (sealOf(stream, kind).equals(value.subarray(0, SEAL_BYTES))) return stream
   throw new GarbledValue('A stored value does not match its checksum.')
 }
 
-function sealOf(stream: Uint8Array): Buffer {
-  const seal = Buffer.alloc(SEAL_BYTES, SEALED)
-  seal.writeUInt32BE(crc32(stream), 1)
+/** The checksum starts from the kind, so that damage cannot turn one kind into the other. */
+function sealOf(stream: Uint8Array, kind: number): Buffer {
+  const seal = Buffer.alloc(SEAL_BYTES, kind)
+  seal.writeUInt32BE(crc32(stream, kind - SEALED), 1)
   return seal
 }
 

@@ -59,7 +59,7 @@ function openPackOf(db: Database, id: number): Opened | undefined {
   return opened
 }
 
-/** Packs for the messages that follow a session's last pack. Its head is left out, since saves and `status` look at it. */
+/** Packs for the messages that follow a session's last pack. */
 export function* draftPacks(db: Database, session: string): Generator<Draft> {
   if (db.get('SELECT 1 FROM sessions WHERE id = ? AND message_count > ?', session, MAX_MESSAGES)) return
   let after = db.value<number | null>('SELECT max(last) FROM packs WHERE session = ?', session) ?? 0
@@ -80,10 +80,9 @@ function inAscii(json: string): string {
 
 function nextPackful(db: Database, session: string, after: number): Draft['messages'] {
   const sizes = db.tuples<[number, number]>(
-    `SELECT id, octet_length(parts) FROM messages
-     WHERE session = :session AND id > :after AND id IS NOT (SELECT head FROM sessions WHERE id = :session)
-     ORDER BY id LIMIT ${MAX_LINES}`,
-    { session, after },
+    `SELECT id, octet_length(parts) FROM messages WHERE session = ? AND id > ? ORDER BY id LIMIT ${MAX_LINES}`,
+    session,
+    after,
   )
   let room = PACK_BYTES
   const messages: Draft['messages'] = []

@@ -1,3 +1,4 @@
+import { statfsSync } from 'node:fs'
 import type { Database } from './database.ts'
 import { dropSnapshotIfUnused } from './unused.ts'
 
@@ -84,6 +85,15 @@ export function shrink({ connection }: Database): boolean {
   // The file is cut only when the log is folded in.
   if (after === 0) connection.pragma('wal_checkpoint(PASSIVE)')
   return after > 0 && after < before
+}
+
+/** Writes the file anew with full pages, if the disk has room to spare for the two copies that this makes. */
+export function rewriteIfRoom(db: Database): boolean {
+  if (db.connection.memory) return false
+  const { bavail, bsize } = statfsSync(db.connection.name)
+  if (bavail * bsize < 4 * usedBytes(db)) return false
+  db.run('VACUUM')
+  return true
 }
 
 /** The file without its free pages. */

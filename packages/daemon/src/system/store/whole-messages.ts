@@ -5,10 +5,12 @@ import { requireAgent } from '../agents/index.ts'
 import { exportReader, IMPORTED_FORMAT } from '../readers/export-reader.ts'
 import { INGEST_FORMAT, ingestReader } from '../readers/ingest-reader.ts'
 import { fromJson, readLines } from '../readers/read-lines.ts'
-import { readChunk } from './chunks.ts'
+import { chunkFrom } from './chunks.ts'
 import type { Database } from './database.ts'
 import { readSideFile } from './side-files.ts'
 
+/** Compaction cuts the key in a message's origin to so many last characters, where no other of the session ends in them. */
+export const SHORT_KEY = 6
 const CHUNKS_KEPT = 4
 /** A chunk larger than this is one huge line, and is kept only until another is read. */
 const MAX_KEPT_BYTES = 8 * 1024 * 1024
@@ -21,7 +23,7 @@ export function unabridger(db: Database, session: string): Unabridge {
     const known = recent.find((each) => each.id === id)
     if (known) return known.parts
     recent = recent.filter(({ bytes }) => bytes <= MAX_KEPT_BYTES).slice(1 - CHUNKS_KEPT)
-    const replayed = replay(db, id)
+    const replayed = replay(db, session, id)
     recent.push(replayed)
     return replayed.parts
   }
@@ -44,14 +46,15 @@ interface Replayed {
   parts: Map<string, Part[]>
 }
 
-function replay(db: Database, id: number): Replayed {
+function replay(db: Database, session: string, id: number): Replayed {
   const parts = new Map<string, Part[]>()
-  const chunk = readChunk(db, id)
+  const chunk = chunkFrom(db, session, id)
   if (!chunk) return { id, bytes: 0, parts }
   for (const change of readLines(readerFor(chunk.format, fromJson(chunk.readerState)), chunk.lines)) {
     if (change.type !== 'entry' || !change.message) continue
     if (change.revises || !parts.has(change.key)) parts.set(change.key, change.message.parts)
   }
+  for (const [key, each] of [...parts]) if (!parts.has(key.slice(-SHORT_KEY))) parts.set(key.slice(-SHORT_KEY), each)
   return { id, bytes: chunk.lines.length, parts }
 }
 

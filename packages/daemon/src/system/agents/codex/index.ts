@@ -6,6 +6,7 @@ import { installer } from './install.ts'
 import { instructions } from './instructions.ts'
 import { codexTranscripts } from './locate.ts'
 import { models } from './models.ts'
+import { standsAlone } from './put-back.ts'
 import { reader } from './read.ts'
 import { runner } from './runner.ts'
 import { withServers } from './servers.ts'
@@ -21,7 +22,7 @@ export const codex: Agent = {
   testedVersions: ['0.177.3'],
   variables: ['CODEX_HOME'],
   models,
-  transcripts: codexTranscripts(),
+  transcripts: { ...codexTranscripts(), standsAlone },
   readerVersion: 4,
   reader: withTokens(reader, tokens),
   hint,

@@ -6,6 +6,7 @@ import { UNREADABLE_RECORD } from './compressed-file.ts'
 import { baseOf, findBase, firstLine } from './history-base.ts'
 import { IMPORT_RECORD, MISSING_BASE_RECORD, TITLE_RECORD } from './pull.ts'
 
+const ADDED = [TITLE_RECORD, IMPORT_RECORD, MISSING_BASE_RECORD, UNREADABLE_RECORD]
 /** Takes the place of a later header, at which Codex would cut the model's history, so that ordinals stay as they were. */
 const FILLER = { type: 'event_msg', payload: { type: 'token_count', info: null } }
 
@@ -34,10 +35,11 @@ export function savedTitle(copy: RawCopy): string | undefined {
 
 /** Leaves out the records that Handshake added, each of which is a batch of its own. */
 function* pulledBatches(copy: RawCopy): Generator<Buffer> {
-  for (const batch of copy.batches()) {
-    if (![TITLE_RECORD, IMPORT_RECORD, MISSING_BASE_RECORD, UNREADABLE_RECORD].some((type) => isAdded(batch, type)))
-      yield batch
-  }
+  for (const batch of copy.batches()) if (!ADDED.some((type) => isAdded(batch, type))) yield batch
+}
+
+export function standsAlone(batch: Buffer): boolean {
+  return ADDED.some((type) => isAdded(batch, type)) || firstLine(batch).includes('"session_meta"')
 }
 
 function isAdded(batch: Buffer, type: string): boolean {

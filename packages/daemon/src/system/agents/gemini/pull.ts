@@ -7,7 +7,7 @@ import { pullDocument } from './document.ts'
 import { directoryOf, isHashed } from './projects.ts'
 
 /** The record of our own that opens a saved session, since none of Gemini's names the directory. */
-const DIRECTORY_LINE = /^\{"\$directory":[^\n]*\n/
+const DIRECTORY_LINE = /^\{"\$directory":[^\n]*\n/gm
 /** A reply, then Gemini's note of the time, then the same reply again. */
 const REPLACED_REPLY =
   /(?<=^|\n)(\{"id":"[\w-]+","timestamp":"[^"\n]+","type":"gemini",)[^\n]*\n(?=(?:\{"\$set":[^\n]*\n)?(\1[^\n]*))/g

@@ -26,6 +26,7 @@ import { travel } from './025-travel.ts'
 import { bases } from './026-bases.ts'
 import { packs } from './027-packs.ts'
 import { tokenSums } from './028-token-sums.ts'
+import { compactAgain } from './029-compact-again.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -57,4 +58,5 @@ export const migrations: readonly string[] = [
   bases,
   packs,
   tokenSums,
+  compactAgain,
 ]
