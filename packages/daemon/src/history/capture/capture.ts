@@ -130,8 +130,8 @@ export function startCapture(options: CaptureOptions): Capture {
     }
   }
 
-  async function work(job: Job): Promise<void> {
-    if ((await save(job)) && isFresh(job.source.updatedAt)) presence.refresh()
+  async function work(job: Job, makeRoom: () => void): Promise<void> {
+    if ((await save(job, makeRoom)) && isFresh(job.source.updatedAt)) presence.refresh()
   }
 
   function cannotWatch(err: unknown, agent?: string): void {

@@ -6,25 +6,34 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { claudeTranscript } from '../../../../../tests/support/claude-transcript.ts'
 import { put, scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { claudeCode } from '../../system/agents/claude-code/index.ts'
+import { openDatabase } from '../../system/store/database.ts'
 import { createThread } from '../../system/threads/thread.ts'
-import { parseBatch } from './parse-batch.ts'
 import { parseOn } from './parse-thread.ts'
+import { type SaveOptions, saveSource } from './save.ts'
 
 const BUNDLE = fileURLToPath(new URL('../../../../../dist/parse.cjs', import.meta.url))
 
-/** Parses three transcripts at once, checks them against this thread's results, and gives the thread's failures. */
+/** Saves a transcript of several runs and a short one, checks them against plain saves, and gives the thread's failures. */
 async function failuresOf(bundle: string) {
-  const batches = ['one', 'two', 'three'].map((prompt) => {
-    const transcript = claudeTranscript(scratchFolder(), '/app')
-    transcript.turn(prompt, 'Done')
-    return readFileSync(transcript.path)
-  })
+  const HOME = scratchFolder()
+  for (const turns of [12, 1]) {
+    const transcript = claudeTranscript(HOME, '/app')
+    for (let turn = 0; turn < turns; turn++) transcript.turn(`${turn} ${'word '.repeat(30_000)}`, 'Done')
+  }
+  async function stored(options: SaveOptions) {
+    const db = openDatabase(':memory:')
+    await Promise.all(
+      [...claudeCode.transcripts.list({ HOME })].map((each) => saveSource(db, claudeCode, each, options)),
+    )
+    return [
+      'SELECT session, reader_state, hex(brotli) FROM chunks ORDER BY session, id',
+      'SELECT session, role, live, parts FROM messages ORDER BY session, id',
+      'SELECT session, caught_up, cursor, reader_state, complete FROM sources ORDER BY session',
+    ].map((sql) => db.all(sql))
+  }
   const onFailure = vi.fn()
-  const inThread = parseOn(createThread(bundle), onFailure)
-  const digests = await Promise.all(batches.map((lines) => inThread(claudeCode, null, lines)))
-  expect(digests.map((each) => ({ ...each, brotli: Buffer.from(each.brotli) }))).toEqual(
-    batches.map((lines) => parseBatch(claudeCode, null, lines)),
-  )
+  const parser = parseOn(createThread(bundle), onFailure)
+  expect(await stored({ parser, runBytes: () => 600_000 })).toEqual(await stored({}))
   return onFailure.mock.calls.map(([error]) => error.message)
 }
 

@@ -1,30 +1,30 @@
 import type { Thread } from '../../system/threads/thread.ts'
-import { type BatchParser, type ParsedBatch, parseBatch } from './parse-batch.ts'
+import { type ParsedBatch, ParserLost, parseRun, type RunParser } from './parse-batch.ts'
 
 export interface ParseRequest {
   agent: string
   readerState: string | null
-  lines: ArrayBuffer
+  batches: readonly Uint8Array<ArrayBuffer>[]
 }
 
 /**
  * Parses on a second thread, which leaves the first to SQLite and to requests. If the thread fails, for whatever reason,
- * its work and all later work is done here, where an error belongs to one source.
+ * all later work is done here, where an error belongs to one source.
  */
 export function parseOn(
   thread: Thread,
   onFailure: (error: unknown) => void,
-): (...batch: Parameters<BatchParser>) => Promise<ParsedBatch> {
+): (...run: Parameters<RunParser>) => Promise<ParsedBatch[]> {
   let failed = false
-  return async (agent, readerState, lines) => {
-    // Copied first, since a view would take the whole of its buffer along.
-    const request: ParseRequest = { agent: agent.name, readerState, lines: new Uint8Array(lines).buffer }
+  return async (agent, readerState, batches) => {
+    if (failed) return parseRun(agent, readerState, batches)
+    const request: ParseRequest = { agent: agent.name, readerState, batches }
     try {
-      if (!failed) return await thread.call<ParsedBatch>(request, { transfer: [request.lines] })
+      return await thread.call<ParsedBatch[]>(request, { transfer: batches.map(({ buffer }) => buffer) })
     } catch (error) {
       if (!failed) onFailure(error)
       failed = true
+      throw new ParserLost()
     }
-    return parseBatch(agent, readerState, lines)
   }
 }

@@ -1,11 +1,17 @@
 import { statSync } from 'node:fs'
 import type { Agent, Source } from '../../system/agents/agent.ts'
 
-/** Enough that neither the thread that reads nor the one that stores has to wait for the other. */
-const BULK_LOAD = 16
-const FULL_LOAD = 48
-/** A large file may hold lines of many megabytes, each of which is in memory whole, so two of them are a bulk load. */
-const LARGE = { bytes: 16 * 1024 * 1024, load: 8 }
+const MB = 1024 * 1024
+/** The bytes being saved at once: enough that neither the thread that reads nor the one that stores waits for the other. */
+export const BULK_LOAD = 12 * MB
+/** The load builds up from this, so that the first sessions are listed soon. */
+const FIRST_LOAD = 2 * MB
+const LIVE_ROOM = 3
+/** How much of one source an import has in hand. */
+export const RUN_BYTES = MB
+const LEAST_LOAD = MB / 8
+/** A large file may hold lines of many megabytes, each of which is in memory whole, so only two are read at once. */
+const LARGE = { bytes: 16 * MB, atOnce: 2 }
 const LIVE_WITHIN = 10_000
 
 export interface ImportProgress {
@@ -40,16 +46,17 @@ export interface Queue {
 interface Slot {
   job: Job
   hurried: boolean
+  /** Its file's, from when it is next until it has made room. */
+  size?: number
   listeners: (() => void)[]
 }
 
-/** `work` handles its own failures. */
-export function createQueue(work: (job: Job) => Promise<void>): Queue {
+/** `work` handles its own failures. It may call `makeRoom` once it holds no more of the source in memory. */
+export function createQueue(work: (job: Job, makeRoom: () => void) => Promise<void>): Queue {
   const waiting = new Map<string, Slot>()
   const running = new Map<string, Slot>()
   /** Keys of `waiting`, the next one last. Sorted only when it is needed, since a first import adds thousands. */
   let order: string[] | undefined
-  let load = 0
   let done = 0
   let closed = false
 
@@ -62,15 +69,23 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
     order = undefined
   }
 
+  function hasRoomFor(slot: Slot): boolean {
+    const slots = [...running.values()]
+    const load = slots.reduce((sum, each) => sum + loadOf(each), 0)
+    // A live session does not wait for a long import to make room.
+    const times = priority(slot) > Date.now() - LIVE_WITHIN ? LIVE_ROOM : 1
+    if (isLarge(slot) && slots.filter(isLarge).length >= times * LARGE.atOnce) return false
+    return load < times * Math.min(BULK_LOAD, FIRST_LOAD + done * LEAST_LOAD)
+  }
+
   function pump(): void {
     order ??= [...waiting].sort(([, a], [, b]) => priority(a) - priority(b)).map(([key]) => key)
     for (let index = order.length - 1; index >= 0; index--) {
       const key = order[index] ?? ''
       const slot = waiting.get(key)
       if (!slot || running.has(key)) continue
-      // A live session does not wait for a long import to make room.
-      const live = priority(slot) > Date.now() - LIVE_WITHIN
-      if (load >= (live ? FULL_LOAD : BULK_LOAD)) return
+      slot.size ??= sizeOf(slot.job.source)
+      if (!hasRoomFor(slot)) return
       order.splice(index, 1)
       void start(key, slot)
     }
@@ -79,13 +94,13 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
   async function start(key: string, slot: Slot): Promise<void> {
     waiting.delete(key)
     running.set(key, slot)
-    const added = loadOf(slot.job.source)
-    load += added
-    await work(slot.job)
+    await work(slot.job, () => {
+      slot.size = undefined
+      setImmediate(pump)
+    })
     // Lets requests through, even when the work never had to wait for anything.
     await new Promise(setImmediate)
     running.delete(key)
-    load -= added
     done = waiting.size + running.size === 0 ? 0 : done + 1
     for (const listener of slot.listeners) listener()
     pump()
@@ -134,11 +149,19 @@ export function createQueue(work: (job: Job) => Promise<void>): Queue {
   }
 }
 
-function loadOf({ path }: Source): number {
+function loadOf({ size }: Slot): number {
+  return size === undefined ? 0 : Math.min(Math.max(size, LEAST_LOAD), RUN_BYTES)
+}
+
+function isLarge({ size = 0 }: Slot): boolean {
+  return size > LARGE.bytes
+}
+
+function sizeOf({ path }: Source): number {
   try {
-    return statSync(path).size > LARGE.bytes ? LARGE.load : 1
+    return statSync(path).size
   } catch {
     // The save itself says what is wrong with the file.
-    return 1
+    return 0
   }
 }

@@ -3,19 +3,20 @@ import type { Change } from '../../model/change.ts'
 import type { Session } from '../../model/session.ts'
 import type { Agent, Batch, Source } from '../../system/agents/agent.ts'
 import { fromJson, toJson } from '../../system/readers/read-lines.ts'
-import { putImages } from '../../system/store/chunk-images.ts'
+import { type ChunkImage, putImages } from '../../system/store/chunk-images.ts'
 import { addChunk } from '../../system/store/chunks.ts'
 import type { Database } from '../../system/store/database.ts'
 import { type Commit, groupCommit } from '../../system/store/group-commit.ts'
 import { clearSkipped, countSkipped, OVERSIZED_KIND } from '../../system/store/health.ts'
 import { supersedeImport } from '../../system/store/imports.ts'
+import type { Index } from '../../system/store/search-index.ts'
 import { openSession, sessionByNativeId } from '../../system/store/sessions.ts'
 import { linkSideFile } from '../../system/store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../../system/store/sources.ts'
 import { applyPrepared, type Response } from './apply.ts'
-import { type BatchParser, parseBatch } from './parse-batch.ts'
-import type { PreparedChange } from './prepare.ts'
-import { fetchSideFiles } from './side-files.ts'
+import { type ParsedBatch, ParserLost, parseRun, type RunParser } from './parse-batch.ts'
+import { type Run, runsOf } from './runs.ts'
+import { type FetchedFile, fetchSideFiles } from './side-files.ts'
 import { trackUnread } from './unread.ts'
 
 export interface Saved {
@@ -38,25 +39,36 @@ export interface SaveOptions {
   signal?: AbortSignal
   /** Asked before anything is stored. Refusing ends the save. */
   admits?(changes: readonly Change[]): boolean
-  parser?: BatchParser
+  /** How many bytes to gather for the parser. By default, it is given one batch at a time. */
+  runBytes?(): number
+  parser?: RunParser
   commit?: Commit
 }
 
 /** Saves what is new in a source. Each batch is stored whole or not at all. At most one save of a session may run at a time. */
-export async function saveSource(
+export async function saveSource(...save: Parameters<typeof pullAndSave>): Promise<Saved | undefined> {
+  try {
+    return await pullAndSave(...save)
+  } catch (error) {
+    if (error instanceof ParserLost) return pullAndSave(...save)
+    throw error
+  }
+}
+
+async function pullAndSave(
   db: Database,
   agent: Agent,
   source: Source,
-  { signal, admits = () => true, parser = parseBatch, commit = groupCommit(db) }: SaveOptions = {},
+  { signal, admits = () => true, runBytes = () => 0, parser = parseRun, commit = groupCommit(db) }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
   if (!isUnsaved(source, before)) return undefined
 
   let progress: Progress = { ...(before ?? freshProgress(agent, 1)), source, caughtUp: false }
   let response: Response | undefined
-  for await (const batch of agent.transcripts.pull(source, fromJson(progress.cursor))) {
-    if (batch.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
-    const saved = await db.lock.shared(() => saveBatch(db, agent, progress, batch, { admits, parser, commit }))
+  for await (const run of runsOf(agent.transcripts.pull(source, fromJson(progress.cursor)), runBytes)) {
+    if (run.batches[0]?.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
+    const saved = await db.lock.shared(() => saveRun(db, agent, progress, run, { admits, parser, commit }))
     if (!saved) return undefined
     progress = saved.progress
     response = saved.response ?? response
@@ -79,43 +91,89 @@ function freshProgress(agent: Agent, generation: number): Omit<Progress, 'source
   return { cursor: null, readerState: null, readerVersion: agent.readerVersion, generation, complete: false }
 }
 
-async function saveBatch(
+interface Stored {
+  progress: Progress
+  response?: Response
+}
+
+/** A batch with all that its transaction needs. */
+interface Ready extends Omit<Batch, 'lines'> {
+  parsed: ParsedBatch
+  files: FetchedFile[]
+  images: ChunkImage[]
+}
+
+/** Gives nothing if a batch is refused. Those before it are stored all the same. */
+async function saveRun(
   db: Database,
   agent: Agent,
   before: Progress,
-  { lines, cursor, restart, oversized, sideFolder, last = false }: Batch,
-  { admits, parser, commit }: Required<Omit<SaveOptions, 'signal'>>,
-): Promise<{ progress: Progress; response?: Response } | undefined> {
-  const { source, generation, readerState } = before
-  const parsed = await parser(agent, readerState, lines)
-  const changes: PreparedChange[] = [{ type: 'facts', parent: source.parent }, ...parsed.changes]
-  if (!admits(changes)) return undefined
-  const files = await fetchSideFiles(db, sideFolder ?? source.sideFolder, changes)
-  const images = await putImages(db, lines, parsed.images)
+  { batches, lines, isLast }: Run,
+  { admits, parser, commit }: Required<Pick<SaveOptions, 'admits' | 'parser' | 'commit'>>,
+): Promise<Stored | undefined> {
+  const { source } = before
+  // These arrays are emptied as they are used. This function waits for long enough to become old garbage, and all that it
+  // then refers to would stay until a full collection: 60 MB in an import.
+  const parsed = await parser(agent, before.readerState, lines.splice(0))
+  const admitted = await admit(db, source, batches, parsed.splice(0), admits)
+  if (admitted.length === 0) return undefined
+  const isWhole = admitted.length === batches.length
 
-  return commit((index) => {
+  const stored = await commit((index) => {
     const session = openSession(db, agent.name, source.nativeId, source.updatedAt)
     if (before.cursor === null) supersedeImport(db, session)
-    if (restart) clearSkipped(db, session.id)
-    if (oversized) countSkipped(db, session.id, OVERSIZED_KIND, oversized)
-    for (const file of files) {
-      if ('blob' in file) linkSideFile(db, session.id, file.name, file.blob)
-      else countSkipped(db, session.id, file.skipped)
-    }
-
-    const { size, brotli } = parsed
-    const chunk = { session: session.id, format: agent.name, generation, readerState, size, brotli }
-    const chunkId = lines.length > 0 ? addChunk(db, chunk, images) : 0
-    const { reachedHead, response } = applyPrepared(db, session, changes, chunkId, index)
-    trackUnread(db, session, changes, source.updatedAt)
-    const progress: Progress = {
-      ...before,
-      caughtUp: last,
-      cursor: toJson(cursor),
-      readerState: parsed.readerState,
-      complete: before.complete || reachedHead,
-    }
+    const progress = { ...before, caughtUp: isLast && isWhole }
+    let response: Response | undefined
+    for (const batch of admitted) response = storeBatch(db, session, progress, batch, index) ?? response
     saveProgress(db, session.id, progress)
     return { progress, response }
   })
+  admitted.length = 0
+  return isWhole ? stored : undefined
+}
+
+/** The batches before the first that is refused, with their side files and images stored. */
+async function admit(
+  db: Database,
+  source: Source,
+  batches: Run['batches'],
+  results: ParsedBatch[],
+  admits: Required<SaveOptions>['admits'],
+): Promise<Ready[]> {
+  const admitted: Ready[] = []
+  for (const [index, parsed] of results.entries()) {
+    const batch = batches[index]
+    parsed.changes.unshift({ type: 'facts', parent: source.parent })
+    if (!batch || !admits(parsed.changes)) break
+    const files = await fetchSideFiles(db, batch.sideFolder ?? source.sideFolder, parsed.changes)
+    admitted.push({ ...batch, parsed, files, images: await putImages(db, parsed.images) })
+  }
+  return admitted
+}
+
+/** Moves `progress` past the batch. */
+function storeBatch(
+  db: Database,
+  session: Session,
+  progress: Progress,
+  batch: Ready,
+  index: Index,
+): Response | undefined {
+  const { changes, size, brotli } = batch.parsed
+  if (batch.restart) clearSkipped(db, session.id)
+  if (batch.oversized) countSkipped(db, session.id, OVERSIZED_KIND, batch.oversized)
+  for (const file of batch.files) {
+    if ('blob' in file) linkSideFile(db, session.id, file.name, file.blob)
+    else countSkipped(db, session.id, file.skipped)
+  }
+
+  const { generation, readerState, source } = progress
+  const chunk = { session: session.id, format: session.agent, generation, readerState, size, brotli }
+  const chunkId = size > 0 ? addChunk(db, chunk, batch.images) : 0
+  const { reachedHead, response } = applyPrepared(db, session, changes, chunkId, index)
+  trackUnread(db, session, changes, source.updatedAt)
+  progress.cursor = toJson(batch.cursor)
+  progress.readerState = batch.parsed.readerState
+  progress.complete ||= reachedHead
+  return response
 }

@@ -6,19 +6,21 @@ import { groupCommit } from '../../system/store/group-commit.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { progressOf } from '../../system/store/sources.ts'
 import { createThread } from '../../system/threads/thread.ts'
+import { tightHeap } from '../../system/threads/tight-heap.ts'
 import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
 import type { Failures } from './failures.ts'
 import { stopIfHistory } from './liveness.ts'
-import { type BatchParser, parseBatch } from './parse-batch.ts'
+import { parseRun, type RunParser } from './parse-batch.ts'
 import { parseOn } from './parse-thread.ts'
-import { type Job, keyOf } from './queue.ts'
+import { BULK_LOAD, type Job, keyOf, RUN_BYTES } from './queue.ts'
 import { isOutdated, type Rebuild } from './rebuild.ts'
-import { type AnnouncedResponses, justResponded } from './responses.ts'
+import { type AnnouncedResponses, isFresh, justResponded } from './responses.ts'
+import { lengthOf } from './runs.ts'
 import { type Saved, saveSource } from './save.ts'
 
-/** Commits wait until the second thread is down to this many batches, which keep it busy while they run. */
-const WORK_IN_HAND = 8
+/** Commits wait until the second thread is down to this many bytes, which keep it busy while they run. */
+const WORK_IN_HAND = BULK_LOAD * 0.6
 /** Room for the garbage of a whole batch. */
 const YOUNG_HEAP_MB = 24
 
@@ -37,29 +39,37 @@ export interface SaverOptions {
 }
 
 /** Does one job of the queue: saves the source and acts on what it shows. A failure is noted, never thrown. */
-export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
+export function createSaver(options: SaverOptions): (job: Job, makeRoom: () => void) => Promise<Saved | undefined> {
   const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
   let parsing = 0
   const commit = groupCommit(db, () => parsing > WORK_IN_HAND)
   const inThread = parseOn(createThread(packageFile('dist', 'parse.cjs'), YOUNG_HEAP_MB), (err) =>
     log.warn({ err }, 'the import goes on without its second thread'),
   )
-  const parser: BatchParser = (...batch) => {
-    if (!isImporting()) return parseBatch(...batch)
-    parsing++
-    return inThread(...batch).finally(() => parsing--)
+  const tighten = tightHeap()
+  const parser: RunParser = (agent, readerState, batches) => {
+    if (!isImporting()) return parseRun(agent, readerState, batches)
+    const bytes = lengthOf(batches)
+    parsing += bytes
+    tighten()
+    return inThread(agent, readerState, batches).finally(() => {
+      parsing -= bytes
+    })
   }
+  const inBulk = { parser, commit, runBytes: () => (isImporting() ? RUN_BYTES : 0) }
 
   async function save(job: Job): Promise<Saved | undefined> {
     const { agent, source } = job
     const name = { agent: agent.name, nativeId: source.nativeId }
-    if (isOutdated(agent, progressOf(db, name.agent, name.nativeId))) await options.rebuild(name)
+    const before = progressOf(db, name.agent, name.nativeId)
+    if (isOutdated(agent, before)) await options.rebuild(name)
     if (!(await admission.screen(job))) return undefined
+    // A live session's news does not queue behind an import.
+    const isNews = before?.caughtUp && isFresh(source.updatedAt)
     return saveSource(db, agent, source, {
       signal,
-      parser,
-      commit,
       admits: (changes) => admission.admits(job, changes),
+      ...(!isNews && inBulk),
     })
   }
 
@@ -77,11 +87,12 @@ export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved 
     })
   }
 
-  return async (job) => {
+  return async (job, makeRoom) => {
     const key = keyOf(job.agent.name, job.source.nativeId)
     const where = { agent: job.agent.name, path: job.source.path }
     try {
       const saved = await save(job)
+      makeRoom()
       if (saved) await follow(saved)
       failures.note(key, where)
       return saved

@@ -152,6 +152,8 @@ export interface Batch {
   oversized?: number
   /** Where these records' side files are, if not in the source's folder. */
   sideFolder?: string
+  /** The source has no further use for the memory behind `lines`, which may then move to another thread uncopied. */
+  movable?: boolean
   /** No batch follows. Saying so spares the store a transaction. */
   last?: boolean
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs'
-import { type FileHandle, open } from 'node:fs/promises'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { unlessMissing } from '@handshake/core/errors'
 import { z } from 'zod'
 import { jsonIn } from '../../model/json.ts'
@@ -33,7 +33,7 @@ export function openingOf(path: string, length: number): Buffer | undefined {
   const fd = unlessMissing(() => openSync(path, 'r'))
   if (fd === undefined) return undefined
   try {
-    return sampleAt({ fd }, 0, length)
+    return readAt(fd, 0, length)
   } finally {
     closeSync(fd)
   }
@@ -44,9 +44,9 @@ export function openingOf(path: string, length: number): Buffer | undefined {
  * swapped by a rename or been overwritten in place; in all but the first case it is read again from its start.
  */
 export async function* pullLines(path: string, saved: unknown): AsyncGenerator<Batch> {
-  const file = await open(path)
+  const file = openSync(path, 'r')
   try {
-    const { size, ino: inode } = fstatSync(file.fd)
+    const { size, ino: inode } = fstatSync(file)
     const cursor = Cursor.safeParse(saved).data
     const continues = cursor?.inode === inode && stillHolds(file, cursor, size)
     let restart = saved !== undefined && !continues
@@ -57,39 +57,39 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
       const unfinished = length.bytes === 0 && size - offset > BATCH_BYTES && searched < size
       if (length.bytes === 0 && !restart && !unfinished) return
       const oversized = length.bytes > MAX_LINE_BYTES
-      const lines = oversized ? Buffer.alloc(0) : (length.lines ?? (await readAt(file, offset, length.bytes)))
+      const lines = oversized ? Buffer.alloc(0) : (length.lines ?? readAt(file, offset, length.bytes))
       offset += length.bytes
       const next: Cursor = { offset, inode, fingerprint: fingerprint(file, offset) }
       if (unfinished) {
         searched = size
         next.searched = { offset: size, fingerprint: fingerprint(file, size) }
       }
-      yield { lines, cursor: next, restart, oversized: Number(oversized), last: offset === size }
+      yield { lines, movable: true, cursor: next, restart, oversized: Number(oversized), last: offset === size }
       restart = false
     }
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
 
-function stillHolds(file: FileHandle, mark: Mark, size: number): boolean {
+function stillHolds(file: number, mark: Mark, size: number): boolean {
   return size >= mark.offset && fingerprint(file, mark.offset) === mark.fingerprint
 }
 
 /** A hash of evenly spread samples of the consumed bytes, both ends included, so that its cost is constant. */
-function fingerprint(file: FileHandle, end: number): string {
+function fingerprint(file: number, end: number): string {
   const hash = createHash('sha1')
   const samples = INNER_SAMPLES + 2
-  if (end <= samples * SAMPLE_BYTES) return hash.update(sampleAt(file, 0, end)).digest('base64')
+  if (end <= samples * SAMPLE_BYTES) return hash.update(readAt(file, 0, end)).digest('base64')
   const step = (end - SAMPLE_BYTES) / (samples - 1)
-  for (let n = 0; n < samples; n++) hash.update(sampleAt(file, Math.round(n * step), SAMPLE_BYTES))
+  for (let n = 0; n < samples; n++) hash.update(readAt(file, Math.round(n * step), SAMPLE_BYTES))
   return hash.digest('base64')
 }
 
-/** Synchronous, because so small a read costs less than handing it to the thread pool. */
-function sampleAt(file: { fd: number }, position: number, length: number): Buffer {
+/** Synchronous: a read on the thread pool would wait behind each of an import's commits, and leave its parser idle. */
+function readAt(file: number, position: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(length)
-  return buffer.subarray(0, readSync(file.fd, buffer, 0, length, position))
+  return buffer.subarray(0, readSync(file, buffer, 0, length, position))
 }
 
 /**
@@ -97,7 +97,7 @@ function sampleAt(file: { fd: number }, position: number, length: number): Buffe
  * an earlier look found no newline.
  */
 async function measureBatch(
-  file: FileHandle,
+  file: number,
   start: number,
   searched: number,
   size: number,
@@ -105,25 +105,21 @@ async function measureBatch(
   if (searched === size) return { bytes: 0 }
   let position = searched
   if (position === start) {
-    const first = await readAt(file, start, Math.min(BATCH_BYTES, size - start))
+    const first = readAt(file, start, Math.min(BATCH_BYTES, size - start))
     const whole = first.lastIndexOf(NEWLINE) + 1
     if (whole > 0) return { bytes: whole, lines: first.subarray(0, whole) }
     position += first.length
   }
   for (const buffer = Buffer.allocUnsafe(BATCH_BYTES); position < size; position += BATCH_BYTES) {
-    const { bytesRead } = await file.read(buffer, 0, Math.min(BATCH_BYTES, size - position), position)
+    await nextTurn()
+    const bytesRead = readSync(file, buffer, 0, Math.min(BATCH_BYTES, size - position), position)
     const end = buffer.subarray(0, bytesRead).indexOf(NEWLINE)
     if (end >= 0) return { bytes: position + end + 1 - start }
   }
 
   // No newline yet: the writer is in the middle of a record, unless what is there already parses.
-  const ending = sampleAt(file, Math.max(start, size - ENDING_BYTES), ENDING_BYTES)
+  const ending = readAt(file, Math.max(start, size - ENDING_BYTES), ENDING_BYTES)
   if (size - start > MAX_LINE_BYTES || !ending.toString().trimEnd().endsWith('}')) return { bytes: 0 }
-  const rest = await readAt(file, start, size - start)
+  const rest = readAt(file, start, size - start)
   return jsonIn(rest.toString()) === undefined ? { bytes: 0 } : { bytes: rest.length, lines: rest }
-}
-
-async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
-  return buffer.subarray(0, bytesRead)
 }

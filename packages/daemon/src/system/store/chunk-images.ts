@@ -10,18 +10,23 @@ const BASE64 = /^[A-Za-z0-9+/]+$/
 /** A data URL, or the base64 of a PNG, JPEG, GIF or WebP. */
 const IMAGE_START = /^(?:data:image\/|iVBORw0KGg|\/9j\/|R0lGOD|UklGR)/
 
-export type Span = [start: number, end: number]
+export interface SplitImage {
+  /** In the lines that are left. */
+  position: number
+  content: Uint8Array
+}
 
 export interface ChunkImage {
   position: number
   blob: string
 }
 
-/** Where some lines hold images, and the lines without them. Looks only at one place in every 16 KB. */
-export function splitImages(lines: Buffer): { spans: Span[]; rest: Buffer } {
-  const spans: Span[] = []
+/** The images in some lines, and the lines without them. Looks only at one place in every 16 KB. */
+export function splitImages(lines: Buffer): { images: SplitImage[]; rest: Buffer } {
+  const images: SplitImage[] = []
   const pieces: Buffer[] = []
   let kept = 0
+  let position = 0
   for (let at = 0; at + PROBE_BYTES < lines.length; at += MIN_IMAGE_BYTES - PROBE_BYTES) {
     if (!BASE64.test(lines.toString('latin1', at, at + PROBE_BYTES))) continue
     const start = lines.lastIndexOf(QUOTE, at) + 1
@@ -30,20 +35,17 @@ export function splitImages(lines: Buffer): { spans: Span[]; rest: Buffer } {
     if (end - start < MIN_IMAGE_BYTES) continue
     at = end
     if (!IMAGE_START.test(lines.toString('latin1', start, start + PROBE_BYTES))) continue
-    spans.push([start, end])
+    position += start - kept
+    images.push({ position, content: lines.subarray(start, end) })
     pieces.push(lines.subarray(kept, start))
     kept = end
   }
-  return { spans, rest: spans.length > 0 ? Buffer.concat([...pieces, lines.subarray(kept)]) : lines }
+  return { images, rest: images.length > 0 ? Buffer.concat([...pieces, lines.subarray(kept)]) : lines }
 }
 
-export async function putImages(db: Database, lines: Buffer, spans: readonly Span[]): Promise<ChunkImage[]> {
+export async function putImages(db: Database, split: readonly SplitImage[]): Promise<ChunkImage[]> {
   const images: ChunkImage[] = []
-  let removed = 0
-  for (const [start, end] of spans) {
-    images.push({ position: start - removed, blob: await putWholeBlob(db, lines.subarray(start, end)) })
-    removed += end - start
-  }
+  for (const { position, content } of split) images.push({ position, blob: await putWholeBlob(db, content) })
   return images
 }
 

@@ -5,7 +5,7 @@ import { type Index, indexRows, type Unindexed } from './search-index.ts'
 export type Commit = <T>(write: (index: Index) => T) => Promise<T>
 
 /** The longest that a write waits for others to share its transaction. */
-const PATIENCE = 40
+const PATIENCE = 200
 
 interface Member {
   /** Gives the way to hand over its result. */
