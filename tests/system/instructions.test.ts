@@ -141,3 +141,18 @@ test('a file that was mentioned in a later turn of OpenCode is carried', async (
   expect(names).toEqual(['notes.txt'])
   expect(count(text, 'Ship on Friday.')).toBe(1)
 })
+
+test('a session too long for the request thread is restored with its skills, and with the drift of its tree', async () => {
+  const { transcript, json, project } = start({ 'app.ts': 'one\n' })
+  transcript.prompt('<command-name>/tidy</command-name>')
+  transcript.prompt('Base directory for this skill: /skills/tidy\n\nSort imports.', { isMeta: true })
+  for (let step = 0; step < 150; step++) transcript.tool('Bash', { command: `cat ${step}.log` }, 'line\n'.repeat(1500))
+  transcript.reply('Done.')
+  await json(['checkpoint', transcript.id])
+  put(join(project, 'app.ts'), 'two\n')
+
+  const { receipt, drift, source } = await json(['restore', transcript.id, '--agent', 'codex'])
+  expect(receipt.instructions).toEqual([{ kind: 'skill', name: 'tidy', carried: 'whole' }])
+  expect(receipt.whole + receipt.shortened + receipt.leftOut).toBe(source.messageCount)
+  expect(drift.changed).toEqual([{ path: 'app.ts', change: 'modified', added: 1, removed: 1 }])
+})

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Home } from '@handshake/core/home'
 import { buildHandoff } from '../../handoff/build-handoff.ts'
 import { carry, carryBrief, type Receipt } from '../../handoff/carry/carry.ts'
@@ -64,6 +65,8 @@ export async function restoreSession(
     }
     plan = writer ? { ...carry(cargo), writer, brief: () => carryBrief(cargo) } : carryBrief(cargo)
   }
+  // On the request thread, requests are answered between carrying and writing.
+  await nextTurn()
   const { drift, warnings: ofTree = [] } = await tree
   warnings.push(...ofTree, ...('source' in plan ? [] : move.budget.warnings))
   const { nativeId, command, followUp, instead } = await write(needs, plan, move)

@@ -68,7 +68,7 @@ export interface Brief {
 
 /** The history that another agent is given: fitted to the budget, without secrets, and ending on Handshake's note. */
 export function carry(cargo: Cargo): Copy {
-  const { messages, unabridge, handoff, budget, redacting } = cargo
+  const { messages, unabridge, handoff, budget, redacting, guidance = [] } = cargo
   const clean = cleanerOf(cargo)
   const name = handoff.title ?? 'Restored session'
   const title = redacting ? redact(name).value : name
@@ -86,7 +86,7 @@ export function carry(cargo: Cargo): Copy {
     ]
     const background = backgroundOf(handoff, noteBytes / 2)
     const room = aim - tokensOf(repair([...background, ...ending(false)]))
-    const rules = fitGuidance(cargo.guidance ?? [], roomForGuidance(messages, room))
+    const rules = fitGuidance(guidance, guidance.length > 0 ? roomForGuidance(messages, room) : 0)
     const told = rules.text ? [marked('user', rules.text)] : []
     const { messages: kept, tally } = fit(messages, room - (rules.text ? textTokens(rules.text) : 0), unabridge)
     const { value, found } = clean([

@@ -5,6 +5,8 @@ import type { MessageRow } from './message-row.ts'
 import { IS_PACKED, unpacker } from './packs.ts'
 
 export const IDS_A_SECOND = 2 ** 21
+/** Rows that are all held until the last is parsed survive garbage collections, which is a quarter slower. */
+const ROWS_AT_ONCE = 200
 
 /** Read as arrays, which takes half the time of objects: a restore reads tens of thousands. */
 type Row = [
@@ -140,14 +142,16 @@ export interface Page {
 export function messagesOf(
   db: Database,
   session: string,
-  { after = 0, limit = -1, all = false }: Page = {},
+  { after = 0, limit = Number.POSITIVE_INFINITY, all = false }: Page = {},
 ): SavedMessage[] {
-  return select(
-    db,
-    'WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?',
-    session,
-    after,
-    all ? 0 : 1,
-    limit,
-  )
+  const clauses = 'WHERE session = ? AND id > ? AND live >= ? ORDER BY id LIMIT ?'
+  return db.reading(() => {
+    const messages: SavedMessage[] = []
+    for (;;) {
+      const wanted = Math.min(ROWS_AT_ONCE, limit - messages.length)
+      const some = select(db, clauses, session, messages.at(-1)?.id ?? after, all ? 0 : 1, wanted)
+      messages.push(...some)
+      if (some.length < ROWS_AT_ONCE) return messages
+    }
+  })
 }
