@@ -21,18 +21,17 @@ export const usage: Register = (program, { connect, terminal }) => {
     .option('--json', 'print JSON')
     .action(async ({ since, by, json }) => {
       const client = await connect()
-      const report = await client.get('usage', { since, by, utcOffset: -new Date().getTimezoneOffset() })
-      const { agents, rows, deriving } = report
+      const limit = json || since ? undefined : TABLE_ROWS
+      const report = await client.get('usage', { since, by, limit, utcOffset: -new Date().getTimezoneOffset() })
+      const { agents, rows, more, deriving } = report
       const remark = (text: string): void => terminal.note(terminal.paint('dim', text))
 
       if (json) terminal.json(report)
       else {
-        const shown = since ? rows : rows.slice(0, TABLE_ROWS)
         await printAgents(terminal, agents)
-        if (rows.length > 0) await printRows(terminal, by, shown)
+        if (rows.length > 0) await printRows(terminal, by, rows)
         else terminal.print(since ? 'No tokens were recorded in that time.' : 'No tokens have been recorded yet.')
-        if (shown.length < rows.length)
-          remark(`${count(rows.length - shown.length, 'more row')}: give --since or --json.`)
+        if (more) remark(`${count(more, 'more row')}: give --since or --json.`)
       }
 
       const importing = client.importing()

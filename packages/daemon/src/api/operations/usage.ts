@@ -17,6 +17,12 @@ export const usage = operation({
       .max(1440)
       .optional()
       .describe("Minutes east of UTC, for the days. Default: the daemon's time zone."),
+    limit: z.coerce
+      .number<number>()
+      .int()
+      .min(1)
+      .optional()
+      .describe('Only so many rows. `more` then counts the rest.'),
   }),
   async run({ db, capture }: { db: Database; capture: Capture }, { since, ...query }) {
     await capture.current()

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { claudeTranscript } from '../../../../../tests/support/claude-transcript.ts'
 import { plantFixture } from '../../../../../tests/support/fixtures.ts'
 import { hermesDatabase } from '../../../../../tests/support/hermes-database.ts'
@@ -299,6 +299,29 @@ describe('days are summed as their requests are', () => {
     for (const since of [0, NOON + 26 * MINUTE, NOON + 40 * HOUR]) {
       const quarters = times.filter((time) => time >= since).map((time) => time - (time % (15 * MINUTE)))
       expect(outputs('day', { utcOffset, since })).toEqual(byDate(quarters, utcOffset))
+    }
+  })
+
+  test("with summer time, where the zone is the daemon's own", () => {
+    vi.stubEnv('TZ', 'America/New_York')
+    onTestFinished(() => void vi.unstubAllEnvs())
+    const { db, outputs } = setting('codex')
+    const change = Date.UTC(2026, 2, 8, 7)
+    const { times } = spend(db, change - 36 * HOUR)
+    const local = times.map((time) => time - (time % (15 * MINUTE)) + (time < change ? 0 : HOUR))
+    expect(outputs('day', { utcOffset: -new Date().getTimezoneOffset() })).toEqual(byDate(local, -300))
+  })
+
+  test.each(['day', 'agent', 'session'])('a limit by %s cuts the rows, counts the rest and leaves the totals', (by) => {
+    const { db } = setting('codex')
+    spend(db, NOON)
+    // The last begins within a quarter that holds its day's only request.
+    for (const since of [0, NOON + 700 * MINUTE]) {
+      const { agents, rows } = usageOf(db, { by, since, utcOffset: 1 })
+      for (const limit of [1, rows.length, 9]) {
+        const more = Math.max(0, rows.length - limit)
+        expect(usageOf(db, { by, since, utcOffset: 1, limit })).toEqual({ agents, rows: rows.slice(0, limit), more })
+      }
     }
   })
 

@@ -1,7 +1,7 @@
 import { sumOf, type Tokens } from '../../model/tokens.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
-import { type Spending, spendingBy, titlesOf } from '../../system/store/token-queries.ts'
+import { type Spending, spendingBy, spendingByDay, titlesOf } from '../../system/store/token-queries.ts'
 import { MICROS } from '../../system/store/tokens.ts'
 import { allowanceOf, viewAllowance } from './allowance.ts'
 
@@ -12,6 +12,8 @@ export interface UsageQuery {
   since?: number
   /** The asker's, in minutes east of UTC. */
   utcOffset?: number
+  /** Only so many rows. */
+  limit?: number
 }
 
 export interface Total {
@@ -39,31 +41,45 @@ export interface Usage {
   agents: AgentUsage[]
   /** The newest day first, or else the most tokens. */
   rows: UsageRow[]
+  /** Only with a `limit`: how many rows it left out. */
+  more?: number
   /** How many sessions are still to be derived again, and may be missing from the counts. */
   deriving: number
 }
 
-export function usageOf(db: Database, { by, since = 0, utcOffset }: UsageQuery): Omit<Usage, 'deriving'> {
-  const spending = spendingBy(db, by, since, utcOffset)
+export function usageOf(db: Database, { by, since = 0, utcOffset, limit }: UsageQuery): Omit<Usage, 'deriving'> {
+  const totals = spendingBy(db, 'agent', since)
+  const spenders = totals.map(({ agent }) => agent)
+  const { spending, days } =
+    by === 'day'
+      ? spendingByDay(db, spenders, { since, utcOffset, limit })
+      : { spending: spendingBy(db, by, since), days: undefined }
   const groups = new Map<string | null, Spending[]>()
   for (const each of spending) if (!groups.get(each.key)?.push(each)) groups.set(each.key, [each])
-  const titles = by === 'session' ? titlesOf(db, [...groups.keys()]) : undefined
-  const rows = [...groups].map(
+  const all = [...groups].map(
     ([key, group]): UsageRow => ({
       key,
-      title: titles?.get(key),
       agents: [...new Set(group.map(({ agent }) => agent))].sort(),
       ...totalOf(group),
     }),
   )
-  rows.sort((a, b) => (by === 'day' ? (String(a.key) < String(b.key) ? 1 : -1) : sumOf(b.tokens) - sumOf(a.tokens)))
+  all.sort((a, b) => (by === 'day' ? (String(a.key) < String(b.key) ? 1 : -1) : sumOf(b.tokens) - sumOf(a.tokens)))
+  const rows = all.slice(0, limit)
+  const titles =
+    by === 'session'
+      ? titlesOf(
+          db,
+          rows.map(({ key }) => key),
+        )
+      : undefined
 
   return {
     agents: agents.map(({ name: agent }) => {
-      const total = totalOf(spending.filter((each) => each.agent === agent))
+      const total = totalOf(totals.filter((each) => each.agent === agent))
       return { agent, ...viewAllowance(allowanceOf(db, agent)), ...total }
     }),
-    rows,
+    rows: rows.map(({ key, ...row }) => ({ key, title: titles?.get(key), ...row })),
+    ...(limit !== undefined && { more: (days ?? all.length) - rows.length }),
   }
 }
 

@@ -1,10 +1,12 @@
 import type { Tokens } from '../../model/tokens.ts'
 import type { Database } from './database.ts'
-import { dailySums, type Sums } from './token-sums.ts'
+import { quartersWithSums, type Span, type Sums, sumsByAgent, sumsBySpan } from './token-sums.ts'
 import { QUARTER } from './tokens.ts'
 
+const MINUTE = 60_000
+const DAY = 86_400_000
+
 const KEYS = {
-  day: `date(quarter * ${QUARTER / 1000}, 'unixepoch', :zone)`,
   agent: 'agent',
   model: 'spent.model',
   project: 'project',
@@ -30,16 +32,49 @@ export interface Spending extends Tokens {
 type Row = [agent: string, key: Spending['key'], ...Sums]
 
 /** What each agent has spent since a time, for each value of a key. A value may come in several parts. */
-export function spendingBy(db: Database, key: keyof typeof KEYS, since: number, utcOffset?: number): Spending[] {
-  const [quarter, zone] = [Math.floor(since / QUARTER), zoneFor(db, utcOffset)]
-  const days = key === 'day' ? dailySums(db, quarter + 1, zone) : undefined
+export function spendingBy(db: Database, key: keyof typeof KEYS, since: number): Spending[] {
+  if (key !== 'agent') return fromTokens(db, key, since, true)
+  const later = sumsByAgent(db, quarterOf(since) + 1).map(([agent, ...sums]) => toSpending([agent, agent, ...sums]))
+  return [...fromTokens(db, key, since, false), ...later]
+}
+
+/**
+ * The same for the newest days, by date, and how many days there are in all. `utcOffset` is in minutes east. Older
+ * days are only counted, which keeps a long history cheap.
+ */
+export function spendingByDay(
+  db: Database,
+  agents: readonly string[],
+  { since, utcOffset, limit }: { since: number; utcOffset?: number; limit?: number },
+): { spending: Spending[]; days: number } {
+  const dayOf = calendar(utcOffset)
+  const spans: Span[] = []
+  for (const quarter of quartersWithSums(db, quarterOf(since) + 1)) {
+    const [day, span] = [dayOf(quarter), spans.at(-1)]
+    if (span?.[0] === day) span[2] = quarter
+    else spans.push([day, quarter, quarter])
+  }
+  const firstDay = dayOf(quarterOf(since))
+  const first = fromTokens(db, 'agent', since, false).map((each) => ({ ...each, key: dateOf(firstDay) }))
+  const days = [...new Set([...first.map(() => firstDay), ...spans.map(([day]) => day)])]
+  const wanted = new Set(days.sort((a, b) => b - a).slice(0, limit))
+  const later = sumsBySpan(
+    db,
+    agents,
+    spans.filter(([day]) => wanted.has(day)),
+  ).map(([agent, day, ...sums]) => toSpending([agent, dateOf(day), ...sums]))
+  return { spending: wanted.has(firstDay) ? [...first, ...later] : later, days: days.length }
+}
+
+/** The requests of the quarter that `since` falls in are looked at one by one. */
+function fromTokens(db: Database, key: keyof typeof KEYS, since: number, withLaterQuarters: boolean): Spending[] {
   const rows = db.tuples<Row>(
-    `WITH spent (quarter, session, model, input, output, cache_read, cache_write, cost) AS (
-       SELECT quarter, session, model, input, output, cache_read, cache_write, cost
+    `WITH spent (session, model, input, output, cache_read, cache_write, cost) AS (
+       SELECT session, model, input, output, cache_read, cache_write, cost
        FROM tokens
-       WHERE ${days ? 'false' : 'quarter > :quarter'}
+       WHERE ${withLaterQuarters ? 'quarter > :quarter' : 'false'}
        UNION ALL
-       SELECT quarter, session, model, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
+       SELECT session, model, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8
        FROM tokens, json_each(requests)
        WHERE quarter = :quarter AND value ->> 1 >= :since AND value ->> 3
      )
@@ -47,23 +82,31 @@ export function spendingBy(db: Database, key: keyof typeof KEYS, since: number, 
      FROM spent CROSS JOIN sessions ON sessions.id = spent.session
      WHERE input + output + cache_read + cache_write + cost > 0
      GROUP BY 2, 1`,
-    { since, quarter, zone },
+    { since, quarter: quarterOf(since) },
   )
-  return [...rows, ...(days ?? [])].map(([agent, key, input, output, cacheRead, cacheWrite, micros]) => ({
-    agent,
-    key,
-    input,
-    output,
-    cacheRead,
-    cacheWrite,
-    micros,
-  }))
+  return rows.map(toSpending)
 }
 
-/** An offset says nothing of summer time, so it is only used where the daemon's own zone differs. */
-function zoneFor(db: Database, utcOffset: number | undefined): string {
-  const own = db.get<{ minutes: number }>(`SELECT (unixepoch('now', 'localtime') - unixepoch()) / 60 AS minutes`)
-  return utcOffset === undefined || utcOffset === own?.minutes ? 'localtime' : `${utcOffset} minutes`
+function toSpending([agent, key, input, output, cacheRead, cacheWrite, micros]: Row): Spending {
+  return { agent, key, input, output, cacheRead, cacheWrite, micros }
+}
+
+function quarterOf(time: number): number {
+  return Math.floor(time / QUARTER)
+}
+
+/**
+ * Gives the day in which a quarter starts, counted from 1970. An offset says nothing of summer time, so it is only used
+ * where the daemon's own zone differs.
+ */
+function calendar(utcOffset: number | undefined): (quarter: number) => number {
+  const ownOffset = (time: number): number => -new Date(time).getTimezoneOffset()
+  const fixed = utcOffset === ownOffset(Date.now()) ? undefined : utcOffset
+  return (quarter) => Math.floor((quarter * QUARTER + (fixed ?? ownOffset(quarter * QUARTER)) * MINUTE) / DAY)
+}
+
+function dateOf(day: number): string {
+  return new Date(day * DAY).toISOString().slice(0, 10)
 }
 
 export function titlesOf(db: Database, sessions: readonly unknown[]): Map<unknown, string | null> {

@@ -1,43 +1,37 @@
 // Triggers keep `token_sums` level with `tokens`.
 import type { Database } from './database.ts'
-import { QUARTER } from './tokens.ts'
-
-const SECONDS = QUARTER / 1000
 
 export type Sums = [input: number, output: number, cacheRead: number, cacheWrite: number, micros: number]
 
-type Day = [agent: string, first: number, date: string, end: number]
+/** From one quarter to another, both included. */
+export type Span = [key: number, first: number, last: number]
 
-/**
- * An agent's next quarter that has sums, its date, and the quarter at which that date ends. Where the clock is still
- * to change that day, it is the next quarter. `zone` is a modifier of SQLite's dates.
- */
-const NEXT_DAY = `
-  SELECT agent, quarter, day, iif(date((midnight - 1) * ${SECONDS}, 'unixepoch', :zone) = day, midnight, quarter + 1)
-  FROM (
-    SELECT agent, quarter, date(quarter * ${SECONDS}, 'unixepoch', :zone) AS day,
-           quarter + (86399 - unixepoch(quarter * ${SECONDS}, 'unixepoch', :zone) % 86400) / ${SECONDS} + 1 AS midnight
-    FROM token_sums
-    WHERE (agent, quarter) >= (:agent, :quarter)
-    ORDER BY agent, quarter
-    LIMIT 1
-  )`
+const TOTALS = 'total(input), total(output), total(cache_read), total(cache_write), total(cost)'
 
-const SUMS = `
-  SELECT total(input), total(output), total(cache_read), total(cache_write), total(cost)
-  FROM token_sums
-  WHERE agent = ? AND quarter >= ? AND quarter < ?`
+/** Each agent's sums from a quarter on. */
+export function sumsByAgent(db: Database, from: number): [agent: string, ...Sums][] {
+  return db.tuples(`SELECT agent, ${TOTALS} FROM token_sums WHERE quarter >= ? GROUP BY agent`, from)
+}
 
-/** Each agent's sums for each day, from a quarter on. A day on which the clock changes may come in parts. */
-export function* dailySums(db: Database, from: number, zone: string): Generator<[string, string, ...Sums]> {
-  const next = (agent: string, quarter: number): Day | undefined =>
-    db.tuples<Day>(NEXT_DAY, { agent, quarter, zone })[0]
-  for (let day = next('', from); day; ) {
-    const [agent, first, date, end] = day
-    const isWanted = first >= from
-    if (isWanted) for (const sums of db.tuples<Sums>(SUMS, agent, first, end)) yield [agent, date, ...sums]
-    day = next(agent, isWanted ? end : from)
-  }
+/** In order, and once for each agent that has sums in it. */
+export function quartersWithSums(db: Database, from: number): Float64Array {
+  return new Float64Array(db.column<number>('SELECT quarter FROM token_sums WHERE quarter >= ?', from)).sort()
+}
+
+/** The sums of some agents for each key, over the spans that have it. */
+export function sumsBySpan(
+  db: Database,
+  agents: readonly string[],
+  spans: readonly Span[],
+): [agent: string, key: number, ...Sums][] {
+  return db.tuples(
+    `SELECT agent, span.value ->> 0, ${TOTALS}
+     FROM json_each(?) AS span CROSS JOIN token_sums
+       ON agent IN (SELECT value FROM json_each(?)) AND quarter BETWEEN span.value ->> 1 AND span.value ->> 2
+     GROUP BY 2, 1`,
+    JSON.stringify(spans),
+    JSON.stringify(agents),
+  )
 }
 
 /** For a salvage, which may add a session's tokens before the session. */
@@ -46,7 +40,7 @@ export function recountTokens(db: Database): void {
     db.run('DELETE FROM token_sums')
     db.run(
       `INSERT INTO token_sums
-       SELECT agent, quarter, total(input), total(output), total(cache_read), total(cache_write), total(cost)
+       SELECT agent, quarter, ${TOTALS}
        FROM tokens CROSS JOIN sessions ON sessions.id = session
        WHERE input + output + cache_read + cache_write + cost > 0
        GROUP BY agent, quarter`,
