@@ -63,9 +63,10 @@ export async function restoreSession(
       redacting,
       relocation,
     }
+    // On the request thread, requests are answered between the steps.
+    await nextTurn()
     plan = writer ? { ...carry(cargo), writer, brief: () => carryBrief(cargo) } : carryBrief(cargo)
   }
-  // On the request thread, requests are answered between carrying and writing.
   await nextTurn()
   const { drift, warnings: ofTree = [] } = await tree
   warnings.push(...ofTree, ...('source' in plan ? [] : move.budget.warnings))

@@ -14,7 +14,7 @@ import { openSession, sessionByNativeId } from '../../system/store/sessions.ts'
 import { linkSideFile } from '../../system/store/side-files.ts'
 import { type Progress, progressOf, saveProgress } from '../../system/store/sources.ts'
 import { applyPrepared, type Response } from './apply.ts'
-import { type ParsedBatch, ParserLost, parseRun, type RunParser } from './parse-batch.ts'
+import { type ParsedBatch, ParserLost, parseInTurns, type RunParser } from './parse-batch.ts'
 import { type Run, runsOf } from './runs.ts'
 import { type FetchedFile, fetchSideFiles } from './side-files.ts'
 import { trackUnread } from './unread.ts'
@@ -59,7 +59,7 @@ async function pullAndSave(
   db: Database,
   agent: Agent,
   source: Source,
-  { signal, admits = () => true, runBytes = () => 0, parser = parseRun, commit = groupCommit(db) }: SaveOptions = {},
+  { signal, admits = () => true, runBytes = () => 0, parser = parseInTurns, commit = groupCommit(db) }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
   if (!isUnsaved(source, before)) return undefined

@@ -11,7 +11,7 @@ import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
 import type { Failures } from './failures.ts'
 import { stopIfHistory } from './liveness.ts'
-import { parseRun, type RunParser } from './parse-batch.ts'
+import { parseInTurns, type RunParser } from './parse-batch.ts'
 import { parseOn } from './parse-thread.ts'
 import { BULK_LOAD, type Job, keyOf, RUN_BYTES } from './queue.ts'
 import { isOutdated, type Rebuild } from './rebuild.ts'
@@ -48,7 +48,7 @@ export function createSaver(options: SaverOptions): (job: Job, makeRoom: () => v
   )
   const tighten = tightHeap()
   const parser: RunParser = (agent, readerState, batches) => {
-    if (!isImporting()) return parseRun(agent, readerState, batches)
+    if (!isImporting()) return parseInTurns(agent, readerState, batches)
     const bytes = lengthOf(batches)
     parsing += bytes
     tighten()
