@@ -14,7 +14,7 @@ import { timed } from './measure.ts'
 
 const HANDSHAKE = fileURLToPath(new URL('../bin/handshake.js', import.meta.url))
 const ROUNDS = 3
-/** Longer than a job's thread lingers. Timing the floor takes up some of it. */
+/** For the daemon to come to rest after the last restore. Timing the floor takes up some of it. */
 const QUIET = 2200
 
 const Restored = z.object({ mode: z.literal('native') })

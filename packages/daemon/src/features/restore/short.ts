@@ -4,8 +4,8 @@ import { rawBytesOf } from '../../system/store/chunks.ts'
 import type { Database } from '../../system/store/database.ts'
 import { subagentsOf } from '../../system/store/sessions.ts'
 
-/** Restoring this much holds requests up for about as long as saving it did. */
-const SHORT_BYTES = 2 ** 20
+/** Up to here, the size adds less to the wait of other requests than running the code for the first time does. */
+const SHORT_BYTES = 512 * 1024
 
 /** Whether all that a restore could read of a session is too little to be worth starting a thread for. */
 export function isShort(db: Database, session: Session): boolean {

@@ -59,7 +59,13 @@ async function pullAndSave(
   db: Database,
   agent: Agent,
   source: Source,
-  { signal, admits = () => true, runBytes = () => 0, parser = parseInTurns, commit = groupCommit(db) }: SaveOptions = {},
+  {
+    signal,
+    admits = () => true,
+    runBytes = () => 0,
+    parser = parseInTurns,
+    commit = groupCommit(db),
+  }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
   if (!isUnsaved(source, before)) return undefined
