@@ -1,12 +1,12 @@
 // Bundles the workspace into dist/. Start-up is most of what a command costs, so each entry holds only what it needs.
 import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { cacheOf, makeCache } from '../bin/code-cache.js'
 import { buildWeb } from './build-web.mjs'
+import { leanZod, leanCommander, leanFastify, separate } from './bundle-plugins.mjs'
 import { bundledLicences } from './licences.mjs'
 import { mcpAnswers } from './mcp-answers.mjs'
 
@@ -15,44 +15,19 @@ const dist = join(root, 'dist')
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
 const BUILT_AT = '"__BUILT_AT__"'
 
-/** Zod's translations are most of its size, and Handshake's messages are English. */
-const englishZod = {
-  name: 'english-zod',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js"',
-    })),
+/** What few runs need, by the name of its own bundle and by what imports it. */
+const FOR_COMMANDS = { chrono: 'chrono-node/en', relay: './daemon-relay.ts' }
+const FOR_TERMINALS = { prompts: '@clack/prompts', width: './width.ts' }
+const FOR_DAEMON = {
+  age: 'age-encryption',
+  diff: 'diff',
+  marked: 'marked',
+  'mcp-server': '@modelcontextprotocol/server',
+  yaml: 'yaml',
+  zstd: 'fzstd',
 }
-
-const fromCli = createRequire(join(root, 'packages/cli/'))
-
-/** What few runs need, by the name that imports it. A command loads these from bundles of their own. */
-const SEPARATE = {
-  chrono: 'chrono-node/en',
-  relay: './daemon-relay.ts',
-  prompts: '@clack/prompts',
-  width: './width.ts',
-}
-const separate = (...names) => ({
-  name: 'separate',
-  setup(bundler) {
-    // The path also holds from bin/, where a bundle that has a code cache is run from.
-    for (const name of names)
-      bundler.onResolve({ filter: new RegExp(`^${SEPARATE[name]}$`) }, () => ({
-        path: `../dist/${name}.cjs`,
-        external: true,
-      }))
-  },
-})
-
-/** Commander loads node:child_process for subcommands that are programs, and Handshake has none. */
-const leanCommander = {
-  name: 'lean-commander',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /\/commander\/lib\/command\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace("require('node:child_process')", 'undefined'),
-    })),
-}
+/** A restore uses these, so a job's thread has them in its code cache. */
+const FOR_RESTORES = { git: 'simple-git', secretlint: '@secretlint/secretlint-rule-preset-recommend' }
 
 /** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 keeps a source in. */
 const asAscii = (code) =>
@@ -73,8 +48,8 @@ const common = {
   lineLimit: 200,
   legalComments: 'external',
   banner: { js: '"use strict";' },
-  define: { HANDSHAKE_BUILD: `{"version":"${version}","builtAt":${BUILT_AT}}` },
-  plugins: [englishZod, leanCommander, separate('chrono', 'relay')],
+  define: { HANDSHAKE_VERSION: JSON.stringify(version), HANDSHAKE_BUILT_AT: BUILT_AT },
+  plugins: [leanZod, leanCommander, leanFastify],
   // A bundle that runs from its code cache has no `import()`.
   supported: { 'dynamic-import': false },
   write: false,
@@ -82,33 +57,32 @@ const common = {
   logLevel: 'warning',
 }
 
+const bundle = (entryPoints, apart, options) =>
+  build({ ...common, entryPoints, plugins: [...common.plugins, separate(apart)], ...options })
+const inDaemon = (file) => `packages/daemon/src/process/${file}`
+
 const builds = await Promise.all([
-  build({
-    ...common,
-    entryPoints: {
-      hook: 'packages/hooks/src/client/main.ts',
-      full: 'packages/cli/src/main.ts',
-      chrono: fromCli.resolve(SEPARATE.chrono),
-      relay: 'packages/cli/src/mcp/daemon-relay.ts',
-      prompts: fromCli.resolve(SEPARATE.prompts),
-      width: 'packages/cli/src/terminal/width.ts',
-      daemon: 'packages/daemon/src/process/main.ts',
-      relink: 'packages/daemon/src/process/relink-main.ts',
-      parse: 'packages/daemon/src/process/parse-main.ts',
-      job: 'packages/daemon/src/process/job-main.ts',
-    },
-  }),
-  build({
-    ...common,
-    entryPoints: { quick: 'packages/cli/src/quick-main.ts' },
-    plugins: [...common.plugins, separate('prompts', 'width')],
-  }),
+  bundle({ hook: 'packages/hooks/src/client/main.ts', full: 'packages/cli/src/main.ts' }, FOR_COMMANDS),
+  bundle({ quick: 'packages/cli/src/quick-main.ts' }, { ...FOR_COMMANDS, ...FOR_TERMINALS }),
   // Three commands load most of the CLI's code, and bin/handshake.js gives those the full bundle.
-  build({
-    ...common,
-    entryPoints: { cli: 'packages/cli/src/main.ts' },
+  bundle({ cli: 'packages/cli/src/main.ts' }, FOR_COMMANDS, {
     external: ['*/set-up.ts', '*/take-out.ts', '*/checkup.ts'],
   }),
+  bundle({ daemon: inDaemon('main.ts'), relink: inDaemon('relink-main.ts') }, { serve: './serve.ts' }),
+  bundle({ serve: inDaemon('serve.ts'), parse: inDaemon('parse-main.ts') }, { ...FOR_DAEMON, ...FOR_RESTORES }),
+  bundle({ job: inDaemon('job-main.ts') }, FOR_DAEMON),
+  bundle(
+    {
+      ...FOR_COMMANDS,
+      ...FOR_TERMINALS,
+      ...FOR_DAEMON,
+      ...FOR_RESTORES,
+      relay: 'packages/cli/src/mcp/daemon-relay.ts',
+      width: 'packages/cli/src/terminal/width.ts',
+    },
+    {},
+    { nodePaths: ['cli', 'daemon'].map((name) => join(root, 'packages', name, 'node_modules')) },
+  ),
 ])
 const outputFiles = builds.flatMap((each) => each.outputFiles)
 
@@ -132,8 +106,8 @@ if (!current) {
     replace(path, path.endsWith('.cjs') ? asAscii(text.replaceAll(BUILT_AT, builtAt)) : text)
 }
 if (!current || !existsSync(answersFile)) replace(answersFile, await mcpAnswers(common))
-for (const bundle of ['quick', 'cli', 'job'])
-  if (!current || !existsSync(cacheOf(bundle))) replace(cacheOf(bundle), makeCache(bundle))
+for (const name of ['quick', 'cli', 'job'])
+  if (!current || !existsSync(cacheOf(name))) replace(cacheOf(name), makeCache(name))
 writeFileSync(hashFile, hash)
 
 const page = await buildWeb(root)

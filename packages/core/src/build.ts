@@ -6,10 +6,14 @@ export interface Build {
   builtAt: number
 }
 
-// scripts/build.mjs defines this in every bundle.
-declare const HANDSHAKE_BUILD: Build | undefined
+// scripts/build.mjs defines these in every bundle.
+declare const HANDSHAKE_VERSION: string | undefined
+declare const HANDSHAKE_BUILT_AT: number
 
-export const build: Build = typeof HANDSHAKE_BUILD === 'undefined' ? { version: '0.0.0', builtAt: 0 } : HANDSHAKE_BUILD
+export const build: Build =
+  typeof HANDSHAKE_VERSION === 'undefined'
+    ? { version: '0.0.0', builtAt: 0 }
+    : { version: HANDSHAKE_VERSION, builtAt: HANDSHAKE_BUILT_AT }
 
 export function isNewer(one: Build, other: Build): boolean {
   if (one.version === other.version) return one.builtAt > other.builtAt

@@ -2,19 +2,25 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import type { Database } from '../system/store/database.ts'
 
-/** Growth by more than this since the last release tells of a burst of work. */
-const SLACK = 8 * 1024 * 1024
-/** Less work than this between two calls is a lull. Releasing during a burst would only slow the rest of it. */
-const LULL_CPU_MS = 300
+const MB = 2 ** 20
+/**
+ * Memory is given back when it has grown by `slack` and the work since the last look took under `cpuMs`: much of it at the
+ * first lull, and a little only at rest. Releasing during a burst would only slow the rest of it.
+ */
+const OCCASIONS = [
+  { slack: 8 * MB, cpuMs: 300 },
+  { slack: 2 * MB, cpuMs: 20 },
+]
 
-/** Gives a way to hand back what a burst of work left behind: about 100 MB after an import, which would otherwise stay. */
+/** Gives a way to hand back what work left behind: 20 MB after the start and 100 after an import, which would otherwise stay. */
 export function memoryRelease(db: Database): () => Promise<void> {
-  let settled = process.memoryUsage.rss()
-  let lastCall = process.cpuUsage()
+  let settled = 0
+  let lastLook = process.cpuUsage()
   return async () => {
-    const { user, system } = process.cpuUsage(lastCall)
-    lastCall = process.cpuUsage()
-    if ((user + system) / 1000 > LULL_CPU_MS || process.memoryUsage.rss() < settled + SLACK) return
+    const { user, system } = process.cpuUsage(lastLook)
+    lastLook = process.cpuUsage()
+    const growth = process.memoryUsage.rss() - settled
+    if (!OCCASIONS.some(({ slack, cpuMs }) => growth > slack && (user + system) / 1000 < cpuMs)) return
     db.connection.pragma('shrink_memory')
     if (process.features.inspector) await shrinkHeap()
     if (process.platform === 'linux') trimAllocator()

@@ -1,13 +1,13 @@
 import type { FastifyInstance } from 'fastify'
-import type { Endpoint } from '../mcp/endpoint.ts'
+import { createEndpoint, type Endpoint } from '../mcp/endpoint.ts'
 import type { ApiNeeds } from '../operations/index.ts'
 
 export function serveMcp(server: FastifyInstance, needs: ApiNeeds): void {
-  let endpoint: Promise<Endpoint> | undefined
+  let endpoint: Endpoint | undefined
   server.all('/mcp', async ({ method, headers, body, host, url }) => {
     // The SDK and the fetch classes that it needs take memory that a daemon without MCP clients can do without.
-    endpoint ??= import('../mcp/endpoint.ts').then(({ createEndpoint }) => createEndpoint(needs))
+    endpoint ??= createEndpoint(needs)
     const fields = Object.entries(headers).map(([name, value]): [string, string] => [name, String(value)])
-    return (await endpoint)(new Request(`http://${host}${url}`, { method, headers: fields }), body)
+    return endpoint(new Request(`http://${host}${url}`, { method, headers: fields }), body)
   })
 }

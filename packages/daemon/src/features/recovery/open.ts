@@ -3,6 +3,7 @@ import { codeOf } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import { type Database, openDatabase } from '../../system/store/database.ts'
 import type { RecoveryNeeds } from './needs.ts'
+import { recover } from './recover.ts'
 
 /** Opens the database, or what can be recovered from it. A healthy one is not scanned. */
 export async function openOrRecover(needs: RecoveryNeeds, onDamage: () => void): Promise<Database> {
@@ -14,7 +15,6 @@ export async function openOrRecover(needs: RecoveryNeeds, onDamage: () => void):
       if (codeOf(error) !== 'DATABASE_DAMAGED') throw error
     }
   }
-  const { recover } = await import('./recover.ts')
   await recover(needs)
   return openDatabase(home.database, onDamage)
 }
