@@ -1,18 +1,19 @@
 // Bundles the workspace into dist/. Start-up is most of what a command costs, so each entry holds only what it needs.
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { cacheOf, makeCache } from '../bin/code-cache.js'
 import { buildWeb } from './build-web.mjs'
-import { leanZod, leanCommander, leanFastify, separate } from './bundle-plugins.mjs'
+import { leanCommander, leanFastify, leanZod, separate } from './bundle-plugins.mjs'
 import { bundledLicences } from './licences.mjs'
 import { mcpAnswers } from './mcp-answers.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const dist = join(root, 'dist')
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const QUICK = 'packages/cli/src/quick'
 const BUILT_AT = '"__BUILT_AT__"'
 
 /** What few runs need, by the name of its own bundle and by what imports it. */
@@ -60,10 +61,13 @@ const common = {
 const bundle = (entryPoints, apart, options) =>
   build({ ...common, entryPoints, plugins: [...common.plugins, separate(apart)], ...options })
 const inDaemon = (file) => `packages/daemon/src/process/${file}`
+const quick = Object.fromEntries(
+  readdirSync(join(root, QUICK)).map((file) => [`quick-${basename(file, '.ts')}`, join(QUICK, file)]),
+)
 
 const builds = await Promise.all([
   bundle({ hook: 'packages/hooks/src/client/main.ts', full: 'packages/cli/src/main.ts' }, FOR_COMMANDS),
-  bundle({ quick: 'packages/cli/src/quick-main.ts' }, { ...FOR_COMMANDS, ...FOR_TERMINALS }),
+  bundle(quick, { ...FOR_COMMANDS, ...FOR_TERMINALS }),
   // Three commands load most of the CLI's code, and bin/handshake.js gives those the full bundle.
   bundle({ cli: 'packages/cli/src/main.ts' }, FOR_COMMANDS, {
     external: ['*/set-up.ts', '*/take-out.ts', '*/checkup.ts'],
@@ -106,7 +110,7 @@ if (!current) {
     replace(path, path.endsWith('.cjs') ? asAscii(text.replaceAll(BUILT_AT, builtAt)) : text)
 }
 if (!current || !existsSync(answersFile)) replace(answersFile, await mcpAnswers(common))
-for (const name of ['quick', 'cli', 'job'])
+for (const name of [...Object.keys(quick), 'cli', 'job'])
   if (!current || !existsSync(cacheOf(name))) replace(cacheOf(name), makeCache(name))
 writeFileSync(hashFile, hash)
 

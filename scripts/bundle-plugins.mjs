@@ -44,7 +44,11 @@ export const separate = (bundles) => ({
   name: 'separate',
   setup(bundler) {
     for (const [name, specifier] of Object.entries(bundles))
-      bundler.onResolve({ filter: exactly(specifier) }, () => ({ path: name, namespace: 'separate', sideEffects: false }))
+      bundler.onResolve({ filter: exactly(specifier) }, () => ({
+        path: name,
+        namespace: 'separate',
+        sideEffects: false,
+      }))
     // The path also holds from bin/, where a bundle that has a code cache is run from.
     bundler.onResolve({ filter: /./, namespace: 'separate' }, ({ path }) => ({ path, external: true }))
     // esbuild copies a module's own properties as it imports it, and keeps its prototype.

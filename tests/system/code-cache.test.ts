@@ -16,12 +16,12 @@ function installed() {
   const box = sandbox()
   const [from, to] = [dirname(dirname(HANDSHAKE)), join(box.home, 'package')]
   cpSync(join(from, 'bin'), join(to, 'bin'), { recursive: true })
-  const names = readdirSync(join(from, 'dist')).filter((name) => name.startsWith('quick.'))
+  const names = readdirSync(join(from, 'dist')).filter((name) => name.startsWith('quick-list.'))
   for (const name of names) cpSync(join(from, 'dist', name), join(to, 'dist', name))
   writeFileSync(join(to, 'report.cjs'), REPORT_CACHE)
   const command = ['-r', join(to, 'report.cjs'), join(to, 'bin/handshake.js'), 'list', '--help']
   return {
-    bundle: join(to, 'dist/quick.cjs'),
+    bundle: join(to, 'dist/quick-list.cjs'),
     cache: join(to, 'dist', names.find((name) => name.includes(`${process.version}-`)) ?? ''),
     help: (...flags) => execFileSync(process.execPath, [...flags, ...command], { env: box.env, encoding: 'utf8' }),
   }

@@ -1,7 +1,7 @@
 import { HandshakeError, isErrorCode } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
+import { type Answer, type Pending, send } from '@handshake/core/send'
 import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
-import { type Answer, type Pending, send } from './send.ts'
 
 type Named<Method> = { [Name in keyof Api]: Api[Name]['method'] extends Method ? Name : never }[keyof Api]
 type Call<Method> = <Name extends Named<Method>>(
@@ -39,7 +39,7 @@ export function createClient(url: string, token: string, watch: Watch = ({ answe
     warning = answer.headers.get('x-handshake-warning')
     if (warning) for (const listener of listeners.splice(0)) listener()
     if (answer.status >= 400) throw failureFrom(answer)
-    return answer.body
+    return answer.body.toString()
   }
 
   return {
@@ -58,7 +58,8 @@ function toQuery(input: object): URLSearchParams {
 }
 
 function failureFrom({ status, body }: Answer): HandshakeError {
-  const answer: unknown = body.startsWith('{') ? JSON.parse(body) : undefined
+  const text = body.toString()
+  const answer: unknown = text.startsWith('{') ? JSON.parse(text) : undefined
   return (
     reviveError(isObject(answer) ? answer.error : undefined) ??
     new HandshakeError('INTERNAL', `The daemon answered with HTTP ${status}.`, 'See `handshake daemon logs`.')

@@ -6,7 +6,7 @@ import { isObject } from '@handshake/core/files'
 import { daemonWithPid, holderOf } from '@handshake/core/holder'
 import type { Home } from '@handshake/core/home'
 import { isSuspended, type Process, timeKeptWaiting } from '@handshake/core/processes'
-import { type Pending, send } from './send.ts'
+import { type Pending, send } from '@handshake/core/send'
 
 /** With the command's own start, this stays within five seconds. */
 const PATIENCE = 3250
@@ -61,7 +61,7 @@ function answerOf(record: DaemonRecord, signal?: AbortSignal): Pending<DaemonSta
   const { answer, cancel } = send(`${record.url}/health`, { signal })
   const state = answer
     .then(({ body }): DaemonState | undefined => {
-      const health: unknown = JSON.parse(body)
+      const health: unknown = JSON.parse(body.toString())
       return isObject(health) && health.pid === record.pid ? { state: 'answering', record } : undefined
     })
     .catch(() => undefined)

@@ -41,6 +41,13 @@ export async function run(commands: readonly Register[]): Promise<void> {
   }
 }
 
+/** For the commands that must feel instant. Each file in `quick/` is bundled alone, and bin/handshake.js names them. */
+export function runAlone(command: Register): void {
+  // Everything has been written by then, and Node would spend milliseconds on freeing memory.
+  process.once('beforeExit', () => process.exit())
+  void run([command])
+}
+
 export function createProgram(commands: readonly Register[], cli: Cli): Command {
   const program = new Command('handshake')
     .description('Saves every AI coding session, and resumes it natively in another agent.')

@@ -1,11 +1,10 @@
 import { accessSync, constants, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { delimiter, isAbsolute, join, resolve } from 'node:path'
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
 export function userHome(env: Environment): string {
-  return env.HOME || homedir()
+  return env.HOME || process.getBuiltinModule('node:os').homedir()
 }
 
 /** Expands a leading `~`, as a shell would, and leaves all else alone. */

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import { type Environment, expandPath } from '@handshake/core/environment'
 import { messageOf } from '@handshake/core/errors'
@@ -56,9 +56,13 @@ export function saveTopicEdits(needs: TopicNeeds, session: Session): void {
 }
 
 export function readAllEdits(needs: TopicNeeds): void {
-  const projects = new Map(knownProjects(needs.db).map((project) => [memoryOf(needs, project), project]))
-  for (const folder of agents.flatMap(({ memory }) => memory?.folders(needs.env) ?? []))
-    readFolder(needs, folder, projects.get(folder))
+  const { db, env } = needs
+  const inUse = agents
+    .flatMap(({ memory }) => memory?.folders(env) ?? [])
+    .filter((memory) => existsSync(handoffsFolder(memory)) || topicsFiledIn(db, handoffsFolder(memory)).length > 0)
+  if (inUse.length === 0) return
+  const projects = new Map(knownProjects(db).map((project) => [memoryOf(needs, project), project]))
+  for (const memory of inUse) readFolder(needs, memory, projects.get(memory))
 }
 
 function readFolder(needs: TopicNeeds, memory: string, project: string | undefined): void {

@@ -8,13 +8,18 @@ import { sessionByNativeId } from '../../system/store/sessions.ts'
 /** Tells whether a message only repeats one that it was given before, from another fork of the same conversation. */
 export function copyDetector(db: Database): (session: Session, message: Message) => boolean {
   const roots = new Map<string, string>()
-  const firstSeenIn = new Map<string, string>()
-  return (session, message) => {
+  function rootFor(session: Session): string {
     const root = roots.get(session.id) ?? rootOf(db, session)
     roots.set(session.id, root)
-    const key = JSON.stringify([root, message.role, searchable(message)])
-    if (!firstSeenIn.has(key)) firstSeenIn.set(key, session.id)
-    return firstSeenIn.get(key) !== session.id
+    return root
+  }
+  const firstHolders = new Map<string, Session[]>()
+  return (session, message) => {
+    const key = JSON.stringify([message.role, searchable(message)])
+    const holders = firstHolders.get(key) ?? []
+    const first = holders.find((holder) => rootFor(holder) === rootFor(session))
+    if (!first) firstHolders.set(key, [...holders, session])
+    return first !== undefined && first.id !== session.id
   }
 }
 

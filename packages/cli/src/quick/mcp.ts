@@ -1,0 +1,4 @@
+import { mcp } from '../commands/mcp.ts'
+import { runAlone } from '../run.ts'
+
+runAlone(mcp)

@@ -1,0 +1,4 @@
+import { search } from '../commands/search.ts'
+import { runAlone } from '../run.ts'
+
+runAlone(search)

@@ -1,0 +1,4 @@
+import { statusline } from '../commands/statusline.ts'
+import { runAlone } from '../run.ts'
+
+runAlone(statusline)
