@@ -12,6 +12,8 @@ export interface Cli {
   terminal: Terminal
   /** The daemon, started or restarted first if need be. */
   connect(): Promise<Client>
+  /** The same, sooner, for reads that never take long. */
+  connectBriefly(): Promise<Client>
 }
 
 /** Adds one command to the program. */

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, statfsSync } from 'node:fs'
 import { build, isNewer } from '@handshake/core/build'
-import { ALREADY_RUNNING, type DaemonRecord, readToken, spawnDaemon } from '@handshake/core/daemon-process'
+import { ALREADY_RUNNING, type DaemonRecord, listeningDaemon, readToken, spawnDaemon } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
 import { diskFull, HandshakeError } from '@handshake/core/errors'
 import { readStateFile } from '@handshake/core/files'
@@ -9,7 +9,7 @@ import { createHome, type Home } from '@handshake/core/home'
 import { family, signalAll } from '@handshake/core/process-tree'
 import { describe, type Process } from '@handshake/core/processes'
 import { type Client, createClient, reviveError } from './client.ts'
-import { type DaemonState, daemonState, NotAnswering, unlessStuck } from './daemon-state.ts'
+import { type DaemonState, daemonState, LOOK_EVERY, NotAnswering, raceOnceLate, unlessStuck } from './daemon-state.ts'
 
 const START_TIMEOUT = 60_000
 const STOP_TIMEOUT = 10_000
@@ -22,6 +22,21 @@ const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 
 export async function connect(home: Home, env: Environment, note?: (text: string) => void): Promise<Client> {
   const { url } = await ensureDaemon(home, env, note)
   return createClient(url, readToken(home), (request) => unlessStuck(home, request))
+}
+
+/**
+ * Saves a round trip, by making the checks of `connect` only if an answer is late. That suits a read that is always
+ * brief: a long one would be taken for a stuck daemon, and a write would still happen when a suspended one resumes.
+ */
+export async function connectBriefly(home: Home, env: Environment, note?: (text: string) => void): Promise<Client> {
+  const known = listeningDaemon(home)
+  if (!known || isNewer(build, known)) return connect(home, env, note)
+  return createClient(known.url, readToken(home), (request) =>
+    raceOnceLate(request.answer, LOOK_EVERY, async () => {
+      await ensureDaemon(home, env, note)
+      return unlessStuck(home, request)
+    }).finally(request.cancel),
+  )
 }
 
 /** The daemon serving this home, started if there is none and replaced if it is older than this program. */

@@ -12,7 +12,7 @@ import { type Pending, send } from '@handshake/core/send'
 const PATIENCE = 3250
 /** On a machine with no core free. Not for ever, since a loop that spins waits for one too. */
 const PATIENCE_WHEN_STARVED = 15_000
-const LOOK_EVERY = 250
+export const LOOK_EVERY = 250
 /** A request may itself be what occupies the daemon. */
 const PATIENCE_WITH_A_REQUEST = 30_000
 const WATCH_EVERY = 1000
@@ -108,7 +108,7 @@ export function unlessStuck<T>(home: Home, request: Pending<T>): Promise<T> {
 }
 
 /** Starts a watch only if an answer is late, since a prompt one would pay for loading what it needs. */
-async function raceOnceLate<T>(answer: Promise<T>, late: number, watch: (over: AbortSignal) => Promise<T>): Promise<T> {
+export async function raceOnceLate<T>(answer: Promise<T>, late: number, watch: (over: AbortSignal) => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined
   let over: AbortController | undefined
   const watched = new Promise<T>((resolve) => {

@@ -3,7 +3,7 @@ import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
 import { locateHome } from '@handshake/core/home'
 import { Command, CommanderError } from 'commander'
 import type { Cli, Register } from './cli.ts'
-import { connect } from './connect.ts'
+import { connect, connectBriefly } from './connect.ts'
 import { checkSubcommand, withLikelySuggestions } from './suggestions.ts'
 import { clean } from './terminal/clean.ts'
 import { createTerminal } from './terminal/terminal.ts'
@@ -28,6 +28,7 @@ export async function run(commands: readonly Register[]): Promise<void> {
       terminal,
       cwd: currentDirectory(),
       connect: () => connect(home, env, terminal.note),
+      connectBriefly: () => connectBriefly(home, env, terminal.note),
     }).parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) {

@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { closeSync, constants, openSync, readFileSync } from 'node:fs'
 import { type Build, packageFile } from './build.ts'
 import type { Environment } from './environment.ts'
 import { codeOf } from './errors.ts'
@@ -22,6 +22,19 @@ export function recordedDaemon(home: Home): DaemonRecord | undefined {
     version: typeof version === 'string' ? version : '0.0.0',
     builtAt: typeof builtAt === 'number' ? builtAt : 0,
   }
+}
+
+/**
+ * The recorded daemon, if it is known without asking that its port is still its own. Only a living daemon holds the bell
+ * open, and it removes the record of an earlier one before that, and its own before it stops listening.
+ */
+export function listeningDaemon(home: Home): DaemonRecord | undefined {
+  try {
+    closeSync(openSync(home.bell, constants.O_WRONLY | constants.O_NONBLOCK))
+  } catch {
+    return undefined
+  }
+  return recordedDaemon(home)
 }
 
 export function readToken(home: Home): string {

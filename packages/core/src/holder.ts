@@ -6,7 +6,7 @@ import { commandLineOf, describe, type Process } from './processes.ts'
 
 /** The daemon calls this once it has the lock, which is long before `daemon.json` says where it answers. */
 export function recordHolder(home: Home): void {
-  rmSync(home.busy, { force: true })
+  for (const stale of [home.busy, home.daemonFile]) rmSync(stale, { force: true })
   writeAtomically(home.holder, JSON.stringify({ pid: process.pid, started: describe(process.pid)?.started }))
 }
 

@@ -28,7 +28,7 @@ const columns: Column<SessionView & Partial<ThreadView>>[] = [
   { heading: 'AGE', text: ({ updatedAt }) => age(updatedAt), style: () => 'dim' },
 ]
 
-export const list: Register = (program, { connect, cwd, env, terminal }) => {
+export const list: Register = (program, { connectBriefly, cwd, env, terminal }) => {
   program
     .command('list')
     .alias('ls')
@@ -43,7 +43,7 @@ export const list: Register = (program, { connect, cwd, env, terminal }) => {
     .option('-n, --limit <count>', `at most this many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber)
     .option('--json', 'print JSON')
     .action(async ({ agent, here, since, archived, limit, json, ...options }) => {
-      const client = await connect()
+      const client = await connectBriefly()
       const shortened = limit === undefined && !json
       const project = here ? cwd : options.project && projectArgument(options.project, { env })
       const sessions = await client.get('sessions', {

@@ -30,13 +30,13 @@ const columns: Column<Api['status']['output'][number]>[] = [
   { heading: 'NEXT', text: ({ nextAction }) => nextAction },
 ]
 
-export const status: Register = (program, { connect, env, terminal }) => {
+export const status: Register = (program, { connectBriefly, env, terminal }) => {
   program
     .command('status')
     .description('list live work, with what needs you first')
     .option('--json', 'print JSON')
     .action(async ({ json }) => {
-      const work = await (await connect()).get('status', { path: env.PATH })
+      const work = await (await connectBriefly()).get('status', { path: env.PATH })
       if (json) terminal.json(work)
       else if (work.length === 0) terminal.print('No agent is at work. `handshake list` shows earlier sessions.')
       else {

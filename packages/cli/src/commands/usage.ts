@@ -8,7 +8,7 @@ import { count } from '../terminal/words.ts'
 
 const TABLE_ROWS = 14
 
-export const usage: Register = (program, { connect, terminal }) => {
+export const usage: Register = (program, { connectBriefly, terminal }) => {
   program
     .command('usage')
     .description("show each agent's limit, and the tokens that were used")
@@ -20,7 +20,7 @@ export const usage: Register = (program, { connect, terminal }) => {
     )
     .option('--json', 'print JSON')
     .action(async ({ since, by, json }) => {
-      const client = await connect()
+      const client = await connectBriefly()
       const limit = json || since ? undefined : TABLE_ROWS
       const report = await client.get('usage', { since, by, limit, utcOffset: -new Date().getTimezoneOffset() })
       const { agents, rows, more, deriving } = report

@@ -111,12 +111,12 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
       return delay(LAST_ANSWERS)
     }),
     async stop() {
+      rmSync(home.daemonFile, { force: true })
       unschedule()
       await server.close()
       await jobs.close()
       await everything.capture.close().catch((err) => log.error({ err }, 'could not finish saving'))
       db.connection.close()
-      rmSync(home.daemonFile, { force: true })
       log.info('stopped')
     },
   }

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { readAllEdits, type TopicNeeds } from '../../handoff/topics/read-edits.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
-import { type SearchOptions, searchHistory } from '../../history/search/search.ts'
+import { type Hit, type SearchOptions, searchHistory } from '../../history/search/search.ts'
 import { conversationOf, lineageOf } from '../../history/sessions/lineage.ts'
 import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
@@ -49,10 +49,11 @@ export const search = operation({
       since: since ? Date.parse(since) : undefined,
       sessions: within && lineageOf(db, within).map(({ id }) => id),
     }
-    const hits = searchHistory(db, query, options)
+    const find = (): Hit[] => db.reading(() => searchHistory(db, query, options))
+    const hits = find()
     if (hits[0]?.partial === false || !needs.reindexed || searchBacklog(db).length === 0) return hits
     // The words may be parts of identifiers, which an index from an older version is still being given.
     await needs.reindexed
-    return searchHistory(db, query, options)
+    return find()
   },
 })
