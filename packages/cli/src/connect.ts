@@ -1,6 +1,12 @@
 import { existsSync, rmSync, statfsSync } from 'node:fs'
 import { build, isNewer } from '@handshake/core/build'
-import { ALREADY_RUNNING, type DaemonRecord, listeningDaemon, readToken, spawnDaemon } from '@handshake/core/daemon-process'
+import {
+  ALREADY_RUNNING,
+  type DaemonRecord,
+  listeningDaemon,
+  readToken,
+  spawnDaemon,
+} from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
 import { diskFull, HandshakeError } from '@handshake/core/errors'
 import { readStateFile } from '@handshake/core/files'

@@ -108,7 +108,11 @@ export function unlessStuck<T>(home: Home, request: Pending<T>): Promise<T> {
 }
 
 /** Starts a watch only if an answer is late, since a prompt one would pay for loading what it needs. */
-export async function raceOnceLate<T>(answer: Promise<T>, late: number, watch: (over: AbortSignal) => Promise<T>): Promise<T> {
+export async function raceOnceLate<T>(
+  answer: Promise<T>,
+  late: number,
+  watch: (over: AbortSignal) => Promise<T>,
+): Promise<T> {
   let timer: NodeJS.Timeout | undefined
   let over: AbortController | undefined
   const watched = new Promise<T>((resolve) => {

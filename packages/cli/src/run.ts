@@ -1,11 +1,12 @@
 import { build } from '@handshake/core/build'
-import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { locateHome } from '@handshake/core/home'
 import { Command, CommanderError } from 'commander'
 import type { Cli, Register } from './cli.ts'
 import { connect, connectBriefly } from './connect.ts'
 import { checkSubcommand, withLikelySuggestions } from './suggestions.ts'
 import { clean } from './terminal/clean.ts'
+import { stdout } from './terminal/stdout.ts'
 import { createTerminal } from './terminal/terminal.ts'
 
 const FAILED = 1
@@ -15,8 +16,8 @@ const WRONG_USAGE = 2
 export async function run(commands: readonly Register[]): Promise<void> {
   const { env } = process
   const terminal = createTerminal(env)
-  // `handshake list | head` closes the pipe early, which is no failure.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILED))
+  // While the daemon works on its answer.
+  setImmediate(stdout)
 
   try {
     const home = locateHome(env)
@@ -55,7 +56,10 @@ export function createProgram(commands: readonly Register[], cli: Cli): Command 
     .version(build.version)
     .showHelpAfterError('Add --help for usage.')
     .exitOverride()
-    .configureOutput({ outputError: (error, write) => write(withLikelySuggestions(error)) })
+    .configureOutput({
+      writeOut: (text) => stdout().write(text),
+      outputError: (error, write) => write(withLikelySuggestions(error)),
+    })
   for (const register of commands) register(program, cli)
   for (const group of program.commands) group.hook('preSubcommand', checkSubcommand)
   return program

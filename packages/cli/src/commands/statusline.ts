@@ -4,6 +4,7 @@ import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Register } from '../cli.ts'
 import { createClient } from '../client.ts'
 import { daemonState } from '../daemon-state.ts'
+import { stdout } from '../terminal/stdout.ts'
 import { resetClock } from '../terminal/words.ts'
 
 /** Claude Code has written its JSON before Node has started. Anything else may leave a pipe open for good. */
@@ -19,7 +20,7 @@ export const statusline: Register = (program, { home }) => {
     .action(async () => {
       const late = new Promise<string>((resolve) => setTimeout(resolve, ANSWER_WAIT, SILENT))
       const line = await Promise.race([ask(home).catch(() => SILENT), late])
-      process.stdout.write(`${line}\n`, () => process.exit())
+      stdout().write(`${line}\n`, () => process.exit())
     })
 }
 

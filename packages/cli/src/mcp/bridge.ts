@@ -1,5 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import type { Home } from '@handshake/core/home'
+import { stdout } from '../terminal/stdout.ts'
 import type { Relay } from './daemon-relay.ts'
 import { fixedAnswers } from './fixed-answers.ts'
 
@@ -15,7 +16,7 @@ export async function bridge(home: Home, env: Environment, agent: string | undef
   for await (const line of linesOf(process.stdin.setEncoding('utf8'))) {
     const fixed = answerTo(line)
     if (!fixed) (await relay()).take(line)
-    else if (fixed.answer) await new Promise((resolve) => process.stdout.write(`${fixed.answer}\n`, resolve))
+    else if (fixed.answer) await new Promise((resolve) => stdout().write(`${fixed.answer}\n`, resolve))
     // Loaded now, because an upgrade may have replaced its file by the time of the first call.
     if (fixed?.method === 'tools/list') (await relay()).wakeDaemon()
   }

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util'
 import type { Environment } from '@handshake/core/environment'
 import { safeJson } from './clean.ts'
+import { stdout } from './stdout.ts'
 
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan'
 export type Paint = (style: Style, text: string) => string
@@ -20,20 +21,21 @@ export interface Terminal {
 }
 
 export function createTerminal(env: Environment): Terminal {
-  const { stdout } = process
   const forced = env.FORCE_COLOR !== undefined && env.FORCE_COLOR !== '0'
-  const colour = !env.NO_COLOR && (forced || (stdout.isTTY && env.TERM !== 'dumb'))
+  const hasColour = (): boolean => !env.NO_COLOR && (forced || (process.stdout.isTTY && env.TERM !== 'dumb'))
   return {
     get interactive() {
-      return Boolean(stdout.isTTY && process.stdin.isTTY)
+      return Boolean(stdout().isTTY && process.stdin.isTTY)
     },
-    columns: (stdout.isTTY ? stdout.columns : 0) || Number(env.COLUMNS) || Number.POSITIVE_INFINITY,
+    get columns() {
+      return (process.stdout.isTTY && process.stdout.columns) || Number(env.COLUMNS) || Number.POSITIVE_INFINITY
+    },
     paint(style, text) {
       const [on, off] = inspect.colors[style] ?? []
-      return colour && text ? `\x1b[${on}m${text}\x1b[${off}m` : text
+      return text && hasColour() ? `\x1b[${on}m${text}\x1b[${off}m` : text
     },
-    print: (text = '') => void stdout.write(`${text}\n`),
-    json: (value) => void stdout.write(`${safeJson(value, 2)}\n`),
+    print: (text = '') => void stdout().write(`${text}\n`),
+    json: (value) => void stdout().write(`${safeJson(value, 2)}\n`),
     note: (text) => void process.stderr.write(`${text}\n`),
   }
 }

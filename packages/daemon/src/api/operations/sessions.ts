@@ -58,7 +58,8 @@ export const sessions = operation({
       project: await projectFilter(needs, project),
       since: since ? Date.parse(since) : undefined,
     }
-    if (threads) return db.reading(() => listThreads(db, { ...filter, archived }).map((thread) => viewThread(db, thread)))
+    if (threads)
+      return db.reading(() => listThreads(db, { ...filter, archived }).map((thread) => viewThread(db, thread)))
     const members = archived ? listThreads(db, { archived }).flatMap(({ sessions }) => sessions) : undefined
     return listSessions(db, { ...filter, ids: members?.map(({ id }) => id) }).map(viewSession)
   },
