@@ -105,3 +105,25 @@ test("a silent port and a pid that is now another home's daemon are not taken fo
   expect((await box.run(['daemon', 'stop'])).stdout).toBe('The daemon is not running.\n')
   expect(await other.json(['daemon', 'status'])).toMatchObject({ state: 'answering', pid })
 })
+
+test("after a kill, `list` gives no token to whoever has the daemon's port and pid", async () => {
+  const box = sandbox()
+  const { pid } = await box.json(['daemon', 'start'])
+  const record = box.daemon()
+  process.kill(pid, 'SIGKILL')
+  await eventually(() => expect(describe(pid)).toBeUndefined())
+  let heard = ''
+  const stranger = createServer((socket) =>
+    socket.on('data', (text) => {
+      heard += text
+      socket.end()
+    }),
+  )
+  await new Promise((resolve) => stranger.listen(0, '127.0.0.1', resolve))
+  onTestFinished(() => void stranger.close())
+  const url = `http://127.0.0.1:${stranger.address().port}`
+  put(locateHome(box.env).daemonFile, JSON.stringify({ ...record, pid: process.pid, url }))
+
+  expect(await box.json(['list'])).toEqual([])
+  expect([heard.startsWith('GET /health'), /authorization/i.test(heard)]).toEqual([true, false])
+})

@@ -128,7 +128,7 @@ function reachOf(db: Database, scope: Scope): { condition: string; first: number
     `${scopeTable(scope)} SELECT count(*), total(message_count) FROM (SELECT * FROM scope LIMIT ${NARROW.sessions})`,
     filtersOf(scope),
   )
-  if (sessions === NARROW.sessions || messages > NARROW.messages)
+  if (sessions === NARROW.sessions)
     return { ...everywhere, condition: 'EXISTS (SELECT 1 FROM scope WHERE scope.id = session)' }
   const [[first = 0, last = 0] = []] = db.tuples<number[]>(
     `${scopeTable(scope)}
@@ -137,7 +137,10 @@ function reachOf(db: Database, scope: Scope): { condition: string; first: number
      FROM scope`,
     filtersOf(scope),
   )
-  const condition = '+search_index.rowid IN (SELECT id FROM messages WHERE session IN (SELECT id FROM scope))'
+  const condition =
+    messages > NARROW.messages
+      ? '+session IN (SELECT id FROM scope)'
+      : '+search_index.rowid IN (SELECT id FROM messages WHERE session IN (SELECT id FROM scope))'
   return { first, last, condition }
 }
 
