@@ -5,6 +5,7 @@ import { QUARTER } from './tokens.ts'
 
 const MINUTE = 60_000
 const DAY = 86_400_000
+const WEEK = 7 * DAY
 
 const KEYS = {
   agent: 'agent',
@@ -102,7 +103,15 @@ function quarterOf(time: number): number {
 function calendar(utcOffset: number | undefined): (quarter: number) => number {
   const ownOffset = (time: number): number => -new Date(time).getTimezoneOffset()
   const fixed = utcOffset === ownOffset(Date.now()) ? undefined : utcOffset
-  return (quarter) => Math.floor((quarter * QUARTER + (fixed ?? ownOffset(quarter * QUARTER)) * MINUTE) / DAY)
+  // Asking for the offset is slow, and a zone does not change its clock twice in a week.
+  let steady = { from: 0, to: 0, offset: 0 }
+  function offsetAt(time: number): number {
+    if (time >= steady.from && time < steady.to) return steady.offset
+    const offset = ownOffset(time)
+    if (offset === ownOffset(time + WEEK)) steady = { from: time, to: time + WEEK, offset }
+    return offset
+  }
+  return (quarter) => Math.floor((quarter * QUARTER + (fixed ?? offsetAt(quarter * QUARTER)) * MINUTE) / DAY)
 }
 
 function dateOf(day: number): string {

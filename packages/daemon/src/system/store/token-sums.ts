@@ -14,8 +14,9 @@ export function sumsByAgent(db: Database, from: number): [agent: string, ...Sums
 }
 
 /** In order, and once for each agent that has sums in it. */
-export function quartersWithSums(db: Database, from: number): Float64Array {
-  return new Float64Array(db.column<number>('SELECT quarter FROM token_sums WHERE quarter >= ?', from)).sort()
+export function quartersWithSums(db: Database, from: number): Int32Array {
+  const json = db.value<string>('SELECT json_group_array(quarter) FROM token_sums WHERE quarter >= ?', from)
+  return new Int32Array(JSON.parse(json ?? '[]')).sort()
 }
 
 /** The sums of some agents for each key, over the spans that have it. */
