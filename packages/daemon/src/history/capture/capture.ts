@@ -19,6 +19,7 @@ import { openBell } from './bell.ts'
 import { type Failure, trackFailures } from './failures.ts'
 import { type Hook, receiveHooks } from './hooks.ts'
 import { stopDeadSessions } from './liveness.ts'
+import { createParseThread } from './parse-thread.ts'
 import { watchPresence } from './presence.ts'
 import { createQueue, type ImportProgress, type Job } from './queue.ts'
 import { isOutdated, type Rebuild } from './rebuild.ts'
@@ -88,6 +89,7 @@ export function startCapture(options: CaptureOptions): Capture {
   const stopping = new AbortController()
   const failures = trackFailures(log, onFailure)
   const admission = createAdmission({ db, exclusion, find })
+  const thread = createParseThread()
   const queue = createQueue(work)
   const presence = watchPresence(stores, { watch, onArrival: () => void logged(sweepAll()), onError: cannotWatch })
   const known = { all: stores, present: presence.present }
@@ -99,7 +101,7 @@ export function startCapture(options: CaptureOptions): Capture {
     if (current && !hasMovedOn(current, firedAt)) checkpoint(current, 'response')
   })
   const common = { db, log, admission, responses, checkpoint, onSessionSeen }
-  const save = createSaver({ ...common, failures, signal: stopping.signal, rebuild, isImporting })
+  const save = createSaver({ ...common, failures, signal: stopping.signal, rebuild, isImporting, thread })
   const hook = receiveHooks({ ...common, exclusion, refresh, survey: survey.run, onTurnEnded: options.onTurnEnded })
   const spoolFailed = (err: unknown): void => log.error({ err }, 'could not take the spooled hooks')
   const inbox = hookInbox(home, hook, spoolFailed)
@@ -115,10 +117,8 @@ export function startCapture(options: CaptureOptions): Capture {
       .find(Boolean)
   }
 
-  /** The first screenful is saved sooner than a thread starts. */
   function isImporting(): boolean {
-    const { done, total } = queue.progress()
-    return done >= A_SCREENFUL && total > AN_IMPORT
+    return queue.progress().total > AN_IMPORT
   }
 
   function needsSaving({ agent, source }: Job): boolean {
@@ -130,8 +130,8 @@ export function startCapture(options: CaptureOptions): Capture {
     }
   }
 
-  async function work(job: Job, makeRoom: () => void): Promise<void> {
-    if ((await save(job, makeRoom)) && isFresh(job.source.updatedAt)) presence.refresh()
+  async function work(job: Job): Promise<void> {
+    if ((await save(job)) && isFresh(job.source.updatedAt)) presence.refresh()
   }
 
   function cannotWatch(err: unknown, agent?: string): void {
@@ -186,7 +186,8 @@ export function startCapture(options: CaptureOptions): Capture {
 
   async function sweepAll(): Promise<void> {
     await db.lock.whenFree(inbox.drain)
-    const unsaved = await sweep.all()
+    // The thread loads while the rest is swept.
+    const unsaved = await sweep.all((found) => found > AN_IMPORT && thread.warmUp())
     for (const { agent } of stores) {
       for (const source of outdatedSources(db, agent.name, agent.readerVersion)) queue.add({ agent, source })
     }

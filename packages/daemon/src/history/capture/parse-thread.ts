@@ -1,5 +1,13 @@
-import type { Thread } from '../../system/threads/thread.ts'
+import { packageFile } from '@handshake/core/build'
+import { createThread, type Thread } from '../../system/threads/thread.ts'
 import { type ParsedBatch, ParserLost, parseRun, type RunParser } from './parse-batch.ts'
+
+/** Room for the garbage of a whole batch. */
+const YOUNG_HEAP_MB = 24
+
+export function createParseThread(): Thread {
+  return createThread(packageFile('dist', 'parse.cjs'), YOUNG_HEAP_MB)
+}
 
 export interface ParseRequest {
   agent: string

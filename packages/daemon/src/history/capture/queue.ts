@@ -3,7 +3,7 @@ import type { Agent, Source } from '../../system/agents/agent.ts'
 
 const MB = 1024 * 1024
 /** The bytes being saved at once: enough that neither the thread that reads nor the one that stores waits for the other. */
-export const BULK_LOAD = 12 * MB
+export const BULK_LOAD = 16 * MB
 /** The load builds up from this, so that the first sessions are listed soon. */
 const FIRST_LOAD = 2 * MB
 const LIVE_ROOM = 3
@@ -46,13 +46,13 @@ export interface Queue {
 interface Slot {
   job: Job
   hurried: boolean
-  /** Its file's, from when it is next until it has made room. */
+  /** Its file's, once it is next. */
   size?: number
   listeners: (() => void)[]
 }
 
-/** `work` handles its own failures. It may call `makeRoom` once it holds no more of the source in memory. */
-export function createQueue(work: (job: Job, makeRoom: () => void) => Promise<void>): Queue {
+/** `work` handles its own failures. */
+export function createQueue(work: (job: Job) => Promise<void>): Queue {
   const waiting = new Map<string, Slot>()
   const running = new Map<string, Slot>()
   /** Keys of `waiting`, the next one last. Sorted only when it is needed, since a first import adds thousands. */
@@ -94,10 +94,7 @@ export function createQueue(work: (job: Job, makeRoom: () => void) => Promise<vo
   async function start(key: string, slot: Slot): Promise<void> {
     waiting.delete(key)
     running.set(key, slot)
-    await work(slot.job, () => {
-      slot.size = undefined
-      setImmediate(pump)
-    })
+    await work(slot.job)
     // Lets requests through, even when the work never had to wait for anything.
     await new Promise(setImmediate)
     running.delete(key)
@@ -149,8 +146,8 @@ export function createQueue(work: (job: Job, makeRoom: () => void) => Promise<vo
   }
 }
 
-function loadOf({ size }: Slot): number {
-  return size === undefined ? 0 : Math.min(Math.max(size, LEAST_LOAD), RUN_BYTES)
+function loadOf({ size = 0 }: Slot): number {
+  return Math.min(Math.max(size, LEAST_LOAD), RUN_BYTES)
 }
 
 function isLarge({ size = 0 }: Slot): boolean {

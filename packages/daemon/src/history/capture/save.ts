@@ -43,6 +43,8 @@ export interface SaveOptions {
   runBytes?(): number
   parser?: RunParser
   commit?: Commit
+  /** Runs in the transaction that reaches the end of the source. */
+  onCaughtUp?(session: Session): void
 }
 
 /** Saves what is new in a source. Each batch is stored whole or not at all. At most one save of a session may run at a time. */
@@ -65,6 +67,7 @@ async function pullAndSave(
     runBytes = () => 0,
     parser = parseInTurns,
     commit = groupCommit(db),
+    onCaughtUp = () => {},
   }: SaveOptions = {},
 ): Promise<Saved | undefined> {
   const before = progressOf(db, agent.name, source.nativeId)
@@ -74,7 +77,7 @@ async function pullAndSave(
   let response: Response | undefined
   for await (const run of runsOf(agent.transcripts.pull(source, fromJson(progress.cursor)), runBytes)) {
     if (run.batches[0]?.restart) progress = { ...progress, ...freshProgress(agent, progress.generation + 1) }
-    const saved = await db.lock.shared(() => saveRun(db, agent, progress, run, { admits, parser, commit }))
+    const saved = await db.lock.shared(() => saveRun(db, agent, progress, run, { admits, parser, commit, onCaughtUp }))
     if (!saved) return undefined
     progress = saved.progress
     response = saved.response ?? response
@@ -87,6 +90,7 @@ async function pullAndSave(
     : await commit(() => {
         const opened = openSession(db, agent.name, source.nativeId, source.updatedAt)
         saveProgress(db, opened.id, { ...progress, caughtUp: true })
+        onCaughtUp(opened)
         return opened
       })
   const continues = before?.caughtUp && before.generation === progress.generation
@@ -115,7 +119,7 @@ async function saveRun(
   agent: Agent,
   before: Progress,
   { batches, lines, isLast }: Run,
-  { admits, parser, commit }: Required<Pick<SaveOptions, 'admits' | 'parser' | 'commit'>>,
+  { admits, parser, commit, onCaughtUp }: Required<Omit<SaveOptions, 'signal' | 'runBytes'>>,
 ): Promise<Stored | undefined> {
   const { source } = before
   // These arrays are emptied as they are used. This function waits for long enough to become old garbage, and all that it
@@ -132,6 +136,7 @@ async function saveRun(
     let response: Response | undefined
     for (const batch of admitted) response = storeBatch(db, session, progress, batch, index) ?? response
     saveProgress(db, session.id, progress)
+    if (progress.caughtUp) onCaughtUp(session)
     return { progress, response }
   })
   admitted.length = 0

@@ -1,11 +1,9 @@
-import { packageFile } from '@handshake/core/build'
 import type { Logger } from 'pino'
 import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { groupCommit } from '../../system/store/group-commit.ts'
-import { sessionById } from '../../system/store/sessions.ts'
 import { progressOf } from '../../system/store/sources.ts'
-import { createThread } from '../../system/threads/thread.ts'
+import type { Thread } from '../../system/threads/thread.ts'
 import { tightHeap } from '../../system/threads/tight-heap.ts'
 import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
@@ -20,9 +18,7 @@ import { lengthOf } from './runs.ts'
 import { type Saved, saveSource } from './save.ts'
 
 /** Commits wait until the second thread is down to this many bytes, which keep it busy while they run. */
-const WORK_IN_HAND = BULK_LOAD * 0.6
-/** Room for the garbage of a whole batch. */
-const YOUNG_HEAP_MB = 24
+const WORK_IN_HAND = BULK_LOAD * 0.7
 
 export interface SaverOptions {
   db: Database
@@ -34,18 +30,17 @@ export interface SaverOptions {
   rebuild: Rebuild
   /** Whether there is enough to save to be worth a second thread. */
   isImporting(): boolean
+  thread: Thread
   checkpoint(session: Session | undefined, kind: 'prompt' | 'response'): void
   onSessionSeen(session: Session): void
 }
 
 /** Does one job of the queue: saves the source and acts on what it shows. A failure is noted, never thrown. */
-export function createSaver(options: SaverOptions): (job: Job, makeRoom: () => void) => Promise<Saved | undefined> {
+export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved | undefined> {
   const { db, log, admission, failures, responses, signal, isImporting, checkpoint, onSessionSeen } = options
   let parsing = 0
   const commit = groupCommit(db, () => parsing > WORK_IN_HAND)
-  const inThread = parseOn(createThread(packageFile('dist', 'parse.cjs'), YOUNG_HEAP_MB), (err) =>
-    log.warn({ err }, 'the import goes on without its second thread'),
-  )
+  const inThread = parseOn(options.thread, (err) => log.warn({ err }, 'the import goes on without its second thread'))
   const tighten = tightHeap()
   const parser: RunParser = (agent, readerState, batches) => {
     if (!isImporting()) return parseInTurns(agent, readerState, batches)
@@ -69,11 +64,12 @@ export function createSaver(options: SaverOptions): (job: Job, makeRoom: () => v
     return saveSource(db, agent, source, {
       signal,
       admits: (changes) => admission.admits(job, changes),
+      onCaughtUp: (session) => stopIfHistory(db, session),
       ...(!isNews && inBulk),
     })
   }
 
-  async function follow(saved: Saved): Promise<void> {
+  function follow(saved: Saved): void {
     const { session, response } = saved
     onSessionSeen(session)
     if (response && justResponded(saved)) {
@@ -81,19 +77,14 @@ export function createSaver(options: SaverOptions): (job: Job, makeRoom: () => v
       checkpoint({ ...session, head: response.head }, 'response')
     }
     if (session.status === 'running') checkpoint(beforePrompt(db, session), 'prompt')
-    await commit(() => {
-      const current = sessionById(db, session.id)
-      if (current) stopIfHistory(db, current)
-    })
   }
 
-  return async (job, makeRoom) => {
+  return async (job) => {
     const key = keyOf(job.agent.name, job.source.nativeId)
     const where = { agent: job.agent.name, path: job.source.path }
     try {
       const saved = await save(job)
-      makeRoom()
-      if (saved) await follow(saved)
+      if (saved) follow(saved)
       failures.note(key, where)
       return saved
     } catch (error) {

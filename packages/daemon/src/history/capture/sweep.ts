@@ -7,7 +7,8 @@ const SOURCES_A_REST = 20
 
 /** Goes through every agent's store, for what hooks and watcher missed. */
 export interface Sweep {
-  all(): Promise<Job[]>
+  /** `onFound` is told from time to time how many there are so far. */
+  all(onFound?: (count: number) => void): Promise<Job[]>
   /**
    * The next few sources of the stores that exist, so that an idle daemon costs the same however much history there is.
    * Unless it is `urgent`, a sweep that finds nothing slows down.
@@ -46,12 +47,13 @@ export function createSweep(
   let round = everything(stores.present)
   let rests = 0
   return {
-    async all() {
+    async all(onFound) {
       const jobs = everything(() => stores.all)
       const found: Job[] = []
       for (;;) {
         const { unsaved, taken } = take(jobs)
         found.push(...unsaved)
+        onFound?.(found.length)
         if (taken < SLICE) return found
         await new Promise(setImmediate)
       }
