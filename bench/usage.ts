@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 
 export interface Usage {
   megabytes: number
-  /** Only Linux keeps it. */
+  /** Without the pages of Node and its libraries, which it shares. Only Linux gives this and the peak. */
+  ownMegabytes: number
   peakMegabytes: number
   cpuMilliseconds: number
 }
@@ -19,6 +20,7 @@ function fromProc(pid: number): Usage {
   const threads = readdirSync(`/proc/${pid}/task`).map((id) => Number.parseInt(read(`task/${id}/schedstat`), 10))
   return {
     megabytes: megabytes('VmRSS'),
+    ownMegabytes: megabytes('RssAnon'),
     peakMegabytes: megabytes('VmHWM'),
     cpuMilliseconds: threads.reduce((sum, nanoseconds) => sum + nanoseconds / 1e6, 0),
   }
@@ -29,6 +31,7 @@ function fromPs(pid: number): Usage {
   const [kibibytes, time = ''] = output.trim().split(/\s+/)
   return {
     megabytes: (Number(kibibytes) * 1024) / 1e6,
+    ownMegabytes: Number.NaN,
     peakMegabytes: Number.NaN,
     cpuMilliseconds: time.split(':').reduce((seconds, part) => seconds * 60 + Number(part), 0) * 1000,
   }

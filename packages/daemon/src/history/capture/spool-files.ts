@@ -42,20 +42,23 @@ function spoolFile(path: string, name: string): SpoolFile | undefined {
 }
 
 function fromClient(path: string): Spooled | undefined {
-  return Spooled.safeParse(unlessUnreadable(() => readStateFile(path))).data
+  return Spooled.safeParse(unlessUseless(() => readStateFile(path))).data
 }
 
 function fromLauncher(path: string, time: number): ReturnType<SpoolFile['read']> {
-  const left = parseLeftHook(unlessUnreadable(() => readFileSync(path, 'utf8')) ?? '')
+  const left = parseLeftHook(unlessUseless(() => readFileSync(path, 'utf8')) ?? '')
   if (!left) return isFresh(time) ? 'unfinished' : undefined
   const { agent, event, parent } = left
   // The pid of long ago may be another program's by now.
   const process = isFresh(time) && Number.isSafeInteger(parent) ? agentProcess(parent) : undefined
-  return unlessUnreadable(() => ({ agent, event, time, process, payload: JSON.parse(left.payload) }))
+  return unlessUseless(() => ({ agent, event, time, process, payload: JSON.parse(left.payload) }))
 }
 
-/** An agent that is run with sudo spools files that only root may read. Its transcript says nearly as much. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
+/**
+ * An agent that is run with sudo spools files that only root may read. Its transcript says nearly as much.
+ * Any other failure may pass, and must not cost the hook.
+ */
+function unlessUseless<T>(read: () => T): T | undefined {
   try {
     return unlessMissing(read)
   } catch (error) {
