@@ -28,6 +28,9 @@ async function failuresOf(bundle: string) {
     return [
       'SELECT session, reader_state, hex(brotli) FROM chunks ORDER BY session, id',
       'SELECT session, role, live, parts FROM messages ORDER BY session, id',
+      'SELECT session, key FROM entries ORDER BY session, key',
+      'SELECT session, time, status FROM transitions ORDER BY session, rowid',
+      `SELECT count(*) FROM search_index('said: word')`,
       'SELECT session, caught_up, cursor, reader_state, complete FROM sources ORDER BY session',
     ].map((sql) => db.all(sql))
   }

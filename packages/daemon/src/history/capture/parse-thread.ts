@@ -1,5 +1,6 @@
 import { packageFile } from '@handshake/core/build'
 import { createThread, type Thread } from '../../system/threads/thread.ts'
+import { type FlatBatch, unflatten } from './flat-changes.ts'
 import { type ParsedBatch, ParserLost, parseRun, type RunParser } from './parse-batch.ts'
 
 /** Room for the garbage of a whole batch. */
@@ -28,7 +29,9 @@ export function parseOn(
     if (failed) return parseRun(agent, readerState, batches)
     const request: ParseRequest = { agent: agent.name, readerState, batches }
     try {
-      return await thread.call<ParsedBatch[]>(request, { transfer: batches.map(({ buffer }) => buffer) })
+      const flat = await thread.call<FlatBatch[]>(request, { transfer: batches.map(({ buffer }) => buffer) })
+      // Emptied for the reason that `saveRun` gives.
+      return flat.splice(0).map(unflatten)
     } catch (error) {
       if (!failed) onFailure(error)
       failed = true
