@@ -32,7 +32,7 @@ export async function cipherFor(key: string): Promise<Cipher> {
   decrypter.addIdentity(native ?? key)
   return {
     async *encrypt(plain) {
-      const brotli = createBrotliCompress({ chunkSize: STEP, params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
+      const brotli = createBrotliCompress({ chunkSize: STEP / 4, params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
       yield* await encrypter.encrypt(ReadableStream.from(through(brotli, plain)))
     },
     async *decrypt(encrypted) {
