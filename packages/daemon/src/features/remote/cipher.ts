@@ -5,6 +5,8 @@ import { isX25519, x25519Party } from './x25519.ts'
 
 /** The next takes twice the time, for files that are 6% smaller. */
 const QUALITY = 3
+/** A megabyte. The compressor and the decompressor each keep it, or twice as much, in memory. */
+const WINDOW_BITS = 20
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>
 
@@ -32,7 +34,8 @@ export async function cipherFor(key: string): Promise<Cipher> {
   decrypter.addIdentity(native ?? key)
   return {
     async *encrypt(plain) {
-      const brotli = createBrotliCompress({ chunkSize: STEP / 4, params: { [constants.BROTLI_PARAM_QUALITY]: QUALITY } })
+      const params = { [constants.BROTLI_PARAM_QUALITY]: QUALITY, [constants.BROTLI_PARAM_LGWIN]: WINDOW_BITS }
+      const brotli = createBrotliCompress({ chunkSize: STEP / 4, params })
       yield* await encrypter.encrypt(ReadableStream.from(through(brotli, plain)))
     },
     async *decrypt(encrypted) {
