@@ -3,8 +3,8 @@ import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zl
 import { STEP } from '../transfer/pieces.ts'
 import { isX25519, x25519Party } from './x25519.ts'
 
-/** The next takes twice the time, for files that are 6% smaller. */
-const QUALITY = 3
+/** The next takes a quarter longer, for files that are 1% smaller. */
+const QUALITY = 2
 /** A megabyte. The compressor and the decompressor each keep it, or twice as much, in memory. */
 const WINDOW_BITS = 20
 

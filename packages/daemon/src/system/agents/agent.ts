@@ -163,6 +163,8 @@ export interface Reader {
   read(record: unknown): Change[]
   /** Small JSON that does not grow with the session. */
   state(): unknown
+  /** The same reader less its `tokens` changes, which is quicker for those who want only the messages. */
+  withoutTokens?: Reader
 }
 
 /** A hook's news. It means "look at this session now"; the transcript stays the truth. */

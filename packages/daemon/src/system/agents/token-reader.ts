@@ -31,6 +31,7 @@ export function withTokens<State>(reader: Agent['reader'], tokens: TokenReader<S
     const state = tokens.State.safeParse(isObject(saved) && saved.tokens).data ?? tokens.State.parse({})
     return {
       state: () => Object.assign({}, conversation.state(), { tokens: structuredClone(state) }),
+      withoutTokens: conversation,
       read(record) {
         const changes = conversation.read(record)
         const requests = isObject(record) ? tokens.read(record, state) : []

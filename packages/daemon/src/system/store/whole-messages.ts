@@ -50,7 +50,8 @@ function replay(db: Database, session: string, id: number): Replayed {
   const parts = new Map<string, Part[]>()
   const chunk = chunkFrom(db, session, id)
   if (!chunk) return { id, bytes: 0, parts }
-  for (const change of readLines(readerFor(chunk.format, fromJson(chunk.readerState)), chunk.lines)) {
+  const reader = readerFor(chunk.format, fromJson(chunk.readerState))
+  for (const change of readLines(reader.withoutTokens ?? reader, chunk.lines)) {
     if (change.type !== 'entry' || !change.message) continue
     if (change.revises || !parts.has(change.key)) parts.set(change.key, change.message.parts)
   }
