@@ -4,7 +4,8 @@
 const [BACKSLASH, LETTER_N, NEWLINE] = [0x5c, 0x6e, 0x0a]
 /** As they stand in a JSON string, a byte to a character. */
 const SEPARATORS = ['\\t', '→', ': ', '| '].map((text) => Buffer.from(text).toString('latin1'))
-const NUMBERED = /\\n( {0,6})([1-9]\d{0,6})(?!\d)/g
+/** Not after an escaped backslash, as in JSON within JSON: `nextLine` would search all the rest again for each such line. */
+const NUMBERED = /\\n(?<=(?<!\\)(?:\\\\)*\\n)( {0,6})([1-9]\d{0,6})(?!\d)/g
 const MIN_LINES = 4
 
 /** A run of numbered lines, which starts `gap` bytes after the last number of the run before. */
