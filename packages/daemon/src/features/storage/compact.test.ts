@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { readFileSync, statSync, utimesSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { seeded, times } from '../../../../../bench/history/random.ts'
 import { claudeTranscript, wordsOf } from '../../../../../tests/support/claude-transcript.ts'
@@ -94,7 +94,11 @@ test('what database 28 had compacted is compacted again, and a large run leaves 
 
   const upgraded = openDatabase(path)
   expect(isCompactionDue(upgraded)).toBe(true)
+  // So that even this file's working copy does not fit in memory.
+  upgraded.connection.pragma('cache_size = 5')
+  utimesSync(dirname(path), 0, 0)
   await compact({ db: upgraded, progress() {} }, null)
+  expect(statSync(dirname(path)).mtimeMs, 'the working copy came and went beside the file').toBeGreaterThan(0)
   expect([messagesOf(upgraded, session.id, { all: true }), isSound(upgraded)]).toEqual([all(), true])
   expect(statSync(path).size + statSync(`${path}-wal`).size).toBeLessThan(usedBytes(db) - 300_000)
   upgraded.connection.close()

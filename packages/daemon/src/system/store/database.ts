@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { codeOf, HandshakeError } from '@handshake/core/errors'
 import Sqlite from 'better-sqlite3'
 import { explained } from './faults.ts'
@@ -69,6 +70,20 @@ export async function waitingUpTo<T>(
     return await work()
   } finally {
     if (connection.open) connection.pragma(`busy_timeout = ${usual}`)
+  }
+}
+
+/** Writes the file anew. SQLite would keep its working copy, which holds every conversation, in the system's temporary folder. */
+export function vacuum(db: Database): void {
+  const { connection } = db
+  // The setting is the whole process's, and other temporary files should not need room on a disk that is full.
+  const useFolder = (path: string): unknown =>
+    connection.exec(`PRAGMA temp_store_directory = '${path.replaceAll("'", "''")}'`)
+  if (!connection.memory) useFolder(dirname(connection.name))
+  try {
+    db.run('VACUUM')
+  } finally {
+    useFolder('')
   }
 }
 

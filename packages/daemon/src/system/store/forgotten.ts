@@ -1,6 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Session, SessionName } from '../../model/session.ts'
-import type { Database } from './database.ts'
+import { type Database, vacuum } from './database.ts'
 import { compactIndex, indexSession, unindexSession } from './search-index.ts'
 import { restoredCopiesOf } from './session-queries.ts'
 import { deleteTokens } from './tokens.ts'
@@ -63,7 +63,7 @@ export function awaitsErasing(db: Database): boolean {
  */
 export function eraseDeleted(db: Database): boolean {
   compactIndex(db)
-  db.run('VACUUM')
+  vacuum(db)
   if (db.get<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')?.busy) return false
   db.run('UPDATE forgotten SET erased = 1 WHERE erased = 0')
   return true

@@ -1,5 +1,5 @@
 import { statfsSync } from 'node:fs'
-import type { Database } from './database.ts'
+import { type Database, vacuum } from './database.ts'
 import { dropSnapshotIfUnused } from './unused.ts'
 
 const CHECKPOINTS_A_SLICE = 500
@@ -92,7 +92,7 @@ export function rewriteIfRoom(db: Database): boolean {
   if (db.connection.memory) return false
   const { bavail, bsize } = statfsSync(db.connection.name)
   if (bavail * bsize < 4 * usedBytes(db)) return false
-  db.run('VACUUM')
+  vacuum(db)
   return true
 }
 
