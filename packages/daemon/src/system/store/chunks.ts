@@ -45,7 +45,9 @@ export function* rawLines(db: Database, session: string, generation: number): Ge
   const given: { id: number; bytes: number }[] = []
   const isGone = ({ id }: { id: number }): boolean => !db.get('SELECT 1 FROM chunks WHERE id = ?', id)
 
-  function readOn(id: number): Buffer | undefined {
+  function readOn(): Buffer | undefined {
+    const sql = 'SELECT id FROM chunks WHERE session = ? AND generation = ? AND id > ? ORDER BY id LIMIT 1'
+    const id = db.value<number>(sql, session, generation, given.at(-1)?.id ?? 0) ?? 0
     const lines = readChunk(db, id)?.lines
     if (!lines) return undefined
     // Chunks that were given and are gone have been joined to this one meanwhile.
@@ -54,11 +56,7 @@ export function* rawLines(db: Database, session: string, generation: number): Ge
     return lines.subarray(joined.reduce((sum, { bytes }) => sum + bytes, 0))
   }
 
-  const sql = 'SELECT id FROM chunks WHERE session = ? AND generation = ? ORDER BY id'
-  for (const id of db.column<number>(sql, session, generation)) {
-    const lines = db.reading(() => readOn(id))
-    if (lines) yield lines
-  }
+  for (let lines = db.reading(readOn); lines; lines = db.reading(readOn)) yield lines
 }
 
 /** The size of a session's raw records, with their images and its side files. */

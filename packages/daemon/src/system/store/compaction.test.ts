@@ -7,6 +7,7 @@ import { compactSession } from '../../../../../tests/support/compacted.ts'
 import { plantFixture } from '../../../../../tests/support/fixtures.ts'
 import { memoryStore } from '../../../../../tests/support/saved.ts'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
+import { ingest, Posted } from '../../history/capture/ingest.ts'
 import { claudeCode } from '../agents/claude-code/index.ts'
 import { codex } from '../agents/codex/index.ts'
 import { savedRollout, savedTitle } from '../agents/codex/put-back.ts'
@@ -67,6 +68,30 @@ test('what is being read while its chunks are joined comes whole, and once', asy
   expect(chunkIdsOf(db, id)).toHaveLength(1)
   expect(Buffer.concat([...start, ...reading]).toString()).toBe(readFileSync(transcript.path, 'utf8'))
   expect(abridged.map(unabridger(db, id))).toEqual(whole)
+})
+
+test('what is being read comes whole when its chunks are joined to one that was saved meanwhile', async () => {
+  const { db, id, transcript, saveNews } = await live(3)
+  const reading = rawLines(db, id, 1)
+  const start = reading.next().value
+  transcript.reply('Built')
+  await saveNews()
+  compactSession(db, id)
+  expect(Buffer.concat([start, ...reading]).toString()).toBe(readFileSync(transcript.path, 'utf8'))
+})
+
+test('a posted session is compacted, even if its agent has the name of the format', async () => {
+  const { db } = memoryStore()
+  const post = (content: string) =>
+    ingest(
+      db,
+      Posted.parse({ agent: 'ingest', session: { id: 'posted' }, messages: [{ id: 1, role: 'user', content }] }),
+    )
+  await post(longOutput(1))
+  const { id } = await post(longOutput(2))
+  const before = wholeOf(db, id)
+  compactSession(db, id)
+  expect(wholeOf(db, id)).toEqual(before)
 })
 
 test('chunks are not joined over an image, or from one generation to the next', async () => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Change } from '../../model/change.ts'
 import type { Reader } from '../agents/agent.ts'
-import { requireAgent } from '../agents/index.ts'
+import { findAgent } from '../agents/index.ts'
 import { NEWLINE } from '../agents/records.ts'
 import { fromJson, readLines } from '../readers/read-lines.ts'
 import type { Chunk } from './chunks.ts'
@@ -101,12 +101,12 @@ function opened(db: Database, id: number): Opened | undefined {
 
 /** Splits a run wherever a reader that goes straight through it would find other entries than one that starts there. */
 function joinable(run: Opened[]): Opened[][] {
-  if (run.length === 1) return [run]
+  const agent = run.length > 1 ? findAgent(run[0]?.format ?? '') : undefined
+  if (!agent) return run.map((chunk) => [chunk])
   const groups: Opened[][] = []
   let going: Reader | undefined
   for (const chunk of run) {
-    const { format, readerState, lines } = chunk
-    const agent = requireAgent(format)
+    const { readerState, lines } = chunk
     const entriesBy = (reader: Reader): Change[] => readLines(reader, lines).filter(({ type }) => type === 'entry')
     const fresh = agent.reader(fromJson(readerState))
     const entries = entriesBy(fresh)
