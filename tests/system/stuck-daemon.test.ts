@@ -124,6 +124,6 @@ test("after a kill, `list` gives no token to whoever has the daemon's port and p
   const url = `http://127.0.0.1:${stranger.address().port}`
   put(locateHome(box.env).daemonFile, JSON.stringify({ ...record, pid: process.pid, url }))
 
-  expect(await box.json(['list'])).toEqual([])
+  expect(await box.run(['list'])).toMatchObject({ code: 0 })
   expect([heard.startsWith('GET /health'), /authorization/i.test(heard)]).toEqual([true, false])
 })

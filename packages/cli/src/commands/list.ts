@@ -28,7 +28,7 @@ const columns: Column<SessionView & Partial<ThreadView>>[] = [
   { heading: 'AGE', text: ({ updatedAt }) => age(updatedAt), style: () => 'dim' },
 ]
 
-export const list: Register = (program, { connectBriefly, cwd, env, terminal }) => {
+export const list: Register = (program, { connect, connectBriefly, cwd, env, terminal }) => {
   program
     .command('list')
     .alias('ls')
@@ -43,8 +43,9 @@ export const list: Register = (program, { connectBriefly, cwd, env, terminal }) 
     .option('-n, --limit <count>', `at most this many (default: ${TABLE_ROWS}, or all with --json)`, wholeNumber)
     .option('--json', 'print JSON')
     .action(async ({ agent, here, since, archived, limit, json, ...options }) => {
-      const client = await connectBriefly()
       const shortened = limit === undefined && !json
+      // Listing all of a long history is not brief.
+      const client = await (shortened ? connectBriefly() : connect())
       const project = here ? cwd : options.project && projectArgument(options.project, { env })
       const sessions = await client.get('sessions', {
         agent,
