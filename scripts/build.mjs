@@ -1,6 +1,6 @@
 // Bundles the workspace into dist/. Start-up is most of what a command costs, so each entry holds only what it needs.
 import { createHash } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -19,16 +19,14 @@ const BUILT_AT = '"__BUILT_AT__"'
 /** What few runs need, by the name of its own bundle and by what imports it. */
 const FOR_COMMANDS = { chrono: 'chrono-node/en', relay: './daemon-relay.ts' }
 const FOR_TERMINALS = { prompts: '@clack/prompts', width: './width.ts' }
+/** Nothing that saving needs, since an upgrade may remove these files under a running daemon. */
 const FOR_DAEMON = {
   age: 'age-encryption',
   diff: 'diff',
   marked: 'marked',
   'mcp-server': '@modelcontextprotocol/server',
   yaml: 'yaml',
-  zstd: 'fzstd',
 }
-/** A restore uses these, so a job's thread has them in its code cache. */
-const FOR_RESTORES = { git: 'simple-git', secretlint: '@secretlint/secretlint-rule-preset-recommend' }
 
 /** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 keeps a source in. */
 const asAscii = (code) =>
@@ -73,14 +71,12 @@ const builds = await Promise.all([
     external: ['*/set-up.ts', '*/take-out.ts', '*/checkup.ts'],
   }),
   bundle({ daemon: inDaemon('main.ts'), relink: inDaemon('relink-main.ts') }, { serve: './serve.ts' }),
-  bundle({ serve: inDaemon('serve.ts'), parse: inDaemon('parse-main.ts') }, { ...FOR_DAEMON, ...FOR_RESTORES }),
-  bundle({ job: inDaemon('job-main.ts') }, FOR_DAEMON),
+  bundle({ serve: inDaemon('serve.ts'), parse: inDaemon('parse-main.ts'), job: inDaemon('job-main.ts') }, FOR_DAEMON),
   bundle(
     {
       ...FOR_COMMANDS,
       ...FOR_TERMINALS,
       ...FOR_DAEMON,
-      ...FOR_RESTORES,
       relay: 'packages/cli/src/mcp/daemon-relay.ts',
       width: 'packages/cli/src/terminal/width.ts',
     },
@@ -113,6 +109,12 @@ if (!current || !existsSync(answersFile)) replace(answersFile, await mcpAnswers(
 for (const name of [...Object.keys(quick), 'cli', 'job'])
   if (!current || !existsSync(cacheOf(name))) replace(cacheOf(name), makeCache(name))
 writeFileSync(hashFile, hash)
+
+// What an earlier build left of a bundle that is no more would go into the package.
+const bundleOf = (file) => basename(file).split('.')[0]
+const bundles = new Set(outputFiles.map(({ path }) => bundleOf(path)))
+for (const file of readdirSync(dist))
+  if (/\.(cjs|cache|LEGAL\.txt)$/.test(file) && !bundles.has(bundleOf(file))) rmSync(join(dist, file), { force: true })
 
 const page = await buildWeb(root)
 const outputs = Object.assign({}, ...builds.map(({ metafile }) => metafile.outputs), page.outputs)
