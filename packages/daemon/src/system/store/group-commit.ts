@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Database } from './database.ts'
 import { type Index, indexRows, type Unindexed } from './search-index.ts'
 
@@ -6,6 +7,8 @@ export type Commit = <T>(write: (index: Index) => T) => Promise<T>
 
 /** The longest that a write waits for others to share its transaction. */
 const PATIENCE = 200
+/** A request takes several turns of the event loop, and would otherwise wait for a commit in each of them. */
+const TURNS_A_REQUEST = 4
 
 interface Member {
   /** Gives the way to hand over its result. */
@@ -14,7 +17,7 @@ interface Member {
 }
 
 /**
- * The writes of one turn of the event loop share a transaction, and so do those that follow while `isMoreComing`. That makes
+ * The writes of a few turns of the event loop share a transaction, and so do those that follow while `isMoreComing`. That makes
  * each cheaper: every commit rewrites the same index pages and adds a segment to the search index.
  */
 export function groupCommit(db: Database, isMoreComing = (): boolean => false): Commit {
@@ -22,20 +25,19 @@ export function groupCommit(db: Database, isMoreComing = (): boolean => false): 
   let deadline: NodeJS.Timeout | undefined
   let isDue = false
 
-  function close(): void {
+  async function close(): Promise<void> {
     clearTimeout(deadline)
     isDue = true
-    setImmediate(() =>
-      db.lock.whenFree(() => {
-        isDue = false
-        commit(db, waiting.splice(0))
-      }),
-    )
+    for (let turn = 0; turn < TURNS_A_REQUEST; turn++) await nextTurn()
+    await db.lock.whenFree(() => {
+      isDue = false
+      commit(db, waiting.splice(0))
+    })
   }
 
   return (write) =>
     new Promise((resolve, reject) => {
-      if (!isDue && !isMoreComing()) close()
+      if (!isDue && !isMoreComing()) void close()
       else if (waiting.length === 0) deadline = setTimeout(close, PATIENCE)
       waiting.push({
         reject,
