@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { gitIn } from '../../system/git/run.ts'
@@ -22,6 +23,9 @@ const SETTINGS = [
   'pack.compression=0',
   'core.looseCompression=0',
 ]
+
+/** The git that serves a folder inherits no settings, and would spend seconds in search of deltas. */
+const FROM_FOLDER = ['--upload-pack=git -c pack.window=0 upload-pack']
 
 /** The only git commands that use the network. None of them can prompt. */
 export interface Transport {
@@ -56,7 +60,7 @@ export async function transportTo(url: string, clone: string, env: Environment):
   return {
     fetch: (...globs) =>
       run(
-        ['fetch', '--prune', '--no-tags', '--', url, ...globs.map(mirrorOf)],
+        ['fetch', '--prune', '--no-tags', ...(isAbsolute(url) ? FROM_FOLDER : []), '--', url, ...globs.map(mirrorOf)],
         'could not be reached',
         'Nothing is lost. Check the network, and that `git ls-remote URL` works without asking anything, then try again.',
       ),
