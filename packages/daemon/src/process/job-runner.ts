@@ -52,8 +52,8 @@ const TURNS: Partial<Record<JobName, { at: JobName; mode: 'shared' | 'exclusive'
   compact: { at: 'compact', mode: 'exclusive' },
 }
 
-/** A push that goes on for a second may go through the whole history. A tighter heap than this would slow it by a seventh. */
-const LONG_PUSH = { after: 1000, growthPercent: 100 }
+/** A push that goes on for a second may go through the whole history. A tighter heap than this slows it. */
+const LONG_PUSH = { after: 1000, growthPercent: 170 }
 
 /** Gives each job a thread of its own, so that a restore never waits for a push. They take turns to write. */
 export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {

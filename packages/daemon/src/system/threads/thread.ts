@@ -6,7 +6,7 @@ import type { Outcome } from './serve.ts'
 /** The worker ends, and gives its memory back, after this long without work. */
 const LINGER = 2000
 const WARM_FOR = 60_000
-const YOUNG_HEAP_MB = 12
+const YOUNG_HEAP_MB = 24
 
 interface CallOptions<News> {
   /** Is given whatever the work tells before it ends, and the port on which to answer. */
