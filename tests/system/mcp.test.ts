@@ -165,3 +165,10 @@ test('a new session is told of one that a limit just cut off, unless it resumes 
   put(join(box.home, '.handshake', 'config.toml'), '[hints]\nenabled = false\n')
   expect(await hint('startup')).toBe('')
 })
+
+test('an agent that leaves while its call is under way ends the server quietly', async () => {
+  const box = sandbox()
+  await box.json(['daemon', 'start'])
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'ping' })}\n`
+  expect(await box.run(['mcp'], { input })).toMatchObject({ code: 0, stderr: '' })
+})

@@ -59,9 +59,9 @@ export async function startRelay(
     }
   }
 
-  agent.onmessage = (message) => void relay(message)
   agent.onerror = (error) => process.stderr.write(`handshake mcp: ${error.name}\n`)
-  // An answer that comes after the agent has gone has no one to go to.
+  // An answer or a failure that comes after the agent has gone has no one to go to.
+  agent.onmessage = (message) => void relay(message).catch(() => daemon.close())
   daemon.onmessage = (message) => void agent.send(message).catch(() => daemon.close())
   agent.onclose = () => void daemon.close()
   await daemon.start()
