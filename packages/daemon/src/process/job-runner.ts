@@ -11,7 +11,6 @@ import { type Database, WAIT_FOR_JOB, waitingUpTo } from '../system/store/databa
 import { createWriteLock, type WriteLock } from '../system/store/write-lock.ts'
 import { sendingPromises } from '../system/threads/promised.ts'
 import { createThread, stopping, type Thread } from '../system/threads/thread.ts'
-import { tightHeap } from '../system/threads/tight-heap.ts'
 
 export interface JobRequest {
   name: JobName
@@ -52,16 +51,12 @@ const TURNS: Partial<Record<JobName, { at: JobName; mode: 'shared' | 'exclusive'
   compact: { at: 'compact', mode: 'exclusive' },
 }
 
-/** A push that goes on for a second may go through the whole history. A tighter heap than this slows it. */
-const LONG_PUSH = { after: 1000, growthPercent: 170 }
-
 /** Gives each job a thread of its own, so that a restore never waits for a push. They take turns to write. */
 export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(): Promise<unknown> } {
   const { db, home, env, log, config, onDamage } = options
   const threads: Thread[] = []
   const running = new Set<Job>()
   const turns = new Map<JobName, WriteLock>()
-  const tighten = tightHeap(LONG_PUSH.growthPercent)
   let closed = false
 
   function freeThread(): Thread {
@@ -114,11 +109,9 @@ export function createJobRunner(options: JobRunnerOptions): JobRunner & { close(
       if (news.type === 'lock') unlock = lockFor(port, news.mode)
       if (news.type === 'unlock') unlock?.()
     }
-    const tightening = job.name === 'push' ? setInterval(tighten, LONG_PUSH.after) : undefined
     try {
       return await freeThread().call(request, { listen, transfer: ports })
     } finally {
-      clearInterval(tightening)
       unlock?.()
     }
   }

@@ -4,7 +4,6 @@ import type { Database } from '../../system/store/database.ts'
 import { groupCommit } from '../../system/store/group-commit.ts'
 import { progressOf } from '../../system/store/sources.ts'
 import type { Thread } from '../../system/threads/thread.ts'
-import { tightHeap } from '../../system/threads/tight-heap.ts'
 import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
 import type { Failures } from './failures.ts'
@@ -41,12 +40,10 @@ export function createSaver(options: SaverOptions): (job: Job) => Promise<Saved 
   let parsing = 0
   const commit = groupCommit(db, () => parsing > WORK_IN_HAND)
   const inThread = parseOn(options.thread, (err) => log.warn({ err }, 'the import goes on without its second thread'))
-  const tighten = tightHeap()
   const parser: RunParser = (agent, readerState, batches) => {
     if (!isImporting()) return parseInTurns(agent, readerState, batches)
     const bytes = lengthOf(batches)
     parsing += bytes
-    tighten()
     return inThread(agent, readerState, batches).finally(() => {
       parsing -= bytes
     })

@@ -6,7 +6,10 @@ import type { Outcome } from './serve.ts'
 /** The worker ends, and gives its memory back, after this long without work. */
 const LINGER = 2000
 const WARM_FOR = 60_000
+/** Room for the garbage of a whole batch of records. */
 const YOUNG_HEAP_MB = 24
+/** From a limit of 2 GB on, V8 lets a busy heap grow to four times what is in use. Below that, to twice at most. */
+const OLD_HEAP_MB = 2000
 
 interface CallOptions<News> {
   /** Is given whatever the work tells before it ends, and the port on which to answer. */
@@ -25,15 +28,15 @@ export interface Thread {
   end(): Promise<unknown>
 }
 
-export function createThread(bundle: string, youngHeapMb = YOUNG_HEAP_MB): Thread {
+export function createThread(bundle: string, oldHeapMb = OLD_HEAP_MB): Thread {
   // Not a Set, whose discarded tables would keep every result until a full collection: 50 MB in an import.
   let calls: ((error: unknown) => void)[] = []
   let worker: Worker | undefined
   let lingering: NodeJS.Timeout | undefined
 
   function start(): Worker {
-    const options = { workerData: build.builtAt, resourceLimits: { maxYoungGenerationSizeMb: youngHeapMb } }
-    const started = new Worker(bundle, options)
+    const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_HEAP_MB, maxOldGenerationSizeMb: oldHeapMb }
+    const started = new Worker(bundle, { workerData: build.builtAt, resourceLimits })
     const died = (error: Error): unknown => started === worker && end(error)
     return started.on('error', died).on('exit', (code) => died(new Error(`A thread exited with code ${code}.`)))
   }
