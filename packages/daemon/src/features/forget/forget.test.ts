@@ -15,6 +15,7 @@ import { claudeCode } from '../../system/agents/claude-code/index.ts'
 import { createExclusion } from '../../system/exclusion.ts'
 import { openDatabase } from '../../system/store/database.ts'
 import { deleteSession } from '../../system/store/forgotten.ts'
+import { groupCommit } from '../../system/store/group-commit.ts'
 import { markCarried } from '../../system/store/messages.ts'
 import { updateSession } from '../../system/store/sessions.ts'
 import { finishForgetting, forgetSessions } from './forget.ts'
@@ -113,6 +114,24 @@ test('a save in flight does not bring a session back', async () => {
   await forgetSessions(t, [session])
   expect([await saving, t.count('sessions'), t.hasMarker()]).toEqual([undefined, 0, false])
   expect(t.admission.passesOver(t.job(transcript))).toBe(true)
+})
+
+test('nor does a save that found nothing new, and is waiting to share a commit', async () => {
+  const t = start()
+  const transcript = claudeTranscript(t.HOME, '/app')
+  transcript.turn(MARKER, MARKER)
+  const job = t.job(transcript)
+  const { session } = await saveSource(t.db, claudeCode, job.source)
+  const isMoreComing = vi.fn(() => true)
+  const touched = { ...job.source, stamp: 'touched' }
+  const saving = saveSource(t.db, claudeCode, touched, {
+    admits: (changes) => t.admission.admits(job, changes),
+    commit: groupCommit(t.db, isMoreComing),
+  })
+  await vi.waitUntil(() => isMoreComing.mock.calls.length > 0, { interval: 1 })
+  await forgetSessions(t, [session])
+  await saving
+  expect([t.count('sessions'), t.count('sources')]).toEqual([0, 0])
 })
 
 test('an excluded source is not read again as it grows, until its entry goes', async () => {

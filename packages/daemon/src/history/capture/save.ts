@@ -84,15 +84,17 @@ async function pullAndSave(
     if (signal?.aborted) return undefined
   }
 
+  function catchUp(): Session | undefined {
+    // Asked again, since a forget may have gone before this commit.
+    if (!admits([])) return undefined
+    const opened = openSession(db, agent.name, source.nativeId, source.updatedAt)
+    saveProgress(db, opened.id, { ...progress, caughtUp: true })
+    onCaughtUp(opened)
+    return opened
+  }
+
   if (!admits([])) return undefined
-  const session = progress.caughtUp
-    ? sessionByNativeId(db, agent.name, source.nativeId)
-    : await commit(() => {
-        const opened = openSession(db, agent.name, source.nativeId, source.updatedAt)
-        saveProgress(db, opened.id, { ...progress, caughtUp: true })
-        onCaughtUp(opened)
-        return opened
-      })
+  const session = progress.caughtUp ? sessionByNativeId(db, agent.name, source.nativeId) : await commit(catchUp)
   const continues = before?.caughtUp && before.generation === progress.generation
   return session && { session, response, previousSave: continues ? before.savedAt : undefined }
 }
