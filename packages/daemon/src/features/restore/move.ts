@@ -11,7 +11,7 @@ import { type Budget, budgetOf } from './budget.ts'
 import { type Destination, type DestinationNeeds, destinationOf, type Place } from './destination.ts'
 import { callerEnvironment, createHost } from './host.ts'
 
-/** Plain data, like the result, so that both can pass between threads. */
+/** Plain data or promises of it, so that it can pass to a job's thread. */
 export interface RestoreRequest extends Place {
   session: Session
   agent: string

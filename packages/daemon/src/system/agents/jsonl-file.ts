@@ -10,6 +10,8 @@ import { NEWLINE } from './records.ts'
 export const BATCH_BYTES = 512 * 1024
 export const MAX_LINE_BYTES = 128 * 1024 * 1024
 
+/** Reads are synchronous, and a caller that stores nothing of them never waits. */
+const BATCHES_A_TURN = 4
 const SAMPLE_BYTES = 4096
 const INNER_SAMPLES = 6
 const ENDING_BYTES = 16
@@ -52,7 +54,7 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
     let restart = saved !== undefined && !continues
     let offset = continues ? cursor.offset : 0
     let searched = continues && cursor.searched && stillHolds(file, cursor.searched, size) ? cursor.searched.offset : 0
-    for (;;) {
+    for (let count = 1; ; count++) {
       const length = await measureBatch(file, offset, Math.max(offset, searched), size)
       const unfinished = length.bytes === 0 && size - offset > BATCH_BYTES && searched < size
       if (length.bytes === 0 && !restart && !unfinished) return
@@ -66,6 +68,7 @@ export async function* pullLines(path: string, saved: unknown): AsyncGenerator<B
       }
       yield { lines, movable: true, cursor: next, restart, oversized: Number(oversized), last: offset === size }
       restart = false
+      if (count % BATCHES_A_TURN === 0) await nextTurn()
     }
   } finally {
     closeSync(file)
