@@ -2,29 +2,27 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import Sqlite from 'better-sqlite3'
 import type { Database } from '../system/store/database.ts'
 
-const MB = 2 ** 20
-/**
- * Memory is given back when it has grown by `slack` and the work since the last look took under `cpuMs`: much of it at the
- * first lull, and a little only at rest. Releasing during a burst would only slow the rest of it.
- */
-const OCCASIONS = [
-  { slack: 8 * MB, cpuMs: 300 },
-  { slack: 2 * MB, cpuMs: 20 },
-]
+/** Less work than this between two calls is a lull. Releasing during a burst would only slow the rest of it. */
+const LULL_CPU_MS = 300
+/** Growth that is worth a release. Idling leaves garbage too, and releasing that each minute would cost more than the rest of it. */
+const SLACK = { afterBurst: 2 * 2 ** 20, otherwise: 8 * 2 ** 20 }
 
 /** Gives a way to hand back what work left behind: 20 MB after the start and 100 after an import, which would otherwise stay. */
 export function memoryRelease(db: Database): () => Promise<void> {
   let settled = 0
-  let lastLook = process.cpuUsage()
+  let wasBusy = false
+  let lastCall = process.cpuUsage()
   return async () => {
-    const { user, system } = process.cpuUsage(lastLook)
-    lastLook = process.cpuUsage()
-    const growth = process.memoryUsage.rss() - settled
-    if (!OCCASIONS.some(({ slack, cpuMs }) => growth > slack && (user + system) / 1000 < cpuMs)) return
-    db.connection.pragma('shrink_memory')
-    if (process.features.inspector) await shrinkHeap()
-    if (process.platform === 'linux') trimAllocator()
-    settled = process.memoryUsage.rss()
+    const { user, system } = process.cpuUsage(lastCall)
+    const slack = wasBusy ? SLACK.afterBurst : SLACK.otherwise
+    wasBusy = (user + system) / 1000 > LULL_CPU_MS
+    if (!wasBusy && process.memoryUsage.rss() > settled + slack) {
+      db.connection.pragma('shrink_memory')
+      if (process.features.inspector) await shrinkHeap()
+      if (process.platform === 'linux') trimAllocator()
+      settled = process.memoryUsage.rss()
+    }
+    lastCall = process.cpuUsage()
   }
 }
 
