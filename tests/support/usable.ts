@@ -26,7 +26,14 @@ export async function expectUsable(home: ReturnType<typeof machine>, session: Se
   const { conversation, handoff } = await gather(home.app, session)
   const { history } = carry({ ...conversation, handoff, budget: 20_000, redacting: true })
   expect(refusalsOf(history)).toEqual([])
-  const host = { env: home.app.env, cwd: home.folder, executable: 'true', run, warn() {} }
+  const host = {
+    env: home.app.env,
+    cwd: home.folder,
+    executable: 'true',
+    run,
+    version: async () => undefined,
+    warn() {},
+  }
   await into.writer?.write({ title: session.title ?? '', history }, host)
 
   const elsewhere = machine()
