@@ -26,6 +26,7 @@ export function ownDaemon(box: Sandbox, preload?: string) {
   }
   onTestFinished(() => end())
 
+  /** Closes each connection, since a pool of idle ones grows by chance and would count among the daemon's descriptors. */
   async function send(path: string, body?: unknown, headers = {}) {
     while (box.daemon()?.pid !== child.pid) {
       if (hasEnded()) throw new Error('The daemon has ended.')
@@ -33,7 +34,7 @@ export function ownDaemon(box: Sandbox, preload?: string) {
     }
     const answer = await fetch(box.daemon()?.url + path, {
       method: body ? 'POST' : 'GET',
-      headers: { ...headers, authorization: `Bearer ${readToken(locateHome(box.env))}` },
+      headers: { ...headers, connection: 'close', authorization: `Bearer ${readToken(locateHome(box.env))}` },
       body: JSON.stringify(body),
     })
     const text = await answer.text()
