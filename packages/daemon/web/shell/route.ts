@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks'
+import { useLayoutEffect, useState } from 'preact/hooks'
 import { queryString } from '../data/api.ts'
 
 export const tabs = ['conversation', 'checkpoints', 'brief', 'restore'] as const
@@ -51,15 +51,28 @@ function parseRoute(hash: string): Route {
   }
 }
 
+const CHOSEN = 'chosen'
+
+/** Puts a choice made within a view into the address. Unlike following `link`, it keeps the history, scroll and focus. */
+export function choose(link: string): void {
+  history.replaceState(history.state, '', link)
+  dispatchEvent(new Event(CHOSEN))
+}
+
 export function useRoute(): Route {
   const [route, setRoute] = useState(() => parseRoute(location.hash))
-  useEffect(() => {
+  useLayoutEffect(() => {
+    const read = (): void => setRoute(parseRoute(location.hash))
     const follow = (): void => {
       scrollTo(0, 0)
-      setRoute(parseRoute(location.hash))
+      read()
     }
     addEventListener('hashchange', follow)
-    return () => removeEventListener('hashchange', follow)
+    addEventListener(CHOSEN, read)
+    return () => {
+      removeEventListener('hashchange', follow)
+      removeEventListener(CHOSEN, read)
+    }
   }, [])
   return route
 }
