@@ -1,9 +1,10 @@
 import type { Api } from '../../src/api/operations/index.ts'
+import type { PageAction } from '../../src/api/operations/page-actions.ts'
+import { keyHeader } from './key.ts'
 
-/** The page's sign-in is good for reading only. */
 export type Readable = { [Name in keyof Api]: Api[Name]['method'] extends 'GET' ? Name : never }[keyof Api]
-export type Input<Name extends Readable> = Api[Name]['input']
-export type Output<Name extends Readable> = Api[Name]['output']
+export type Input<Name extends Readable | PageAction> = Api[Name]['input']
+export type Output<Name extends Readable | PageAction> = Api[Name]['output']
 
 export class Failure extends Error {
   readonly remedy: string | undefined
@@ -26,11 +27,24 @@ export function queryString(values: object): string {
   return given.length > 0 ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : ''
 }
 
-export async function get<Name extends Readable>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  const response = await fetch(`/api/v1/${name}${queryString(input)}`).catch(() => {
+export function get<Name extends Readable>(
+  name: Name,
+  input: Input<Name>,
+  signal?: AbortSignal,
+): Promise<Output<Name>> {
+  return request(name + queryString(input), { signal })
+}
+
+export function post<Name extends PageAction>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  return request(name, { method: 'POST', body: JSON.stringify(input) })
+}
+
+async function request<Answer>(path: string, options: RequestInit): Promise<Answer> {
+  const response = await fetch(`/api/v1/${path}`, { ...options, headers: keyHeader() }).catch(() => {
     throw new Failure('Handshake is not answering.', 'Run `handshake ui` to start it.')
   })
   if (response.ok) return response.json()
+  if (response.status === 401) throw new Failure('You are signed out.', 'Run `handshake ui` to sign in again.', 401)
   const body: { error?: { message?: string; remedy?: string } } | null = await response.json().catch(() => null)
   throw new Failure(
     body?.error?.message ?? `Handshake answered ${response.status}.`,

@@ -18,7 +18,9 @@ import { guard } from './guard.ts'
 import { answerToHook } from './hook-answer.ts'
 import { serveMcp } from './mcp-route.ts'
 import { openApiDocument } from './openapi.ts'
-import { SAFETY_HEADERS, servePage, signedOut } from './page.ts'
+import { PAGE, SAFETY_HEADERS, servePage } from './page.ts'
+import { signedOut } from './signed-out.ts'
+import { createVisits } from './visits.ts'
 
 /** Fewer sources than this are ordinary saving, not an import worth mentioning. */
 const IMPORT_THRESHOLD = 10
@@ -27,8 +29,9 @@ const RECOGNITION_WAIT = 250
 
 export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
+  const visits = createVisits()
   server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
-  server.addHook('onRequest', guard(token, servePage(server, needs.links)))
+  server.addHook('onRequest', guard(token, visits))
   acceptJson(server)
 
   server.setNotFoundHandler(({ method }) => {
@@ -36,7 +39,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
   })
   server.setErrorHandler((error, request, reply) => {
     const { code, message, remedy } = toFailure(error)
-    if (code === 'UNAUTHORIZED' && request.routeOptions.url === '/') return signedOut(reply, 'You are not signed in.')
+    if (code === 'UNAUTHORIZED' && request.routeOptions.url === PAGE) return signedOut(reply, 'You are signed out')
     if (code === 'INTERNAL') needs.log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
     return reply.code(errorStatuses[code]).send({ error: { code, message, remedy } })
   })
@@ -57,6 +60,7 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
     return answer ? reply.type('text/plain').send(answer) : reply.code(204).send()
   })
 
+  servePage(server, needs.links, visits)
   serveMcp(server, needs)
 
   for (const url of ['/api/v1/openapi.json', '/openapi.json']) server.get(url, () => openApiDocument(operations))

@@ -4,7 +4,7 @@ import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve
 import { redact } from '../../system/redact/redact.ts'
 import { operation, Reference } from './operation.ts'
 
-// These only read, but are POST so that a browser's cookie cannot reach the user's files.
+// These only read, but are POST so that the page cannot call them.
 
 export const worktreeFiles = operation({
   method: 'POST',
