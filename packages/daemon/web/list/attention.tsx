@@ -2,9 +2,10 @@ import type { JSX } from 'preact'
 import type { Urgency } from '../../src/model/urgency.ts'
 import { useQuery } from '../data/resource.ts'
 import { type Filter, sessionLink } from '../shell/route.ts'
-import { baseName, titleOf } from '../text/format.ts'
+import { titleOf } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Path } from '../ui/path.tsx'
+import { Project } from '../ui/project.tsx'
 import { Failed } from '../ui/states.tsx'
 import { RowLink } from './row-link.tsx'
 
@@ -32,7 +33,7 @@ export function Attention({ project, agent }: Filter): JSX.Element | null {
                 <span class="clip muted">{session.statusReason}</span>
               </span>
               <span class="row-facts">
-                <span class="clip">{session.project && baseName(session.project)}</span>
+                <Project path={session.project} />
                 {session.path.at(-1)?.id === session.id ? <Path path={session.path} /> : <Agent name={session.agent} />}
                 <span class="pill" data-tone={session.urgency}>
                   {session.label}

@@ -4,8 +4,9 @@ import type { Hit } from '../../src/history/search/search.ts'
 import { get } from '../data/api.ts'
 import { usePages } from '../data/pages.ts'
 import { type Filter, listLink } from '../shell/route.ts'
-import { baseName, titleOf } from '../text/format.ts'
+import { titleOf } from '../text/format.ts'
 import { More } from '../ui/more.tsx'
+import { Project } from '../ui/project.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { HitRow } from './hit-row.tsx'
 
@@ -62,8 +63,8 @@ function Group({ hits, search }: { hits: Hit[]; search: Search }): JSX.Element |
       <h2 class="section-title">
         <span class="clip">{thread ? titleOf(best) : 'Project notes'}</span>
         {project && (
-          <small class="clip" title={project}>
-            {baseName(project)}
+          <small class="clip">
+            <Project path={project} />
           </small>
         )}
         {missing.length > 0 && <small class="clip">without {missing.join(', ')}</small>}

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact'
 import { useContext } from 'preact/hooks'
-import { Overview, useAgentLabel } from '../data/overview.ts'
+import { Overview, useAgentLabel, useProjectNamer } from '../data/overview.ts'
 import { type Filter, listLink } from '../shell/route.ts'
-import { baseName } from '../text/format.ts'
 import { useTitle } from '../ui/title.ts'
 import { Attention } from './attention.tsx'
 import { Hits } from './hits.tsx'
@@ -10,8 +9,9 @@ import { Sessions } from './sessions.tsx'
 
 export function ListView({ filter }: { filter: Filter }): JSX.Element {
   const { project, agent, archived, q } = filter
+  const nameOf = useProjectNamer()
   const agentLabel = useAgentLabel(agent ?? '')
-  const scope = [archived && !q && 'Archived', project && baseName(project), agentLabel].filter(Boolean).join(' · ')
+  const scope = [archived && !q && 'Archived', project && nameOf(project), agentLabel].filter(Boolean).join(' · ')
   const title = q ? `Results for “${q}”` : scope || 'All sessions'
   useTitle(title)
   return (
@@ -41,6 +41,7 @@ export function ListView({ filter }: { filter: Filter }): JSX.Element {
 
 /** Stands in for the sidebar where there is no room for it. */
 function NarrowFilters({ filter }: { filter: Filter }): JSX.Element {
+  const nameOf = useProjectNamer()
   const { projects, agents, archived } = useContext(Overview)
   const choose = (change: Filter): void => location.assign(listLink({ ...filter, ...change }))
   return (
@@ -53,7 +54,7 @@ function NarrowFilters({ filter }: { filter: Filter }): JSX.Element {
         <option value="">All projects</option>
         {projects.map(({ project }) => (
           <option key={project} value={project}>
-            {baseName(project)}
+            {nameOf(project)}
           </option>
         ))}
       </select>

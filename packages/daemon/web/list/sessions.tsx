@@ -5,11 +5,12 @@ import { get } from '../data/api.ts'
 import { Overview } from '../data/overview.ts'
 import { usePages } from '../data/pages.ts'
 import { type Filter, listLink, sessionLink } from '../shell/route.ts'
-import { baseName, counted, titleOf } from '../text/format.ts'
+import { counted, titleOf } from '../text/format.ts'
 import { Command } from '../ui/command.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { More } from '../ui/more.tsx'
 import { Path } from '../ui/path.tsx'
+import { Project } from '../ui/project.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { RowLink } from './row-link.tsx'
@@ -74,7 +75,7 @@ function Row({ thread }: { thread: ThreadView }): JSX.Element {
           {branch && <span class="branch clip wide">{branch}</span>}
         </span>
         <span class="row-facts">
-          <span class="clip">{project && baseName(project)}</span>
+          <Project path={project} />
           {thread.machine && <span class="clip wide">from {thread.machine}</span>}
           <Path path={path} />
           <span class="figure wide">{counted(messageCount, 'message')}</span>

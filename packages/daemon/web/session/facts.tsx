@@ -2,9 +2,10 @@ import type { JSX } from 'preact'
 import type { SessionView, ThreadView } from '../../src/history/sessions/view.ts'
 import { useAgentLabel } from '../data/overview.ts'
 import { listLink, sessionLink } from '../shell/route.ts'
-import { baseName, counted } from '../text/format.ts'
+import { counted } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { Project } from '../ui/project.tsx'
 import { Time } from '../ui/time.tsx'
 
 export function Facts({ session, thread }: { session: SessionView; thread: ThreadView }): JSX.Element {
@@ -28,7 +29,7 @@ export function Facts({ session, thread }: { session: SessionView; thread: Threa
       {project && (
         <a href={listLink({ project })} title={project}>
           <Icon name="folder" />
-          {baseName(project)}
+          <Project path={project} />
         </a>
       )}
       {branch && (

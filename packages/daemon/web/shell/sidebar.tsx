@@ -1,8 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact'
 import { useContext, useState } from 'preact/hooks'
 import { stallWarning } from '../../src/model/stall.ts'
-import { Overview } from '../data/overview.ts'
-import { baseName } from '../text/format.ts'
+import { Overview, useProjectNamer } from '../data/overview.ts'
 import { AgentMark } from '../ui/agent.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { type Filter, listLink } from './route.ts'
@@ -11,6 +10,7 @@ const PROJECTS_SHOWN = 12
 
 export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
   const { threads, archived, projects, agents, stalls } = useContext(Overview)
+  const nameOf = useProjectNamer()
   const [expanded, setExpanded] = useState(false)
   const warningFor = (name: string): string | undefined => stallWarning(stalls.filter(({ agent }) => agent === name))
   const used = agents.filter(({ name, threads }) => threads > 0 || warningFor(name))
@@ -43,7 +43,7 @@ export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
       )}
       {listed.length > 0 && <h2>Projects</h2>}
       {shown.map(({ project, threads }) => (
-        <Entry key={project} {...toggle('project', project)} label={baseName(project)} title={project} count={threads}>
+        <Entry key={project} {...toggle('project', project)} label={nameOf(project)} title={project} count={threads}>
           <Icon name="folder" />
         </Entry>
       ))}
