@@ -1,5 +1,6 @@
 import { codeOf, HandshakeError } from '@handshake/core/errors'
 import type { Api } from '@handshake/daemon/api/operations/index'
+import { whatGoes, whatRemains } from '@handshake/daemon/features/forget/describe'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
@@ -7,7 +8,6 @@ import type { Client } from '../client.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { confirm } from '../terminal/confirm.ts'
 import { withProgress } from '../terminal/progress.ts'
-import { count } from '../terminal/words.ts'
 
 type Forgetting = Api['forget-sessions']['output'][number]
 
@@ -65,37 +65,13 @@ async function sessionNamed(client: Client, session: string): Promise<SessionVie
   }
 }
 
-function describe({
-  forgotten,
-  session,
-  subagents,
-  checkpoints,
-  briefs,
-  topics,
-  contextSaves,
-  ledgerEntries,
-  transcript,
-  copies,
-  earlier,
-  setAside,
-}: Forgetting): string {
+function describe(forgetting: Forgetting): string {
+  const { forgotten, session, copies, earlier } = forgetting
   const name = ({ id, agent, title }: Forgetting['session']): string => `${id}  ${agent}  ${title ?? ''}`.trimEnd()
-  const amounts = {
-    message: session.messageCount,
-    subagent: subagents.length,
-    checkpoint: checkpoints,
-    'saved brief': briefs.length,
-    'topic handoff': topics.length,
-    'context save': contextSaves,
-    'ledger note': ledgerEntries,
-  }
-  const contents = Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []))
   return [
     `${forgotten ? 'Forgot' : 'This will erase'} ${name(session)}`,
-    `  ${contents.join(', ') || 'no messages'}`,
-    ...topics.flatMap(({ path }) => (path ? `  ${path}, with its lines in MEMORY.md and the daily log` : [])),
-    ...(transcript ? [`The agent's own transcript is not touched: ${transcript}`] : []),
-    ...setAside.map((folder) => `A damaged database that was set aside may hold it until you delete ${folder}`),
+    ...whatGoes(forgetting).map((line) => `  ${line}`),
+    ...whatRemains(forgetting),
     ...(copies.length > 0 ? ['Sessions restored from it keep their own copy:'] : []),
     ...copies.map((copy) => `  ${name(copy)}`),
     ...(earlier.length > 0 ? ['Earlier sessions of this conversation stay, unless you pass --thread:'] : []),

@@ -1,7 +1,7 @@
 import { HandshakeError } from '@handshake/core/errors'
 import type { Api } from '@handshake/daemon/api/operations/index'
+import { rankAgents } from '@handshake/daemon/features/restore/choice'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
-import { isAtLimit } from '@handshake/daemon/model/status'
 import { count, resetRemark } from '../terminal/words.ts'
 import { wordsOf } from './catalogue.ts'
 import { cell, type Menu, type Span } from './layout.ts'
@@ -22,12 +22,9 @@ export function usableAgents(agents: Agent[]): Agent[] {
   )
 }
 
-/** The best place to carry on comes first: not at its limit, the session's own unless a limit cut it off, and most used. */
 export function agentMenu(agents: Agent[], source: SessionView | undefined, preview: Preview): Menu<Agent> {
   const own = ({ name }: Agent): boolean => name === source?.agent
-  const leaving = source !== undefined && isAtLimit(source)
-  const rank = (agent: Agent): number => 2 * Number(agent.limited) + Number(own(agent) === leaving)
-  const ranked = agents.toSorted((a, b) => rank(a) - rank(b) || b.count - a.count)
+  const ranked = rankAgents(agents, source)
 
   function remark(agent: Agent): Span {
     if (agent.limited) return [`hit its usage limit${agent.resetsAt ? `, ${resetRemark(agent.resetsAt)}` : ''}`, 'red']

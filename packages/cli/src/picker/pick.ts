@@ -1,6 +1,6 @@
 import { HandshakeError } from '@handshake/core/errors'
+import { continuesByDefault } from '@handshake/daemon/features/restore/choice'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
-import { isAtLimit } from '@handshake/daemon/model/status'
 import { ALL_ARCHIVED, hasArchived, SEE_ARCHIVED } from '../archived.ts'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
@@ -38,7 +38,7 @@ export async function pick({ cwd, env, terminal }: Cli, client: Client, given: T
     if (catalogue && !source) return undefined
     const agent = given.agent ?? (await screen.choose(agentMenu(agents, source, preview)))?.name
     if (agent === undefined) return undefined
-    return { session: source?.id, agent, continue: !given.at && source !== undefined && isAtLimit(source) }
+    return { session: source?.id, agent, continue: continuesByDefault(source, given.at) }
   })
 }
 

@@ -1,19 +1,14 @@
 import type { Api } from '@handshake/daemon/api/operations/index'
+import { headSteps, rewindWords } from '@handshake/daemon/features/rewind/describe'
 import { cleanLine } from './clean.ts'
 import { count } from './words.ts'
 
 type Rewinding = Api['rewind']['output']
-type HeadMove = NonNullable<Rewinding['head']>
 
 const PATHS_SHOWN = 40
 
 export function describeRewind(rewinding: Rewinding, most = PATHS_SHOWN): string {
-  const { checkpoint, root, undoCheckpoint, changes } = rewinding
-  const paths = count(changes.length, 'path')
-  const opening = undoCheckpoint
-    ? `Rewound ${root} to ${checkpoint}, changing ${paths}.`
-    : `Rewinding ${root} to ${checkpoint} will change ${paths}.`
-  return describe(opening, rewinding, most)
+  return describe(rewindWords(rewinding), rewinding, most)
 }
 
 export function changesAnything({ head, changes }: Rewinding): boolean {
@@ -35,7 +30,7 @@ function describe(opening: string, { head, changes, leftAlone, warnings }: Rewin
     lines.length > most ? [...lines.slice(0, most), `  and ${count(lines.length - most, 'other')}`] : lines
   return [
     opening,
-    ...(head ? headLines(head) : []),
+    ...(head ? headSteps(head).map(([action, subject]) => line(action, subject)) : []),
     ...abridged(changes.map(({ action, path }) => line(action, path))),
     ...(leftAlone.length > 0 ? ['Left alone:'] : []),
     ...abridged(leftAlone.map(({ path, reason }) => `  ${path} (${reason})`)),
@@ -47,15 +42,4 @@ function describe(opening: string, { head, changes, leftAlone, warnings }: Rewin
 
 function line(action: string, subject: string): string {
   return `  ${action.padEnd(9)}  ${subject}`
-}
-
-function headLines({ from, to, moved }: HeadMove): string[] {
-  const short = (commit: string | null): string | undefined => commit?.slice(0, 7)
-  const name = ({ branch, head }: HeadMove['to']): string => branch ?? `a detached HEAD at ${short(head)}`
-  const fate = (before?: string, after?: string): string =>
-    before ? (after ? `from ${before} to ${after}` : `deleted at ${before}`) : `new at ${after}`
-  return [
-    ...(moved ? [line('branch', `${moved.branch}, ${fate(short(moved.from), short(moved.to))}`)] : []),
-    ...(name(from) === name(to) ? [] : [line('switch', `from ${name(from)} to ${name(to)}`)]),
-  ]
 }

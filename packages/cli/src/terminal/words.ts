@@ -3,6 +3,8 @@ import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { isAtLimit, type Status, USAGE_LIMIT } from '@handshake/daemon/model/status'
 import type { Style } from './terminal.ts'
 
+export { count, grouped } from '@handshake/core/count'
+
 const CAUSES_SHOWN = 5
 const PATH_SHOWN = 4
 
@@ -33,15 +35,6 @@ export function resetClock(time: string, now = Date.now()): string {
 /** Such as "resets at 18:24 (in 5 min)", and afterwards "has reset". */
 export function resetRemark(time: string, now = Date.now()): string {
   return Date.parse(time) > now ? `resets ${resetWords(time, now)}` : 'has reset'
-}
-
-/** With commas between thousands. Intl would do it, but takes longer to load than a command takes to run. */
-export function grouped(amount: number): string {
-  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',')
-}
-
-export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${grouped(amount)} ${amount === 1 ? noun : plural}`
 }
 
 /** The first few of some failures, a line each, to end an error's message with. */

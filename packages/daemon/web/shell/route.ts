@@ -18,6 +18,9 @@ export interface Place {
   /** The message to open at. */
   message?: number | 'last'
   checkpoint?: string
+  /** The agent to restore into, and whether it starts working at once. */
+  agent?: string
+  continue?: boolean
 }
 
 export type Route = ({ view: 'list' } & Filter) | ({ view: 'session'; id: string } & Place)
@@ -26,9 +29,10 @@ export function listLink({ project, agent, archived, q }: Filter = {}): string {
   return `#/${queryString({ project, agent, archived: archived || undefined, q })}`
 }
 
-export function sessionLink(id: string, { tab = 'conversation', message, checkpoint }: Place = {}): string {
+export function sessionLink(id: string, place: Place = {}): string {
+  const { tab = 'conversation', message, checkpoint, agent } = place
   const path = `#/session/${encodeURIComponent(id)}${tab === 'conversation' ? '' : `/${tab}`}`
-  return path + queryString({ message, checkpoint })
+  return path + queryString({ message, checkpoint, agent, continue: place.continue })
 }
 
 function parseRoute(hash: string): Route {
@@ -48,6 +52,8 @@ function parseRoute(hash: string): Route {
     tab: tabs.find((each) => each === tab),
     message: message === 'last' ? message : /^[1-9]\d*$/.test(message) ? Number(message) : undefined,
     checkpoint: given('checkpoint'),
+    agent: given('agent'),
+    continue: given('continue') === undefined ? undefined : given('continue') === 'true',
   }
 }
 

@@ -6,6 +6,7 @@ import { type SavedTopic, storeTopic } from '../../handoff/save-topic.ts'
 import { TopicNotes, wantsTopic } from '../../handoff/topics/notes.ts'
 import { type TopicView, viewTopic } from '../../handoff/topics/topics.ts'
 import { type MarkNeeds, markCheckpoint } from '../../history/checkpoints/mark.ts'
+import { resolveMoment } from '../../history/checkpoints/resolve.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { omissionsOf } from '../../model/snapshot.ts'
 import { oneLine } from '../../model/text.ts'
@@ -62,3 +63,13 @@ function viewSaved({ topic, problems }: SavedTopic, home: Home): SavedTopicView 
   const firstStep = oneLine(topic.body.howToResume, 400)
   return { ...viewTopic(topic), problems, location: topic.file ?? home.database, firstStep }
 }
+
+export const findCheckpoint = operation({
+  method: 'GET',
+  summary: "Say which checkpoint of a session's thread a restore's `at` would mean",
+  input: Reference.extend({ at: z.string().min(1).describe("A checkpoint's id, its prefix or its title.") }),
+  async run(needs: LookupNeeds, { at, ...reference }) {
+    const { session, checkpoint } = await resolveMoment(needs, reference, at)
+    return { id: checkpoint?.id, sessionId: session.id }
+  },
+})

@@ -3,7 +3,7 @@ import type { z } from 'zod'
 import { addToJournal, complete, journal, status } from './attention.ts'
 import { backup } from './backup.ts'
 import { agentChoices, agentNames, lineage, overview, pageLink, revision } from './browsing.ts'
-import { checkpoint } from './checkpoint.ts'
+import { checkpoint, findCheckpoint } from './checkpoint.ts'
 import { context, contextCheckout, contextHistory, contextProjectList, contextSave, ledgerAppend } from './context.ts'
 import { conversation } from './conversation.ts'
 import { allowances, endRun, followRun, planRun } from './failover.ts'
@@ -51,6 +51,7 @@ export const operations = {
   diff,
   drift,
   'checkpoint-changes': checkpointChanges,
+  'find-checkpoint': findCheckpoint,
   rewind,
   undo,
   redo,

@@ -17,6 +17,7 @@ export const rewind = operation({
       "The caller's directory, where another machine's project is looked for first.",
     ),
     dryRun: Flag.optional().describe('Only say what would change.'),
+    fingerprint: z.string().optional().describe('That of a dry run: refuse if the files have changed since.'),
   }),
   async run(needs: RewindNeeds & { notes: PendingHints }, { checkpoint: reference, ...options }) {
     const { cwd, dir } = options

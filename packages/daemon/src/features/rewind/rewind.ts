@@ -9,9 +9,11 @@ import { locateCheckpoint, type Whereabouts } from '../../history/imported-proje
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import { recogniseProject } from '../../history/projects/recognise.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
+import { digestOf } from '../../model/hash.ts'
 import { below, joinSnapshots } from '../../model/repositories.ts'
 import type { Snapshot } from '../../model/snapshot.ts'
 import type { Exclusion } from '../../system/exclusion.ts'
+import { refusal } from '../../system/git/refusal.ts'
 import { validateSnapshot } from '../../system/git/validate-snapshot.ts'
 import { recordBases } from '../../system/store/bases.ts'
 import { addCheckpoint } from '../../system/store/checkpoints.ts'
@@ -22,6 +24,7 @@ import { sessionById } from '../../system/store/sessions.ts'
 import { putSnapshot } from '../../system/store/snapshots.ts'
 import type { LeftAlone } from './file-plan.ts'
 import { type HeadMove, isStill, moveHead, planCheckout, planWayBack, requireFetched } from './head.ts'
+import { linesOf, slotOf } from './index-plan.ts'
 import { momentOf } from './moment.ts'
 import { sessionsOpenIn } from './open-sessions.ts'
 import { protectOwnWork, type Superseded, sparingOwnFiles } from './own-work.ts'
@@ -46,10 +49,14 @@ export interface Rewinding {
   warnings: string[]
   /** Only a checkout and its undo move HEAD. */
   head?: HeadMove
+  /** Names these changes, and the files that they replace. */
+  fingerprint: string
 }
 
 interface Manner {
   dryRun?: boolean
+  /** That of a dry run. Nothing is changed unless it still holds. */
+  fingerprint?: string
   /** Also get onto the checkpoint's branch and commit, and replace no uncommitted work but this. */
   checkOut?: { superseded: Superseded; command: string }
 }
@@ -58,21 +65,21 @@ interface Manner {
 export async function rewindTo(
   needs: RewindNeeds,
   checkpoint: Checkpoint,
-  { dryRun, checkOut, ...whereabouts }: Whereabouts & Manner = {},
+  { dryRun, checkOut, fingerprint, ...whereabouts }: Whereabouts & Manner = {},
 ): Promise<Rewinding> {
   await recogniseProject(needs, sessionById(needs.db, checkpoint.session)?.project)
   const snapshot = requireSnapshot(needs.db, checkpoint)
   const dir = await locateCheckpoint(needs, checkpoint, snapshot.root, whereabouts)
   const commits = dir ? await waitingCommits(needs, keptOrigin(needs.db, checkpoint.session), snapshot, dir) : undefined
-  if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun, checkOut })
+  if (!commits) return rewindTree(needs, checkpoint, snapshot, { dir, dryRun, checkOut, fingerprint })
 
   // A rehearsal comes first, so that a refusal leaves the commits out as well.
   let outcome = await seeingCommits(needs, commits, (needs) =>
-    rewindTree(needs, checkpoint, snapshot, { dir, dryRun: true, checkOut }),
+    rewindTree(needs, checkpoint, snapshot, { dir, dryRun: true, checkOut, fingerprint }),
   )
   if (!dryRun) {
     await commits.bring()
-    outcome = await rewindTree(needs, checkpoint, snapshot, { dir, checkOut })
+    outcome = await rewindTree(needs, checkpoint, snapshot, { dir, checkOut, fingerprint })
   }
   if (checkOut) return outcome
   const how = `To get onto them afterwards: \`git switch -c NAME && git reset --soft ${commits.base}\`.`
@@ -83,7 +90,7 @@ async function rewindTree(
   needs: RewindNeeds,
   checkpoint: Checkpoint,
   snapshot: Snapshot,
-  { dir, dryRun, checkOut }: Manner & { dir?: string },
+  { dir, dryRun, checkOut, fingerprint: previewed }: Manner & { dir?: string },
 ): Promise<Rewinding> {
   const { db, env, recorder } = needs
   const { root, trees, leftAlone: skipped } = await treesToRewind(needs, snapshot, dir)
@@ -115,7 +122,10 @@ async function rewindTree(
     ]
     const changes = planned.flatMap(({ path, plan }) => below(path, changesOf(plan)))
     const leftAlone = [...notHeld, ...skipped, ...planned.flatMap(({ path, plan }) => below(path, plan.leftAlone))]
-    const outcome = { checkpoint: checkpoint.id, root, changes, leftAlone, warnings, head }
+    const fingerprint = digestOf([checkpoint.id, root, changes, head, planned.map(({ plan }) => replacedBy(plan))])
+    if (previewed !== undefined && previewed !== fingerprint)
+      throw refusal('the files are no longer as the preview found them.', 'Look at a new preview, and confirm that.')
+    const outcome = { checkpoint: checkpoint.id, root, changes, leftAlone, warnings, head, fingerprint }
     const isDone = checkOut && !head && changes.length === 0 && !unfinished
     if (isDone && !dryRun) recordBases(db, root, checkpoint)
     if (dryRun || isDone) return { ...outcome, undoCheckpoint: null }
@@ -227,6 +237,14 @@ function changesOf({ files, restaged }: Plan): Rewinding['changes'] {
   for (const { path, before, after } of files.steps)
     actions.set(path, after ? (before ? 'overwrite' : 'create') : 'delete')
   return Array.from(actions, ([path, action]) => ({ path, action })).sort((a, b) => (a.path < b.path ? -1 : 1))
+}
+
+function replacedBy({ present, files, restaged }: Plan): unknown[] {
+  return [
+    present.snapshot.head,
+    files.steps.map(({ before }) => [before?.hash, before?.mode]),
+    restaged.map((path) => linesOf(slotOf(present, path))),
+  ]
 }
 
 function agentsAtWork(db: Database, root: string, trees: readonly Tree[]): string[] {
