@@ -1,4 +1,5 @@
 import { expandPath } from '@handshake/core/environment'
+import type { FileChange } from '@handshake/daemon/history/drift/compare'
 import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { renderDrift, renderPatch, unknownLine } from '../terminal/drift.ts'
@@ -17,7 +18,7 @@ export const diff: Register = (program, { connect, cwd, env, terminal }) => {
       const drift = await (await connect()).get('diff', { session, cwd, dir: dir && expandPath(dir, env), ...options })
       if (json) return terminal.json(drift)
       if (drift.patch !== undefined) {
-        printPatch(terminal, drift.patch)
+        printPatch(terminal, drift.patch, drift.changed)
         for (const unknown of drift.unknown) terminal.note(unknownLine(unknown))
         return
       }
@@ -30,6 +31,6 @@ export const diff: Register = (program, { connect, cwd, env, terminal }) => {
 }
 
 /** A pipe or a file gets the exact bytes, which `git apply` needs. */
-function printPatch(terminal: Terminal, patch: string): void {
-  if (patch) terminal.print(process.stdout.isTTY ? renderPatch(terminal.paint, patch) : patch.slice(0, -1))
+function printPatch(terminal: Terminal, patch: string, changed: FileChange[]): void {
+  if (patch) terminal.print(process.stdout.isTTY ? renderPatch(terminal.paint, patch, changed) : patch.slice(0, -1))
 }

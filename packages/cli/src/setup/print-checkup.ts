@@ -1,6 +1,7 @@
+import { sizeWords } from '@handshake/core/size'
 import type { Cli } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
-import { age, count, sizeWords } from '../terminal/words.ts'
+import { age, count } from '../terminal/words.ts'
 import type { AgentCheckup, Checkup } from './checkup.ts'
 import type { Finding } from './findings.ts'
 

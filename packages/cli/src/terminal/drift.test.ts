@@ -28,3 +28,11 @@ test('a patch on a terminal has no escape sequences and no encoded bytes', () =>
   const patch = '+\x1b[31mred\r\nGIT binary patch\nliteral 1\nIcmZPo000310RR91\n\nliteral 0\nHcmV?d00001\n\n+after\n'
   expect(renderPatch(paint, patch)).toBe('+red\nBinary files differ\n+after')
 })
+
+test('a patch on a terminal has a rename in place of its deletion and its addition', () => {
+  const patch = ['diff --git a/new b/new\n+a\n', 'diff --git "a/o d" "b/o d"\n-a\n', 'diff --git a/z b/z\n+z\n'].join(
+    '',
+  )
+  const changed = [{ path: 'new', renamed: { from: 'o d', patch: 'rename to new\n' } }]
+  expect(renderPatch(paint, patch, changed)).toBe('rename to new\ndiff --git a/z b/z\n+z')
+})

@@ -1,9 +1,10 @@
+import { sizeWords } from '@handshake/core/size'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from '../cli.ts'
 import { shortPath } from '../setup/file-changes.ts'
 import { cleanLine } from './clean.ts'
 import { type Column, printTable } from './table.ts'
-import { count, sizeWords } from './words.ts'
+import { count } from './words.ts'
 
 type Report = Api['storage']['output'] & Partial<Api['prune-storage']['output']>
 type Project = Report['projects'][number]

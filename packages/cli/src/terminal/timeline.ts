@@ -1,7 +1,7 @@
 import type { TimelineEntry } from '@handshake/daemon/history/checkpoints/timeline'
 import { oneLine } from '@handshake/daemon/model/text'
 import { cleanLine } from './clean.ts'
-import { commitLine, fileLine, firstOf, unknownLine } from './drift.ts'
+import { commitLine, fileLines, firstOf, unknownLine } from './drift.ts'
 import type { Terminal } from './terminal.ts'
 import { age } from './words.ts'
 
@@ -45,7 +45,7 @@ function renderEntry({ paint, columns }: Terminal, entry: TimelineEntry, standIn
   const label = title ? paint('bold', fitted(title)) : fitted(prompt ?? '') || standIn
 
   const subjects = commits.map((commit) => `commit    ${commitLine(paint, commit)}`)
-  const files = (changed ?? []).map((file) => fileLine(paint, file))
+  const files = fileLines(paint, changed ?? [])
   const limits = unknown.filter(({ path }) => path === null).map((limit) => `Not compared: ${unknownLine(limit)}`)
   const details = [
     ...(title && prompt ? [`Prompt: ${fitted(prompt)}`] : []),

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact'
 import { useMemo } from 'preact/hooks'
-import type { Drift, FileChange } from '../../src/history/drift/compare.ts'
+import type { Drift } from '../../src/history/drift/compare.ts'
+import { nameOfChange, notesOn, type ShownChange, shownChanges } from '../../src/history/drift/shown.ts'
 import { useQuery } from '../data/resource.ts'
 import { Diff } from '../text/diff.tsx'
 import { languageOf } from '../text/highlight.tsx'
-import { filesOf } from '../text/patch.ts'
+import { filesOf, type Line } from '../text/patch.ts'
 import { Fold } from '../ui/fold.tsx'
 import { Loaded } from '../ui/states.tsx'
 
@@ -15,48 +16,69 @@ export function Changes({ checkpoint }: { checkpoint: string }): JSX.Element {
   return (
     <Loaded from={useQuery('checkpoint-changes', { checkpoint }, { live: false })}>
       {({ changes }) =>
-        changes ? <Files drift={changes} /> : <p class="muted">The first snapshot has nothing to be compared with.</p>
+        changes ? (
+          <DriftView drift={changes} />
+        ) : (
+          <p class="muted">The first snapshot has nothing to be compared with.</p>
+        )
       }
     </Loaded>
   )
 }
 
-function Files({ drift: { changed, unknown, patch = '' } }: { drift: Drift }): JSX.Element {
-  const patched = useMemo(() => Map.groupBy(filesOf(patch), ({ path }) => path), [patch])
+/** The files of a comparison, with their lines if it has a patch. */
+export function DriftView({ drift }: { drift: Pick<Drift, 'changed' | 'unknown' | 'patch'> }): JSX.Element {
+  const { changed, unknown, patch } = drift
+  const patched = useMemo(() => Map.groupBy(filesOf(patch ?? ''), ({ path }) => path), [patch])
+  const listed = new Set(changed.map(({ path }) => path))
+
+  function linesOf(file: ShownChange): Line[] {
+    if (file.content?.kind === 'line-endings' || (file.content?.kind === 'symlink' && !file.mode)) return []
+    const parts = file.change === 'renamed' ? filesOf(file.patch ?? '') : patched.get(file.path)
+    return parts?.flatMap(({ lines }) => lines) ?? []
+  }
+
   return (
-    <>
-      {changed.map((file, at) => {
-        const lines = patched.get(file.path)?.flatMap((each) => each.lines) ?? []
-        const summary = (
-          <>
-            <code class="clip">{file.path}</code>
-            {file.change !== 'modified' && <span class="pill">{file.change}</span>}
-            <LineCounts files={[file]} />
-          </>
-        )
-        return (
-          <div key={file.path} class="file">
-            <Fold summary={summary} startOpen={at < FILES_OPEN}>
-              {lines.length > 0 ? (
-                <Diff lines={lines} language={languageOf(file.path)} />
-              ) : (
-                <p class="muted">No lines to show</p>
-              )}
-            </Fold>
-          </div>
-        )
-      })}
-      {unknown.map(({ path, reason }) => (
-        <p key={path} class="muted">
-          Not compared: {path && <code>{path}</code>} {reason}
-        </p>
+    <div class="files">
+      {shownChanges(changed).map((file, at) => (
+        <File key={file.path} file={file} lines={linesOf(file)} startOpen={at < FILES_OPEN} />
       ))}
+      {unknown
+        .filter(({ path }) => path === null || !listed.has(path))
+        .map(({ path, reason }) => (
+          <p key={path ?? reason} class="muted">
+            Not compared: {path && <code>{path}</code>} {reason}
+          </p>
+        ))}
       {changed.length + unknown.length === 0 && <p class="muted">No files changed</p>}
-    </>
+    </div>
   )
 }
 
-export function LineCounts({ files }: { files: FileChange[] }): JSX.Element {
+function File({ file, lines, startOpen }: { file: ShownChange; lines: Line[]; startOpen: boolean }): JSX.Element {
+  const notes = notesOn(file)
+  const heading = (
+    <>
+      <code>{nameOfChange(file)}</code>
+      {file.change !== 'modified' && <span class="pill">{file.change}</span>}
+      {notes.length > 0 && <span class="file-note">{notes.join('; ')}</span>}
+      <LineCounts files={[file]} />
+    </>
+  )
+  return (
+    <div class="file">
+      {lines.length > 0 ? (
+        <Fold summary={<span class="file-heading">{heading}</span>} startOpen={startOpen}>
+          <Diff lines={lines} language={languageOf(file.path)} />
+        </Fold>
+      ) : (
+        <p class="file-heading">{heading}</p>
+      )}
+    </div>
+  )
+}
+
+export function LineCounts({ files }: { files: Pick<ShownChange, 'added' | 'removed'>[] }): JSX.Element {
   const sum = (side: 'added' | 'removed'): number => files.reduce((total, file) => total + (file[side] ?? 0), 0)
   return (
     <span class="line-counts">

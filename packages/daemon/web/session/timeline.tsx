@@ -1,6 +1,7 @@
 import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
+import { shownChanges } from '../../src/history/drift/shown.ts'
 import { sessionLink } from '../shell/route.ts'
 import { counted } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'
@@ -94,8 +95,8 @@ function Entry({
           startOpen={startOpen}
           summary={
             <>
-              {changed ? `${counted(changed.length, 'file')} changed` : 'Changes'}
-              {changed && <LineCounts files={changed} />}
+              {changed ? `${counted(shownChanges(changed).length, 'file')} changed` : 'Changes'}
+              {changed && <LineCounts files={shownChanges(changed)} />}
             </>
           }
         >

@@ -5,9 +5,12 @@ import { filesOf, linesOfEdit } from './patch.ts'
 const side = (text) => ({ mode: 0o100644, bytes: Buffer.from(text) })
 const patchOf = (path, before, after) => formatPatch({ path, before: side(before), after: side(after) }, '0'.repeat(40))
 
-test.each(['src/a.ts', 'a b/c d.txt', 'naïve "name".txt'])('the path %s is read back from a patch', (path) => {
-  expect(filesOf(patchOf(path, 'a\n', 'b\n')).map((file) => file.path)).toEqual([path])
-})
+test.each(['src/a.ts', 'a b/c d.txt', 'naïve "name".txt', '100% 日本\\x\t.md', 'caf\udce9'])(
+  'the path %s is read back from a patch',
+  (path) => {
+    expect(filesOf(patchOf(path, 'a\n', 'b\n')).map((file) => file.path)).toEqual([path])
+  },
+)
 
 test('content that looks like a header stays in its file, with its line numbers', () => {
   const files = filesOf(patchOf('a', '-- a/x\n', 'diff --git a/x b/x\n') + patchOf('b', '\0', '\0\0'))

@@ -32,10 +32,15 @@ export function filesOf(patch: string): PatchedFile[] {
 function pathIn(names: string): string {
   const name = names.slice((names.length + 1) / 2)
   if (!name.startsWith('"')) return name.slice(2)
-  return name.slice(3, -1).replace(/(?:\\[0-7]{3})+|\\(["\\])/g, (run, literal?: string) => {
-    const bytes = run.split('\\').slice(1)
-    return literal ?? new TextDecoder().decode(Uint8Array.from(bytes, (octal) => Number.parseInt(octal, 8)))
-  })
+  const bytes = name
+    .slice(3, -1)
+    .replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(Number.parseInt(octal, 8)))
+  try {
+    return decodeURIComponent(bytes.replace(/[%\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`))
+  } catch {
+    // As `pathFromBytes` names a file that is not UTF-8.
+    return bytes.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)))
+  }
 }
 
 function numbered(hunks: string[]): Line[] {

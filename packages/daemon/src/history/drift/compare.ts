@@ -2,25 +2,21 @@ import { setImmediate } from 'node:timers/promises'
 import type { Snapshot } from '../../model/snapshot.ts'
 import { missingCommits, SHA1_LENGTH } from '../../system/git/objects.ts'
 import { type Commits, commitsBetween, NO_COMMITS } from './commits.ts'
-import { contentComparer, type Side, type Sources } from './contents.ts'
-import { countMarked, type Hunk, isBinary, shortestHunks } from './lines.ts'
+import { contentComparer, type Sources } from './contents.ts'
+import { differenceOf, type FileChange, hunksOf, isAtHand, type Sides } from './file-change.ts'
 import { formatPatch } from './patch.ts'
+import { type Candidate, findRenames } from './renames.ts'
 import { type Pair, pairsOf, type Unknown } from './versions.ts'
+
+export type { FileChange }
 
 const COUNTING_MS = 500
 const PATCHING_MS = 5000
+const RENAMES_MS = 500
 /** How long one file's diff may hold up the daemon. */
 const FILE_MS = 250
 const MAX_PATCH_LENGTH = 32 * 1024 * 1024
 const SHA1_SAMPLE = '0'.repeat(SHA1_LENGTH)
-
-export interface FileChange {
-  path: string
-  change: 'added' | 'modified' | 'deleted'
-  /** Lines. Null for a binary file, and where they were not counted. */
-  added: number | null
-  removed: number | null
-}
 
 /** How a worktree differs between two moments. */
 export interface Drift extends Commits {
@@ -44,6 +40,9 @@ export interface CompareOptions {
   /** Whether a file that the later snapshot lacks is there all the same, where git does not look. */
   isHidden?(path: string): Promise<boolean>
 }
+
+/** A file that only one side has. */
+type Unpaired = Candidate & { file: FileChange }
 
 type Files = Pick<Drift, 'changed' | 'unknown' | 'patch'>
 
@@ -94,6 +93,7 @@ async function compareFiles(
   const deadline = Date.now() + (options.patch ? PATCHING_MS : COUNTING_MS)
   const changed: FileChange[] = []
   const unknown: Unknown[] = []
+  const [deleted, added]: [Unpaired[], Unpaired[]] = [[], []]
   let patch = ''
 
   for (const pair of pairs) {
@@ -105,27 +105,45 @@ async function compareFiles(
       unknown.push({ path, reason: after ? 'its content is past the limits of a snapshot' : 'ignored by git' })
       continue
     }
-    const atHand = isAtHand(before) && isAtHand(after)
-    const hunks = atHand ? hunksOf(before?.bytes, after?.bytes, Math.min(deadline, Date.now() + FILE_MS)) : undefined
-    changed.push({ path, change: before ? (after ? 'modified' : 'deleted') : 'added', ...lineCounts(hunks) })
+    const hunks = hunksOf({ before, after }, Math.min(deadline, Date.now() + FILE_MS))
+    const change = before ? (after ? 'modified' : 'deleted') : 'added'
+    const file: FileChange = { path, change, ...differenceOf({ before, after }, hunks) }
+    changed.push(file)
+    if (!after) deleted.push({ path, file, side: () => weigh(pair).before })
+    if (!before) added.push({ path, file, side: () => weigh(pair).after })
 
     if (!options.patch) continue
-    if (atHand && patch.length < MAX_PATCH_LENGTH) patch += formatPatch({ path, before, after, hunks }, sampleId)
-    else unknown.push({ path, reason: 'left out of the patch: too large, in LFS, or a submodule' })
+    if (isAtHand(before) && isAtHand(after)) {
+      if (patch.length < MAX_PATCH_LENGTH) {
+        patch += formatPatch({ path, before, after, hunks }, sampleId)
+        continue
+      }
+      file.cut = true
+    }
+    unknown.push({ path, reason: 'left out of the patch: too large, in LFS, or a submodule' })
+  }
+
+  const renames = await findRenames(deleted, added, Date.now() + RENAMES_MS)
+  const renamesDeadline = Math.max(deadline, Date.now() + RENAMES_MS)
+  for (const [to, from] of renames) {
+    await setImmediate()
+    const sides = { before: from.side(), after: to.side() }
+    to.file.renamed = renameOf(from.path, to.path, sides, renamesDeadline, options.patch ? sampleId : undefined)
   }
   return options.patch ? { changed, unknown, patch } : { changed, unknown }
 }
 
-function isAtHand(side: Side | undefined): side is (Side & { bytes: Buffer }) | undefined {
-  return side === undefined || side.bytes !== undefined
-}
-
-function hunksOf(before: Buffer | undefined, after: Buffer | undefined, deadline: number): Hunk[] | undefined {
-  if ([before, after].some((bytes) => bytes && isBinary(bytes))) return undefined
-  return shortestHunks(before?.toString() ?? '', after?.toString() ?? '', deadline)
-}
-
-function lineCounts(hunks: Hunk[] | undefined): Pick<FileChange, 'added' | 'removed'> {
-  const lines = hunks?.flatMap((hunk) => hunk.lines)
-  return lines ? { added: countMarked('+', lines), removed: countMarked('-', lines) } : { added: null, removed: null }
+/** With a patch if there is a `sampleId`. */
+function renameOf(
+  from: string,
+  path: string,
+  sides: Sides,
+  deadline: number,
+  sampleId?: string,
+): FileChange['renamed'] {
+  const { before, after } = sides
+  const hunks = hunksOf(sides, Math.min(deadline, Date.now() + FILE_MS))
+  const patch =
+    sampleId && isAtHand(before) && isAtHand(after) && formatPatch({ from, path, before, after, hunks }, sampleId)
+  return { from, ...differenceOf(sides, hunks), ...(patch && { patch }) }
 }

@@ -22,6 +22,9 @@ export interface Side {
   mode: number
   size?: number
   bytes?: Buffer
+  /** Of a committed blob, or of a submodule's commit. */
+  oid?: string
+  inLfs?: boolean
 }
 
 export interface Weighed {
@@ -42,7 +45,7 @@ export async function contentComparer({ git, stored }: Sources, pairs: Pair[]): 
 
   function sideOf(version: FileVersion): Side {
     const { mode } = version
-    if (version.kind === 'committed') return { mode, ...committed.get(version.oid) }
+    if (version.kind === 'committed') return { mode, oid: version.oid, ...committed.get(version.oid) }
     return { mode, size: version.size, bytes: version.hash ? stored(version.hash) : undefined }
   }
 
@@ -108,7 +111,7 @@ async function readCommitted(git: Git, pairs: readonly Pair[]): Promise<Map<stri
   }
   for await (const [oid, bytes] of readBlobs(git, wanted)) {
     const sizeInLfs = LFS_POINTER.exec(bytes.toString('latin1', 0, MAX_POINTER_BYTES))?.[1]
-    contents.set(oid, sizeInLfs ? { size: Number(sizeInLfs) } : { size: bytes.length, bytes })
+    contents.set(oid, sizeInLfs ? { size: Number(sizeInLfs), inLfs: true } : { size: bytes.length, bytes })
   }
   return contents
 }

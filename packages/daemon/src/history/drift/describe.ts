@@ -1,10 +1,16 @@
 import { oneLine } from '../../model/text.ts'
-import type { Drift, FileChange, Moves } from './compare.ts'
+import type { Drift, Moves } from './compare.ts'
+import { nameOfChange, type ShownChange, shownChanges } from './shown.ts'
 
 const COMMITS_NAMED = 5
 const FILES_NAMED = 10
 const NAME_LENGTH = 120
-const CHANGES: Record<FileChange['change'], string> = { modified: 'Modified', added: 'Added', deleted: 'Deleted' }
+const CHANGES: Record<ShownChange['change'], string> = {
+  modified: 'Modified',
+  added: 'Added',
+  deleted: 'Deleted',
+  renamed: 'Renamed',
+}
 
 /** Whether anything is known to differ. What could not be compared does not count. */
 export function hasDrifted(drift: Drift): boolean {
@@ -36,8 +42,9 @@ export function describeDrift(drift: Drift): string[] {
   if (!hasDrifted(drift)) return []
   const { commits, commitCount, changed, unknown } = drift
   const subjects = commits.map(({ id, subject }) => `${id.slice(0, 7)} ${subject}`)
+  const shown = shownChanges(changed)
   const files = Object.entries(CHANGES).flatMap(([kind, label]) => {
-    const paths = changed.filter(({ change }) => change === kind).map(({ path }) => path)
+    const paths = shown.filter(({ change }) => change === kind).map(nameOfChange)
     return listed(`${label} since`, paths, FILES_NAMED)
   })
   const uncompared = unknown.flatMap(({ path }) => path ?? [])

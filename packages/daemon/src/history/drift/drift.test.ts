@@ -1,5 +1,15 @@
 import { execFileSync } from 'node:child_process'
-import { chmodSync, cpSync, existsSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
@@ -15,6 +25,7 @@ import { openDatabase } from '../../system/store/database.ts'
 import { compareSnapshots, type Drift } from './compare.ts'
 import { describeDrift } from './describe.ts'
 import { type DriftOptions, driftOf } from './drift.ts'
+import { nameOfChange, notesOn, shownChanges } from './shown.ts'
 
 /** Takes a snapshot, and gives the way to compare it with the tree later on. */
 async function mark(root: string, settings = '') {
@@ -192,4 +203,89 @@ test.each(['sha1', 'sha256'])('git apply takes the patch in a %s repository', as
   expect(unknown).toEqual([])
   execFileSync('git', ['apply'], { cwd: copy, input: patch, stdio: 'pipe' })
   expect(listing(copy)).toEqual(listing(repo.root))
+})
+
+describe('a change says what it is', () => {
+  const told = ({ changed }: Drift) =>
+    shownChanges(changed).map((file) => [file.change, nameOfChange(file), ...notesOn(file)].join(' | '))
+
+  test('where it has no lines to show', async () => {
+    const repo = scratchRepository({
+      binary: '\0a',
+      'was empty': '',
+      script: 'a\n',
+      ends: 'a\nb\n',
+      retyped: 'a\n',
+      long: numbered(3000, 'a'),
+    })
+    const commitSubmodule = (digit: string) => {
+      repo.git('update-index', '--add', '--cacheinfo', `160000,${digit.repeat(40)},module`)
+      repo.git('commit', '-qm', 'Move the submodule')
+    }
+    mkdirSync(repo.at('module'))
+    commitSubmodule('1')
+    const { drift } = await mark(repo.root, '[snapshots]\nmax_file_mb = 1\n')
+    commitSubmodule('2')
+    repo.write('binary', `\0${'b'.repeat(1999)}`)
+    repo.write('empty', '')
+    repo.write('ends', 'a\r\nb\r\n')
+    repo.write('huge', 'x'.repeat(2_000_000))
+    repo.write('long', numbered(3000, 'b'))
+    writeFileSync(repo.at('latin'), Buffer.from('café\n', 'latin1'))
+    chmodSync(repo.at('script'), 0o755)
+    for (const path of ['was empty', 'retyped']) rmSync(repo.at(path))
+    for (const path of ['link', 'retyped']) symlinkSync('script', repo.at(path))
+    expect(told(await drift({ patch: true }))).toEqual([
+      'modified | binary | binary file, 2 B → 2 KB',
+      'added | empty | empty file',
+      'modified | ends | line endings only, LF → CRLF',
+      'added | huge | too large to show, 2 MB',
+      'added | latin | text that is not UTF-8, 5 B',
+      'added | link | symbolic link, to script',
+      'modified | long | too many changes to count',
+      'modified | module | submodule, at 1111111 → at 2222222',
+      'modified | retyped | symbolic link, a file → to script',
+      'modified | script | mode 100644 → 100755, now executable',
+      'deleted | was empty | empty file',
+    ])
+  })
+
+  test('a rename is one change with its own lines, and keeps its two rows and their patch', async () => {
+    const [odd, twin] = ['naïve "b".txt', numbered(5, 'twin')]
+    const repo = scratchRepository({
+      'a b.txt': numbered(40, 'line'),
+      logo: '\0a',
+      'x/one': twin,
+      'x/two': twin,
+      other: 'a\n',
+    })
+    const { drift } = await mark(repo.root)
+    for (const path of ['a b.txt', 'other', 'x']) rmSync(repo.at(path), { recursive: true })
+    repo.write(odd, numbered(40, 'line').replace('line 20', 'changed'))
+    renameSync(repo.at('logo'), repo.at('mark'))
+    repo.write('y/two', twin)
+    repo.write('unrelated', 'b\n')
+    const found = await drift({ patch: true })
+    expect(told(found)).toEqual([
+      'renamed | logo → mark',
+      `renamed | a b.txt → ${odd}`,
+      'deleted | other',
+      'added | unrelated',
+      'deleted | x/one',
+      'renamed | x/two → y/two',
+    ])
+    expect(files(found)).toEqual(
+      expect.arrayContaining([
+        ['deleted', 'a b.txt', 0, 40],
+        ['added', odd, 40, 0],
+      ]),
+    )
+    expect(found.patch).not.toContain('rename from')
+    expect(describeDrift(found).at(-1)).toContain('Renamed since: logo → mark')
+
+    const { renamed } = found.changed.find(({ path }) => path === odd)
+    expect(renamed).toMatchObject({ added: 1, removed: 1 })
+    execFileSync('git', ['apply', '--cached'], { cwd: repo.root, input: renamed.patch })
+    expect(repo.git('show', `:${odd}`)).toContain('changed')
+  })
 })

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer'
 import { deflateSync } from 'node:zlib'
-import { pathBytes } from '../../model/snapshot.ts'
 import { LINK_MODE } from '../../system/git/modes.ts'
 import { blobIdOf } from '../../system/git/objects.ts'
 import { type Hunk, isBinary, replacingHunk } from './lines.ts'
+import { headerOf, quoted } from './patch-names.ts'
 
 const BASE_85 = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~'
 /** The letters that give the number of bytes on a line of a binary patch, from 1 up. */
@@ -12,6 +12,8 @@ const EMPTY = Buffer.alloc(0)
 
 export interface PatchedFile {
   path: string
+  /** Its earlier path, if it was renamed. */
+  from?: string
   before?: { mode: number; bytes: Buffer }
   after?: { mode: number; bytes: Buffer }
   /** Without them, the whole text is replaced. */
@@ -19,12 +21,13 @@ export interface PatchedFile {
 }
 
 /** One file's part of a patch for `git apply`, in a repository whose ids look like `sampleId`. */
-export function formatPatch({ path, before, after, hunks }: PatchedFile, sampleId: string): string {
+export function formatPatch({ path, from = path, before, after, hunks }: PatchedFile, sampleId: string): string {
   if (before && after && (before.mode === LINK_MODE) !== (after.mode === LINK_MODE)) {
     return formatPatch({ path, before }, sampleId) + formatPatch({ path, after }, sampleId)
   }
-  const [oldName, newName] = [quoted(`a/${path}`), quoted(`b/${path}`)]
-  const header = [`diff --git ${oldName} ${newName}`, ...modeLines(before?.mode, after?.mode)]
+  const [oldName, newName] = [quoted(`a/${from}`), quoted(`b/${path}`)]
+  const renaming = from === path ? [] : [`rename from ${quoted(from)}`, `rename to ${quoted(path)}`]
+  const header = [headerOf(path, from), ...modeLines(before?.mode, after?.mode), ...renaming]
   const [oldBytes, newBytes] = [before?.bytes ?? EMPTY, after?.bytes ?? EMPTY]
   if (oldBytes.equals(newBytes)) return joined(header)
 
@@ -43,13 +46,6 @@ export function formatPatch({ path, before, after, hunks }: PatchedFile, sampleI
 
 function joined(lines: readonly string[]): string {
   return `${lines.join('\n')}\n`
-}
-
-function quoted(name: string): string {
-  if (/^[!#-[\]-~]+$/.test(name)) return name
-  const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`
-  const bytes = pathBytes(name).toString('latin1')
-  return `"${bytes.replace(/[^ -~]|["\\]/g, octal)}"`
 }
 
 function modeLines(before: number | undefined, after: number | undefined): string[] {
