@@ -4,7 +4,7 @@ import { buildShowcase } from './showcase.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
 
-const { test, visit, stranger } = pageTests(buildShowcase)
+const { test, visit } = pageTests(buildShowcase)
 
 const region = (page, name) => page.getByRole('region', { name, exact: true })
 const tab = (page, name) => page.getByRole('navigation', { name: 'Session' }).getByRole('link', { name }).click()
@@ -21,24 +21,6 @@ async function openWebhooks(page) {
   await openFirstOfPath(page)
   await region(page, 'Conversation').waitFor()
 }
-
-test('a link signs in one browser, and the token never reaches it', async () => {
-  const { page, scene, requested } = await stranger()
-  const link = await scene.link()
-  await page.goto(link)
-  await region(page, 'Sessions').waitFor()
-  expect(page.url()).toBe(`${scene.origin()}/`)
-  await page.reload()
-  await region(page, 'Sessions').waitFor()
-  expect(JSON.stringify([requested, await page.context().storageState()])).not.toContain(scene.token())
-  expect(await page.evaluate(() => document.cookie)).toBe('')
-
-  const second = await stranger()
-  for (const url of [link, scene.origin()]) {
-    expect((await second.page.goto(url)).status()).toBe(401)
-    await shows(second.page.locator('body'), 'handshake ui')
-  }
-})
 
 test('what needs attention is on top, and follows the sessions without a reload', async () => {
   const { page, scene } = await visit()

@@ -18,8 +18,8 @@ export function pageTests(build: () => Scene | Promise<Scene>) {
     afterAll(() => Promise.all([browser?.close(), scene?.close()]))
   }
 
-  /** A new browser profile. The test fails if its page throws, or asks anyone but the daemon for anything. */
-  async function stranger(options?: BrowserContextOptions) {
+  /** A new browser profile. The test fails if its page throws, or asks anyone but the daemon and `others`. */
+  async function stranger(options?: BrowserContextOptions, ...others: string[]) {
     const context = await browser.newContext({ viewport: { width: 1600, height: 900 }, ...options })
     context.setDefaultTimeout(20_000)
     const page = await context.newPage()
@@ -29,14 +29,14 @@ export function pageTests(build: () => Scene | Promise<Scene>) {
     onTestFinished(async () => {
       await context.close()
       expect(thrown).toEqual([])
-      expect(requested.filter((url) => !url.startsWith(`${origin}/`))).toEqual([])
+      expect(requested.filter((url) => ![origin, ...others].includes(new URL(url).origin))).toEqual([])
     })
     return { page, scene, requested }
   }
 
-  async function visit(options?: BrowserContextOptions) {
+  async function visit(options?: BrowserContextOptions, ...others: string[]) {
     const { path } = await scene.api().post('page-link', {})
-    const visitor = await stranger(options)
+    const visitor = await stranger(options, ...others)
     await visitor.page.goto(scene.origin() + path)
     return visitor
   }
