@@ -1,4 +1,4 @@
-// Prints the figures in docs/redaction.md. With --show, also each miss and alarm.
+// Prints the figures in docs/privacy.md. With --show, also each miss and alarm.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { redact } from '../../packages/daemon/src/system/redact/redact.ts'

@@ -5,7 +5,7 @@ import type { Register } from '../cli.ts'
 export const ui: Register = (program, { connect, env, terminal }) => {
   program
     .command('ui')
-    .description('browse sessions and checkpoints in your browser')
+    .description('read, carry on and rewind sessions in your browser')
     .option('--print-url', 'print the link instead of opening it')
     .option('--json', 'print the link as JSON')
     .action(async ({ printUrl, json }) => {

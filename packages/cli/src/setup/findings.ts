@@ -136,7 +136,7 @@ export function savingFindings({
     damagedRecords > 0 &&
       warning(`${count(damagedRecords, 'damaged record')} in the agent's files.`, 'Nothing to do: the rest is saved.'),
     oversizedRecords > 0 &&
-      warning(`${count(oversizedRecords, 'record')} beyond a limit.`, 'The rest is saved. See docs/limits.md.'),
+      warning(`${count(oversizedRecords, 'record')} beyond a limit.`, 'The rest is saved. See docs/storage.md.'),
     gaps > 0 &&
       warning(
         `${count(gaps, 'gap')} in the agent's files, where a record follows one that is not there.`,
