@@ -1,4 +1,4 @@
-import { HandshakeError, isErrorCode } from '@handshake/core/errors'
+import { HandshakeError, reviveError } from '@handshake/core/errors'
 import { isObject } from '@handshake/core/files'
 import { type Answer, type Pending, send } from '@handshake/core/send'
 import type { Api, ImportProgress } from '@handshake/daemon/api/operations/index'
@@ -64,10 +64,4 @@ function failureFrom({ status, body }: Answer): HandshakeError {
     reviveError(isObject(answer) ? answer.error : undefined) ??
     new HandshakeError('INTERNAL', `The daemon answered with HTTP ${status}.`, 'See `handshake daemon logs`.')
   )
-}
-
-/** An error that the daemon wrote as JSON. */
-export function reviveError(value: unknown): HandshakeError | undefined {
-  if (!isObject(value) || !isErrorCode(value.code)) return undefined
-  return new HandshakeError(value.code, String(value.message), String(value.remedy))
 }

@@ -8,13 +8,13 @@ import {
   spawnDaemon,
 } from '@handshake/core/daemon-process'
 import type { Environment } from '@handshake/core/environment'
-import { diskFull, HandshakeError } from '@handshake/core/errors'
+import { diskFull, HandshakeError, reviveError } from '@handshake/core/errors'
 import { readStateFile } from '@handshake/core/files'
 import { holderOf } from '@handshake/core/holder'
 import { createHome, type Home } from '@handshake/core/home'
 import { family, signalAll } from '@handshake/core/process-tree'
 import { describe, type Process } from '@handshake/core/processes'
-import { type Client, createClient, reviveError } from './client.ts'
+import { type Client, createClient } from './client.ts'
 import { type DaemonState, daemonState, LOOK_EVERY, NotAnswering, raceOnceLate, unlessStuck } from './daemon-state.ts'
 
 const START_TIMEOUT = 60_000

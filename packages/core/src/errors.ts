@@ -87,6 +87,12 @@ export function isErrorCode(code: unknown): code is ErrorCode {
   return typeof code === 'string' && Object.hasOwn(errorStatuses, code)
 }
 
+/** An error that another of Handshake's processes wrote as JSON. */
+export function reviveError(value: unknown): HandshakeError | undefined {
+  const { code, message, remedy }: Record<string, unknown> = Object(value)
+  return isErrorCode(code) ? new HandshakeError(code, String(message), String(remedy)) : undefined
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

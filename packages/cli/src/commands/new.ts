@@ -1,8 +1,10 @@
 import { expandPath } from '@handshake/core/environment'
+import { ERRAND_COMMAND } from '@handshake/core/errand'
 import { shellCommand } from '@handshake/core/shell'
 import { requireTmux } from '@handshake/core/tmux'
 import { agentList } from '../arguments.ts'
 import type { Register } from '../cli.ts'
+import { runErrand } from '../lanes/carry-on.ts'
 import { PANE_COMMAND, runJob } from '../lanes/pane.ts'
 import { startLane } from '../lanes/start.ts'
 import { locations } from '../locations.ts'
@@ -53,4 +55,6 @@ export const newLane: Register = (program, cli) => {
     .action(async (file) => {
       process.exitCode = await runJob(file, env)
     })
+
+  program.command(ERRAND_COMMAND, { hidden: true }).action(() => runErrand(cli))
 }

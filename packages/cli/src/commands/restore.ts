@@ -1,10 +1,12 @@
 import { expandPath } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import type { Command } from 'commander'
+import { requireTmux } from '@handshake/core/tmux'
+import { type Command, Option } from 'commander'
 import { OPTIONAL_SESSION_HELP, wholeNumber } from '../arguments.ts'
 import type { carryOn } from '../carry-on.ts'
 import type { Cli, Register } from '../cli.ts'
 import type { Client } from '../client.ts'
+import { carryOnInLane } from '../lanes/carry-on.ts'
 import { locations } from '../locations.ts'
 import type { pick, Target } from '../picker/pick.ts'
 import { confirm } from '../terminal/confirm.ts'
@@ -28,6 +30,7 @@ interface Options {
   instructions: boolean
   dryRun?: boolean
   launch: boolean
+  lane?: string | true
   json?: boolean
 }
 
@@ -65,12 +68,16 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
     .option('--continue', 'start the agent working on the interrupted request')
     .option('--no-continue', 'only open the session, also if a limit cut it off')
     .option('--headless', 'continue without a screen, and exit when the work is done')
+    .addOption(
+      new Option('--lane [name]', 'start the agent in a new lane, in the background').conflicts(['headless', 'launch']),
+    )
     .option('--no-redact', 'leave secrets in')
     .option('--no-instructions', 'carry no instruction files, skills or mentioned files')
     .option('--dry-run', 'say what would be carried, and write nothing')
     .option('--no-launch', 'only print the command that resumes it')
-    .option('--json', 'print JSON, and do not launch')
-    .action(async (words: string[], { agent, dir, worktree, launch, json, yes, ...options }: Options) => {
+    .option('--json', 'print JSON, and launch only with --lane')
+    .action(async (words: string[], { agent, dir, worktree, launch, lane, json, yes, ...options }: Options) => {
+      if (lane !== undefined && !options.dryRun) requireTmux(env)
       const attended = terminal.interactive && !json ? interactive : undefined
       const ask = env.TERM === 'dumb' ? undefined : attended?.pick
       if (!ask && !agent && words.length === 0) throw noAgent()
@@ -105,6 +112,11 @@ function register(program: Command, cli: Cli, interactive?: Interactive): void {
             return terminal.note('Nothing was changed.')
         }
         request.session = source.id
+      }
+      if (lane !== undefined) {
+        const started = await carryOnInLane(cli, client, { ...request, name: lane === true ? undefined : lane })
+        if (json) return terminal.json({ ...started.restored, lane: started.lane })
+        return terminal.print(renderRestore(terminal, started.restored, cwd, started.lane.name))
       }
       if (attended && launch && !options.dryRun) {
         process.exitCode = await attended.carryOn(cli, client, request)

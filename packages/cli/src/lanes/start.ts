@@ -12,7 +12,14 @@ const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 const CALLERS_OWN =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE)|CLAUDECODE|CLAUDE_CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT)|CODEX_THREAD_ID)$/
 
-export type NewLane = Api['new-lane']['output']
+type Recorded = Api['new-lane']['output']
+
+export interface NewLane
+  extends Pick<Recorded, 'name' | 'cwd' | 'command'>,
+    Partial<Pick<Recorded, 'checkout' | 'env' | 'keys'>> {
+  /** The restored session that the command opens. */
+  session?: string
+}
 
 /**
  * Starts a lane that the daemon has recorded, or else undoes every step. The daemon cannot do this itself: the agent
@@ -37,6 +44,8 @@ export async function startLane(cli: Cli, client: Client, id: string, lane: NewL
     // From here on the daemon can stop the agent, which has to happen before its worktree goes.
     onFailure(discard)
     await settle(lane.keys, interruption.signal)
+    // Last, so that a lane which is taken back leaves the session in its former one.
+    if (lane.session) await client.post('tie-lane', { id, session: lane.session })
     return place
   } catch (error) {
     for (const undo of undos)

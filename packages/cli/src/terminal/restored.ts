@@ -9,7 +9,7 @@ import type { Terminal } from './terminal.ts'
 
 type Restored = Api['restore']['output']
 
-export function renderRestore(terminal: Terminal, restored: Restored, here: string): string {
+export function renderRestore(terminal: Terminal, restored: Restored, here: string, lane?: string): string {
   const { paint } = terminal
   const { source, drift, warnings, dryRun, applied } = restored
   const drifted = drift && hasDrifted(drift)
@@ -17,6 +17,9 @@ export function renderRestore(terminal: Terminal, restored: Restored, here: stri
   const undo = applied?.undoCheckpoint
     ? [`To undo: ${paint('cyan', `handshake rewind ${applied.undoCheckpoint}`)}`]
     : []
+  const next = lane
+    ? `Started ${restored.label} in the lane ${paint('bold', lane)}. Join it with \`handshake attach ${lane}\`.`
+    : `  ${resumeCommand(restored, here)}`
   return [
     ...(applied ? [describeApplied(applied, dryRun ? Number.POSITIVE_INFINITY : undefined), ...undo, ''] : []),
     `${paint('cyan', source.id)} ${title} ${outcomeWords(restored)}`,
@@ -25,7 +28,7 @@ export function renderRestore(terminal: Terminal, restored: Restored, here: stri
     ...warnings.map((warning) => paint('yellow', cleanLine(warning))),
     ...(drifted ? ['', paint('yellow', 'Since the checkpoint:'), ...renderDrift(terminal, drift)] : []),
     '',
-    dryRun ? 'Dry run: nothing was written.' : `  ${resumeCommand(restored, here)}`,
+    dryRun ? 'Dry run: nothing was written.' : next,
   ].join('\n')
 }
 

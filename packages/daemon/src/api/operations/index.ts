@@ -14,6 +14,7 @@ import { approveTemplates, modes, template, templates, unapprovedTemplates } fro
 import type { AnyOperation } from './operation.ts'
 import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
 import { restore } from './restore.ts'
+import { restoreLane, startLane, tieLane } from './restore-lane.ts'
 import { rewind } from './rewind.ts'
 import { agentsHealth, denials, importProgress, recoveries, runningJobs, sync } from './saving.ts'
 import { search } from './search.ts'
@@ -64,6 +65,9 @@ export const operations = {
   'new-lane': newLane,
   'place-lane': placeLaneInTmux,
   'discard-lane': discardLane,
+  'restore-lane': restoreLane,
+  'tie-lane': tieLane,
+  'start-lane': startLane,
   lane,
   kill,
   modes,

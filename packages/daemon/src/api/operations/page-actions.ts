@@ -3,6 +3,7 @@ import type { Api } from './index.ts'
 /** A browser that has signed in may call these, and every GET. The other operations need the token. */
 export const pageActions = [
   'restore',
+  'start-lane',
   'rewind',
   'rename',
   'pin',

@@ -71,6 +71,6 @@ function nameAfter(branch: string): string {
   return basename(branch).replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, '-')
 }
 
-function generatedName(): string {
+export function generatedName(): string {
   return `lane-${randomBytes(3).toString('hex')}`
 }

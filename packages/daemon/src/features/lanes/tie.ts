@@ -4,6 +4,8 @@ import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { addLaneSession, laneOf, liveLanes } from '../../system/store/lanes.ts'
 import { processOf } from '../../system/store/processes.ts'
+import { updateSession } from '../../system/store/sessions.ts'
+import { reportStatus } from '../../system/store/transitions.ts'
 
 /** Some agents write their times in whole seconds. */
 const ROUNDING = 1000
@@ -14,6 +16,16 @@ export function tieToLane(db: Database, session: Session): void {
   if (lanes.length === 0 || laneOf(db, session.id)) return
   const lane = underWhosePane(db, lanes, session) ?? inWhoseWorktree(lanes, session)
   if (lane) addLaneSession(db, lane.id, session.id)
+}
+
+/** Puts a session in the lane that has resumed it, whichever it was in before. */
+export function moveToLane(db: Database, lane: string, session: Session): void {
+  db.transaction(() => {
+    addLaneSession(db, lane, session.id)
+    if (session.status !== 'stopped') return
+    reportStatus(db, session, { status: 'idle', time: Date.now() })
+    updateSession(db, session)
+  })
 }
 
 /** In a shared directory, nothing else tells. */
@@ -27,7 +39,7 @@ function underWhosePane(db: Database, lanes: readonly Lane[], { id }: Session): 
 }
 
 function inWhoseWorktree(lanes: readonly Lane[], { cwd, startedAt }: Session): Lane | undefined {
-  return lanes.find(
+  return lanes.findLast(
     ({ worktree, createdAt }) => worktree && `${cwd}/`.startsWith(`${worktree}/`) && startedAt >= createdAt - ROUNDING,
   )
 }

@@ -51,7 +51,7 @@ export function addLane(db: Database, lane: Lane): void {
 }
 
 export function addLaneSession(db: Database, lane: string, session: string): void {
-  db.run('INSERT OR IGNORE INTO lane_sessions (session, lane) VALUES (?, ?)', session, lane)
+  db.run('INSERT OR REPLACE INTO lane_sessions (session, lane) VALUES (?, ?)', session, lane)
 }
 
 export function setTmuxPlace(db: Database, id: string, { socket, session }: TmuxPlace): void {
