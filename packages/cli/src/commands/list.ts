@@ -1,10 +1,10 @@
-import { basename } from 'node:path'
 import type { SessionView, ThreadView } from '@handshake/daemon/history/sessions/view'
 import { Option } from 'commander'
 import { ALL_ARCHIVED, hasArchived, SEE_ARCHIVED } from '../archived.ts'
 import { PROJECT_HELP, pastTime, projectArgument, wholeNumber } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { noteImport } from '../terminal/progress.ts'
+import { projectColumn } from '../terminal/project-column.ts'
 import { noteStalls } from '../terminal/stalls.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import { age, pathLabel, statusLabel, statusStyles } from '../terminal/words.ts'
@@ -13,7 +13,7 @@ const TABLE_ROWS = 20
 
 const MACHINE: Column<SessionView> = { heading: 'FROM', text: ({ machine }) => machine ?? '', shrinksTo: 8, dropped: 5 }
 
-const columns: Column<SessionView & Partial<ThreadView>>[] = [
+const columnsFor = (rows: SessionView[]): Column<SessionView & Partial<ThreadView>>[] => [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan' },
   {
     heading: 'AGENT',
@@ -22,7 +22,7 @@ const columns: Column<SessionView & Partial<ThreadView>>[] = [
     dropped: 4,
   },
   { heading: 'TITLE', text: ({ title, pinned }) => `${pinned ? '★ ' : ''}${title ?? '(untitled)'}`, shrinksTo: 20 },
-  { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 2 },
+  { ...projectColumn(rows, ({ project }) => project), shrinksTo: 8, dropped: 2 },
   { heading: 'BRANCH', text: ({ branch }) => branch ?? '', style: () => 'dim', shrinksTo: 8, dropped: 1 },
   { heading: 'STATUS', text: statusLabel, style: ({ status }) => statusStyles[status], dropped: 3 },
   { heading: 'AGE', text: ({ updatedAt }) => age(updatedAt), style: () => 'dim' },
@@ -58,6 +58,7 @@ export const list: Register = (program, { connect, connectBriefly, cwd, env, ter
       const importing = client.importing()
 
       const rows = sessions.slice(0, limit ?? TABLE_ROWS)
+      const columns = columnsFor(rows)
       const shown = rows.some(({ machine }) => machine) ? [...columns, MACHINE] : columns
 
       if (json) terminal.json(sessions)

@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import { type ProjectNamer, projectNamer } from '@handshake/core/project-names'
 import type { Hit } from '@handshake/daemon/history/search/search'
 import { head } from '@handshake/daemon/model/text'
 import { Option } from 'commander'
@@ -47,19 +47,20 @@ export const search: Register = (program, { connect, cwd, env, terminal }) => {
 }
 
 function formatHits(paint: Paint, hits: Hit[]): string {
+  const nameOf = projectNamer(hits.map(({ project }) => project))
   const blocks = new Map<string | null, string>()
   for (const hit of hits) {
     const group = hit.thread ?? hit.project
     const line = `  ${paint('dim', origin(hit))}  ${highlighted(paint, hit)}`
-    blocks.set(group, `${blocks.get(group) ?? heading(paint, hit)}\n${line}`)
+    blocks.set(group, `${blocks.get(group) ?? heading(paint, hit, nameOf)}\n${line}`)
   }
   const caveat = hits[0]?.partial ? ['Nothing holds every word. The best partial matches:'] : []
   return [...caveat, ...blocks.values()].join('\n\n')
 }
 
-function heading(paint: Paint, { newestSessionId: id, title, project, missing }: Hit): string {
+function heading(paint: Paint, { newestSessionId: id, title, project, missing }: Hit, nameOf: ProjectNamer): string {
   const name = id ? `${paint('cyan', id)}  ${cleanLine(title ?? '(untitled)')}` : 'Project notes'
-  const facts = [project && basename(project), missing.length > 0 && `without ${missing.join(', ')}`].filter(Boolean)
+  const facts = [nameOf(project), missing.length > 0 && `without ${missing.join(', ')}`].filter(Boolean)
   return `${name}  ${paint('dim', cleanLine(facts.join(' · ')))}`
 }
 

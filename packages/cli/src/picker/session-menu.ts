@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import type { ProjectNamer } from '@handshake/core/project-names'
 import type { Hit } from '@handshake/daemon/history/search/search'
 import type { ThreadView } from '@handshake/daemon/history/sessions/view'
 import { isAtLimit } from '@handshake/daemon/model/status'
@@ -46,7 +46,7 @@ export function sessionMenu(catalogue: Catalogue, search: TextSearch, preview: P
       return matches === catalogue.size() ? all : `${grouped(matches)} of ${all}`
     },
     progress: search.progress,
-    row,
+    row: (...place) => row(catalogue.projectName, ...place),
     detail: ({ hit }, width) => hit && snippet(hit, width),
     preview: ({ thread }, width) => preview(thread, width),
   }
@@ -59,9 +59,10 @@ interface Column {
 }
 
 /** A narrow terminal loses columns from the left, and keeps the title. */
-function row({ thread }: Choice, width: number, focused: boolean, shown: Choice[]): Line {
+function row(nameOf: ProjectNamer, { thread }: Choice, width: number, focused: boolean, shown: Choice[]): Line {
+  const hasNamesakes = shown.some((each) => nameOf(each.thread.project).includes('/'))
   const wanted: Column[] = [
-    { text: ({ project }) => basename(project ?? ''), most: MAX_PROJECT, style: 'dim' },
+    { text: ({ project }) => nameOf(project), most: MAX_PROJECT * (hasNamesakes ? 2 : 1), style: 'dim' },
     { text: ({ path }) => endOfPath(path, Math.max(PATH_WIDTH, width / 3)) },
     { text: statusLabel, style: statusStyles[thread.status] },
     { text: ({ updatedAt }) => age(updatedAt).padStart(4), style: 'dim' },

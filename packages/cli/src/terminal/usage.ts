@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import { type ProjectNamer, projectNamer } from '@handshake/core/project-names'
 import type { AgentUsage, Total, UsageQuery, UsageRow } from '@handshake/daemon/history/usage/report'
 import { sumOf, type Tokens } from '@handshake/daemon/model/tokens'
 import { type Column, printTable } from './table.ts'
@@ -9,16 +9,16 @@ const BAR_WIDTH = 10
 const EIGHTHS = ' ▏▎▍▌▋▊▉'
 const NEARLY_USED = 80
 
-const keyColumns: Record<UsageQuery['by'], Column<UsageRow>[]> = {
+const keyColumns = (nameOf: ProjectNamer): Record<UsageQuery['by'], Column<UsageRow>[]> => ({
   day: [{ heading: 'DAY', text: ({ key }) => key ?? '' }],
   agent: [{ heading: 'AGENT', text: ({ key }) => key ?? '' }],
   model: [{ heading: 'MODEL', text: ({ key }) => key ?? '(unknown)', shrinksTo: 20 }],
-  project: [{ heading: 'PROJECT', text: ({ key }) => (key ? basename(key) || key : '(none)'), shrinksTo: 16 }],
+  project: [{ heading: 'PROJECT', text: ({ key }) => nameOf(key) || '(none)', shrinksTo: 16 }],
   session: [
     { heading: 'ID', text: ({ key }) => key ?? '', style: () => 'cyan' },
     { heading: 'TITLE', text: ({ title }) => title ?? '(untitled)', shrinksTo: 20 },
   ],
-}
+})
 
 /** Those of which there is anything to say, and then an empty line. */
 export async function printAgents(terminal: Terminal, agents: AgentUsage[]): Promise<void> {
@@ -47,7 +47,7 @@ export async function printRows(terminal: Terminal, by: UsageQuery['by'], rows: 
     dropped,
   })
   const columns: Column<UsageRow>[] = [
-    ...keyColumns[by],
+    ...keyColumns(projectNamer(by === 'project' ? rows.map(({ key }) => key) : []))[by],
     amount('INPUT', 'input', 5),
     amount('OUTPUT', 'output', 4),
     amount('CACHED', 'cacheRead', 3),
