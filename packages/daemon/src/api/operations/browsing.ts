@@ -2,15 +2,18 @@ import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
 import { installedAgents } from '../../handoff/attention/standing.ts'
 import type { Capture } from '../../history/capture/capture.ts'
+import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
 import { countThreads } from '../../history/sessions/count-threads.ts'
 import { lineageOf, withDescendants } from '../../history/sessions/lineage.ts'
+import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { allowanceOf, viewAllowance } from '../../history/usage/allowance.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { changeCount, countsBy, restoredCopiesOf } from '../../system/store/session-queries.ts'
-import { operation, Reference } from './operation.ts'
+import { Flag, operation, Project, Reference } from './operation.ts'
+import { agentFilter } from './sessions.ts'
 
 export const revision = operation({
   method: 'GET',
@@ -49,20 +52,28 @@ export const agentChoices = operation({
 export const overview = operation({
   method: 'GET',
   summary: 'Count sessions and threads by project and by agent',
-  input: CallersPath,
-  async run({ db, env, capture }: BrowsingNeeds, { path }) {
+  input: CallersPath.extend({
+    project: Project.optional().describe("Count only this project's threads for each agent."),
+    agent: z.string().optional().describe("Count only this agent's threads for each project."),
+    archived: Flag.optional().describe('Count the archived threads for each, instead of the others.'),
+  }),
+  async run(needs: BrowsingNeeds & FinderNeeds, { path, archived, ...named }) {
+    const { db, env, capture } = needs
     await capture.current()
-    const { among, ...totals } = countThreads(db)
+    const filter = { archived, agent: agentFilter(db, named.agent), project: await projectFilter(needs, named.project) }
+    const count = db.reading(() => countThreads(db))
     return {
-      ...totals,
-      projects: countsBy(db, 'project').map(({ value, count }) => ({
-        project: value,
-        count,
-        threads: among('project', value, count),
+      threads: count({}),
+      archived: count({ archived: true }),
+      ...((filter.agent || filter.project) && { archivedMatching: count({ ...filter, archived: true }) }),
+      projects: countsBy(db, 'project').map(({ value: project, count: sessions }) => ({
+        project,
+        count: sessions,
+        threads: count({ ...filter, project }),
       })),
       agents: choicesOf(db, path ?? env.PATH).map((agent) => ({
         ...agent,
-        threads: among('agent', agent.name, agent.count),
+        threads: count({ ...filter, agent: agent.name }),
       })),
       stalls: capture.stalls(),
     }

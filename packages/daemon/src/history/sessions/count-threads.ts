@@ -1,38 +1,46 @@
-import { archivedSessions } from '../../system/store/archives.ts'
+import { archivedAt } from '../../system/store/archives.ts'
 import type { Database } from '../../system/store/database.ts'
-import { countSessions, listSessions, restoredSessionIds } from '../../system/store/session-queries.ts'
+import { countLoneSessions, listSessions, restoredSessionIds } from '../../system/store/session-queries.ts'
+import type { ThreadFilter } from './list-threads.ts'
 import { type Thread, threadOf } from './threads.ts'
 import { isThreadArchived } from './tidying.ts'
 
-export interface ThreadCounts {
-  /** Without the archived ones. */
-  threads: number
-  archived: number
-  /** How many threads `listThreads` gives for an agent or a project that has so many sessions. */
-  among(column: 'agent' | 'project', value: string, sessions: number): number
+export type Among = Pick<ThreadFilter, 'agent' | 'project' | 'archived'>
+
+/**
+ * Gives how many threads `listThreads` has for any filter. Most sessions are a thread each, and SQLite counts those, so
+ * only the copies and their origins are looked at.
+ */
+export function countThreads(db: Database): (filter: Among) => number {
+  const counts = new Map<string, number>()
+  function add(members: { agent: string; project: string | null }[], archived: boolean, count: number): void {
+    const passed = members.flatMap(({ agent, project }): Among[] =>
+      project === null ? [{}, { agent }] : [{}, { agent }, { project }, { agent, project }],
+    )
+    for (const key of new Set(passed.map((filter) => keyOf({ ...filter, archived }))))
+      counts.set(key, (counts.get(key) ?? 0) + count)
+  }
+
+  for (const group of countLoneSessions(db)) add([group], group.archived === 1, group.count)
+  for (const { thread, members } of restoredThreads(db)) {
+    const archived = isThreadArchived(db, thread)
+    add(archived ? members.filter(({ id }) => archivedAt(db, id) !== undefined) : members, archived, 1)
+  }
+  return (filter) => counts.get(keyOf(filter)) ?? 0
 }
 
-/** Most sessions are a thread each, so only the copies, their origins and the archived ones are looked at. */
-export function countThreads(db: Database): ThreadCounts {
-  const threads = new Map<string, Thread>()
-  const members = listSessions(db, { ids: [...restoredSessionIds(db), ...archivedSessions(db)] })
+function keyOf({ agent, project, archived = false }: Among): string {
+  return JSON.stringify([agent, project, archived])
+}
+
+/** Each with those of its sessions that are listed. */
+function* restoredThreads(db: Database): Generator<{ thread: Thread; members: Thread['sessions'] }> {
+  const sessions = listSessions(db, { ids: restoredSessionIds(db) })
+  const left = new Set(sessions.map(({ id }) => id))
   // A thread is found in half the time from its first session.
-  for (const session of members.toSorted((a, b) => a.startedAt - b.startedAt)) {
-    if (threads.has(session.id)) continue
+  for (const session of sessions.toSorted((a, b) => a.startedAt - b.startedAt)) {
+    if (!left.has(session.id)) continue
     const thread = threadOf(db, session)
-    for (const { id } of thread.sessions) threads.set(id, thread)
-  }
-  const archived = new Set([...new Set(threads.values())].filter((thread) => isThreadArchived(db, thread)))
-
-  /** By how many these sessions outnumber their threads that are listed. */
-  function surplus(sessions: typeof members): number {
-    const theirs = new Set(sessions.flatMap(({ id }) => threads.get(id) ?? []))
-    return sessions.length - [...theirs].filter((thread) => !archived.has(thread)).length
-  }
-
-  return {
-    threads: countSessions(db) - surplus(members),
-    archived: archived.size,
-    among: (column, value, sessions) => sessions - surplus(members.filter((member) => member[column] === value)),
+    yield { thread, members: thread.sessions.filter(({ id }) => left.delete(id)) }
   }
 }

@@ -1,6 +1,9 @@
 import type { Database } from './database.ts'
 import { IDS_A_SECOND } from './messages.ts'
 
+/** The times of sessions' own messages, for a query to narrow. */
+export const SPOKEN_TIMES = `SELECT coalesce(time, id / ${IDS_A_SECOND} * 1000) FROM messages WHERE live AND NOT carried`
+
 /** The id of the first thing that the user said after a message, or in the whole session. */
 export function promptAfter(db: Database, session: string, head: number | null): number | undefined {
   const sql = `SELECT id FROM messages WHERE session = ? AND id > ? AND role = 'user' AND carried = 0 ORDER BY id LIMIT 1`
@@ -29,8 +32,7 @@ export function spokenAfter(
   head: number | null,
   by: 'anyone' | 'model' = 'anyone',
 ): Record<'first' | 'last', number | null> {
-  const times = `SELECT coalesce(time, id / ${IDS_A_SECOND} * 1000) FROM messages
-                 WHERE session = :session AND id > :head AND live AND role IN ('assistant', :role) AND NOT carried`
+  const times = `${SPOKEN_TIMES} AND session = :session AND id > :head AND role IN ('assistant', :role)`
   const sql = `WITH earliest (first) AS (${times} ORDER BY id LIMIT 1)
                SELECT first, (${times} ORDER BY id DESC LIMIT 1) AS last FROM earliest`
   const role = by === 'anyone' ? 'user' : null

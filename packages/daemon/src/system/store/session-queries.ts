@@ -1,5 +1,6 @@
 import type { Session } from '../../model/session.ts'
 import type { Database } from './database.ts'
+import { SPOKEN_TIMES } from './prompts.ts'
 import { SELECT_SESSIONS } from './sessions.ts'
 
 /** Subagents are shown under their parent, and a session that only a hook has announced is not shown yet. */
@@ -73,6 +74,21 @@ export function restoredCopiesOf(db: Database, { id }: Session): Session[] {
 /** The copies, and their origins. */
 export function restoredSessionIds(db: Database): string[] {
   return db.tuples<string[]>('SELECT id, restored_from FROM sessions WHERE restored_from IS NOT NULL').flat()
+}
+
+/** Counts those that are neither. One that was spoken in after it was archived is no longer archived. */
+export function countLoneSessions(
+  db: Database,
+): { agent: string; project: string | null; archived: 0 | 1; count: number }[] {
+  const lastSpoken = `${SPOKEN_TIMES} AND session = sessions.id AND role IN ('assistant', 'user') ORDER BY id DESC LIMIT 1`
+  return db.all(
+    `SELECT agent, project, iif(archived_at IS NULL, 0, archived_at >= coalesce((${lastSpoken}), 0)) AS archived,
+            count(*) AS count
+     FROM sessions NOT INDEXED LEFT JOIN archives ON archives.session = sessions.id
+     WHERE ${LISTED} AND restored_from IS NULL
+       AND id NOT IN (SELECT restored_from FROM sessions WHERE restored_from IS NOT NULL)
+     GROUP BY 1, 2, 3`,
+  )
 }
 
 /** A restore that fails may leave its copy named, and empty. */
