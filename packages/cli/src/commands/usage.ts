@@ -8,7 +8,7 @@ import { count } from '../terminal/words.ts'
 
 const TABLE_ROWS = 14
 
-export const usage: Register = (program, { connectBriefly, terminal }) => {
+export const usage: Register = (program, { connectBriefly, env, terminal }) => {
   program
     .command('usage')
     .description("show each agent's limit, and the tokens that were used")
@@ -22,7 +22,8 @@ export const usage: Register = (program, { connectBriefly, terminal }) => {
     .action(async ({ since, by, json }) => {
       const client = await connectBriefly()
       const limit = json || since ? undefined : TABLE_ROWS
-      const report = await client.get('usage', { since, by, limit, utcOffset: -new Date().getTimezoneOffset() })
+      const zone = { timeZone: env.TZ || undefined, utcOffset: -new Date().getTimezoneOffset() }
+      const report = await client.get('usage', { since, by, limit, ...zone })
       const { agents, rows, more, deriving } = report
       const remark = (text: string): void => terminal.note(terminal.paint('dim', text))
 

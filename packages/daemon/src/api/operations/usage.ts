@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Capture } from '../../history/capture/capture.ts'
 import { GROUPINGS, type Usage, usageOf } from '../../history/usage/report.ts'
 import type { Database } from '../../system/store/database.ts'
-import { operation } from './operation.ts'
+import { Flag, operation } from './operation.ts'
 
 export const usage = operation({
   method: 'GET',
@@ -17,6 +17,13 @@ export const usage = operation({
       .max(1440)
       .optional()
       .describe("Minutes east of UTC, for the days. Default: the daemon's time zone."),
+    timeZone: z
+      .string()
+      .optional()
+      .describe(
+        'Such as Europe/Berlin. It places the days with summer time, and `utcOffset` serves if it is not known.',
+      ),
+    shares: Flag.optional().describe("Give each agent's part of each row."),
     limit: z.coerce
       .number<number>()
       .int()

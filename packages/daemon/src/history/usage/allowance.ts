@@ -1,6 +1,6 @@
 import { isoTime } from '../../model/time.ts'
 import type { Database } from '../../system/store/database.ts'
-import { fullestWindow, hasRepliedSince, latestHit } from '../../system/store/limits.ts'
+import { hasRepliedSince, latestHit, openWindows } from '../../system/store/limits.ts'
 
 /** How long a limit is taken to last when the agent does not say. */
 const UNTIMED_LIMIT = 3_600_000
@@ -16,11 +16,27 @@ export interface Allowance {
 /** An agent is limited from a hit until its reset, or until it answers again, as it may with another model or plan. */
 export function allowanceOf(db: Database, agent: string, now = Date.now()): Allowance {
   const hit = latestHit(db, agent)
-  const window = fullestWindow(db, agent, now)
+  const [window] = openWindows(db, agent, now)
   const usedPercent = window?.usedPercent ?? null
   if (hit && now < (hit.resetsAt ?? hit.time + UNTIMED_LIMIT) && !hasRepliedSince(db, agent, hit.time))
     return { limited: true, resetsAt: hit.resetsAt, usedPercent }
   return { limited: false, resetsAt: window?.resetsAt ?? null, usedPercent }
+}
+
+export interface WindowView {
+  /** The agent's own word for it. */
+  name: string
+  usedPercent: number
+  resetsAt: string
+  /** When the agent gave that figure. */
+  reportedAt: string
+}
+
+/** The plan's windows that have not ended, the first to end first. */
+export function viewWindows(db: Database, agent: string): WindowView[] {
+  return openWindows(db, agent, Date.now())
+    .sort((a, b) => a.resetsAt - b.resetsAt)
+    .map(({ time, resetsAt, ...window }) => ({ ...window, resetsAt: isoTime(resetsAt), reportedAt: isoTime(time) }))
 }
 
 /** An allowance as the API gives it. */

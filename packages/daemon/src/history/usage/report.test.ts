@@ -312,6 +312,29 @@ describe('days are summed as their requests are', () => {
     expect(outputs('day', { utcOffset: -new Date().getTimezoneOffset() })).toEqual(byDate(local, -300))
   })
 
+  test('with summer time in a zone that is named, and by the offset where the name is not known', () => {
+    const { db, outputs } = setting('codex')
+    const change = Date.UTC(2026, 10, 1, 6)
+    const quarters = spend(db, change - 36 * HOUR).times.map((time) => time - (time % (15 * MINUTE)))
+    const local = quarters.map((time) => time + (time < change ? HOUR : 0))
+    expect(outputs('day', { timeZone: 'America/New_York', utcOffset: -300 })).toEqual(byDate(local, -300))
+    expect(outputs('day', { timeZone: 'Asia/Kathmandu' })).toEqual(byDate(quarters, 345))
+    expect(outputs('day', { timeZone: 'XYZ5', utcOffset: -300 })).toEqual(byDate(quarters, -300))
+    expect(() => outputs('day', { timeZone: 'XYZ5' })).toThrow('No time zone is named "XYZ5".')
+  })
+
+  test("each agent's share of a day is given only when it is asked for", () => {
+    const { db } = setting('codex')
+    const { times } = spend(db, NOON)
+    const { rows } = usageOf(db, { by: 'day', utcOffset: 0, shares: true })
+    const daysOf = (name: string) =>
+      Object.fromEntries(rows.map(({ key, shares }) => [key, shares.find(({ agent }) => agent === name).tokens.output]))
+    const claudes = times.filter((_, at) => at % 3 === 1)
+    const others = times.filter((_, at) => at % 3 !== 1)
+    expect([daysOf('claude-code'), daysOf('codex')]).toEqual([byDate(claudes, 0), byDate(others, 0)])
+    expect(usageOf(db, { by: 'day', utcOffset: 0 }).rows).toEqual(rows.map(({ shares, ...row }) => row))
+  })
+
   test.each(['day', 'agent', 'session'])('a limit by %s cuts the rows, counts the rest and leaves the totals', (by) => {
     const { db } = setting('codex')
     spend(db, NOON)

@@ -1,19 +1,20 @@
 import { sumOf, type Tokens } from '../../model/tokens.ts'
+import type { Zone } from '../../model/zone.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { type Spending, spendingBy, spendingByDay, titlesOf } from '../../system/store/token-queries.ts'
 import { MICROS } from '../../system/store/tokens.ts'
-import { allowanceOf, viewAllowance } from './allowance.ts'
+import { allowanceOf, viewAllowance, viewWindows, type WindowView } from './allowance.ts'
 
 export const GROUPINGS = ['day', 'agent', 'model', 'project', 'session'] as const
 
-export interface UsageQuery {
+export interface UsageQuery extends Zone {
   by: (typeof GROUPINGS)[number]
   since?: number
-  /** The asker's, in minutes east of UTC. */
-  utcOffset?: number
   /** Only so many rows. */
   limit?: number
+  /** Gives each row its `shares`. */
+  shares?: boolean
 }
 
 export interface Total {
@@ -27,6 +28,7 @@ export interface AgentUsage extends Total {
   limited: boolean
   resetsAt: string | null
   usedPercent: number | null
+  windows: WindowView[]
 }
 
 export interface UsageRow extends Total {
@@ -35,6 +37,8 @@ export interface UsageRow extends Total {
   /** Only of a session. */
   title?: string | null
   agents: string[]
+  /** Only when asked for: each of those agents' part of the row. */
+  shares?: (Total & { agent: string })[]
 }
 
 export interface Usage {
@@ -47,22 +51,25 @@ export interface Usage {
   deriving: number
 }
 
-export function usageOf(db: Database, { by, since = 0, utcOffset, limit }: UsageQuery): Omit<Usage, 'deriving'> {
+export function usageOf(db: Database, query: UsageQuery): Omit<Usage, 'deriving'> {
+  const { by, since = 0, limit, shares } = query
   const totals = spendingBy(db, 'agent', since)
   const spenders = totals.map(({ agent }) => agent)
   const { spending, days } =
     by === 'day'
-      ? spendingByDay(db, spenders, { since, utcOffset, limit })
+      ? spendingByDay(db, spenders, { ...query, since })
       : { spending: spendingBy(db, by, since), days: undefined }
   const groups = new Map<string | null, Spending[]>()
   for (const each of spending) if (!groups.get(each.key)?.push(each)) groups.set(each.key, [each])
-  const all = [...groups].map(
-    ([key, group]): UsageRow => ({
+  const all = [...groups].map(([key, group]): UsageRow => {
+    const agents = [...new Set(group.map(({ agent }) => agent))].sort()
+    return {
       key,
-      agents: [...new Set(group.map(({ agent }) => agent))].sort(),
+      agents,
       ...totalOf(group),
-    }),
-  )
+      ...(shares && { shares: agents.map((agent) => ({ agent, ...shareOf(agent, group) })) }),
+    }
+  })
   all.sort((a, b) => (by === 'day' ? (String(a.key) < String(b.key) ? 1 : -1) : sumOf(b.tokens) - sumOf(a.tokens)))
   const rows = all.slice(0, limit)
   const titles =
@@ -74,13 +81,19 @@ export function usageOf(db: Database, { by, since = 0, utcOffset, limit }: Usage
       : undefined
 
   return {
-    agents: agents.map(({ name: agent }) => {
-      const total = totalOf(totals.filter((each) => each.agent === agent))
-      return { agent, ...viewAllowance(allowanceOf(db, agent)), ...total }
-    }),
+    agents: agents.map(({ name: agent }) => ({
+      agent,
+      ...viewAllowance(allowanceOf(db, agent)),
+      windows: viewWindows(db, agent),
+      ...shareOf(agent, totals),
+    })),
     rows: rows.map(({ key, ...row }) => ({ key, title: titles?.get(key), ...row })),
     ...(limit !== undefined && { more: (days ?? all.length) - rows.length }),
   }
+}
+
+function shareOf(agent: string, spending: readonly Spending[]): Total {
+  return totalOf(spending.filter((each) => each.agent === agent))
 }
 
 function totalOf(spending: readonly Spending[]): Total {

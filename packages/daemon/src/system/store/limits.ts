@@ -71,10 +71,10 @@ export function raiseWindows(db: Database, agent: string, windows: readonly Usag
   )
 }
 
-/** Of the windows that have not ended, the one that is most used. */
-export function fullestWindow(db: Database, agent: string, now: number): UsageWindow | undefined {
-  return db.get(
-    `SELECT name, used_permille / 10.0 AS usedPercent, resets_at AS resetsAt
+/** The windows that have not ended, the most used first, each with the time of its reading. */
+export function openWindows(db: Database, agent: string, now: number): (UsageWindow & { time: number })[] {
+  return db.all(
+    `SELECT name, used_permille / 10.0 AS usedPercent, resets_at AS resetsAt, time
      FROM usage_windows
      WHERE agent = ? AND resets_at > ?
      ORDER BY used_permille DESC, resets_at DESC`,

@@ -1,4 +1,5 @@
 import type { Tokens } from '../../model/tokens.ts'
+import { offsetsOf, type Zone } from '../../model/zone.ts'
 import type { Database } from './database.ts'
 import { quartersWithSums, type Span, type Sums, sumsByAgent, sumsBySpan } from './token-sums.ts'
 import { QUARTER } from './tokens.ts'
@@ -40,15 +41,15 @@ export function spendingBy(db: Database, key: keyof typeof KEYS, since: number):
 }
 
 /**
- * The same for the newest days, by date, and how many days there are in all. `utcOffset` is in minutes east. Older
- * days are only counted, which keeps a long history cheap.
+ * The same for the newest days, by date, and how many days there are in all. Older days are only counted,
+ * which keeps a long history cheap.
  */
 export function spendingByDay(
   db: Database,
   agents: readonly string[],
-  { since, utcOffset, limit }: { since: number; utcOffset?: number; limit?: number },
+  { since, limit, ...zone }: Zone & { since: number; limit?: number },
 ): { spending: Spending[]; days: number } {
-  const dayOf = calendar(utcOffset)
+  const dayOf = calendar(zone)
   const spans: Span[] = []
   for (const quarter of quartersWithSums(db, quarterOf(since) + 1)) {
     const [day, span] = [dayOf(quarter), spans.at(-1)]
@@ -96,22 +97,18 @@ function quarterOf(time: number): number {
   return Math.floor(time / QUARTER)
 }
 
-/**
- * Gives the day in which a quarter starts, counted from 1970. An offset says nothing of summer time, so it is only used
- * where the daemon's own zone differs.
- */
-function calendar(utcOffset: number | undefined): (quarter: number) => number {
-  const ownOffset = (time: number): number => -new Date(time).getTimezoneOffset()
-  const fixed = utcOffset === ownOffset(Date.now()) ? undefined : utcOffset
+/** Gives the day in which a quarter starts, counted from 1970. */
+function calendar(zone: Zone): (quarter: number) => number {
+  const exactOffset = offsetsOf(zone)
   // Asking for the offset is slow, and a zone does not change its clock twice in a week.
   let steady = { from: 0, to: 0, offset: 0 }
   function offsetAt(time: number): number {
     if (time >= steady.from && time < steady.to) return steady.offset
-    const offset = ownOffset(time)
-    if (offset === ownOffset(time + WEEK)) steady = { from: time, to: time + WEEK, offset }
+    const offset = exactOffset(time)
+    if (offset === exactOffset(time + WEEK)) steady = { from: time, to: time + WEEK, offset }
     return offset
   }
-  return (quarter) => Math.floor((quarter * QUARTER + (fixed ?? offsetAt(quarter * QUARTER)) * MINUTE) / DAY)
+  return (quarter) => Math.floor((quarter * QUARTER + offsetAt(quarter * QUARTER) * MINUTE) / DAY)
 }
 
 function dateOf(day: number): string {
