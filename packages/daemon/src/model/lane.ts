@@ -11,3 +11,11 @@ export interface Lane {
   createdAt: number
   endedAt: number | null
 }
+
+/** Where a lane began. */
+export interface LaneBase {
+  /** A commit. */
+  start: string
+  /** The branch that it was started from, which its work is meant for. Null for a detached HEAD. */
+  target: string | null
+}

@@ -22,6 +22,7 @@ import { createPendingHints } from '../handoff/pending-hints.ts'
 import { startCapture } from '../history/capture/capture.ts'
 import { isFresh } from '../history/capture/responses.ts'
 import { createRecorder } from '../history/checkpoints/recorder.ts'
+import { createLaneWatch } from '../history/lanes/watch.ts'
 import { recogniseProject, recogniseUnmarked } from '../history/projects/recognise.ts'
 import { liveConfig } from '../model/config/config.ts'
 import { limitsOf } from '../model/config/snapshot-limits.ts'
@@ -84,6 +85,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
       searchBacklog(db).length > 0
         ? jobs.run('reindex', null).catch((err) => log.warn({ err }, 'the search index is not yet up to date'))
         : undefined,
+    lanes: createLaneWatch(parts),
     remoteTurns: createRepositoryQueue(),
     links: createExpiringTokens(LINK_LIFETIME),
     notes,

@@ -6,10 +6,11 @@ import { liveWork } from '../../handoff/attention/standing.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import { stopDeadSessions } from '../../history/capture/liveness.ts'
 import type { MarkNeeds } from '../../history/checkpoints/mark.ts'
+import type { LaneWatch } from '../../history/lanes/watch.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import type { Config } from '../../model/config/config.ts'
 import type { Database } from '../../system/store/database.ts'
-import { Count, operation, Reference } from './operation.ts'
+import { Count, Flag, operation, Reference } from './operation.ts'
 
 const Source = z
   .string()
@@ -19,12 +20,18 @@ const Source = z
 export const status = operation({
   method: 'GET',
   summary: 'List live work, most urgent first',
-  input: z.object({ path: z.string().optional().describe("The caller's PATH, to find installed agents on.") }),
-  async run(needs: { db: Database; env: Environment; config(): Config; capture: Capture }, { path }) {
-    await needs.capture.current()
+  input: z.object({
+    path: z.string().optional().describe("The caller's PATH, to find installed agents on."),
+    fresh: Flag.optional().describe("Look at the lanes' work again, even if that was done in the last seconds."),
+  }),
+  async run(
+    needs: { db: Database; env: Environment; config(): Config; capture: Capture; lanes: LaneWatch },
+    { path, fresh },
+  ) {
+    const [watched] = await Promise.all([needs.lanes.look(fresh), needs.capture.current()])
     // While a job writes, the answer does not wait for this.
     void needs.db.lock.whenFree(() => stopDeadSessions(needs.db))
-    return liveWork(needs, { PATH: path ?? needs.env.PATH })
+    return liveWork(needs, { PATH: path ?? needs.env.PATH }, watched)
   },
 })
 

@@ -9,6 +9,7 @@ import { conversation } from './conversation.ts'
 import { allowances, endRun, followRun, planRun } from './failover.ts'
 import { forget, forgetSessions } from './forget.ts'
 import { archiveHandoff, handoff, handoffs, resumeHandoff, saveHandoff } from './handoff.ts'
+import { laneDiff, laneMerged, laneWork } from './lane-work.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
 import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
 import type { AnyOperation } from './operation.ts'
@@ -69,6 +70,9 @@ export const operations = {
   'tie-lane': tieLane,
   'start-lane': startLane,
   lane,
+  'lane-diff': laneDiff,
+  'lane-work': laneWork,
+  'lane-merged': laneMerged,
   kill,
   modes,
   templates,

@@ -6,7 +6,7 @@ import { appendJournal } from '../../handoff/attention/journal.ts'
 import type { Lane } from '../../model/lane.ts'
 import { retitle, type Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
-import { addLane, laneOf, setTmuxPlace } from '../../system/store/lanes.ts'
+import { addLane, laneOf, setLaneBase, setTmuxPlace } from '../../system/store/lanes.ts'
 import { bindProcess } from '../../system/store/processes.ts'
 import { openSession, sessionById, updateSession } from '../../system/store/sessions.ts'
 import { addTags } from '../../system/store/tags.ts'
@@ -16,7 +16,7 @@ import { type LanePlan, requireFreeName } from './plan.ts'
 export const JOURNAL_SOURCE = 'handshake'
 
 /** Takes the name, and gives the lane's id. It comes before the agent starts, so that no session of it is missed. */
-export function openLane({ db }: { db: Database }, { name, project, cwd, checkout, launch }: LanePlan): string {
+export function openLane({ db }: { db: Database }, { name, project, cwd, checkout, base, launch }: LanePlan): string {
   return db.transaction(() => {
     // Another request may have taken it while git was asked.
     requireFreeName({ db }, name)
@@ -29,6 +29,7 @@ export function openLane({ db }: { db: Database }, { name, project, cwd, checkou
     updateSession(db, session)
     addTags(db, session.id, tags)
     addLane(db, { id: session.id, name, tool, mode, branch, worktree, createdAt: time, endedAt: null })
+    if (base) setLaneBase(db, session.id, base)
     appendJournal(db, session, JOURNAL_SOURCE, `Started ${tool} in ${cwd}${branch ? ` on ${branch}` : ''}.`)
     launch.prepare?.()
     return session.id

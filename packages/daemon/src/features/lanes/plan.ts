@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { HandshakeError } from '@handshake/core/errors'
+import { newBase } from '../../history/lanes/base.ts'
+import type { LaneBase } from '../../model/lane.ts'
 import { oneLine } from '../../model/text.ts'
 import { projectOf } from '../../system/git/project.ts'
 import type { Database } from '../../system/store/database.ts'
@@ -25,6 +27,8 @@ export interface LanePlan {
   /** Where the agent starts. */
   cwd: string
   checkout: Checkout | null
+  /** Null outside git, and before a first commit. */
+  base: LaneBase | null
   launch: Launch
 }
 
@@ -42,7 +46,8 @@ export async function planLane(needs: LaunchNeeds & { db: Database }, request: L
   const branch = request.worktree ?? (isolated ? `${launch.branchPrefix ?? ''}${name}` : undefined)
   const isNew = request.branch || request.worktree === undefined
   const checkout = branch === undefined ? null : await planCheckout(needs, dir, branch, isNew)
-  return { name, project, cwd: checkout?.path ?? dir, checkout, launch }
+  const base = await newBase(needs, dir, checkout)
+  return { name, project, cwd: checkout?.path ?? dir, checkout, base, launch }
 }
 
 export function requireFreeName({ db }: { db: Database }, name: string): void {

@@ -9,12 +9,14 @@ export interface Situation {
   freeAgent?: string
   /** The name of its lane, while that lives. */
   lane?: string
+  /** What names its lane in a command, if that has work to merge. */
+  toMerge?: string
 }
 
 /** What a person would do next. */
 export function nextAction(
   { id, agent, statusReason, messageCount }: Session,
-  { urgency, freeAgent, lane }: Situation,
+  { urgency, freeAgent, lane, toMerge }: Situation,
 ): string {
   const restoreInto = (name: string): string => `handshake restore ${id} --agent ${name}`
   const goTo = (what: string): string =>
@@ -37,6 +39,7 @@ export function nextAction(
     case 'idle':
       return goTo('Prompt it')
     case 'stopped':
+      if (toMerge) return shellCommand(['handshake', 'merge', toMerge])
       return lane && messageCount === 0 ? shellCommand(['handshake', 'kill', lane]) : restoreInto(agent)
   }
 }

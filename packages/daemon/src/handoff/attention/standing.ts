@@ -1,6 +1,8 @@
 import type { Environment } from '@handshake/core/environment'
 import { uniqueBy } from '@handshake/core/unique'
-import { currentOfLane, type Thread, threadOf } from '../../history/sessions/threads.ts'
+import { NO_PROGRESS, type Progress } from '../../history/lanes/progress.ts'
+import type { Watched } from '../../history/lanes/watch.ts'
+import { type Thread, threadOf } from '../../history/sessions/threads.ts'
 import { type SessionView, type ThreadView, viewPath, viewSession } from '../../history/sessions/view.ts'
 import { allowanceOf } from '../../history/usage/allowance.ts'
 import type { Config } from '../../model/config/config.ts'
@@ -12,10 +14,11 @@ import { type Attention, attentionOf, defaultThresholds, type Thresholds, urgenc
 import { agents } from '../../system/agents/index.ts'
 import { findProgram } from '../../system/agents/program.ts'
 import type { Database } from '../../system/store/database.ts'
-import { laneOf, liveLanes } from '../../system/store/lanes.ts'
+import { laneOf } from '../../system/store/lanes.ts'
 import { liveSessions, wasRestored } from '../../system/store/session-queries.ts'
 import { tagsOf } from '../../system/store/tags.ts'
 import { nextAction } from './next-action.ts'
+import { unfinishedLanes } from './unfinished-lanes.ts'
 
 /** An error keeps its status for good, but only asks for attention this long. */
 const ERROR_LIFE = 12 * 3_600_000
@@ -31,18 +34,26 @@ export interface Standing extends Attention {
   nextAction: string
 }
 
-export type LiveWork = SessionView & Standing & Pick<ThreadView, 'thread' | 'path'>
+export type LiveWork = SessionView &
+  Standing &
+  Progress &
+  Pick<ThreadView, 'thread' | 'path'> & {
+    /** Its lane has been killed, and is listed for its unmerged work. */
+    killed: boolean
+  }
 
 export interface Surroundings {
   lane?: Lane
   tags?: string[]
   thresholds?: Thresholds
   freeAgent?: string
+  /** What names its lane in a command, if that has work to merge. */
+  toMerge?: string
 }
 
 export function standingOf(
   session: Session,
-  { lane, tags = [], thresholds = defaultThresholds, freeAgent }: Surroundings,
+  { lane, tags = [], thresholds = defaultThresholds, freeAgent, toMerge }: Surroundings,
 ): Standing {
   const attention = attentionOf(session, tags, thresholds)
   return {
@@ -52,7 +63,12 @@ export function standingOf(
     tool: lane?.tool ?? session.agent,
     tags,
     statusSince: isoTime(session.statusSince),
-    nextAction: nextAction(session, { ...attention, freeAgent, lane: lane?.endedAt === null ? lane.name : undefined }),
+    nextAction: nextAction(session, {
+      ...attention,
+      freeAgent,
+      toMerge,
+      lane: lane?.endedAt === null ? lane.name : undefined,
+    }),
   }
 }
 
@@ -77,21 +93,31 @@ function freeAgentFor(db: Database, { agent, resetsAt }: Session, installed: rea
   return hasReset && free.includes(agent) ? agent : free.find((name) => name !== agent)
 }
 
-/** Live work, most urgent first and then longest waiting first. A lane is listed until it is killed, whatever its status. */
-export function liveWork(needs: { db: Database; config(): Config }, env: Environment): LiveWork[] {
+/** Live work, most urgent first and then longest waiting first, with the lanes that are not finished. */
+export function liveWork(
+  needs: { db: Database; config(): Config },
+  env: Environment,
+  watched: readonly Watched[],
+): LiveWork[] {
   const { db } = needs
   const loose = liveSessions(db, Date.now() - ERROR_LIFE).filter(
     ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
   )
-  const inLanes = liveLanes(db).flatMap((lane) => currentOfLane(db, lane) ?? [])
+  const lanes = unfinishedLanes(db, watched)
+  const inLanes = [...lanes.values()].map(({ session }) => session)
   const installed = installedAgents(env)
   const config = needs.config()
   return onePerThread(db, inLanes, loose)
-    .map(({ session, thread }) => ({
-      ...viewSession(session),
-      ...viewPath(thread),
-      ...standingOf(session, surroundingsOf({ db, config: () => config }, session, installed)),
-    }))
+    .map(({ session, thread }) => {
+      const { progress = NO_PROGRESS, killed = false, toMerge } = lanes.get(session.id) ?? {}
+      return {
+        ...viewSession(session),
+        ...viewPath(thread),
+        ...standingOf(session, { ...surroundingsOf({ db, config: () => config }, session, installed), toMerge }),
+        ...progress,
+        killed,
+      }
+    })
     .sort(
       (a, b) => urgencies.indexOf(a.urgency) - urgencies.indexOf(b.urgency) || b.secondsInStatus - a.secondsInStatus,
     )

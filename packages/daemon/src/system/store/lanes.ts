@@ -1,5 +1,5 @@
 import type { TmuxPlace } from '@handshake/core/tmux'
-import type { Lane } from '../../model/lane.ts'
+import type { Lane, LaneBase } from '../../model/lane.ts'
 import type { Session } from '../../model/session.ts'
 import type { Database } from './database.ts'
 import { SELECT_SESSIONS } from './sessions.ts'
@@ -15,6 +15,11 @@ export function laneNamed(db: Database, name: string): Lane | undefined {
 
 export function liveLanes(db: Database): Lane[] {
   return db.all(`${SELECT_LANES} WHERE ended_at IS NULL ORDER BY created_at`)
+}
+
+/** Ended ones too, oldest first. */
+export function lanesWithBranches(db: Database): Lane[] {
+  return db.all(`${SELECT_LANES} WHERE branch IS NOT NULL ORDER BY created_at`)
 }
 
 /** The lane that a session runs in, or stands for. */
@@ -48,6 +53,14 @@ export function addLane(db: Database, lane: Lane): void {
      VALUES (:id, :name, :tool, :mode, :branch, :worktree, :createdAt, :endedAt)`,
     lane,
   )
+}
+
+export function setLaneBase(db: Database, lane: string, { start, target }: LaneBase): void {
+  db.run('INSERT INTO lane_bases (lane, start, target) VALUES (?, ?, ?)', lane, start, target)
+}
+
+export function laneBaseOf(db: Database, lane: string): LaneBase | undefined {
+  return db.get('SELECT start, target FROM lane_bases WHERE lane = ?', lane)
 }
 
 export function addLaneSession(db: Database, lane: string, session: string): void {

@@ -27,6 +27,7 @@ import { bases } from './026-bases.ts'
 import { packs } from './027-packs.ts'
 import { tokenSums } from './028-token-sums.ts'
 import { compactAgain } from './029-compact-again.ts'
+import { laneBases } from './030-lane-bases.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -59,4 +60,5 @@ export const migrations: readonly string[] = [
   packs,
   tokenSums,
   compactAgain,
+  laneBases,
 ]

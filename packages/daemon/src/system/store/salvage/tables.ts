@@ -24,9 +24,10 @@ interface Column {
 
 /**
  * Signs of a stall come again by themselves, a recovery indexes every session and adds up its tokens, and one can be
- * compacted twice. An older database that has no such table has lost nothing.
+ * compacted twice. A lane's start matters only until its agent has begun. An older database that has no such table has
+ * lost nothing.
  */
-export const DISPENSABLE = ['signs', 'search_backlog', 'compacted', 'token_sums']
+export const DISPENSABLE = ['signs', 'search_backlog', 'compacted', 'token_sums', 'lane_starts']
 
 export function tablesOf(db: Database): Table[] {
   return db
