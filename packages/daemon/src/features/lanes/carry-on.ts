@@ -1,5 +1,7 @@
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { isRunning } from '@handshake/core/processes'
+import { newBase } from '../../history/lanes/base.ts'
 import { lineageOf } from '../../history/sessions/lineage.ts'
 import { wasWorkedIn } from '../../history/sessions/threads.ts'
 import type { Checkpoint } from '../../model/checkpoint.ts'
@@ -50,7 +52,12 @@ export function successorName(db: Database, former: Lane | undefined): string {
 }
 
 /** The lane that runs a restore's command. In its former lane's worktree it takes that over, and so can be merged. */
-export function planCarryingOn(name: string, { agent, cwd, command }: Restored, former: Lane | undefined): LanePlan {
+export async function planCarryingOn(
+  needs: { db: Database; env: Environment },
+  name: string,
+  { agent, cwd, command }: Restored,
+  former: Lane | undefined,
+): Promise<LanePlan> {
   const { worktree: path, branch, mode = null } = former ?? {}
   const staysThere = path && branch && `${cwd}/`.startsWith(`${path}/`)
   return {
@@ -58,6 +65,7 @@ export function planCarryingOn(name: string, { agent, cwd, command }: Restored, 
     project: projectOf(cwd),
     cwd,
     checkout: staysThere ? { source: path, path, branch, missing: 'nothing' } : null,
+    base: await newBase(needs, cwd, staysThere ? { branch } : null),
     launch: { tool: agent, mode, branchPrefix: null, tags: [], program: command, command, env: {} },
   }
 }

@@ -32,7 +32,8 @@ export async function newBase(
     if (!existing) return { start: head, target }
     const project = projectOf(dir)
     const earlier = latestSites(db).find((site) => site.project === project && site.lane.branch === existing.name)
-    return earlier?.recorded ?? { start: (await mergeBase(git, head, existing.id)) ?? existing.id, target }
+    if (earlier) return earlier.recorded ?? null
+    return { start: (await mergeBase(git, head, existing.id)) ?? existing.id, target }
   } catch (error) {
     // A lane without a worktree needs neither git nor a commit.
     if (codeOf(error)?.startsWith('GIT_')) return null
