@@ -29,8 +29,13 @@ test('an empty home, an empty search and a missing session each say so', async (
 
 test('a slow answer shows as loading, and a failed one can be tried again', async () => {
   const { page } = await visit()
+  await page.getByRole('searchbox').waitFor()
+  // With its clock stopped, the page does not try again by itself.
+  await page.clock.install({ time: 0 })
+  await page.clock.pauseAt(60_000)
   const asked = new Promise((resolve) => page.route('**/api/v1/search?*', resolve, { times: 1 }))
   await page.getByRole('searchbox').fill('anything')
+  await page.keyboard.press('Enter')
   const route = await asked
   await page.getByRole('status', { name: 'Loading' }).waitFor()
   await route.fulfill({ status: 500, json: { error: { message: 'The disk is full.', remedy: 'Free some.' } } })

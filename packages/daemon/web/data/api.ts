@@ -18,6 +18,10 @@ export class Failure extends Error {
   }
 }
 
+export function notAnswering(): Failure {
+  return new Failure('Handshake is not answering.', 'Run `handshake ui` to start it.')
+}
+
 export function asFailure(error: unknown): Failure {
   return error instanceof Failure ? error : new Failure(error instanceof Error ? error.message : String(error))
 }
@@ -41,7 +45,7 @@ export function post<Name extends PageAction>(name: Name, input: Input<Name>): P
 
 async function request<Answer>(path: string, options: RequestInit): Promise<Answer> {
   const response = await fetch(`/api/v1/${path}`, { ...options, headers: keyHeader() }).catch(() => {
-    throw new Failure('Handshake is not answering.', 'Run `handshake ui` to start it.')
+    throw notAnswering()
   })
   if (response.ok) return response.json()
   if (response.status === 401) throw new Failure('You are signed out.', 'Run `handshake ui` to sign in again.', 401)

@@ -1,42 +1,76 @@
+import { useContext, useLayoutEffect } from 'preact/hooks'
 import { type Resource, useResource } from './resource.ts'
-
-/** A refresh reads again at most this many pages, however far the list has been scrolled. */
-const REFRESHED_PAGES = 4
+import { CurrentSpot } from './spot.ts'
 
 export interface Pages<Item> {
   items: Item[]
   more: boolean
+  /** Where the next page begins. */
+  end: number
 }
 
 export interface PagedList<Item> extends Resource<Pages<Item>> {
   loadMore(): void
+  /** Reads what is loaded again, in the source's own order. */
+  reload(): void
 }
 
 interface Source<Item> {
   size: number
   live: boolean
-  read(page: { limit: number; offset: number }): Promise<Item[]>
+  /** The least time between refreshes. */
+  restMs?: number
+  read(page: { limit: number; offset: number }, signal: AbortSignal): Promise<Item[]>
   identify(item: Item): string | number
+  /** What to show after a refresh, if not just the fresh items. */
+  arrange?(fresh: Item[], old: Item[]): Item[]
 }
 
-/** A list that is read a page at a time. Items can move between pages meanwhile, so each is kept once. */
-export function usePages<Item>(key: string, { size, live, read, identify }: Source<Item>): PagedList<Item> {
-  async function page(offset: number, limit: number): Promise<Pages<Item>> {
-    const items = await read({ offset, limit: limit + 1 })
-    return { items: items.slice(0, limit), more: items.length > limit }
+/**
+ * A list that is read a page at a time, and as far as before when its view is returned to. Items can move between pages
+ * meanwhile, so each is kept once.
+ */
+export function usePages<Item>(key: string, source: Source<Item>): PagedList<Item> {
+  const { size, live, restMs, read, identify, arrange } = source
+  const { lengths } = useContext(CurrentSpot)
+
+  async function page(offset: number, limit: number, signal: AbortSignal): Promise<Pages<Item>> {
+    const found = await read({ offset, limit: limit + 1 }, signal)
+    const items = found.slice(0, limit)
+    return { items, more: found.length > limit, end: offset + items.length }
   }
 
-  function join(first: Item[], { items, more }: Pages<Item>): Pages<Item> {
-    const known = new Set(first.map(identify))
-    return { items: [...first, ...items.filter((item) => !known.has(identify(item)))], more }
+  function without(known: Item[], items: Item[]): Item[] {
+    const names = new Set(known.map(identify))
+    return items.filter((item) => !names.has(identify(item)))
   }
 
-  async function refresh(old: Pages<Item>): Promise<Pages<Item>> {
-    const fresh = await page(0, Math.min(Math.max(old.items.length, size), size * REFRESHED_PAGES))
-    return fresh.more && old.items.length > fresh.items.length ? join(fresh.items, old) : fresh
+  async function extend({ items, end }: Pages<Item>, count: number, signal: AbortSignal): Promise<Pages<Item>> {
+    const next = await page(end, count, signal)
+    return { ...next, items: [...items, ...without(items, next.items)] }
   }
 
-  const list = useResource(key, () => page(0, size), live ? refresh : undefined)
-  const items = list.value?.items ?? []
-  return { ...list, loadMore: () => list.update(async () => join(items, await page(items.length, size))) }
+  function load(signal: AbortSignal): Promise<Pages<Item>> {
+    return page(0, Math.max(size, lengths.get(key) ?? 0), signal)
+  }
+
+  async function refresh(old: Pages<Item>, signal: AbortSignal): Promise<Pages<Item>> {
+    const first = await load(signal)
+    // Newcomers must not push the last items out from under the reader.
+    const pushedOut = first.more ? without(first.items, old.items).length : 0
+    const newcomers = Math.min(pushedOut, without(old.items, first.items).length)
+    const fresh = newcomers > 0 ? await extend(first, newcomers, signal) : first
+    return arrange ? { ...fresh, items: arrange(fresh.items, old.items) } : fresh
+  }
+
+  const list = useResource(key, load, live ? refresh : undefined, restMs)
+  const { value, update } = list
+  useLayoutEffect(() => {
+    if (value) lengths.set(key, value.end)
+  })
+  return {
+    ...list,
+    loadMore: () => value && update((signal) => extend(value, size, signal)),
+    reload: () => update(load),
+  }
 }

@@ -5,11 +5,11 @@ import { Agent } from '../ui/agent.tsx'
 import { Time } from '../ui/time.tsx'
 import { RowLink } from './row-link.tsx'
 
-export function HitRow({ hit }: { hit: Hit }): JSX.Element {
+export function HitRow({ hit, query }: { hit: Hit; query: string }): JSX.Element {
   const { kind, role, source, live, agent, createdAt } = hit
   return (
     <li>
-      <RowLink href={linkTo(hit)}>
+      <RowLink href={linkTo(hit, query)}>
         <span class="snippet">
           <span class="pill">{kind !== 'message' ? kind : role === 'user' ? 'you' : role}</span> {marked(hit)}
           {source && <small>{live ? source : `${source}, no longer current`}</small>}
@@ -23,9 +23,9 @@ export function HitRow({ hit }: { hit: Hit }): JSX.Element {
   )
 }
 
-function linkTo({ kind, sessionId, messageId, project }: Hit): string {
+function linkTo({ kind, sessionId, messageId, project }: Hit, words: string): string {
   if (sessionId === null) return listLink({ project: project ?? undefined })
-  if (kind === 'message') return sessionLink(sessionId, { message: messageId ?? undefined })
+  if (kind === 'message') return sessionLink(sessionId, { message: messageId ?? undefined, words })
   return sessionLink(sessionId, kind === 'note' ? { tab: 'brief' } : {})
 }
 

@@ -1,25 +1,9 @@
-import { type ComponentChildren, createContext, type JSX } from 'preact'
-import { useContext, useLayoutEffect, useRef } from 'preact/hooks'
+import type { ComponentChildren, JSX } from 'preact'
 
-/** The link of the row that was last opened. */
-export const Opened = createContext({ current: '' })
-
-/** A row takes the focus back when its list is returned to, so that j and k carry on from it. */
 export function RowLink({ href, children }: { href: string; children: ComponentChildren }): JSX.Element {
-  const opened = useContext(Opened)
-  const link = useRef<HTMLAnchorElement>(null)
-  useLayoutEffect(() => {
-    if (opened.current !== href) return
-    opened.current = ''
-    if (document.activeElement === document.body) link.current?.focus()
-  }, [])
-
-  function remember(): void {
-    opened.current = href
-  }
-
+  // Safari does not focus a link that is clicked, and the way back leads to the row that had the focus.
   return (
-    <a ref={link} class="row" data-stop href={href} onClick={remember}>
+    <a class="row" data-stop href={href} onClick={(event) => event.currentTarget.focus({ preventScroll: true })}>
       {children}
     </a>
   )

@@ -19,8 +19,10 @@ export function Sessions({ project, agent, archived }: Filter): JSX.Element {
   const list = usePages(listLink({ project, agent, archived }), {
     size: 50,
     live: true,
-    read: async (page) =>
-      (await get('sessions', { threads: true, project, agent, archived, ...page })).filter((row) => 'path' in row),
+    read: async (page, signal) =>
+      (await get('sessions', { threads: true, project, agent, archived, ...page }, signal)).filter(
+        (row) => 'path' in row,
+      ),
     identify: ({ thread }) => thread,
   })
   return (

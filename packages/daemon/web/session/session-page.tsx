@@ -2,6 +2,7 @@ import type { JSX } from 'preact'
 import { Conversation } from '../conversation/conversation.tsx'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
+import { returnToList } from '../shell/navigation.ts'
 import { type Filter, listLink, type Place, sessionLink, tabs } from '../shell/route.ts'
 import { titleOf } from '../text/format.ts'
 import { Icon } from '../ui/icon.tsx'
@@ -11,16 +12,23 @@ import { Brief } from './brief.tsx'
 import { Facts } from './facts.tsx'
 import { Lineage } from './lineage.tsx'
 import { Restore } from './restore.tsx'
+import { Tabs } from './tabs.tsx'
 import { Timeline } from './timeline.tsx'
 
 export function SessionPage({ id, place, list }: { id: string; place: Place; list: Filter }): JSX.Element {
   const details = useQuery('session', { session: id })
   useTitle(details.value ? titleOf(details.value.thread) : 'Session')
   const parent = details.value?.parent
-  const { tab = 'conversation' } = place
+
+  function goBack(event: MouseEvent): void {
+    if (parent || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return
+    event.preventDefault()
+    returnToList(list)
+  }
+
   return (
     <div class="page reading">
-      <a class="back" href={parent ? sessionLink(parent.id) : listLink(list)}>
+      <a class="back" href={parent ? sessionLink(parent.id) : listLink(list)} onClick={goBack}>
         <Icon name="back" />
         {parent ? `Subagent of ${titleOf(parent)}` : list.q ? 'Results' : 'Sessions'}
       </a>
@@ -32,21 +40,7 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
               <Facts session={value.session} thread={value.thread} />
               <Lineage id={value.session.id} />
             </header>
-            <div class="tabs">
-              <nav aria-label="Session">
-                {tabs.map((name) => (
-                  <a key={name} href={sessionLink(id, { tab: name })} aria-current={name === tab && 'page'}>
-                    {name.charAt(0).toUpperCase() + name.slice(1)}
-                  </a>
-                ))}
-              </nav>
-              {tab === 'conversation' && (
-                <a class="jump" href={sessionLink(id, { message: place.message === 'last' ? undefined : 'last' })}>
-                  <span class="wide">Jump to </span>
-                  {place.message === 'last' ? 'start' : 'latest'}
-                </a>
-              )}
-            </div>
+            <Tabs id={id} names={tabs} place={place} list={list} />
             <Panel details={value} place={place} />
           </>
         )}

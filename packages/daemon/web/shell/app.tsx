@@ -1,16 +1,19 @@
 import type { JSX } from 'preact'
-import { useRef } from 'preact/hooks'
+import { useState } from 'preact/hooks'
 import { stallWarning } from '../../src/model/stall.ts'
+import { type Reach, useConnection } from '../data/connection.ts'
 import { NO_OVERVIEW, Overview } from '../data/overview.ts'
 import { useQuery } from '../data/resource.ts'
-import { Revision, useConnection } from '../data/revision.ts'
+import { Offline, Revision } from '../data/revision.ts'
+import { CurrentSpot } from '../data/spot.ts'
 import { ListView } from '../list/list-view.tsx'
-import { Opened } from '../list/row-link.tsx'
+import { Repeats } from '../list/search.ts'
 import { SessionPage } from '../session/session-page.tsx'
 import { Command } from '../ui/command.tsx'
 import { Empty, Loading } from '../ui/states.tsx'
-import { useKeys } from './keys.ts'
-import { type Filter, listLink, useRoute } from './route.ts'
+import { skipToContent, useKeys } from './keys.ts'
+import { returnToList, useNavigation } from './navigation.ts'
+import { listLink, listOf, type Route } from './route.ts'
 import { Sidebar } from './sidebar.tsx'
 import { TopBar } from './top-bar.tsx'
 
@@ -29,27 +32,45 @@ export function App(): JSX.Element {
   }
   return (
     <Revision.Provider value={revision}>
-      <Layout offline={state === 'offline'} />
+      <Offline.Provider value={state === 'offline'}>
+        <Navigator state={state} />
+      </Offline.Provider>
     </Revision.Provider>
   )
 }
 
-function Layout({ offline }: { offline: boolean }): JSX.Element {
-  const route = useRoute()
+function Navigator({ state }: { state: Reach }): JSX.Element {
+  const { route, spot } = useNavigation()
+  return (
+    <CurrentSpot.Provider value={spot}>
+      <Layout route={route} state={state} />
+    </CurrentSpot.Provider>
+  )
+}
+
+function Layout({ route, state }: { route: Route; state: Reach }): JSX.Element {
+  const offline = state === 'offline'
   const overview = useQuery('overview', {})
   const warning = stallWarning(overview.value?.stalls ?? [])
-  const opened = useRef('')
-  const lastList = useRef<Filter>({})
-  if (route.view === 'list') lastList.current = route
-  const filter = lastList.current
+  const [repeats, setRepeats] = useState(0)
+  const filter = listOf(route)
 
-  useKeys(() =>
-    location.assign(listLink(route.view === 'session' ? filter : filter.q ? { ...filter, q: undefined } : {})),
-  )
+  useKeys(() => {
+    if (route.view === 'session') returnToList(filter)
+    else location.assign(listLink(filter.q ? { ...filter, q: undefined } : {}))
+  })
 
   return (
     <Overview.Provider value={overview.value ?? NO_OVERVIEW}>
-      <TopBar filter={filter} searching={route.view === 'list' && route.q !== undefined} offline={offline} />
+      <button type="button" class="skip" onClick={skipToContent}>
+        Skip to content
+      </button>
+      <TopBar
+        filter={filter}
+        searching={route.view === 'list' && route.q !== undefined}
+        state={state}
+        searchAgain={() => setRepeats(repeats + 1)}
+      />
       <div class="layout">
         <Sidebar filter={filter} />
         <main>
@@ -64,9 +85,9 @@ function Layout({ offline }: { offline: boolean }): JSX.Element {
             </p>
           )}
           {route.view === 'list' ? (
-            <Opened.Provider value={opened}>
+            <Repeats.Provider value={repeats}>
               <ListView filter={route} />
-            </Opened.Provider>
+            </Repeats.Provider>
           ) : (
             <SessionPage key={route.id} id={route.id} place={route} list={filter} />
           )}

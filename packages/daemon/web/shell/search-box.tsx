@@ -6,7 +6,13 @@ import { type Filter, listLink } from './route.ts'
 
 const PAUSE_MS = 150
 
-export function SearchBox({ filter, searching }: { filter: Filter; searching: boolean }): JSX.Element {
+interface Props {
+  filter: Filter
+  searching: boolean
+  searchAgain(): void
+}
+
+export function SearchBox({ filter, searching, searchAgain }: Props): JSX.Element {
   const box = useRef<HTMLInputElement>(null)
   const timer = useRef<number | undefined>(undefined)
   const sent = useRef<string | undefined>(undefined)
@@ -41,7 +47,8 @@ export function SearchBox({ filter, searching }: { filter: Filter; searching: bo
   function onKeyDown(event: KeyboardEvent): void {
     if (event.isComposing || !box.current) return
     const shown = searching && box.current.value.trim() === filter.q
-    if (event.key === 'ArrowDown' || (event.key === 'Enter' && shown)) moveFocus(1)
+    if (event.key === 'ArrowDown') moveFocus(1)
+    else if (event.key === 'Enter' && shown) searchAgain()
     else if (event.key === 'Enter') search()
     else if (event.key === 'Escape') {
       stopWaiting()

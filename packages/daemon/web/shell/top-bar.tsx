@@ -1,18 +1,25 @@
 import type { JSX } from 'preact'
+import type { Reach } from '../data/connection.ts'
 import { Icon } from '../ui/icon.tsx'
 import { type Filter, listLink } from './route.ts'
 import { SearchBox } from './search-box.tsx'
 import { ThemeButton } from './theme-button.tsx'
 
-export function TopBar({
-  filter,
-  searching,
-  offline,
-}: {
+const STATES: Record<Reach, { label: string; tone: string }> = {
+  live: { label: 'Live', tone: 'running' },
+  slow: { label: 'Slow', tone: 'waiting' },
+  offline: { label: 'Offline', tone: 'error' },
+}
+
+interface Props {
   filter: Filter
   searching: boolean
-  offline: boolean
-}): JSX.Element {
+  state: Reach
+  searchAgain(): void
+}
+
+export function TopBar({ state, ...search }: Props): JSX.Element {
+  const { label, tone } = STATES[state]
   return (
     <header class="top-bar">
       <a class="brand" href={listLink()} aria-label="Handshake">
@@ -21,9 +28,9 @@ export function TopBar({
         </span>
         <span class="wide">Handshake</span>
       </a>
-      <SearchBox filter={filter} searching={searching} />
-      <span class="status wide" data-tone={offline ? 'error' : 'running'}>
-        {offline ? 'Offline' : 'Live'}
+      <SearchBox {...search} />
+      <span class="status" role="status" data-tone={tone}>
+        {label}
       </span>
       <ThemeButton />
     </header>
