@@ -22,6 +22,7 @@ import { kill } from './commands/kill.ts'
 import { list } from './commands/list.ts'
 import { log } from './commands/log.ts'
 import { mcp } from './commands/mcp.ts'
+import { merge } from './commands/merge.ts'
 import { mode } from './commands/mode.ts'
 import { newLane } from './commands/new.ts'
 import { pull } from './commands/pull.ts'
@@ -69,7 +70,7 @@ const groups: Record<string, Register[]> = {
     forget,
   ],
   'Checkpoints:': [checkpoint, log, diff, rewind, undo, redo],
-  'Several agents:': [status, statusline, usage, journal, newLane, attach, kill, mode, template],
+  'Several agents:': [status, statusline, usage, journal, newLane, attach, merge, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, storage, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],

@@ -1,5 +1,4 @@
 import { expandPath } from '@handshake/core/environment'
-import { shellCommand } from '@handshake/core/shell'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Drift, FileChange } from '@handshake/daemon/history/drift/compare'
 import { Option } from 'commander'
@@ -7,7 +6,7 @@ import { OPTIONAL_SESSION_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { cleanLine } from '../terminal/clean.ts'
 import { renderDrift, renderPatch, unknownLine } from '../terminal/drift.ts'
-import { overlapLine } from '../terminal/lane-work.ts'
+import { mergeLine, overlapLine } from '../terminal/lane-work.ts'
 import type { Terminal } from '../terminal/terminal.ts'
 
 export const diff: Register = (program, { connect, cwd, env, terminal }) => {
@@ -59,7 +58,7 @@ function printLaneDiff(terminal: Terminal, diff: Api['lane-diff']['output']): vo
   if (isMerged) print(`All the work of ${lane} is in ${cleanLine(target)}.`)
   if (!laneBranch) print(`${lane} has no worktree of its own, so this is everyone's work in ${cleanLine(diff.root)}.`)
   for (const overlap of overlaps) print(paint('yellow', `Warning: ${overlapLine(lane, overlap)}`))
-  if (unmerged) print(`To bring it in: ${paint('cyan', shellCommand(['handshake', 'merge', reference]))}`)
+  if (unmerged) print(mergeLine(paint, reference))
 }
 
 /** A pipe or a file gets the exact bytes, which `git apply` needs. */

@@ -1,6 +1,7 @@
 import { LANE_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { printFacts } from '../terminal/facts.ts'
+import { mergeLine, unmergedLine } from '../terminal/lane-work.ts'
 
 export const kill: Register = (program, { connect, terminal }) => {
   program
@@ -23,5 +24,8 @@ export const kill: Register = (program, { connect, terminal }) => {
         branch,
         worktree: worktreeRemoved ? 'removed' : worktree,
       })
+      if (!killed.unmerged) return
+      terminal.print(unmergedLine(name, killed.unmerged))
+      terminal.print(mergeLine(terminal.paint, killed.reference))
     })
 }

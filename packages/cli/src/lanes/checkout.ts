@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { type Environment, findExecutable } from '@handshake/core/environment'
-import { HandshakeError } from '@handshake/core/errors'
-import { runProgram } from '@handshake/core/program'
+import type { Environment } from '@handshake/core/environment'
 import { deleteIfEmpty } from '@handshake/core/user-file'
 import type { Checkout } from '@handshake/daemon/features/lanes/worktree'
+import { usersGit } from './users-git.ts'
 
 export type Undo = () => Promise<unknown>
 
@@ -15,7 +14,7 @@ export async function checkOut(
   onFailure: (undo: Undo) => void,
 ): Promise<void> {
   if (missing === 'nothing') return
-  const git = usersGit(source, env)
+  const git = usersGit(source, env, 'Mend that, then start the lane again.').run
   if (missing === 'branch') {
     await git('branch', '--no-track', branch, 'HEAD')
     onFailure(() => git('branch', '-D', branch))
@@ -26,15 +25,4 @@ export async function checkOut(
     deleteIfEmpty(dirname(path))
   })
   await git('worktree', 'add', '--quiet', '--', path, branch)
-}
-
-function usersGit(cwd: string, env: Environment): (...args: string[]) => Promise<void> {
-  const executable = findExecutable('git', env)
-  if (!executable) throw new HandshakeError('GIT_NOT_FOUND', 'git is not on PATH.', 'Install git.')
-  return async (...args) => {
-    const { error, stderr } = await runProgram([executable, ...args], { cwd, env, maxBuffer: Number.POSITIVE_INFINITY })
-    if (!error) return
-    const message = `git ${args[0]} failed: ${stderr.trim() || error.message}`
-    throw new HandshakeError('GIT_FAILED', message, 'Mend that, then start the lane again.')
-  }
 }

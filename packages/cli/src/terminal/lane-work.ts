@@ -1,5 +1,7 @@
+import { shellCommand } from '@handshake/core/shell'
 import type { Overlap, Unmerged } from '@handshake/daemon/history/lanes/progress'
 import { cleanLine } from './clean.ts'
+import type { Paint } from './terminal.ts'
 import { count } from './words.ts'
 
 const FILES_NAMED = 3
@@ -14,4 +16,8 @@ export function unmergedLine(lane: string, { target, commits, uncommitted }: Unm
   return cleanLine(
     `The lane ${lane} has unmerged work${target ? ` for ${target}` : ''}: ${parts.filter(Boolean).join(' and ')}.`,
   )
+}
+
+export function mergeLine(paint: Paint, reference: string): string {
+  return `To bring it in: ${paint('cyan', shellCommand(['handshake', 'merge', reference]))}`
 }

@@ -1,11 +1,12 @@
 import { join } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import { operationIn } from '@handshake/core/git-operation'
 import { below } from '../model/repositories.ts'
 import type { HeldRepository, IndexState, Snapshot } from '../model/snapshot.ts'
 import { isoTime } from '../model/time.ts'
 import { holdsRepository } from '../system/git/repositories.ts'
-import { openRepository, operationOf } from '../system/git/repository.ts'
+import { openRepository } from '../system/git/repository.ts'
 import type { Answers, GitOptions } from '../system/git/run.ts'
 import { readStatus } from '../system/git/status.ts'
 import type { GitState } from './handoff.ts'
@@ -52,7 +53,7 @@ async function readTree(cwd: string, options: GitOptions): Promise<Tree> {
   const repository = await openRepository(cwd, options)
   const { entries, ...status } = await readStatus(repository.git, CHANGES_NAMED)
   const changes = entries.map((entry) => ({ ...entry, gone: entry.worktree === 'absent' }))
-  return { ...status, operation: operationOf(repository), changes }
+  return { ...status, operation: operationIn(repository.gitFolder), changes }
 }
 
 async function readFolder(

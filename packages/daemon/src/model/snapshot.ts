@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer'
+import type { Operation } from '@handshake/core/git-operation'
 
 /** The git state of a worktree at one moment. A tracked path that is not among `changes` was as in HEAD. */
 export interface Snapshot {
@@ -20,8 +21,6 @@ export interface Snapshot {
 export interface HeldRepository extends Pick<Snapshot, 'head' | 'branch' | 'operation'> {
   path: string
 }
-
-export type Operation = 'merge' | 'rebase' | 'am' | 'cherry-pick' | 'revert' | 'bisect'
 
 export interface ChangedPath {
   /** Relative to the root. Use `pathBytes` to reach the file, because a name need not be UTF-8. */

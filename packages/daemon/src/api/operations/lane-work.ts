@@ -8,6 +8,7 @@ import { siteOf } from '../../history/lanes/site.ts'
 import type { LaneWatch } from '../../history/lanes/watch.ts'
 import { type LookupNeeds, resolveSession, type SessionReference } from '../../history/sessions/resolve.ts'
 import { currentOfLane } from '../../history/sessions/threads.ts'
+import { liveLanes } from '../../system/store/lanes.ts'
 import { Flag, operation, Reference } from './operation.ts'
 
 type Needs = LookupNeeds & DriftNeeds & { lanes: LaneWatch }
@@ -18,6 +19,7 @@ async function lookAtLane(needs: Needs, reference: SessionReference, fresh?: boo
   const site = siteOf(db, lane)
   const [work, others] = await Promise.all([requireWork(needs, site), lanes.look(fresh)])
   const view = {
+    id: lane.id,
     lane: lane.name,
     reference: site.reference,
     project: site.project,
@@ -26,7 +28,9 @@ async function lookAtLane(needs: Needs, reference: SessionReference, fresh?: boo
     target: work.target?.name ?? null,
     base: work.committed.base,
     merged: isFinished({ work }),
-    working: currentOfLane(db, lane)?.status === 'running',
+    working: liveLanes(db).some(
+      (each) => each.worktree === lane.worktree && currentOfLane(db, each)?.status === 'running',
+    ),
     ended: lane.endedAt !== null,
     ...progressOf({ ...site, work }, others),
   }

@@ -7,6 +7,9 @@ import { currentHandoff, type HandoffNeeds, redactedHandoff } from '../../handof
 import { saveBrief } from '../../handoff/saved-briefs.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import type { Recorder } from '../../history/checkpoints/recorder.ts'
+import { progressOf, type Unmerged } from '../../history/lanes/progress.ts'
+import { siteOf } from '../../history/lanes/site.ts'
+import type { LaneWatch } from '../../history/lanes/watch.ts'
 import type { Lane } from '../../model/lane.ts'
 import type { Session } from '../../model/session.ts'
 import { projectOf } from '../../system/git/project.ts'
@@ -24,6 +27,7 @@ export interface KillNeeds extends HandoffNeeds {
   home: Home
   recorder: Recorder
   capture: Pick<Capture, 'refresh'>
+  lanes: LaneWatch
 }
 
 export interface Killed extends Pick<Lane, 'name' | 'branch' | 'worktree'> {
@@ -35,6 +39,9 @@ export interface Killed extends Pick<Lane, 'name' | 'branch' | 'worktree'> {
   /** Why the checkpoint has no snapshot. */
   problem: string | null
   worktreeRemoved: boolean
+  unmerged: Unmerged | null
+  /** What means this lane in a command. */
+  reference: string
 }
 
 /** Saves a lane's work and then ends it. An ended lane can be killed again, to remove its worktree. */
@@ -44,7 +51,7 @@ export async function killLane(needs: KillNeeds, session: Session, alsoWorktree:
   const doomed = alsoWorktree && lane.worktree && existsSync(lane.worktree) ? lane.worktree : null
   if (doomed) {
     requireUnshared(db, lane, doomed)
-    await requireClean(needs, doomed)
+    await requireClean(needs, doomed, siteOf(db, lane).reference)
   }
 
   const notes = { title: `Before ending ${lane.name}` }
@@ -64,7 +71,20 @@ export async function killLane(needs: KillNeeds, session: Session, alsoWorktree:
 
   const { name, branch, worktree } = lane
   const worktreeRemoved = doomed !== null
-  return { name, sessionId: session.id, branch, worktree, worktreeRemoved, handoff, journal, checkpoint, problem }
+  const watched = (await needs.lanes.look(true)).find((each) => each.lane.id === lane.id)
+  return {
+    name,
+    sessionId: session.id,
+    branch,
+    worktree,
+    worktreeRemoved,
+    handoff,
+    journal,
+    checkpoint,
+    problem,
+    unmerged: watched ? progressOf(watched, []).unmerged : null,
+    reference: siteOf(db, lane).reference,
+  }
 }
 
 function requireUnshared(db: Database, lane: Lane, path: string): void {

@@ -55,12 +55,15 @@ export async function planCheckout(
 }
 
 /** Refuses a worktree that holds work which its removal would lose. Filters stay on, as they were for the checkout. */
-export async function requireClean({ env }: { env: Environment }, path: string): Promise<void> {
+export async function requireClean({ env }: { env: Environment }, path: string, lane: string): Promise<void> {
   const git = gitIn(path, { env })
   const keep = 'or leave out --remove-worktree.'
   const changes = await git(['status', '--porcelain', '--untracked-files=normal', '--ignore-submodules=none'])
   if (changes.stdout.length > 0)
-    throw refusal(`${path} is dirty: it has uncommitted changes.`, `Commit or discard them, ${keep}`)
+    throw refusal(
+      `${path} is dirty: it has uncommitted changes.`,
+      `Bring them in with \`${shellCommand(['handshake', 'merge', lane])}\`, commit or discard them, ${keep}`,
+    )
   const holders = await git(['for-each-ref', '--count=1', '--contains=HEAD'])
   if (holders.stdout.length === 0)
     throw refusal(`${path} has commits that are on no branch.`, `Make a branch for them, ${keep}`)

@@ -1,7 +1,4 @@
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
-import type { Operation } from '../../model/snapshot.ts'
 import { type Git, type GitOptions, gitIn } from './run.ts'
 
 /** One worktree of a repository. */
@@ -52,19 +49,4 @@ function withoutFilters(keys: string[]): string[] {
     }
     return [`${filter}.clean=`, `${filter}.smudge=`, `${filter}.process=`, `${filter}.required=false`]
   })
-}
-
-/** In the order to try them: a rebase can stop in a merge or a cherry-pick of its own. */
-const MARKERS: readonly (readonly [string, Operation])[] = [
-  ['rebase-apply/applying', 'am'],
-  ['rebase-apply', 'rebase'],
-  ['rebase-merge', 'rebase'],
-  ['MERGE_HEAD', 'merge'],
-  ['CHERRY_PICK_HEAD', 'cherry-pick'],
-  ['REVERT_HEAD', 'revert'],
-  ['BISECT_LOG', 'bisect'],
-]
-
-export function operationOf({ gitFolder }: Repository): Operation | null {
-  return MARKERS.find(([marker]) => existsSync(join(gitFolder, marker)))?.[1] ?? null
 }

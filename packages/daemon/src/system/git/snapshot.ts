@@ -1,12 +1,13 @@
 import { realpathSync } from 'node:fs'
 import { userHome } from '@handshake/core/environment'
 import { unlessMissing } from '@handshake/core/errors'
+import { operationIn } from '@handshake/core/git-operation'
 import type { ChangedPath, IndexEntry, IndexState, Omission, Snapshot, SnapshotLimits } from '../../model/snapshot.ts'
 import { type Claim, refusals } from './allowance.ts'
 import { type Keeping, keepFile, keepStaged, omitFile, recogniseStaged, sizesOf } from './contents.ts'
 import { modeInGit, SUBMODULE_MODE } from './modes.ts'
 import type { SizedBlob } from './objects.ts'
-import { openRepository, operationOf, type Repository } from './repository.ts'
+import { openRepository, type Repository } from './repository.ts'
 import type { Git, GitOptions } from './run.ts'
 import { type IndexObject, readStatus, type StatusEntry } from './status.ts'
 import { lookAt, type Sighting } from './worktree-file.ts'
@@ -32,7 +33,7 @@ export async function takeSnapshot(directory: string, options: SnapshotOptions):
   // Where the home directory is a repository of dotfiles, its untracked files are all that the user has, keys included.
   const isHome = root === unlessMissing(() => realpathSync(userHome(options.env)))
   const { head, branch, entries, unlisted } = await readStatus(git, isHome ? 0 : options.limits.maxFiles)
-  const operation = operationOf(repository)
+  const operation = operationIn(repository.gitFolder)
   const changes = await keepChanges(repository, entries, options)
   return { root, head, branch, operation, changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)), unlisted }
 }
