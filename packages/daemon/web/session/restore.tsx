@@ -1,65 +1,150 @@
 import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
-import { useContext, useState } from 'preact/hooks'
+import { useLayoutEffect } from 'preact/hooks'
+import { continuesByDefault, rankAgents } from '../../src/features/restore/choice.ts'
 import type { SessionView } from '../../src/history/sessions/view.ts'
-import { Overview } from '../data/overview.ts'
+import { CarryOn, type Move } from '../actions/carry-on.tsx'
+import { Problem, Warnings } from '../actions/notices.tsx'
+import { get, type Output } from '../data/api.ts'
+import { useQuery, useResource } from '../data/resource.ts'
+import { choose, type Place, sessionLink } from '../shell/route.ts'
 import { moment } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Command } from '../ui/command.tsx'
-import { Failed, Loading } from '../ui/states.tsx'
+import { Failed, Loaded } from '../ui/states.tsx'
 import { nameOf, useCheckpoints } from './checkpoints.ts'
 
 const NAME_LENGTH = 80
 
-export function Restore({ session, checkpoint = '' }: { session: SessionView; checkpoint?: string }): JSX.Element {
-  const targets = useContext(Overview).agents.filter(({ restorable }) => restorable)
-  const others = targets.filter(({ name }) => name !== session.agent)
-  const [chosen, setChosen] = useState<string | null>(null)
-  const [at, setAt] = useState(checkpoint)
-  const list = useCheckpoints(session.id)
-  const checkpoints = list.value?.items ?? []
-  const agent = chosen ?? (others.find(({ installed }) => installed) ?? others[0])?.name
-  if (!agent) return <Loading />
+type Target = Output<'agent-choices'>[number]
+
+interface Props {
+  session: SessionView
+  place: Place
+}
+
+export function Restore(props: Props): JSX.Element {
+  return (
+    <Loaded from={useQuery('agent-choices', {})}>
+      {(agents) => <Choices {...props} targets={agents.filter(({ restorable }) => restorable)} />}
+    </Loaded>
+  )
+}
+
+/** The address is the only state. A default is put there as soon as it is shown, so that it never changes by itself. */
+function Choices({ session, place, targets }: Props & { targets: Target[] }): JSX.Element {
+  const ranked = rankAgents(targets, session)
+  const {
+    checkpoint: at,
+    agent = (ranked.find(({ installed }) => installed) ?? ranked[0])?.name,
+    continue: continues = continuesByDefault(session, at),
+  } = place
+  const change = (changes: Place): void =>
+    choose(sessionLink(session.id, { ...place, agent, continue: continues, ...changes }))
+  useLayoutEffect(() => {
+    if (place.agent !== agent || place.continue !== continues) change({})
+  })
+
+  const target = targets.find(({ name, aliases }) => [name, ...aliases].some((each) => each === agent))
+  const find = async (): Promise<unknown> => (at ? get('find-checkpoint', { session: session.id, at }) : null)
+  const { failure } = useResource(at ?? '', find, find)
+  const lost = failure?.status === undefined ? undefined : failure
+  const move = target && !lost ? { session: session.id, agent: target.name, at, continue: continues } : undefined
 
   return (
     <section class="restore" aria-label="Restore">
       <fieldset>
         <legend>Continue in</legend>
         <div class="choices">
-          {targets.map(({ name, installed }) => (
-            <label key={name}>
-              <input type="radio" name="agent" checked={name === agent} onChange={() => setChosen(name)} />
-              <Agent name={name} />
-              {!installed && <small>not installed</small>}
+          {targets.map((each) => (
+            <label key={each.name}>
+              <input
+                type="radio"
+                name="agent"
+                checked={each === target}
+                onChange={() => change({ agent: each.name })}
+              />
+              <Agent name={each.name} />
+              {each.limited ? (
+                <small data-tone="error">limited</small>
+              ) : (
+                !each.installed && <small>not installed</small>
+              )}
             </label>
           ))}
         </div>
+        {target ? (
+          <Warnings of={cautionsOn(target)} />
+        ) : (
+          <Problem of={{ message: `No agent to carry on in is called "${agent}".`, remedy: 'Choose one above.' }} />
+        )}
       </fieldset>
       <fieldset>
         <legend>From</legend>
-        <select aria-label="Checkpoint" value={at} onChange={(event) => setAt(event.currentTarget.value)}>
-          <option value="">The end of the conversation</option>
-          {checkpoints.map((entry) => (
-            <option key={entry.id} value={entry.id}>
-              {moment(entry.createdAt)} · {nameOf(entry).slice(0, NAME_LENGTH)}
-            </option>
-          ))}
-          {at && !checkpoints.some(({ id }) => id === at) && <option value={at}>Checkpoint {at}</option>}
-        </select>
-        {list.value?.more && (
-          <button type="button" class="more" onClick={list.loadMore}>
-            List earlier checkpoints
-          </button>
-        )}
-        {list.failure && <Failed failure={list.failure} retry={list.retry} />}
+        <CheckpointSelect session={session.id} at={at} onChange={(checkpoint) => change({ checkpoint })} />
+        <Problem of={lost && { message: lost.message, remedy: 'Choose another above.' }} />
+        <label class="check">
+          <input
+            type="checkbox"
+            checked={continues}
+            onChange={(event) => change({ continue: event.currentTarget.checked })}
+          />
+          Have the agent continue the work as soon as it opens
+        </label>
       </fieldset>
-      <fieldset>
-        <legend>Run in a terminal</legend>
-        <Command
-          label="Restore command"
-          text={shellCommand(['handshake', 'restore', session.id, '--agent', agent, ...(at ? ['--at', at] : [])])}
-        />
-      </fieldset>
+      <CarryOn move={target?.installed ? move : undefined} />
+      {move && (
+        <fieldset>
+          <legend>Or do it all in a terminal</legend>
+          <Command label="Restore command" text={commandFor(move)} />
+        </fieldset>
+      )}
     </section>
+  )
+}
+
+function cautionsOn({ label, installed, limited, resetsAt }: Target): string[] {
+  return [
+    ...(installed ? [] : [`${label} is not on PATH. Install it, or choose another agent.`]),
+    ...(limited ? [`${label} has hit its usage limit${resetsAt ? `, until ${moment(resetsAt)}` : ''}.`] : []),
+  ]
+}
+
+function commandFor({ session, agent, at, continue: continues }: Move): string {
+  const options = ['--agent', agent, ...(at ? ['--at', at] : []), ...(continues ? ['--continue'] : [])]
+  return shellCommand(['handshake', 'restore', session, ...options])
+}
+
+interface SelectProps {
+  session: string
+  at: string | undefined
+  onChange(checkpoint: string | undefined): void
+}
+
+function CheckpointSelect({ session, at, onChange }: SelectProps): JSX.Element {
+  const list = useCheckpoints(session)
+  const checkpoints = list.value?.items ?? []
+  return (
+    <>
+      <select
+        aria-label="Checkpoint"
+        value={at ?? ''}
+        onChange={(event) => onChange(event.currentTarget.value || undefined)}
+      >
+        <option value="">The end of the conversation</option>
+        {checkpoints.map((entry) => (
+          <option key={entry.id} value={entry.id}>
+            {moment(entry.createdAt)} · {nameOf(entry).slice(0, NAME_LENGTH)}
+          </option>
+        ))}
+        {at && !checkpoints.some(({ id }) => id === at) && <option value={at}>Checkpoint {at}</option>}
+      </select>
+      {list.value?.more && (
+        <button type="button" class="more" onClick={list.loadMore}>
+          List earlier checkpoints
+        </button>
+      )}
+      {list.failure?.status !== undefined && <Failed failure={list.failure} retry={list.retry} />}
+    </>
   )
 }

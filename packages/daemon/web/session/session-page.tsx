@@ -1,4 +1,5 @@
 import type { JSX } from 'preact'
+import { Heading } from '../actions/heading.tsx'
 import { Conversation } from '../conversation/conversation.tsx'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
@@ -36,7 +37,7 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
         {(value) => (
           <>
             <header class="page-head">
-              <h1>{titleOf(value.thread)}</h1>
+              <Heading details={value} list={list} />
               <Facts session={value.session} thread={value.thread} />
               <Lineage id={value.session.id} />
             </header>
@@ -59,6 +60,6 @@ function Panel({ details, place }: { details: Output<'session'>; place: Place })
     case 'brief':
       return <Brief id={session.id} />
     case 'restore':
-      return <Restore key={place.checkpoint} session={session} checkpoint={place.checkpoint} />
+      return <Restore session={session} place={place} />
   }
 }

@@ -2,6 +2,7 @@ import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import { shownChanges } from '../../src/history/drift/shown.ts'
+import { RewindButton } from '../actions/rewind.tsx'
 import { sessionLink } from '../shell/route.ts'
 import { counted } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'
@@ -72,6 +73,7 @@ function Entry({
         <a class="action" href={sessionLink(session, { tab: 'restore', checkpoint: id })}>
           Restore from here
         </a>
+        <RewindButton entry={entry} />
       </p>
       {summary && <Markdown text={summary} />}
       {decisions?.map((decision) => (

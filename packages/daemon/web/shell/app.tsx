@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
 import { stallWarning } from '../../src/model/stall.ts'
+import { Dialogs } from '../actions/dialog.tsx'
 import { type Reach, useConnection } from '../data/connection.ts'
 import { NO_OVERVIEW, Overview } from '../data/overview.ts'
 import { useQuery } from '../data/resource.ts'
@@ -89,7 +90,9 @@ function Layout({ route, state }: { route: Route; state: Reach }): JSX.Element {
               <ListView filter={route} />
             </Repeats.Provider>
           ) : (
-            <SessionPage key={route.id} id={route.id} place={route} list={filter} />
+            <Dialogs key={route.id}>
+              <SessionPage id={route.id} place={route} list={filter} />
+            </Dialogs>
           )}
         </main>
       </div>

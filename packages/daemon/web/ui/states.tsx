@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact'
 import type { Failure } from '../data/api.ts'
 import type { Resource } from '../data/resource.ts'
 import { Icon, type IconName } from './icon.tsx'
+import { Prose } from './prose.tsx'
 
 export function Loading(): JSX.Element {
   return (
@@ -36,7 +37,9 @@ export function Failed({ failure, retry }: { failure: Failure; retry(): void }):
   return (
     <div role="alert">
       <Empty icon="alert" title={failure.message}>
-        <p>{failure.remedy?.split('`').map((text, at) => (at % 2 ? <code key={text}>{text}</code> : text))}</p>
+        <p>
+          <Prose text={failure.remedy ?? ''} />
+        </p>
         <button type="button" onClick={retry}>
           Try again
         </button>

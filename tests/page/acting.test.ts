@@ -1,0 +1,223 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from 'vitest'
+import { CONTINUE_PROMPT } from '../../packages/daemon/src/model/marks.ts'
+import { eventually } from '../support/sandbox.ts'
+import { put } from '../support/scratch.ts'
+import { setScene } from './scene.ts'
+import { claudeSession } from './stories.ts'
+import { pageTests } from './visit.ts'
+
+const { test, visit } = pageTests(async () => {
+  const scene = setScene()
+  await scene.run('sync')
+  return scene
+})
+
+const MARKUP = '<img src=x onerror=alert(1)> & "co"'
+
+const button = (within, name) => within.getByRole('button', { name, exact: true })
+const command = (page, name) => page.getByRole('figure', { name }).locator('code').innerText()
+const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
+const listed = async (scene, ...options) => JSON.parse(await scene.run('list', '--json', ...options))
+
+function rollouts(folder: string) {
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
+  return names.filter((name) => name.endsWith('.jsonl')).map((name) => readFileSync(join(folder, name), 'utf8'))
+}
+
+/** A browser, and a saved session of one turn. */
+async function begin(project: string, title: string, prompt = 'Add a cart.') {
+  const { page, scene } = await visit()
+  const transcript = claudeSession(scene, project, title, 30)
+  transcript.turn(prompt, 'The cart is in.')
+  await scene.api().post('sync', {})
+  const { id } = (await scene.api().get('session', { session: transcript.id })).session
+  const posts: string[] = []
+  page.on('request', (request) => request.method() === 'POST' && posts.push(request.postData()))
+  return {
+    page,
+    scene,
+    transcript,
+    id,
+    /** The requests that may have changed something. */
+    acts: () => posts.filter((body) => !JSON.parse(body).dryRun),
+    open: (rest = '') => page.goto(`${scene.origin()}/#/session/${id}${rest}`),
+    mark: async (title: string) => (await scene.api().post('checkpoint', { session: id, title })).id,
+  }
+}
+
+test('a session is written once, with its receipt and a command that resumes it from anywhere', async () => {
+  const secret = `ghp_${'a1B2c3'.repeat(6)}`
+  const { page, scene, open, acts } = await begin("it's  <b> $HOME", 'Carry me', `Add a cart, with ${secret}`)
+  await open('/restore')
+  await page.getByRole('radio', { name: 'Codex' }).check()
+  await page.getByRole('checkbox').check()
+  expect(acts()).toEqual([])
+  await button(page, 'Write the session').dblclick()
+  await shows(page.locator(':focus'), /is restored into Codex.*Carried\s+2 messages.*Redacted\s+1 /s)
+
+  expect(acts()).toHaveLength(1)
+  const [written, ...others] = rollouts(join(scene.home, '.codex/sessions'))
+  expect([written.includes('Add a cart'), written.includes(secret), others]).toEqual([true, false, []])
+  const script = `codex() { pwd; printf '%s\\n' "$@"; }; ${await command(page, 'Resume command')}`
+  const [directory, ...args] = execFileSync('/bin/sh', ['-c', script], { env: {}, encoding: 'utf8' }).split('\n')
+  expect(directory).toBe(join(scene.home, "it's  <b> $HOME"))
+  expect(args).toContain(JSON.parse(written.split('\n')[0]).payload.id)
+  expect(args).toContain(CONTINUE_PROMPT)
+})
+
+test('the choices under Restore stay in the address, and so do the defaults', async () => {
+  const { page, scene, open, id, mark, acts } = await begin('shop', 'Choose for me')
+  const checkpoint = await mark('Halfway')
+  await open('/restore')
+  // The sample session has left Claude Code at its limit.
+  await shows(page.locator('label', { hasText: 'Claude Code' }), 'limited')
+  const first = await command(page, 'Restore command')
+  expect(first).toBe(`handshake restore ${id} --agent codex`)
+  const codex = readFileSync(join(scene.home, 'bin/codex'))
+  rmSync(join(scene.home, 'bin/codex'))
+  await page.reload()
+  await page.getByText('Codex is not on PATH').waitFor()
+  expect(await command(page, 'Restore command')).toBe(first)
+  expect(await button(page, 'Write the session').isDisabled()).toBe(true)
+  writeFileSync(join(scene.home, 'bin/codex'), codex, { mode: 0o755 })
+
+  await page.setViewportSize({ width: 800, height: 400 })
+  await page.getByRole('radio', { name: 'OpenCode' }).check()
+  await page.getByRole('checkbox').check()
+  const select = page.getByRole('combobox', { name: 'Checkpoint' })
+  await select.focus()
+  const standing = () => page.evaluate(() => [history.length, scrollY, document.activeElement.tagName])
+  const before = await standing()
+  await select.selectOption(checkpoint)
+  await shows(page.getByRole('figure'), checkpoint)
+  expect(await standing()).toEqual(before)
+  await page.reload()
+  expect(await command(page, 'Restore command')).toBe(
+    `handshake restore ${id} --agent opencode --at ${checkpoint} --continue`,
+  )
+
+  for (const [query, message] of [
+    ['agent=nobody', 'is called "nobody"'],
+    ['agent=codex&checkpoint=nowhere', 'No checkpoint matches "nowhere"'],
+  ]) {
+    await open(`/restore?${query}`)
+    await shows(page.getByRole('alert'), message)
+    expect([await page.getByRole('figure').count(), await button(page, 'Write the session').isDisabled()]).toEqual([
+      0,
+      true,
+    ])
+  }
+  expect(acts()).toEqual([])
+})
+
+test('a rewind does only what its preview showed, and is undone after a reload', async () => {
+  const { page, scene, open, mark } = await begin('shop', 'Rewind me')
+  const [cart, extra] = [put(join(scene.project, 'cart.js'), 'early\n'), join(scene.project, MARKUP)]
+  await mark('Early')
+  put(cart, 'late\n')
+  put(extra, 'new\n')
+  scene.git('add', extra)
+  await open('/checkpoints')
+  await button(page, 'Rewind files to here').click()
+  const dialog = page.getByRole('dialog')
+  await shows(dialog, /will change 2 paths.*<img src=x.*delete.*cart.js\s+overwrite/s)
+  await dialog.getByText('cart.js').click()
+  await shows(dialog.locator('ins'), 'early')
+  await shows(dialog.locator('del'), 'late')
+
+  put(cart, 'later still\n')
+  const state = () => [readFileSync(cart, 'utf8'), String(scene.git('status', '--porcelain=v2'))]
+  const before = state()
+  await button(dialog, 'Rewind').click()
+  await shows(dialog.getByRole('alert'), /no longer as the preview found them.*Look at a new preview/s)
+  expect(state()).toEqual(before)
+  await button(dialog, 'Rewind').dblclick()
+  await button(dialog, 'Undo').waitFor()
+  expect([readFileSync(cart, 'utf8'), existsSync(extra)]).toEqual(['early\n', false])
+
+  await page.reload()
+  await button(page, 'Undo this rewind').click()
+  await button(dialog, 'Put the files back').click()
+  await shows(dialog, 'The rewind is undone')
+  expect(state()).toEqual(before)
+
+  const lock = put(join(scene.project, '.git/index.lock'), '')
+  await button(dialog, 'Rewind again').click()
+  await shows(dialog.getByRole('alert'), /Nothing was changed.*index.lock/s)
+  expect(await button(dialog, 'Rewind').isDisabled()).toBe(true)
+  rmSync(lock)
+})
+
+test('a checkpoint without files offers no rewind', async () => {
+  const { page, open, mark } = await begin('no-repository', 'Outside git')
+  await mark('Only words')
+  await open('/checkpoints')
+  await page.getByText('No snapshot').waitFor()
+  expect(await button(page, 'Rewind files to here').count()).toBe(0)
+})
+
+test('a thread is renamed, pinned and archived, and a typed title outlives a failure and a sign-out', async () => {
+  const { page, scene, open, id, acts } = await begin('tidy', 'Untidy')
+  const thread = async () => (await scene.api().get('session', { session: id })).thread
+  await open()
+  await button(page, 'Pin').dblclick()
+  await button(page, 'Unpin').click()
+  await button(page, 'Pin').waitFor()
+  expect(acts().map((body) => JSON.parse(body).pinned)).toEqual([true, false])
+  await button(page, 'Archive').click()
+  await button(page, 'Unarchive').waitFor()
+  expect((await listed(scene, '--archived')).map((each) => each.id)).toEqual([id])
+  await button(page, 'Unarchive').click()
+  await button(page, 'Archive').waitFor()
+  expect(await thread()).toMatchObject({ pinned: false, archived: false })
+
+  await button(page, 'Rename').click()
+  await page.keyboard.type(' ')
+  await page.keyboard.press('Enter')
+  const problem = page.getByRole('form', { name: 'Rename' }).getByRole('alert')
+  await shows(problem, 'The title is empty')
+  const title = page.getByRole('textbox', { name: 'Title' })
+  await title.fill(MARKUP)
+  await page.route('**/api/v1/rename', (route) => route.abort(), { times: 1 })
+  await page.keyboard.press('Enter')
+  await shows(problem, /not answering.*handshake ui/s)
+  await page.evaluate(() => localStorage.clear())
+  await page.getByRole('heading', { name: 'You are signed out' }).waitFor()
+  const other = await page.context().newPage()
+  await other.goto(scene.origin() + (await scene.api().post('page-link', {})).path)
+  await page.bringToFront()
+  expect(await title.inputValue()).toBe(MARKUP)
+  await title.press('Enter')
+  await shows(page.getByRole('heading', { level: 1 }), MARKUP)
+  await shows(page.locator(':focus'), 'Rename')
+  expect((await thread()).title).toBe(MARKUP)
+})
+
+test('forgetting shows what goes, is not the default, and ends at a list without it', async () => {
+  const { page, scene, transcript, id, acts } = await begin('secrets', 'Forget me')
+  await scene.api().post('restore', { session: id, agent: 'codex' })
+  const row = page.getByRole('region', { name: 'Sessions' }).getByRole('link', { name: 'Forget me' })
+  await row.getByRole('img', { name: 'Codex' }).waitFor()
+  await row.click()
+  await button(page, 'Forget').click()
+  const dialog = page.getByRole('dialog')
+  await shows(dialog, /transcript is not touched.*Earlier sessions of this thread stay/s)
+  const address = page.url()
+  for (const key of 'jk/') await page.keyboard.press(key)
+  await shows(page.locator(':focus'), 'Cancel')
+  await page.keyboard.press('Escape')
+  await dialog.waitFor({ state: 'hidden' })
+  await shows(page.locator(':focus'), /^Forget$/)
+  expect([page.url(), acts()]).toEqual([address, []])
+
+  await page.keyboard.press('Enter')
+  await dialog.getByRole('checkbox').check()
+  await button(dialog, 'Forget 2 sessions').click()
+  await page.getByRole('region', { name: 'Sessions' }).getByRole('link', { name: 'Fix instant logout' }).waitFor()
+  expect(await row.count()).toBe(0)
+  expect((await listed(scene, '--sessions')).map(({ title }) => title)).not.toContain('Forget me')
+  expect(existsSync(transcript.path)).toBe(true)
+})
