@@ -64,9 +64,12 @@ function heading(paint: Paint, { newestSessionId: id, title, project, missing }:
   return `${name}  ${paint('dim', cleanLine(facts.join(' · ')))}`
 }
 
-function origin({ kind, agent, sessionId, newestSessionId, role, source, createdAt, live }: Hit): string {
+function origin({ kind, agent, sessionId, newestSessionId, role, by, source, createdAt, live }: Hit): string {
   const speaker = sessionId === newestSessionId ? agent : `${agent} ${sessionId}`
-  const place = kind === 'message' ? [speaker, role] : [source ?? kind]
+  const place =
+    kind === 'message'
+      ? [speaker, by === 'copied' ? `${role} (copied from an earlier session)` : (by ?? role)]
+      : [source ?? kind]
   const state = !live && (kind === 'message' ? 'rewound' : 'no longer current')
   return cleanLine([...place, createdAt && age(createdAt), state].filter(Boolean).join(' · '))
 }

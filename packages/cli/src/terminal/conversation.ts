@@ -1,5 +1,6 @@
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { MessageView } from '@handshake/daemon/history/sessions/view'
+import { isHandshakes } from '@handshake/daemon/model/marks'
 import type { Part, ToolCall } from '@handshake/daemon/model/message'
 import { clean, cleanLine } from './clean.ts'
 import { renderProse } from './prose.ts'
@@ -29,7 +30,6 @@ export function renderHeader({ paint }: Terminal, { session, subagents }: Detail
 /** Renders one message after another as blocks of text, naming the speaker whenever that changes. */
 export function conversationRenderer(
   { paint, columns, interactive }: Terminal,
-  { session }: Details,
   { full }: { full?: boolean },
 ): (message: MessageView) => string[] {
   let speaker = ''
@@ -66,13 +66,16 @@ export function conversationRenderer(
     }
   }
 
-  return ({ role, parts, live }) => {
+  return (message) => {
+    const { role, parts, live, agent } = message
     const blocks = parts.map(renderPart).filter(Boolean)
-    const name = `${role === 'user' ? 'You' : session.agent}${live ? '' : ' (rewound)'}`
+    const isOurs = isHandshakes(message)
+    const isPrompt = role === 'user' && !isOurs
+    const name = `${isOurs ? 'Handshake' : isPrompt ? 'You' : cleanLine(agent ?? 'An earlier agent')}${live ? '' : ' (rewound)'}`
     if (role === 'system') speaker = ''
-    else if (blocks.length > 0 && (name !== speaker || role === 'user')) {
+    else if (blocks.length > 0 && (name !== speaker || isPrompt)) {
       speaker = name
-      blocks.unshift(`\n${paint('bold', paint(role === 'user' ? 'green' : 'blue', name))}`)
+      blocks.unshift(`\n${paint('bold', paint(isOurs ? 'cyan' : isPrompt ? 'green' : 'blue', name))}`)
     } else if (afterTool && parts.some(({ type }) => type === 'text')) blocks.unshift('')
     if (blocks.length > 0) afterTool = parts.at(-1)?.type === 'tool_result'
     return blocks

@@ -1,4 +1,4 @@
-import { type Message, textOf } from './message.ts'
+import { type Message, type Part, textOf } from './message.ts'
 
 /** Opens everything that Handshake itself writes into a conversation. */
 export const MARK = '[Handshake]'
@@ -27,6 +27,20 @@ export function endsCopy(message: Message): boolean {
 /** Whether a prompt is Handshake's. `opencode run` puts quotes around one. */
 export function isMarked(prompt: string): boolean {
   return prompt.startsWith(MARK) || prompt.startsWith(`"${MARK}`)
+}
+
+/** Whether a part of a prompt is Handshake's. */
+export function isNote({ role }: Pick<Message, 'role'>, part: Part): boolean {
+  return role === 'user' && part.type === 'text' && isMarked(part.text)
+}
+
+export function holdsNote(message: Message): boolean {
+  return message.parts.some((part) => isNote(message, part))
+}
+
+/** Whether Handshake wrote all of a message. */
+export function isHandshakes(message: Message): boolean {
+  return withoutMarks([message]).length === 0
 }
 
 /** A conversation without what Handshake added to it: whole prompts, and single lines within replies. */

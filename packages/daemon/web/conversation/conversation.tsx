@@ -1,17 +1,18 @@
 import type { JSX } from 'preact'
 import { useMemo, useRef } from 'preact/hooks'
 import type { SessionView } from '../../src/history/sessions/view.ts'
+import { isHandshakes, isNote } from '../../src/model/marks.ts'
 import type { Output } from '../data/api.ts'
 import { type Place, sessionLink } from '../shell/route.ts'
-import { Agent } from '../ui/agent.tsx'
-import { Icon } from '../ui/icon.tsx'
+import { Fold } from '../ui/fold.tsx'
 import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { arrange, type Entry } from './entries.ts'
 import { PartView } from './part.tsx'
 import { useScrolling } from './scrolling.ts'
-import { type Stretch, useStretch } from './stretch.ts'
+import { Speaker } from './speaker.tsx'
+import { type Page, type Stretch, useStretch, withRewound } from './stretch.ts'
 import { Subagent } from './subagent.tsx'
 import { ToolCallView } from './tool-call.tsx'
 
@@ -38,19 +39,13 @@ export function Conversation(props: Props): JSX.Element {
   )
 }
 
-function Messages({
-  session,
-  subagents,
-  at,
-  page,
-  stretch,
-}: Props & { page: Output<'messages'>; stretch: Stretch }): JSX.Element {
+function Messages({ session, subagents, at, page, stretch }: Props & { page: Page; stretch: Stretch }): JSX.Element {
   const list = useRef<HTMLElement>(null)
-  const { entries, results } = useMemo(() => arrange(page.messages), [page.messages])
+  const { entries, results } = useMemo(() => arrange(withRewound(page)), [page.messages])
   useScrolling(list, page, at)
 
   function article({ message, speaker }: Entry): JSX.Element {
-    const { id, role, parts, createdAt } = message
+    const { id, role, parts, createdAt, live } = message
     const holdsLinked = parts.some(
       (part) => part.type === 'tool_call' && at !== undefined && results.get(part)?.message === at,
     )
@@ -61,21 +56,15 @@ function Messages({
         key={id}
         id={`message-${id}`}
         class="message"
-        data-role={role}
+        data-role={isHandshakes(message) ? 'handshake' : role}
         data-stop={spoken || linked || undefined}
         tabIndex={-1}
         aria-current={linked}
       >
         {speaker && (
           <header>
-            {speaker === 'user' ? (
-              <span class="agent">
-                <Icon name="person" />
-                You
-              </span>
-            ) : (
-              <Agent name={session.agent} />
-            )}
+            <Speaker message={message} speaker={speaker} />
+            {!live && <span class="pill">rewound</span>}
             {createdAt && (
               <a href={sessionLink(session.id, { message: id })} tabIndex={-1}>
                 <Time at={createdAt} exact />
@@ -93,6 +82,10 @@ function Messages({
               subagents={subagents.filter(({ callId }) => callId === part.id)}
               startOpen={linked}
             />
+          ) : isNote(message, part) ? (
+            <Fold key={index} summary="Handshake's note to the agent" startOpen={linked}>
+              <PartView part={part} startOpen={linked} />
+            </Fold>
           ) : (
             <PartView key={index} part={part} startOpen={linked} />
           ),

@@ -1,10 +1,11 @@
 import type { MessageView } from '../../src/history/sessions/view.ts'
+import { isHandshakes } from '../../src/model/marks.ts'
 import type { ToolCall, ToolResult } from '../../src/model/message.ts'
 
 export interface Entry {
   message: MessageView
   /** Set where the speaker changes. */
-  speaker?: 'user' | 'assistant'
+  speaker?: 'user' | 'assistant' | 'handshake'
 }
 
 export interface Arrangement {
@@ -18,7 +19,7 @@ export function arrange(messages: MessageView[]): Arrangement {
   const unanswered = new Map<string, ToolCall>()
   const results: Arrangement['results'] = new Map()
   const entries: Entry[] = []
-  let speaking: Entry['speaker']
+  let speaking = ''
   for (const message of messages) {
     const parts = message.parts.filter((part) => {
       if (part.type === 'tool_call') unanswered.set(part.id, part)
@@ -30,9 +31,15 @@ export function arrange(messages: MessageView[]): Arrangement {
       return false
     })
     if (parts.length === 0) continue
-    const speaker = message.role === 'system' ? undefined : message.role === 'user' ? 'user' : 'assistant'
-    entries.push({ message: { ...message, parts }, speaker: speaker === speaking ? undefined : speaker })
-    speaking = speaker
+    const speaker = speakerOf(message)
+    const voice = `${speaker} ${message.agent} ${message.live}`
+    entries.push({ message: { ...message, parts }, speaker: voice === speaking ? undefined : speaker })
+    speaking = voice
   }
   return { entries, results }
+}
+
+function speakerOf(message: MessageView): Entry['speaker'] {
+  if (isHandshakes(message)) return 'handshake'
+  return message.role === 'system' ? undefined : message.role === 'user' ? 'user' : 'assistant'
 }

@@ -6,17 +6,20 @@ import { Time } from '../ui/time.tsx'
 import { RowLink } from './row-link.tsx'
 
 export function HitRow({ hit, query }: { hit: Hit; query: string }): JSX.Element {
-  const { kind, role, source, live, agent, createdAt } = hit
+  const { kind, role, by, source, live, agent, createdAt } = hit
   return (
     <li>
       <RowLink href={linkTo(hit, query)}>
         <span class="snippet">
-          <span class="pill">{kind !== 'message' ? kind : role === 'user' ? 'you' : role}</span> {marked(hit)}
+          <span class="pill">
+            {kind !== 'message' ? kind : by === 'handshake' ? 'Handshake' : role === 'user' ? 'you' : role}
+          </span>{' '}
+          {marked(hit)}
           {source && <small>{live ? source : `${source}, no longer current`}</small>}
         </span>
         <span class="row-facts">
-          <span>{agent && <Agent name={agent} />}</span>
-          <Time at={createdAt} />
+          <span>{by === 'copied' ? 'An earlier agent' : agent && <Agent name={agent} />}</span>
+          <Time at={by === 'copied' ? null : createdAt} />
         </span>
       </RowLink>
     </li>

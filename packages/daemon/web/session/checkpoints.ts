@@ -20,6 +20,13 @@ export function useCheckpoints(session: string): PagedList<TimelineEntry> {
   })
 }
 
-export function nameOf({ title, prompt, kind }: TimelineEntry): string {
-  return title ?? prompt ?? KINDS[kind]
+/** What a checkpoint's turn was about. */
+export function subjectOf({ prompt, carriedOn }: TimelineEntry): string | null {
+  return carriedOn ? 'Carried on from an earlier session' : prompt || null
+}
+
+/** Tells a checkpoint from the others of its turn, also when it is cut short. */
+export function nameOf(entry: TimelineEntry): string {
+  const subject = subjectOf(entry)
+  return entry.title ?? (subject ? `${KINDS[entry.kind]}: ${subject}` : KINDS[entry.kind])
 }

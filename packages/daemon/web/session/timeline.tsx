@@ -13,7 +13,8 @@ import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { Changes, LineCounts } from './changes.tsx'
-import { KINDS, nameOf, useCheckpoints } from './checkpoints.ts'
+import { KINDS, subjectOf, useCheckpoints } from './checkpoints.ts'
+import { byTurn, type Turn } from './turns.ts'
 
 export function Timeline({ id }: { id: string }): JSX.Element {
   const list = useCheckpoints(id)
@@ -28,14 +29,20 @@ export function Timeline({ id }: { id: string }): JSX.Element {
         ) : (
           <section aria-label="Checkpoints">
             <ol class="timeline">
-              {items.map((entry) => (
-                <Entry
-                  key={entry.id}
-                  session={id}
-                  entry={entry}
-                  startOpen={entry === items.find(changedFiles)}
-                  first={!more && entry === items.at(-1)}
-                />
+              {byTurn(items).map((turn) => (
+                <li key={turn[0].turn ?? turn[0].id} data-marked={turn.some(({ kind }) => kind === 'manual')}>
+                  <h2>{headingOf(turn)}</h2>
+                  {turn.map((entry) => (
+                    <Entry
+                      key={entry.id}
+                      session={id}
+                      entry={entry}
+                      turn={turn}
+                      startOpen={entry === items.find(changedFiles)}
+                      first={!more && entry === items.at(-1)}
+                    />
+                  ))}
+                </li>
               ))}
             </ol>
             {more && <More label="Load earlier checkpoints" of={list} load={list.loadMore} />}
@@ -50,24 +57,37 @@ function changedFiles({ changed }: TimelineEntry): boolean {
   return Boolean(changed?.length)
 }
 
+function headingOf([latest]: Turn): string {
+  return subjectOf(latest) ?? latest.title ?? KINDS[latest.kind]
+}
+
+/** When a checkpoint's changes were made. They are the turn's only if its start has a snapshot. */
+function periodOf({ kind }: TimelineEntry, turn: Turn): string {
+  if (kind === 'prompt') return 'between turns'
+  const hasStart = turn.some(({ kind, problem }) => kind === 'prompt' && !problem)
+  return kind === 'response' && hasStart ? 'in this turn' : 'since the checkpoint before'
+}
+
 function Entry({
   session,
   entry,
+  turn,
   startOpen,
   first,
 }: {
   session: string
   entry: TimelineEntry
+  turn: Turn
   startOpen: boolean
   first: boolean
 }): JSX.Element {
-  const { id, kind, agent, createdAt, summary, decisions, changed, commits, problem } = entry
+  const { id, kind, title, agent, createdAt, summary, decisions, changed, commits, problem } = entry
   return (
-    <li data-kind={kind}>
-      <h2>{nameOf(entry)}</h2>
+    <div class="checkpoint">
+      {title && title !== headingOf(turn) && <h3>{title}</h3>}
       <p class="facts">
         <span>{KINDS[kind]}</span>
-        {agent && <Agent name={agent} />}
+        {agent && kind === 'response' && <Agent name={agent} />}
         <Time at={createdAt} exact />
         <code>{id}</code>
         <a class="action" href={sessionLink(session, { tab: 'restore', checkpoint: id })}>
@@ -97,7 +117,7 @@ function Entry({
           startOpen={startOpen}
           summary={
             <>
-              {changed ? `${counted(shownChanges(changed).length, 'file')} changed` : 'Changes'}
+              {changed ? `${counted(shownChanges(changed).length, 'file')} changed` : 'Changes'} {periodOf(entry, turn)}
               {changed && <LineCounts files={shownChanges(changed)} />}
             </>
           }
@@ -105,6 +125,6 @@ function Entry({
           <Changes checkpoint={id} />
         </Fold>
       )}
-    </li>
+    </div>
   )
 }

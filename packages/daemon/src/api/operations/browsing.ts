@@ -120,13 +120,13 @@ function choicesOf(db: Database, path: string | undefined): AgentChoice[] {
 export const lineage = operation({
   method: 'GET',
   summary: "Give a session's origins, itself and its copies, oldest first",
-  input: Reference,
-  async run(needs: LookupNeeds, reference) {
-    const session = await resolveSession(needs, reference)
-    const copies = withDescendants([session], (each) =>
+  input: Reference.extend({ siblings: Flag.optional().describe("Also give its origins' other copies.") }),
+  async run(needs: LookupNeeds, { siblings, ...reference }) {
+    const line = lineageOf(needs.db, await resolveSession(needs, reference))
+    const copies = withDescendants(siblings ? line.slice(0, 1) : line.slice(-1), (each) =>
       restoredCopiesOf(needs.db, each).filter(({ messageCount }) => messageCount > 0),
     )
-    return [...lineageOf(needs.db, session).slice(0, -1), ...copies].map(viewSession)
+    return [...(siblings ? [] : line.slice(0, -1)), ...copies].map(viewSession)
   },
 })
 

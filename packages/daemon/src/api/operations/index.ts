@@ -12,6 +12,7 @@ import { archiveHandoff, handoff, handoffs, resumeHandoff, saveHandoff } from '.
 import { laneDiff, laneMerged, laneWork } from './lane-work.ts'
 import { discardLane, kill, lane, newLane, placeLaneInTmux } from './lanes.ts'
 import { approveTemplates, modes, template, templates, unapprovedTemplates } from './launch.ts'
+import { messageStamps, messages } from './messages.ts'
 import type { AnyOperation } from './operation.ts'
 import { pull, push, remote, remoteRemove, remoteSet } from './remote.ts'
 import { restore } from './restore.ts'
@@ -19,7 +20,7 @@ import { restoreLane, startLane, tieLane } from './restore-lane.ts'
 import { rewind } from './rewind.ts'
 import { agentsHealth, denials, importProgress, recoveries, runningJobs, sync } from './saving.ts'
 import { search } from './search.ts'
-import { messages, session, sessions } from './sessions.ts'
+import { session, sessions } from './sessions.ts'
 import { statusLine } from './status-line.ts'
 import { pruneStorage, storage, storageTotal } from './storage.ts'
 import { archive, pin, rename } from './tidying.ts'
@@ -36,6 +37,7 @@ export const operations = {
   sessions,
   session,
   messages,
+  'message-stamps': messageStamps,
   conversation,
   search,
   restore,

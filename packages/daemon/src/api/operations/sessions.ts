@@ -1,33 +1,21 @@
 import { z } from 'zod'
 import type { Capture } from '../../history/capture/capture.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
-import { conversationOf } from '../../history/sessions/lineage.ts'
 import { listThreads } from '../../history/sessions/list-threads.ts'
 import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { threadOf } from '../../history/sessions/threads.ts'
-import {
-  type MessageView,
-  type SessionView,
-  type ThreadView,
-  viewMessage,
-  viewSession,
-  viewThread,
-} from '../../history/sessions/view.ts'
+import { type SessionView, type ThreadView, viewSession, viewThread } from '../../history/sessions/view.ts'
 import { isoTime } from '../../model/time.ts'
 import { findAgent, requireAgent } from '../../system/agents/index.ts'
-import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
-import { lastMessages, messagesOf } from '../../system/store/messages.ts'
 import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionByNativeId, subagentsOf } from '../../system/store/sessions.ts'
 import { lastTransitions } from '../../system/store/transitions.ts'
-import { unabridger } from '../../system/store/whole-messages.ts'
 import { Count, Flag, operation, Project, Reference } from './operation.ts'
 
 const TRANSITIONS_SHOWN = 50
-const PAGE_CHARACTERS = 4_000_000
 
 /** The agent that a filter names: one of ours by any of its names, or a tool that has posted sessions. */
 export function agentFilter(db: Database, name: string | undefined): string | undefined {
@@ -83,42 +71,5 @@ export const session = operation({
       })),
     }
     return redacting ? redact(details).value : details
-  },
-})
-
-export const messages = operation({
-  method: 'GET',
-  summary: "Read a page of a session's messages, whole",
-  input: Reference.extend({
-    after: Count.optional().describe('The `next` of the page before.'),
-    before: Count.optional().describe('The `previous` of the page after.'),
-    last: Flag.optional().describe('Give the final page.'),
-    limit: Count.min(1).max(1000).default(500),
-    all: Flag.optional().describe('Include rewound turns.'),
-    redact: Flag.optional(),
-  }),
-  async run(needs: LookupNeeds, { after, before, last, limit, all, redact: redacting, ...reference }) {
-    const session = await resolveSession(needs, reference)
-    const { id } = session
-    const backwards = last || before !== undefined
-    const rows = backwards
-      ? lastMessages(needs.db, id, limit, { before, all })
-      : messagesOf(needs.db, id, { after, limit, all })
-    const unabridge = unabridger(needs.db, id)
-    const page: MessageView[] = []
-    let characters = 0
-    for (const row of rows) {
-      const message = viewMessage(unabridge(row))
-      page.push(message)
-      characters += JSON.stringify(message.parts).length
-      if (characters > PAGE_CHARACTERS) break
-    }
-    if (backwards) page.reverse()
-    const [first, final] = [page[0]?.id, page.at(-1)?.id]
-    return {
-      messages: redacting ? redact(page, knownSecrets(conversationOf(needs.db, session))).value : page,
-      previous: first && lastMessages(needs.db, id, 1, { before: first, all }).length > 0 ? first : null,
-      next: final && messagesOf(needs.db, id, { after: final, limit: 1, all }).length > 0 ? final : null,
-    }
   },
 })

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import type { Checkpoint, CheckpointKind, CheckpointNotes } from '../../model/checkpoint.ts'
-import { isMarked } from '../../model/marks.ts'
+import { holdsNote } from '../../model/marks.ts'
 import { textOf } from '../../model/message.ts'
 import { joinSnapshots } from '../../model/repositories.ts'
 import type { Session } from '../../model/session.ts'
@@ -53,6 +53,10 @@ export interface TimelineEntry extends CheckpointNotes, Step {
   agent: string | null
   createdAt: string
   prompt: string | null
+  /** The id of the prompt, which the checkpoints of one turn share. */
+  turn: number | null
+  /** The turn began with Handshake's note or prompt, in a restored session. */
+  carriedOn?: true
   /** Why there is no snapshot. */
   problem: string | null
 }
@@ -83,8 +87,7 @@ export async function timelineOf(
     const first = position < MAX_COMPARED && !from ? beforeFirst(to) : undefined
     const step = await stepTo(first ? snapshotOf(db, checkpoint) : to, from ?? first, compare(checkpoint.session))
     const owner = { sessionId: checkpoint.session, agent: sessionById(db, checkpoint.session)?.agent ?? null }
-    const prompt = promptOf(db, checkpoint)
-    return { id, kind, ...owner, title, createdAt, summary, decisions, prompt, ...step, problem }
+    return { id, kind, ...owner, title, createdAt, summary, decisions, ...turnOf(db, checkpoint), ...step, problem }
   }
 
   const entries: TimelineEntry[] = []
@@ -153,11 +156,15 @@ async function stepTo(snapshot: Snapshot | undefined, previous: Snapshot | undef
   }
 }
 
-function promptOf(db: Database, { kind, session, head }: Checkpoint): string | null {
+function turnOf(
+  db: Database,
+  { kind, session, head }: Checkpoint,
+): Pick<TimelineEntry, 'prompt' | 'turn' | 'carriedOn'> {
   // The files before a rewind, or at a push, are no turn's.
-  if (kind === 'undo' || kind === 'push') return null
+  if (kind === 'undo' || kind === 'push') return { prompt: null, turn: null }
   const id = kind === 'prompt' ? promptAfter(db, session, head) : promptUpTo(db, head)
   const message = id === undefined ? undefined : messageById(db, id)
-  const text = message && textOf(message)
-  return text === undefined || isMarked(text) ? null : oneLine(text, PROMPT_LENGTH)
+  if (!message) return { prompt: null, turn: null }
+  if (holdsNote(message)) return { prompt: null, turn: message.id, carriedOn: true }
+  return { prompt: oneLine(textOf(message), PROMPT_LENGTH), turn: message.id }
 }

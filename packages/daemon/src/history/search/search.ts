@@ -1,3 +1,4 @@
+import { isHandshakes } from '../../model/marks.ts'
 import type { Message, Role } from '../../model/message.ts'
 import { sourceOf } from '../../model/note.ts'
 import type { Term } from '../../model/search-words.ts'
@@ -10,6 +11,7 @@ import type { Scope } from '../../system/store/search-queries.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { stemOf } from '../../system/store/stems.ts'
 import { unabridger } from '../../system/store/whole-messages.ts'
+import { isCopied } from '../sessions/copied.ts'
 import type { Thread } from '../sessions/threads.ts'
 import { copyDetector } from './copies.ts'
 import type { Range } from './occurrences.ts'
@@ -41,6 +43,8 @@ export interface Hit {
   /** For a title or a note, its session's last. */
   messageId: number | null
   role: Role
+  /** Set where Handshake wrote the message, or copied it from a session that is gone: `agent` and `createdAt` are the copy's. */
+  by?: 'handshake' | 'copied'
   /** Where a note was written. */
   source: string | null
   snippet: string
@@ -83,7 +87,7 @@ export function searchHistory(db: Database, query: string, options: SearchOption
   let count = 0
   for (const result of distinctResults(search, perThread)) {
     if (count++ < offset) continue
-    const hit = hitOf(result, snippetAt(result), redact)
+    const hit = { ...hitOf(result, snippetAt(result), redact), ...writerOf(db, result) }
     // A full page's last hit stays last, for callers that ask for one more to learn whether there are more.
     if (count >= offset + limit) return [...[...groups.values()].flat(), hit]
     groups.set(result.group, [...(groups.get(result.group) ?? []), hit])
@@ -131,6 +135,12 @@ function snippetCutter(db: Database, redact: (text: string) => string): (result:
     unabridgers.set(place.session, unabridge)
     return snippetIn(unabridge(message), terms)
   }
+}
+
+function writerOf(db: Database, { session, message }: Result): Pick<Hit, 'by'> {
+  if (!session || !message) return {}
+  if (isHandshakes(message)) return { by: 'handshake' }
+  return isCopied(db, session, message) ? { by: 'copied' } : {}
 }
 
 function hitOf(result: Result, { text, highlights }: Snippet, redact: (text: string) => string): Hit {

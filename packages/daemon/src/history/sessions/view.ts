@@ -45,6 +45,10 @@ export interface MessageView {
   createdAt: string | null
   /** False for a turn that was rewound. */
   live: boolean
+  /** Only with the originals: whose session it was said in. Null, like its time, in a copy whose origin cannot tell. */
+  agent?: string | null
+  /** Likewise. It changes when the message does. */
+  stamp?: number
 }
 
 export function viewSession(session: Session): SessionView {

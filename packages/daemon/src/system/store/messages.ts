@@ -100,6 +100,11 @@ export function messageById(db: Database, id: number): SavedMessage | undefined 
   return select(db, 'WHERE id = ?', id)[0]
 }
 
+/** Newest first. */
+export function messagesWithIds(db: Database, ids: readonly number[]): SavedMessage[] {
+  return select(db, 'WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC', JSON.stringify(ids))
+}
+
 export function hasPart(db: Database, id: number | null, ...types: Part['type'][]): boolean {
   return messageById(db, id ?? 0)?.parts.some(({ type }) => types.includes(type)) ?? false
 }

@@ -29,6 +29,7 @@ function lineOf({
   agent,
   project,
   role,
+  by,
   messageId,
   source,
   live,
@@ -39,7 +40,7 @@ function lineOf({
     sessionId && `${sessionId} ${JSON.stringify(title ?? '')} (${agent})`,
     newestSessionId !== sessionId && `carried on in ${newestSessionId}`,
     project && `in ${basename(project)}`,
-    kind === 'message' ? `${role}, message ${messageId}` : (source ?? kind),
+    kind === 'message' ? `${by === 'handshake' ? by : role}, message ${messageId}` : (source ?? kind),
     !live && 'no longer current',
     missing.length > 0 && `without ${missing.join(' ')}`,
   ]
