@@ -1,8 +1,8 @@
-import { basename } from 'node:path'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Urgency } from '@handshake/daemon/model/urgency'
 import type { Register } from '../cli.ts'
 import { overlapLine, unmergedLine } from '../terminal/lane-work.ts'
+import { projectColumn } from '../terminal/project-column.ts'
 import { type Column, printTable } from '../terminal/table.ts'
 import type { Style } from '../terminal/terminal.ts'
 import { pathLabel, resetRemark } from '../terminal/words.ts'
@@ -18,7 +18,7 @@ const styles: Record<Urgency, Style | undefined> = {
   stopped: 'dim',
 }
 
-const columns: Column<Api['status']['output'][number]>[] = [
+const columnsFor = (work: Api['status']['output']): Column<Api['status']['output'][number]>[] => [
   { heading: 'ID', text: ({ id }) => id, style: () => 'cyan', dropped: 3 },
   { heading: 'STATUS', text: ({ label }) => label, style: ({ urgency }) => styles[urgency] },
   { heading: 'NAME', text: ({ name }) => name ?? '(untitled)', shrinksTo: 14 },
@@ -27,7 +27,7 @@ const columns: Column<Api['status']['output'][number]>[] = [
     text: ({ tool, path, id }) => (path.length > 1 && path.at(-1)?.id === id ? pathLabel(path) : tool),
     dropped: 2,
   },
-  { heading: 'PROJECT', text: ({ project }) => basename(project ?? ''), shrinksTo: 8, dropped: 1 },
+  { ...projectColumn(work, ({ project }) => project), shrinksTo: 8, dropped: 1 },
   { heading: 'NEXT', text: ({ nextAction }) => nextAction },
 ]
 
@@ -41,7 +41,7 @@ export const status: Register = (program, { connectBriefly, env, terminal }) => 
       if (json) terminal.json(work)
       else if (work.length === 0) terminal.print('No agent is at work. `handshake list` shows earlier sessions.')
       else {
-        await printTable(terminal, columns, work)
+        await printTable(terminal, columnsFor(work), work)
         for (const line of [...resetLines(work), ...unmergedLines(work)]) terminal.print(line)
         for (const line of overlapLines(work)) terminal.print(terminal.paint('yellow', `Warning: ${line}`))
       }
