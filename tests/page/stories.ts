@@ -75,7 +75,7 @@ export function claudeSession(scene: Scene, project: string, customTitle: string
   return transcript
 }
 
-function codexSession(scene: Scene, project: string, minutesAgo: number, records: object[]) {
+export function codexSession(scene: Scene, project: string, minutesAgo: number, records: object[]) {
   const [id, at] = [uuid(), clock(minutesAgo)]
   const lines = [header(id, { cwd: folder(scene, project), git: { branch: 'main' } }), ...records].map(
     (record) => `${JSON.stringify({ ...record, timestamp: new Date(at()).toISOString() })}\n`,

@@ -1,4 +1,4 @@
-import { span } from '@handshake/core/span'
+import { longSpan, span } from '@handshake/core/span'
 import type { SessionView } from '@handshake/daemon/history/sessions/view'
 import { isAtLimit, type Status, USAGE_LIMIT } from '@handshake/daemon/model/status'
 import type { Style } from './terminal.ts'
@@ -16,11 +16,8 @@ export function age(time: string, now = Date.now()): string {
 
 /** When a limit ends, in local time, such as "at 18:24 (in 2 h 5 min)" or "on Fri at 09:00 (in 2 d 19 h)". */
 export function resetWords(time: string, now = Date.now()): string {
-  const minutes = Math.ceil((Date.parse(time) - now) / 60_000)
-  if (minutes <= 0) return resetClock(time, now)
-  const [days, hours] = [Math.floor(minutes / 1440), Math.floor(minutes / 60) % 24]
-  const amounts = days > 0 ? [`${days} d`, `${hours} h`] : [`${hours} h`, `${minutes % 60} min`]
-  return `${resetClock(time, now)} (in ${amounts.filter((amount) => !amount.startsWith('0')).join(' ')})`
+  const left = Date.parse(time) - now
+  return left > 0 ? `${resetClock(time, now)} (in ${longSpan(left)})` : resetClock(time, now)
 }
 
 /** The same without how long that is. */

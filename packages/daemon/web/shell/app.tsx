@@ -3,8 +3,7 @@ import { useState } from 'preact/hooks'
 import { stallWarning } from '../../src/model/stall.ts'
 import { Dialogs } from '../actions/dialog.tsx'
 import { type Reach, useConnection } from '../data/connection.ts'
-import { NO_OVERVIEW, Overview } from '../data/overview.ts'
-import { useQuery } from '../data/resource.ts'
+import { Overview, useOverview } from '../data/overview.ts'
 import { Offline, Revision } from '../data/revision.ts'
 import { CurrentSpot } from '../data/spot.ts'
 import { ListView } from '../list/list-view.tsx'
@@ -12,6 +11,7 @@ import { Repeats } from '../list/search.ts'
 import { SessionPage } from '../session/session-page.tsx'
 import { Command } from '../ui/command.tsx'
 import { Empty, Loading } from '../ui/states.tsx'
+import { UsageView } from '../usage/usage-view.tsx'
 import { skipToContent, useKeys } from './keys.ts'
 import { returnToList, useNavigation } from './navigation.ts'
 import { listLink, listOf, type Route } from './route.ts'
@@ -51,10 +51,10 @@ function Navigator({ state }: { state: Reach }): JSX.Element {
 
 function Layout({ route, state }: { route: Route; state: Reach }): JSX.Element {
   const offline = state === 'offline'
-  const overview = useQuery('overview', {})
-  const warning = stallWarning(overview.value?.stalls ?? [])
-  const [repeats, setRepeats] = useState(0)
   const filter = listOf(route)
+  const overview = useOverview(filter)
+  const warning = stallWarning(overview.stalls)
+  const [repeats, setRepeats] = useState(0)
 
   useKeys(() => {
     if (route.view === 'session') returnToList(filter)
@@ -62,7 +62,7 @@ function Layout({ route, state }: { route: Route; state: Reach }): JSX.Element {
   })
 
   return (
-    <Overview.Provider value={overview.value ?? NO_OVERVIEW}>
+    <Overview.Provider value={overview}>
       <button type="button" class="skip" onClick={skipToContent}>
         Skip to content
       </button>
@@ -70,10 +70,11 @@ function Layout({ route, state }: { route: Route; state: Reach }): JSX.Element {
         filter={filter}
         searching={route.view === 'list' && route.q !== undefined}
         state={state}
+        inUsage={route.view === 'usage'}
         searchAgain={() => setRepeats(repeats + 1)}
       />
       <div class="layout">
-        <Sidebar filter={filter} />
+        <Sidebar filter={route.view === 'usage' ? undefined : filter} />
         <main>
           {offline && (
             <p class="banner" role="alert">
@@ -89,6 +90,8 @@ function Layout({ route, state }: { route: Route; state: Reach }): JSX.Element {
             <Repeats.Provider value={repeats}>
               <ListView filter={route} />
             </Repeats.Provider>
+          ) : route.view === 'usage' ? (
+            <UsageView choices={route} />
           ) : (
             <Dialogs key={route.id}>
               <SessionPage id={route.id} place={route} list={filter} />

@@ -1,4 +1,5 @@
 import { queryString } from '../data/api.ts'
+import type { UsageChoices } from '../usage/choices.ts'
 
 export const tabs = ['conversation', 'checkpoints', 'brief', 'restore'] as const
 export type Tab = (typeof tabs)[number]
@@ -24,10 +25,17 @@ export interface Place {
   continue?: boolean
 }
 
-export type Route = ({ view: 'list' } & Filter) | ({ view: 'session'; id: string; list?: Filter } & Place)
+export type Route =
+  | ({ view: 'list' } & Filter)
+  | ({ view: 'session'; id: string; list?: Filter } & Place)
+  | ({ view: 'usage' } & UsageChoices)
 
 export function listLink({ project, agent, archived, q }: Filter = {}): string {
   return `#/${queryString({ project, agent, archived: archived || undefined, q })}`
+}
+
+export function usageLink({ days, tokens }: UsageChoices = {}): string {
+  return `#/usage${queryString({ days, tokens })}`
 }
 
 export function sessionLink(id: string, place: Place = {}): string {
@@ -60,6 +68,7 @@ export function parseRoute(hash: string): Route {
   const parameters = new URLSearchParams(search)
   const given = (name: string): string | undefined => parameters.get(name) || undefined
   const [, view, id, tab] = path.split('/')
+  if (view === 'usage') return { view, days: given('days'), tokens: given('tokens') }
   if (view !== 'session' || !id) return { view: 'list', ...parseFilter(search) }
   const message = given('message') ?? ''
   return {

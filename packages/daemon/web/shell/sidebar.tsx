@@ -8,42 +8,53 @@ import { type Filter, listLink } from './route.ts'
 
 const PROJECTS_SHOWN = 12
 
-export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
-  const { threads, archived, projects, agents, stalls } = useContext(Overview)
+/** Each count is that of the list which its entry leads to. `filter` is absent in a view that none applies to. */
+export function Sidebar({ filter: current }: { filter: Filter | undefined }): JSX.Element {
+  const { threads, archived, archivedMatching = archived, projects, agents, stalls } = useContext(Overview)
   const nameOf = useProjectNamer()
   const [expanded, setExpanded] = useState(false)
+  const filter = current ?? {}
   const warningFor = (name: string): string | undefined => stallWarning(stalls.filter(({ agent }) => agent === name))
-  const used = agents.filter(({ name, threads }) => threads > 0 || warningFor(name))
-  const listed = projects.filter(({ threads }) => threads > 0)
+  // The agents come first and all stay, so that choosing one moves nothing from under the pointer.
+  const used = agents.filter(({ name, count }) => count > 0 || warningFor(name))
+  const listed = projects.filter(({ project, threads }) => threads > 0 || project === filter.project)
   const shown = listed.filter(({ project }, at) => expanded || at < PROJECTS_SHOWN || project === filter.project)
-  const toggle = (name: 'project' | 'agent', value: string): Pick<EntryProps, 'current' | 'href'> => {
+  const toggle = (name: 'project' | 'agent', value: string, count: number): Omit<EntryProps, 'label' | 'children'> => {
     const current = filter[name] === value
-    return { current, href: listLink({ ...filter, archived: false, [name]: current ? undefined : value }) }
+    const href = listLink({ ...filter, [name]: current ? undefined : value })
+    // During a search it leads to matches, which are not counted.
+    return { current, href, count: filter.q ? undefined : count }
   }
 
   return (
     <nav class="sidebar" aria-label="Filters">
       <Entry
         href={listLink()}
-        current={!filter.project && !filter.agent && !filter.archived}
+        current={current !== undefined && !filter.project && !filter.agent && !filter.archived}
         label="All sessions"
         count={threads}
       >
         <Icon name="list" />
       </Entry>
-      {archived > 0 && (
+      {(archived > 0 || filter.archived) && (
         <Entry
-          href={listLink({ archived: !filter.archived })}
+          href={listLink({ ...filter, q: undefined, archived: !filter.archived })}
           current={Boolean(filter.archived)}
           label="Archived"
-          count={archived}
+          count={archivedMatching}
         >
           <Icon name="archive" />
         </Entry>
       )}
+      {used.length > 0 && <h2>Agents</h2>}
+      {used.map(({ name, label, threads }) => (
+        <Entry key={name} {...toggle('agent', name, threads)} label={label} warning={warningFor(name)}>
+          <AgentMark name={name} />
+        </Entry>
+      ))}
       {listed.length > 0 && <h2>Projects</h2>}
       {shown.map(({ project, threads }) => (
-        <Entry key={project} {...toggle('project', project)} label={nameOf(project)} title={project} count={threads}>
+        <Entry key={project} {...toggle('project', project, threads)} label={nameOf(project)} title={project}>
           <Icon name="folder" />
         </Entry>
       ))}
@@ -52,12 +63,6 @@ export function Sidebar({ filter }: { filter: Filter }): JSX.Element {
           Show {listed.length - shown.length} more
         </button>
       )}
-      {used.length > 0 && <h2>Agents</h2>}
-      {used.map(({ name, label, threads }) => (
-        <Entry key={name} {...toggle('agent', name)} label={label} warning={warningFor(name)} count={threads}>
-          <AgentMark name={name} />
-        </Entry>
-      ))}
       <p class="shortcuts">
         <kbd>j</kbd> <kbd>k</kbd> move <kbd>↵</kbd> open <kbd>esc</kbd> back
       </p>
@@ -71,7 +76,7 @@ interface EntryProps {
   label: string
   title?: string
   warning?: string
-  count: number
+  count: number | undefined
   children: ComponentChildren
 }
 
@@ -79,13 +84,13 @@ function Entry({ href, current, label, title, warning, count, children }: EntryP
   return (
     <a href={href} title={warning ?? title} aria-current={current}>
       {children}
-      <span class="clip">{label}</span>
+      <span class={count === 0 ? 'clip muted' : 'clip'}>{label}</span>
       {warning && (
         <span class="stalled" role="img" aria-label={warning}>
           <Icon name="alert" />
         </span>
       )}
-      <span class="count">{count.toLocaleString('en')}</span>
+      <span class="count">{count?.toLocaleString('en')}</span>
     </a>
   )
 }

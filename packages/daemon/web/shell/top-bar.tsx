@@ -1,7 +1,7 @@
 import type { JSX } from 'preact'
 import type { Reach } from '../data/connection.ts'
 import { Icon } from '../ui/icon.tsx'
-import { type Filter, listLink } from './route.ts'
+import { type Filter, listLink, usageLink } from './route.ts'
 import { SearchBox } from './search-box.tsx'
 import { ThemeButton } from './theme-button.tsx'
 
@@ -15,10 +15,11 @@ interface Props {
   filter: Filter
   searching: boolean
   state: Reach
+  inUsage: boolean
   searchAgain(): void
 }
 
-export function TopBar({ state, ...search }: Props): JSX.Element {
+export function TopBar({ state, inUsage, ...search }: Props): JSX.Element {
   const { label, tone } = STATES[state]
   return (
     <header class="top-bar">
@@ -32,6 +33,10 @@ export function TopBar({ state, ...search }: Props): JSX.Element {
       <span class="status" role="status" data-tone={tone}>
         {label}
       </span>
+      <a class="usage-link" href={usageLink()} aria-label="Usage" aria-current={inUsage && 'page'}>
+        <Icon name="chart" />
+        <span class="wide">Usage</span>
+      </a>
       <ThemeButton />
     </header>
   )
