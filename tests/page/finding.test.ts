@@ -126,6 +126,37 @@ test('a failure goes when its cause has, in a view that is otherwise read once',
   expect(await page.getByRole('alert').count()).toBe(0)
 })
 
+test('a hit opens at its words, marked and in view, wherever they are', async () => {
+  const { page } = await visit(PHONE)
+  for (const [query, words, around] of [
+    ['card charge', 'charging', 'charging'],
+    ['CAFE 数据', '数据', 'Café'],
+    ['"return loadPagerConfig"', 'loadPagerConfig', '<b>x</b>'],
+    ['pager_config', 'PagerConfig', 'load'],
+    ['ocelot', 'ocelot', 'this page'],
+    ['narwhal', 'narwhal', 'a lone'],
+    ['"segfault here"', 'segfault here', 'unit 3999'],
+    ['axolotl', 'axolotl', 'row 99'],
+    ['pangolin', 'pangolin', '/srv/'],
+  ]) {
+    await open(page, `#/?${new URLSearchParams({ q: query })}`)
+    await results(page).filter({ hasText: words }).first().click()
+    const message = page.locator('article[aria-current=true]')
+    await shows(message, around)
+    expect(await isUncovered(message.locator('mark', { hasText: words }).last()), query).toBe(true)
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), query).toBe(320)
+  }
+
+  await open(page, '#/?q=narwhal')
+  await results(page).click()
+  await region(page, 'Conversation').waitFor()
+  await page.reload()
+  const message = page.locator('article[aria-current=true]')
+  expect(await isUncovered(message.locator('mark'))).toBe(true)
+  await message.getByRole('button', { name: /^Show all/ }).click()
+  expect((await message.innerText()).match(/pasted line/g)).toHaveLength(12_000)
+})
+
 test('the tabs are one key from a hit, unless a text area or a dialog has the keys', async () => {
   const { page } = await visit(PHONE)
   await open(page, '#/?q=axolotl')

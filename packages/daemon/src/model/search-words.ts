@@ -9,6 +9,7 @@ const WORD = new RegExp(
 const COLOURS = /\p{Cc}\[[\d;?]*[A-Za-z]/gu
 /** A stretch between ASCII separators that holds something other than ASCII. */
 const FOREIGN = /(?<![A-Za-z\d])[A-Za-z\d]*\P{ASCII}[A-Za-z\d\P{ASCII}]*/gu
+const NOT_ASCII = /\P{ASCII}/u
 /** Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and variation selectors. */
 const ACCENTS = /[\u0300-\u036f]|[\u0591-\u05c7]|[\u064b-\u065f]|\p{Variation_Selector}/gu
 /** A capital that begins a part of an identifier: `loadPager`, `HTTPServer`, `userId`, `parseURL`. */
@@ -61,10 +62,11 @@ export function tailsIn(text: string): Word[] {
 }
 
 function fold(word: string): string {
-  if (isAscii(word)) return word.toLowerCase()
+  if (!NOT_ASCII.test(word)) return word.toLowerCase()
   return word.normalize('NFKD').toLowerCase().replace(ACCENTS, '').replaceAll('ς', 'σ').normalize('NFC')
 }
 
+/** Faster than an expression on a long text. The page, which has no `Buffer`, only reads words. */
 function isAscii(text: string): boolean {
   return Buffer.byteLength(text) === text.length
 }

@@ -9,6 +9,7 @@ import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { arrange, type Entry } from './entries.ts'
+import { FromMessage } from './linked-words.tsx'
 import { PartView } from './part.tsx'
 import { useScrolling } from './scrolling.ts'
 import { Speaker } from './speaker.tsx'
@@ -53,7 +54,6 @@ function Messages({ session, subagents, at, page, stretch }: Props & { page: Pag
     const spoken = parts.some(({ type }) => type === 'text')
     return (
       <article
-        key={id}
         id={`message-${id}`}
         class="message"
         data-role={isHandshakes(message) ? 'handshake' : role}
@@ -78,6 +78,7 @@ function Messages({ session, subagents, at, page, stretch }: Props & { page: Pag
               key={index}
               call={part}
               result={results.get(part)?.result}
+              resultIn={results.get(part)?.message}
               cwd={session.cwd}
               subagents={subagents.filter(({ callId }) => callId === part.id)}
               startOpen={linked}
@@ -97,7 +98,11 @@ function Messages({ session, subagents, at, page, stretch }: Props & { page: Pag
   return (
     <section ref={list} class="conversation" aria-label="Conversation">
       {page.previous !== null && <More label="Load earlier messages" of={stretch} load={stretch.loadEarlier} />}
-      {entries.map(article)}
+      {entries.map((entry) => (
+        <FromMessage key={entry.message.id} id={entry.message.id}>
+          {article(entry)}
+        </FromMessage>
+      ))}
       {page.next !== null && <More label="Load later messages" of={stretch} load={stretch.loadLater} />}
       {page.next === null &&
         subagents.filter(({ callId }) => !callId).map((each) => <Subagent key={each.id} session={each} />)}

@@ -4,6 +4,7 @@ import type { Image, Part, ToolCall, ToolResult } from '../../src/model/message.
 import { isEmbeddedRaster } from '../text/addresses.ts'
 import { Code } from '../text/code.tsx'
 import { Markdown } from '../text/markdown.tsx'
+import { Marked } from '../text/marks.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { Icon } from '../ui/icon.tsx'
 
@@ -23,7 +24,9 @@ export function PartView({ part, startOpen }: { part: Exclude<Part, ToolCall>; s
           startOpen={startOpen}
           summary={part.type === 'summary' ? 'Summary of the conversation so far' : 'Thinking'}
         >
-          <Markdown text={part.text} />
+          <div class={part.type}>
+            <Markdown text={part.text} />
+          </div>
         </Fold>
       )
     case 'tool_result':
@@ -36,7 +39,9 @@ export function PartView({ part, startOpen }: { part: Exclude<Part, ToolCall>; s
       return (
         <p class="notice" data-tone={part.kind}>
           <Icon name={part.kind === 'finished' ? 'check' : 'alert'} />
-          <span>{part.text || part.kind}</span>
+          <span>
+            <Marked>{part.text || part.kind}</Marked>
+          </span>
         </p>
       )
   }

@@ -23,10 +23,21 @@ export function useScrolling(
     if (before === null) {
       const linked = list.current?.querySelector<HTMLElement>('[aria-current=true]')
       linked?.scrollIntoView({ block: linked.offsetHeight > innerHeight / 2 ? 'start' : 'center' })
+      if (linked) showBestMark(linked)
       linked?.focus({ preventScroll: true })
       if (at === 'last') scrollTo(0, page.scrollHeight)
     } else if (before.first !== shown.current.first) scrollTo(0, top + page.scrollHeight - height)
     else if (before.ended && (top > 0 || at === 'last') && height - top - innerHeight < NEAR_END_PX)
       scrollTo(0, page.scrollHeight)
   }, [messages])
+}
+
+/** Thinking is not searched, so a match there comes after an equal one elsewhere. */
+function showBestMark(message: HTMLElement): void {
+  const scoreOf = (mark: HTMLElement): number => Number(mark.dataset.score)
+  const isThought = (mark: HTMLElement): number => Number(mark.closest('.reasoning') !== null)
+  const [best] = [...message.querySelectorAll<HTMLElement>('mark[data-score]')].sort(
+    (a, b) => scoreOf(b) - scoreOf(a) || isThought(a) - isThought(b),
+  )
+  best?.scrollIntoView({ block: 'center', inline: 'nearest' })
 }

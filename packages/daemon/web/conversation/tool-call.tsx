@@ -5,9 +5,11 @@ import { Code } from '../text/code.tsx'
 import { Diff } from '../text/diff.tsx'
 import { languageOf } from '../text/highlight.tsx'
 import { Markdown } from '../text/markdown.tsx'
+import { Marked } from '../text/marks.tsx'
 import { lineOf, linesOfEdit } from '../text/patch.ts'
 import { Fold } from '../ui/fold.tsx'
 import { Icon, type IconName } from '../ui/icon.tsx'
+import { FromMessage } from './linked-words.tsx'
 import { Result } from './part.tsx'
 import { Subagent } from './subagent.tsx'
 
@@ -28,17 +30,21 @@ const ICONS: Record<Action['kind'], IconName> = {
 interface Props {
   call: ToolCall
   result: ToolResult | undefined
+  /** The id of the message that held the result. */
+  resultIn: number | undefined
   cwd: string | null
   subagents: SessionView[]
   startOpen: boolean
 }
 
-export function ToolCallView({ call, result, cwd, subagents, startOpen }: Props): JSX.Element {
+export function ToolCallView({ call, result, resultIn, cwd, subagents, startOpen }: Props): JSX.Element {
   const fileRead = call.action?.kind === 'read' && result && !result.isError ? call.action.path : undefined
   const summary = (
     <>
       <Icon name={call.action ? ICONS[call.action.kind] : 'spark'} />
-      <strong>{call.name}</strong>
+      <strong>
+        <Marked>{call.name}</Marked>
+      </strong>
       <code class="clip">{gistOf(call, cwd).slice(0, GIST_LENGTH)}</code>
       {(result?.isError || result?.declined) && (
         <span class="pill" data-tone={result.declined ? 'waiting' : 'error'}>
@@ -50,8 +56,13 @@ export function ToolCallView({ call, result, cwd, subagents, startOpen }: Props)
   return (
     <>
       <Fold summary={summary} startOpen={startOpen}>
+        <Paths action={call.action} />
         {!fileRead && <Request call={call} />}
-        {result && <Result result={result} language={fileRead && languageOf(fileRead)} />}
+        {result && (
+          <FromMessage id={resultIn}>
+            <Result result={result} language={fileRead && languageOf(fileRead)} />
+          </FromMessage>
+        )}
       </Fold>
       {subagents.map((session) => (
         <Subagent key={session.id} session={session} />
@@ -80,6 +91,19 @@ function gistOf({ action, input }: ToolCall, cwd: string | null): string {
   }
 }
 
+/** In full, since the summary has room for only a part. */
+function Paths({ action }: Pick<ToolCall, 'action'>): JSX.Element | null {
+  const paths = action?.kind === 'patch' ? action.paths : action && 'path' in action ? [action.path] : []
+  if (paths.length === 0) return null
+  return (
+    <p class="muted verbatim">
+      <code>
+        <Marked>{paths.join('\n')}</Marked>
+      </code>
+    </p>
+  )
+}
+
 function Request({ call: { action, input } }: { call: ToolCall }): JSX.Element {
   switch (action?.kind) {
     case 'shell':
@@ -99,7 +123,7 @@ function Request({ call: { action, input } }: { call: ToolCall }): JSX.Element {
         <ul class="todos">
           {action.items.map(({ text, status }) => (
             <li key={text} data-status={status}>
-              <span class="pill">{status.replace('_', ' ')}</span> {text}
+              <span class="pill">{status.replace('_', ' ')}</span> <Marked>{text}</Marked>
             </li>
           ))}
         </ul>

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact'
 import { Heading } from '../actions/heading.tsx'
 import { Conversation } from '../conversation/conversation.tsx'
+import { WithWords } from '../conversation/linked-words.tsx'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
 import { returnToList } from '../shell/navigation.ts'
@@ -53,8 +54,17 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
 function Panel({ details, place }: { details: Output<'session'>; place: Place }): JSX.Element {
   const { session, subagents } = details
   switch (place.tab ?? 'conversation') {
-    case 'conversation':
-      return <Conversation key={place.message} session={session} subagents={subagents} at={place.message} />
+    case 'conversation': {
+      const { message, words } = place
+      const conversation = <Conversation key={message} session={session} subagents={subagents} at={message} />
+      return words ? (
+        <WithWords message={message} words={words}>
+          {conversation}
+        </WithWords>
+      ) : (
+        conversation
+      )
+    }
     case 'checkpoints':
       return <Timeline id={session.id} />
     case 'brief':

@@ -1,8 +1,10 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked'
 import { type ComponentChildren, h, type JSX } from 'preact'
-import { useMemo } from 'preact/hooks'
+import { useContext, useMemo } from 'preact/hooks'
 import { isEmbeddedRaster, linkTarget } from './addresses.ts'
 import { Code } from './code.tsx'
+import { Marked, Sought } from './marks.tsx'
+import { findMatches } from './matches.ts'
 
 /** Text longer than this is a paste, and lexing it would hold up the page. */
 const MAX_LEXED = 60_000
@@ -15,7 +17,11 @@ const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"'
 /** Markdown as elements. No string is ever parsed as HTML, so HTML in the text stays text. */
 export function Markdown({ text }: { text: string }): JSX.Element {
   const content = useMemo(() => render(text), [text])
-  return <div class="markdown">{content}</div>
+  return (
+    <div class="markdown">
+      <Marked>{content}</Marked>
+    </div>
+  )
 }
 
 function render(text: string): ComponentChildren {
@@ -52,8 +58,9 @@ function isBuiltIn(_token: Token): _token is MarkedToken {
 function element(token: MarkedToken): ComponentChildren {
   switch (token.type) {
     case 'space':
-    case 'def':
       return null
+    case 'def':
+      return <IfSought text={token.raw} />
     case 'paragraph':
       return <p>{elements(token.tokens)}</p>
     case 'heading':
@@ -83,10 +90,13 @@ function element(token: MarkedToken): ComponentChildren {
     case 'table':
       return table(token)
     case 'link':
-      return link(token.href, elements(token.tokens))
+      return [
+        link(token.href, elements(token.tokens)),
+        token.raw.startsWith('[') && <IfSought text={targetOf(token)} />,
+      ]
     case 'image':
       if (isEmbeddedRaster(token.href)) return <img src={token.href} alt={token.text} />
-      return link(token.href, `Image: ${token.text || token.href}`)
+      return [link(token.href, `Image: ${token.text || token.href}`), token.text && <IfSought text={targetOf(token)} />]
     case 'html':
       return token.block ? <p class="verbatim">{token.raw.trimEnd()}</p> : token.raw
     case 'escape':
@@ -96,6 +106,20 @@ function element(token: MarkedToken): ComponentChildren {
         ? elements(token.tokens)
         : token.text.replace(/&([a-z]{2,4});/g, (all, name) => ENTITIES[name] ?? all)
   }
+}
+
+function targetOf({ href, title }: Tokens.Link | Tokens.Image): string {
+  return title ? `${href} ${title}` : href
+}
+
+/** What Markdown hides is searched all the same, so it is shown when it holds a match. */
+function IfSought({ text }: { text: string }): JSX.Element | null {
+  if (findMatches(text, useContext(Sought)).length === 0) return null
+  return (
+    <span class="muted">
+      <Marked>{` (${text.trim()})`}</Marked>
+    </span>
+  )
 }
 
 function link(address: string, content: ComponentChildren): JSX.Element {

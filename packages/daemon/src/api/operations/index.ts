@@ -19,7 +19,7 @@ import { restore } from './restore.ts'
 import { restoreLane, startLane, tieLane } from './restore-lane.ts'
 import { rewind } from './rewind.ts'
 import { agentsHealth, denials, importProgress, recoveries, runningJobs, sync } from './saving.ts'
-import { search } from './search.ts'
+import { search, searchTerms } from './search.ts'
 import { session, sessions } from './sessions.ts'
 import { statusLine } from './status-line.ts'
 import { pruneStorage, storage, storageTotal } from './storage.ts'
@@ -40,6 +40,7 @@ export const operations = {
   'message-stamps': messageStamps,
   conversation,
   search,
+  'search-terms': searchTerms,
   restore,
   'plan-run': planRun,
   'follow-run': followRun,

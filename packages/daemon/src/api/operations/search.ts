@@ -2,13 +2,16 @@ import { z } from 'zod'
 import { readAllEdits, type TopicNeeds } from '../../handoff/topics/read-edits.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import type { FinderNeeds } from '../../history/imported-projects/origin.ts'
+import { parseQuery } from '../../history/search/query.ts'
 import { type Hit, type SearchOptions, searchHistory } from '../../history/search/search.ts'
 import { conversationOf, lineageOf } from '../../history/sessions/lineage.ts'
 import { projectFilter } from '../../history/sessions/project-filter.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import { knownSecrets } from '../../system/redact/known-secrets.ts'
 import { redact } from '../../system/redact/redact.ts'
+import type { Database } from '../../system/store/database.ts'
 import { searchBacklog } from '../../system/store/search-index.ts'
+import { stemOf } from '../../system/store/stems.ts'
 import { Count, Flag, operation, Project, Reference } from './operation.ts'
 import { agentFilter } from './sessions.ts'
 
@@ -56,4 +59,11 @@ export const search = operation({
     await needs.reindexed
     return find()
   },
+})
+
+export const searchTerms = operation({
+  method: 'GET',
+  summary: 'Give the terms of a query, each with the spellings and forms that it matches',
+  input: z.object({ query: z.string() }),
+  run: ({ db }: { db: Database }, { query }) => parseQuery(query, (word) => stemOf(db, word)),
 })

@@ -38,3 +38,14 @@ function startOf({ words, prefix }: Pattern, recent: readonly Word[]): Word | un
   })
   return fits ? recent[offset] : undefined
 }
+
+/** In order, with those that touch made one. */
+export function merged(ranges: Range[]): Range[] {
+  const result: Range[] = []
+  for (const { start, end } of ranges.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1)
+    if (last && start <= last.end) last.end = Math.max(last.end, end)
+    else result.push({ start, end })
+  }
+  return result
+}

@@ -1,6 +1,6 @@
 import { type Term, withoutColours } from '../../model/search-words.ts'
 import { head, tail } from '../../model/text.ts'
-import { type Occurrence, occurrences, type Range } from './occurrences.ts'
+import { merged, type Occurrence, occurrences, type Range } from './occurrences.ts'
 
 const LENGTH = 200
 const LEAD = 50
@@ -45,14 +45,4 @@ function around(text: string, { start, end }: Range): string {
     match,
     rest === after ? rest : `${rest.replace(new RegExp(` \\S{0,${SLACK}}$`), '')}…`,
   ].join('')
-}
-
-function merged(ranges: Range[]): Range[] {
-  const result: Range[] = []
-  for (const { start, end } of ranges.sort((a, b) => a.start - b.start)) {
-    const last = result.at(-1)
-    if (last && start <= last.end) last.end = Math.max(last.end, end)
-    else result.push({ start, end })
-  }
-  return result
 }

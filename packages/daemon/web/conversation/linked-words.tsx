@@ -1,0 +1,32 @@
+import { type ComponentChildren, createContext, type JSX } from 'preact'
+import { useContext } from 'preact/hooks'
+import type { QueryTerm } from '../../src/history/search/query.ts'
+import { useQuery } from '../data/resource.ts'
+import type { Place } from '../shell/route.ts'
+import { Sought } from '../text/marks.tsx'
+import { Loaded } from '../ui/states.tsx'
+
+const NONE: readonly QueryTerm[] = []
+
+const Linked = createContext<{ message?: Place['message']; terms: readonly QueryTerm[] }>({ terms: NONE })
+
+interface Props {
+  message: Place['message']
+  words: string
+  children: ComponentChildren
+}
+
+/** A conversation in which the words of a query are marked in one message. The daemon knows their other forms. */
+export function WithWords({ message, words, children }: Props): JSX.Element {
+  return (
+    <Loaded from={useQuery('search-terms', { query: words }, { live: false })}>
+      {(terms) => <Linked.Provider value={{ message, terms }}>{children}</Linked.Provider>}
+    </Loaded>
+  )
+}
+
+/** What is drawn from a message. A tool's result is drawn inside the message of its call. */
+export function FromMessage({ id, children }: { id: number | undefined; children: ComponentChildren }): JSX.Element {
+  const { message, terms } = useContext(Linked)
+  return <Sought.Provider value={id === message ? terms : NONE}>{children}</Sought.Provider>
+}
