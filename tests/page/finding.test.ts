@@ -27,6 +27,7 @@ const { test, visit } = pageTests(async () => {
   deep.tool('Read', { file_path: `/srv/${'folder/'.repeat(40)}pangolin.txt` }, 'ok')
   deep.reply(prose)
   await scene.run('sync')
+  await scene.api().post('checkpoint', { session: deep.id, decisions: ['Leave the capybara be'] })
   return scene
 })
 
@@ -146,6 +147,10 @@ test('a hit opens at its words, marked and in view, wherever they are', async ()
     expect(await isUncovered(message.locator('mark', { hasText: words }).last()), query).toBe(true)
     expect(await page.evaluate(() => document.documentElement.scrollWidth), query).toBe(320)
   }
+
+  await open(page, '#/?q=capybaras')
+  await results(page).click()
+  expect(await isUncovered(region(page, 'Brief').locator('mark').first())).toBe(true)
 
   await open(page, '#/?q=narwhal')
   await results(page).click()

@@ -2,6 +2,7 @@ import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { MessageView } from '../../src/history/sessions/view.ts'
 import type { Place } from '../shell/route.ts'
+import { showBestMark } from '../text/marks.tsx'
 
 const NEAR_END_PX = 80
 
@@ -30,14 +31,4 @@ export function useScrolling(
     else if (before.ended && (top > 0 || at === 'last') && height - top - innerHeight < NEAR_END_PX)
       scrollTo(0, page.scrollHeight)
   }, [messages])
-}
-
-/** Thinking is not searched, so a match there comes after an equal one elsewhere. */
-function showBestMark(message: HTMLElement): void {
-  const scoreOf = (mark: HTMLElement): number => Number(mark.dataset.score)
-  const isThought = (mark: HTMLElement): number => Number(mark.closest('.reasoning') !== null)
-  const [best] = [...message.querySelectorAll<HTMLElement>('mark[data-score]')].sort(
-    (a, b) => scoreOf(b) - scoreOf(a) || isThought(a) - isThought(b),
-  )
-  best?.scrollIntoView({ block: 'center', inline: 'nearest' })
 }

@@ -29,7 +29,7 @@ export function HitRow({ hit, query }: { hit: Hit; query: string }): JSX.Element
 function linkTo({ kind, sessionId, messageId, project }: Hit, words: string): string {
   if (sessionId === null) return listLink({ project: project ?? undefined })
   if (kind === 'message') return sessionLink(sessionId, { message: messageId ?? undefined, words })
-  return sessionLink(sessionId, kind === 'note' ? { tab: 'brief' } : {})
+  return sessionLink(sessionId, kind === 'note' ? { tab: 'brief', words } : {})
 }
 
 function marked({ snippet, highlights }: Hit): ComponentChildren {

@@ -1,12 +1,12 @@
 import type { JSX } from 'preact'
 import { Heading } from '../actions/heading.tsx'
 import { Conversation } from '../conversation/conversation.tsx'
-import { WithWords } from '../conversation/linked-words.tsx'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
 import { returnToList } from '../shell/navigation.ts'
 import { type Filter, listLink, type Place, sessionLink, tabs } from '../shell/route.ts'
 import { titleOf } from '../text/format.ts'
+import { WithWords } from '../text/linked-words.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Loaded } from '../ui/states.tsx'
 import { useTitle } from '../ui/title.ts'
@@ -43,7 +43,13 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
               <Lineage id={value.session.id} />
             </header>
             <Tabs id={id} names={tabs} place={place} list={list} />
-            <Panel details={value} place={place} />
+            {place.words ? (
+              <WithWords message={place.message} words={place.words}>
+                <Panel details={value} place={place} />
+              </WithWords>
+            ) : (
+              <Panel details={value} place={place} />
+            )}
           </>
         )}
       </Loaded>
@@ -54,17 +60,8 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
 function Panel({ details, place }: { details: Output<'session'>; place: Place }): JSX.Element {
   const { session, subagents } = details
   switch (place.tab ?? 'conversation') {
-    case 'conversation': {
-      const { message, words } = place
-      const conversation = <Conversation key={message} session={session} subagents={subagents} at={message} />
-      return words ? (
-        <WithWords message={message} words={words}>
-          {conversation}
-        </WithWords>
-      ) : (
-        conversation
-      )
-    }
+    case 'conversation':
+      return <Conversation key={place.message} session={session} subagents={subagents} at={place.message} />
     case 'checkpoints':
       return <Timeline id={session.id} />
     case 'brief':

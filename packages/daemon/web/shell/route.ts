@@ -17,7 +17,7 @@ export interface Place {
   tab?: Tab
   /** The message to open at. */
   message?: number | 'last'
-  /** A query whose words are marked in that message. */
+  /** A query whose words are marked in that message, or in the brief. */
   words?: string
   checkpoint?: string
   /** The agent to restore into, and whether it starts working at once. */

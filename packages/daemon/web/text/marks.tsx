@@ -57,3 +57,13 @@ export function withMarks(children: ComponentChildren, matches: Match[]): Compon
 
   return matches.length > 0 ? inAll(children) : children
 }
+
+/** Scrolls to the best match. Thinking is not searched, so a match there comes after an equal one elsewhere. */
+export function showBestMark(within: HTMLElement): void {
+  const scoreOf = (mark: HTMLElement): number => Number(mark.dataset.score)
+  const isThought = (mark: HTMLElement): number => Number(mark.closest('.reasoning') !== null)
+  const [best] = [...within.querySelectorAll<HTMLElement>('mark[data-score]')].sort(
+    (a, b) => scoreOf(b) - scoreOf(a) || isThought(a) - isThought(b),
+  )
+  best?.scrollIntoView({ block: 'center', inline: 'nearest' })
+}

@@ -3,8 +3,8 @@ import { useContext } from 'preact/hooks'
 import type { QueryTerm } from '../../src/history/search/query.ts'
 import { useQuery } from '../data/resource.ts'
 import type { Place } from '../shell/route.ts'
-import { Sought } from '../text/marks.tsx'
 import { Loaded } from '../ui/states.tsx'
+import { Sought } from './marks.tsx'
 
 const NONE: readonly QueryTerm[] = []
 
@@ -16,11 +16,15 @@ interface Props {
   children: ComponentChildren
 }
 
-/** A conversation in which the words of a query are marked in one message. The daemon knows their other forms. */
+/** Marks the words of a query in `message`, or without one in all that is inside. The daemon knows their other forms. */
 export function WithWords({ message, words, children }: Props): JSX.Element {
   return (
     <Loaded from={useQuery('search-terms', { query: words }, { live: false })}>
-      {(terms) => <Linked.Provider value={{ message, terms }}>{children}</Linked.Provider>}
+      {(terms) => (
+        <Linked.Provider value={{ message, terms }}>
+          <FromMessage id={undefined}>{children}</FromMessage>
+        </Linked.Provider>
+      )}
     </Loaded>
   )
 }
