@@ -75,7 +75,8 @@ export function useResource<Value>(
   }, [mayPass, stored])
 
   const spot = useContext(CurrentSpot)
-  const awaited = value === undefined && !failure
+  // What the daemon has not answered is still to come.
+  const awaited = value === undefined && failure?.status === undefined
   useLayoutEffect(() => (awaited ? spot.hold() : undefined), [awaited, spot])
 
   return { value, failure, busy, update, retry: () => update(latest.current.load) }

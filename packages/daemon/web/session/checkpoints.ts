@@ -15,7 +15,7 @@ export function useCheckpoints(session: string): PagedList<TimelineEntry> {
   return usePages(session, {
     size: 20,
     live: true,
-    read: (page) => get('log', { session, ...page }),
+    read: (page, signal) => get('log', { session, ...page }, signal),
     identify: ({ id }) => id,
   })
 }

@@ -20,11 +20,9 @@ export function Tabs({ id, names, place: { tab = 'conversation', message }, list
             href={linkTo({ tab: name })}
             aria-current={name === tab && 'page'}
             aria-keyshortcuts={String(at + 1)}
+            title={`Shortcut: ${at + 1}`}
           >
             {name.charAt(0).toUpperCase() + name.slice(1)}
-            <span class="wide" aria-hidden="true">
-              <kbd>{at + 1}</kbd>
-            </span>
           </a>
         ))}
       </nav>

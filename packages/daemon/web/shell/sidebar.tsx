@@ -65,6 +65,8 @@ export function Sidebar({ filter: current }: { filter: Filter | undefined }): JS
       )}
       <p class="shortcuts">
         <kbd>j</kbd> <kbd>k</kbd> move <kbd>↵</kbd> open <kbd>esc</kbd> back
+        <br />
+        <kbd>1</kbd> <kbd>2</kbd> <kbd>3</kbd> … a session's tabs
       </p>
     </nav>
   )
