@@ -32,6 +32,7 @@ import { type Interactive, restore } from './commands/restore.ts'
 import { rewind } from './commands/rewind.ts'
 import { run } from './commands/run.ts'
 import { search } from './commands/search.ts'
+import { send } from './commands/send.ts'
 import { serve } from './commands/serve.ts'
 import { setup } from './commands/setup.ts'
 import { show } from './commands/show.ts'
@@ -70,7 +71,7 @@ const groups: Record<string, Register[]> = {
     forget,
   ],
   'Checkpoints:': [checkpoint, log, diff, rewind, undo, redo],
-  'Several agents:': [status, statusline, usage, journal, newLane, attach, merge, kill, mode, template],
+  'Several agents:': [status, statusline, usage, journal, newLane, attach, send, merge, kill, mode, template],
   'Other machines:': [exportSession, importSession, remote, push, pull, backup],
   'Installation:': [setup, doctor, storage, uninstall, completion, demo],
   'Daemon:': [sync, daemon, serve, hook, mcp],

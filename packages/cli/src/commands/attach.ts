@@ -3,6 +3,7 @@ import { exactly, hasSession, requireTmux, tmuxIn } from '@handshake/core/tmux'
 import { LANE_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { handOver } from '../hand-over.ts'
+import { notRunning } from '../lanes/send.ts'
 
 export const attach: Register = (program, { connect, cwd, env, terminal }) => {
   program
@@ -12,10 +13,7 @@ export const attach: Register = (program, { connect, cwd, env, terminal }) => {
     .action(async (words) => {
       const client = await connect()
       const { name, tmux: place } = await client.get('lane', { session: words.join(' ') })
-      if (!place || !(await hasSession(tmuxIn(env, place), place.session))) {
-        const remedy = `Carry its work on with \`handshake restore ${name} --agent AGENT\`.`
-        throw new HandshakeError('LANE_REFUSED', `The lane ${name} is not running.`, remedy)
-      }
+      if (!place || !(await hasSession(tmuxIn(env, place), place.session))) throw notRunning(name)
       const target = ['-t', exactly(place.session)]
       if (env.TMUX?.startsWith(`${place.socket},`)) return void (await tmuxIn(env, place)(['switch-client', ...target]))
       if (!terminal.interactive)

@@ -7,6 +7,8 @@ import { HandshakeError } from '@handshake/core/errors'
 import { closeSession, exactly, type Tmux, type TmuxPlace, tmuxIn } from '@handshake/core/tmux'
 import { handOver } from '../hand-over.ts'
 import type { Undo } from './checkout.ts'
+import { PASTE_WINDOW, paste, press } from './keyboard.ts'
+import { quoted } from './screen.ts'
 
 export const PANE_COMMAND = 'run-lane'
 
@@ -14,8 +16,6 @@ const START_TIMEOUT = 30_000
 const POLL_INTERVAL = 25
 /** A tool that is still there after this long has started. */
 const PROBATION = 1000
-/** A key that comes hard on the heels of a paste is taken as part of it. */
-const PASTE_WINDOW = 500
 const LINES_QUOTED = 10
 /** These describe a terminal, so the pane's own apply. */
 const TERMINAL = /^(TERM|TERM_PROGRAM(_VERSION)?|TMUX(_PANE)?|COLUMNS|LINES)$/
@@ -87,19 +87,17 @@ async function isDead(tmux: Tmux, pane: string): Promise<boolean> {
 }
 
 async function type(tmux: Tmux, pane: string, text: string): Promise<void> {
-  const buffer = `handshake-${process.pid}`
-  await tmux(['load-buffer', '-b', buffer, '-', ';', 'paste-buffer', '-dpr', '-b', buffer, '-t', pane], text)
+  await paste(tmux, pane, text)
   await delay(PASTE_WINDOW)
-  await tmux(['send-keys', '-t', pane, 'Enter'])
+  await press(tmux, pane, 'Enter')
 }
 
 async function endedAtOnce(tmux: Tmux, pane: string, { command: [tool] }: Job): Promise<HandshakeError> {
   const screen = await tmux(['capture-pane', '-p', '-J', '-S', '-', '-t', pane])
-  const lines = screen.split('\n').filter((line) => line.trim() && !line.startsWith('Pane is dead'))
-  const quoted = lines.slice(-LINES_QUOTED).map((line) => `\n  ${line.trimEnd()}`)
+  const lines = screen.split('\n').filter((line) => !line.startsWith('Pane is dead'))
   return new HandshakeError(
     'AGENT_FAILED',
-    `${tool} ended as soon as it started.${quoted.join('')}`,
+    `${tool} ended as soon as it started.${quoted(lines, LINES_QUOTED)}`,
     'Check that it runs in a terminal, then start the lane again.',
   )
 }

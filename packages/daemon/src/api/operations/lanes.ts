@@ -4,11 +4,12 @@ import { z } from 'zod'
 import { underRun } from '../../features/failover/in-lane.ts'
 import type { RunNeeds } from '../../features/failover/plan.ts'
 import { type KillNeeds, killLane } from '../../features/lanes/kill.ts'
-import { openLane, placeLane, requireLane } from '../../features/lanes/open.ts'
+import { openLane, placeLane, requireLane, runningPane } from '../../features/lanes/open.ts'
 import { planLane } from '../../features/lanes/plan.ts'
 import { stopAgent } from '../../features/lanes/stop.ts'
 import type { LaunchNeeds } from '../../features/launch/resolve.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
+import { findAgent } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { deleteLane, laneOf, tmuxPlaceOf } from '../../system/store/lanes.ts'
 import { AbsolutePath, operation } from './operation.ts'
@@ -74,11 +75,11 @@ export const lane = operation({
   summary: 'Describe a lane, and say where it runs',
   input: z.object({ session: Session }),
   async run(needs: LookupNeeds, reference) {
-    const { id, name, tool, mode, branch, worktree, endedAt } = requireLane(
-      needs.db,
-      await resolveSession(needs, reference),
-    ).lane
-    return { id, name, tool, mode, branch, worktree, tmux: (endedAt === null && tmuxPlaceOf(needs.db, id)) || null }
+    const { lane, own } = requireLane(needs.db, await resolveSession(needs, reference))
+    const { id, name, tool, mode, branch, worktree, endedAt } = lane
+    const tmux = (endedAt === null && tmuxPlaceOf(needs.db, id)) || null
+    const [agent, pid] = [findAgent(own.agent)?.name ?? null, runningPane(needs.db, id) ?? null]
+    return { id, name, tool, agent, mode, branch, worktree, tmux, pid }
   },
 })
 

@@ -1,6 +1,5 @@
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
-import { isRunning } from '@handshake/core/processes'
 import { newBase } from '../../history/lanes/base.ts'
 import { lineageOf } from '../../history/sessions/lineage.ts'
 import { wasWorkedIn } from '../../history/sessions/threads.ts'
@@ -10,9 +9,9 @@ import type { Session } from '../../model/session.ts'
 import { projectOf } from '../../system/git/project.ts'
 import type { Database } from '../../system/store/database.ts'
 import { laneNamed, laneOf } from '../../system/store/lanes.ts'
-import { processOf } from '../../system/store/processes.ts'
 import { restoredCopiesOf } from '../../system/store/session-queries.ts'
 import type { Restored } from '../restore/restore.ts'
+import { runningPane } from './open.ts'
 import { generatedName, type LanePlan } from './plan.ts'
 
 /** A copy that an earlier restore wrote of this very moment, and that nobody has worked in. */
@@ -31,8 +30,7 @@ export function unusedCopy(db: Database, session: Session, agent: string, at?: C
 /** Two agents would write into one transcript. */
 export function requireNotRunning(db: Database, session: Session): void {
   const lane = laneOf(db, session.id)
-  const pane = lane && processOf(db, lane.id)
-  if (!lane || !pane || !isRunning(pane)) return
+  if (!lane || !runningPane(db, lane.id)) return
   throw new HandshakeError(
     'LANE_REFUSED',
     `Session ${session.id} already runs in the lane ${lane.name}.`,

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { HandshakeError } from '@handshake/core/errors'
-import { ancestry } from '@handshake/core/processes'
+import { ancestry, isRunning } from '@handshake/core/processes'
 import type { TmuxPlace } from '@handshake/core/tmux'
 import { appendJournal } from '../../handoff/attention/journal.ts'
 import type { Lane } from '../../model/lane.ts'
 import { retitle, type Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { addLane, laneOf, setLaneBase, setTmuxPlace } from '../../system/store/lanes.ts'
-import { bindProcess } from '../../system/store/processes.ts'
+import { bindProcess, processOf } from '../../system/store/processes.ts'
 import { openSession, sessionById, updateSession } from '../../system/store/sessions.ts'
 import { addTags } from '../../system/store/tags.ts'
 import { reportStatus } from '../../system/store/transitions.ts'
@@ -40,6 +40,12 @@ export function placeLane(db: Database, id: string, place: TmuxPlace, panePid: n
   const [pane] = ancestry(panePid)
   setTmuxPlace(db, id, place)
   if (pane) bindProcess(db, id, { pid: pane.pid, started: pane.started })
+}
+
+/** The pid of the process in a lane's pane, which ends with its agent. */
+export function runningPane(db: Database, id: string): number | undefined {
+  const pane = processOf(db, id)
+  return pane && isRunning(pane) ? pane.pid : undefined
 }
 
 /** The lane that a session belongs to, with the lane's own session. */
