@@ -32,11 +32,11 @@ export const newLane: Register = (program, cli) => {
       const client = await connect()
       const dir = path ? expandPath(path, env) : cwd
       const lane = await client.post('new-lane', { ...options, next, dir, env: locations(env) })
-      const { id, name, tool, mode, tags, command, checkout } = lane
+      const { id, name, tool, mode, tags, command, checkout, copy, prepare } = lane
       const tmux = id === null ? null : await startLane(cli, client, id, lane)
       for (const warning of lane.warnings) terminal.note(terminal.paint('yellow', clean(warning)))
       const [branch, worktree] = [checkout?.branch ?? null, checkout?.path ?? null]
-      if (json) return terminal.json({ id, name, tool, mode, branch, worktree, tags, cwd: lane.cwd, command, tmux })
+      if (json) return terminal.json({ id, name, tool, mode, branch, worktree, tags, cwd: lane.cwd, command, copy, prepare, tmux })
 
       terminal.print(`${tmux ? 'Started' : 'Would start'} ${clean(tool)} in the lane ${terminal.paint('bold', name)}.`)
       printFacts(terminal, {
@@ -44,6 +44,8 @@ export const newLane: Register = (program, cli) => {
         branch,
         mode,
         tags: tags.join(', '),
+        copy: !tmux && copy.join(', '),
+        prepare: !tmux && prepare,
         command: !tmux && shellCommand(command),
       })
       if (tmux) terminal.print(`Join it with \`handshake attach ${name}\`.`)

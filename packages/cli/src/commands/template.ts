@@ -6,7 +6,7 @@ import { type Column, printTable } from '../terminal/table.ts'
 
 type Template = Api['template']['output']
 
-const WARNING = "A template's variables and servers can make an agent run any program as you."
+const WARNING = "A template's `prepare`, variables and servers can run any program as you, and `copy` hands on your ignored files."
 
 const columns: Column<Template>[] = [
   { heading: 'TEMPLATE', text: ({ name }) => name, style: () => 'cyan' },
@@ -79,10 +79,11 @@ function stateOf({ problems, approved }: Template): string {
 }
 
 function describe(found: Template): string {
-  const { name, description, file, tool, mode, tags, mcp, env } = found
+  const { name, description, file, tool, mode, tags, mcp, copy, prepare, env } = found
   const fields = { name, description, file, state: stateOf(found), extends: found.extends, tool, mode }
   return [
-    ...Object.entries({ ...fields, tags: tags.join(', '), mcp: mcp.join(', ') }),
+    ...Object.entries({ ...fields, tags: tags.join(', '), mcp: mcp.join(', '), copy: copy.join(', ') }),
+    ...(prepare?.trim().split('\n') ?? []).map((line) => ['prepare', line] as const),
     ...Object.entries(env).map(([variable, value]) => ['env', `${variable}=${value}`] as const),
   ]
     .flatMap(([label, value]) => (value ? cleanLine(revealed(`${label.padEnd(13)}${value}`)) : []))

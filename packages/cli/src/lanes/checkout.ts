@@ -5,7 +5,17 @@ import { deleteIfEmpty } from '@handshake/core/user-file'
 import type { Checkout } from '@handshake/daemon/features/lanes/worktree'
 import { usersGit } from './users-git.ts'
 
+export const START_AGAIN = 'Mend that, then start the lane again.'
+
 export type Undo = () => Promise<unknown>
+
+/** What each step of starting a lane is given. */
+export interface Steps {
+  /** Says how to take the step back, should it or a later one fail. */
+  onFailure(undo: Undo): void
+  signal: AbortSignal
+  warn(text: string): void
+}
 
 /** Makes a lane's branch and worktree with the user's own git, so filters, hooks and credentials all apply. */
 export async function checkOut(
@@ -14,7 +24,7 @@ export async function checkOut(
   onFailure: (undo: Undo) => void,
 ): Promise<void> {
   if (missing === 'nothing') return
-  const git = usersGit(source, env, 'Mend that, then start the lane again.').run
+  const git = usersGit(source, env, START_AGAIN).run
   if (missing === 'branch') {
     await git('branch', '--no-track', branch, 'HEAD')
     onFailure(() => git('branch', '-D', branch))

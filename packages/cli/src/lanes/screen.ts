@@ -2,8 +2,8 @@ import type { Tmux } from '@handshake/core/tmux'
 
 /** So many characters of a text are not on a screen by chance. */
 const TELLING = 12
-/** Spaces, frames and bars, which come between the lines of a wrapped text. */
-const LAYOUT = /[\s\u2500-\u259f]/g
+/** Spaces, frames and bars, which come between the lines of a wrapped text, and the invisible mark that may end it. */
+const LAYOUT = /[\s\u2500-\u259f\p{Cf}]/gu
 const BETWEEN_CELLS = /\s{2,}|[\u2500-\u259f]/
 /** What agents show in place of a long paste, such as `[Pasted text #1 +30 lines]`. */
 const FOLDED_PASTE = /\[paste/gi

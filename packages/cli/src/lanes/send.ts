@@ -12,6 +12,7 @@ export const LINES_SHOWN = 16
 
 const START_WAIT = 30_000
 const TEXT_WAIT = 5000
+/** A key that has changed the screen, and has not appeared after this long, has answered a dialog. */
 const KEY_WAIT = 2000
 const POLL_INTERVAL = 100
 const ONE_KEY = /^[a-z\d]$/i
@@ -51,7 +52,7 @@ export async function reach({ name, agent, tmux: place, pid }: Lane, env: Enviro
   }
   throw new HandshakeError(
     'LANE_REFUSED',
-    `The agent in the lane ${name} reads no keys, so nothing was sent. It is still starting, or has no screen.`,
+    `The agent in the lane ${name} reads no keys, so nothing was sent. It is starting, waits for a limit to reset, or has no screen.`,
     `Look at it with \`handshake attach ${name}\`.`,
   )
 }
@@ -64,15 +65,16 @@ export async function sendText(target: Target, text: string): Promise<Sent> {
   await (isKey ? press(tmux, pane, text) : paste(tmux, pane, OPEN_ENDED.test(text) ? `${text} ` : text))
   await delay(PASTE_WINDOW)
 
-  for (const deadline = performance.now() + (isKey ? KEY_WAIT : TEXT_WAIT); ; await delay(POLL_INTERVAL)) {
+  for (const start = performance.now(); ; await delay(POLL_INTERVAL)) {
     const screen = await readScreen(tmux, pane)
     if (hasAppeared(asText(text), before, screen)) {
       await press(tmux, pane, 'Enter')
       return { submitted: true, screen }
     }
-    if (performance.now() < deadline) continue
-    if (isKey && screen.lines.join() !== before.lines.join()) return { submitted: false, screen }
-    throw notTaken(target, isKey ? `Nothing changed at the key ${text}` : 'The text did not appear', screen)
+    const waited = performance.now() - start
+    if (isKey && waited > KEY_WAIT && screen.lines.join() !== before.lines.join()) return { submitted: false, screen }
+    if (waited > TEXT_WAIT)
+      throw notTaken(target, isKey ? `Nothing changed at the key ${text}` : 'The text did not appear', screen)
   }
 }
 
@@ -97,6 +99,6 @@ function notTaken({ name }: Target, what: string, { lines }: Screen): HandshakeE
   return new HandshakeError(
     'LANE_REFUSED',
     `${what}, so Enter was not pressed. The lane ${name} shows:${quoted(lines, LINES_SHOWN)}`,
-    `Answer a dialog with a choice's key, or as in \`handshake send ${name} --key Down --key Enter\`. Or run \`handshake attach ${name}\`.`,
+    `At a dialog, send a choice's number or letter, or move with --key and confirm with \`--key Enter\`. Or run \`handshake attach ${name}\`.`,
   )
 }

@@ -1,11 +1,14 @@
+import type { Environment } from '@handshake/core/environment'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { TmuxPlace } from '@handshake/core/tmux'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
 import { clean } from '../terminal/clean.ts'
-import { checkOut, type Undo } from './checkout.ts'
+import { checkOut, type Steps, type Undo } from './checkout.ts'
+import { copyIgnored } from './copy-ignored.ts'
 import { openPane } from './pane.ts'
+import { prepare } from './prepare.ts'
 
 const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** What ties a command to the repository or the agent's session that it was run from. A lane has its own of each. */
@@ -16,7 +19,7 @@ type Recorded = Api['new-lane']['output']
 
 export interface NewLane
   extends Pick<Recorded, 'name' | 'cwd' | 'command'>,
-    Partial<Pick<Recorded, 'checkout' | 'env' | 'keys'>> {
+    Partial<Pick<Recorded, 'checkout' | 'copy' | 'prepare' | 'env' | 'keys'>> {
   /** The restored session that the command opens. */
   session?: string
 }
@@ -36,7 +39,7 @@ export async function startLane(cli: Cli, client: Client, id: string, lane: NewL
   for (const signal of INTERRUPTIONS) process.on(signal, interrupt)
 
   try {
-    if (lane.checkout) await checkOut(lane.checkout, env, onFailure)
+    await makeWorktree(cli, lane, env, { onFailure, signal: interruption.signal, warn: (text) => cli.terminal.note(cli.terminal.paint('yellow', clean(text))) })
     interruption.signal.throwIfAborted()
     const name = `${lane.name.replace(/[^\w-]/g, '_')}-${id}`
     const { settle, ...pane } = await openPane(name, job, env, onFailure)
@@ -56,4 +59,15 @@ export async function startLane(cli: Cli, client: Client, id: string, lane: NewL
   } finally {
     for (const signal of INTERRUPTIONS) process.off(signal, interrupt)
   }
+}
+
+async function makeWorktree({ terminal }: Cli, lane: NewLane, env: Environment, steps: Steps): Promise<void> {
+  const { checkout, copy = [], prepare: command } = lane
+  if (!checkout) return
+  await checkOut(checkout, env, steps.onFailure)
+  if (copy.length > 0) await copyIgnored(checkout, copy, env, steps)
+  if (!command) return
+  steps.signal.throwIfAborted()
+  terminal.note(terminal.paint('dim', `Preparing the worktree: ${clean(command)}`))
+  await prepare(checkout.path, command, { ...env, ...lane.env }, steps)
 }

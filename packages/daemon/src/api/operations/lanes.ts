@@ -3,6 +3,7 @@ import { HandshakeError } from '@handshake/core/errors'
 import { z } from 'zod'
 import { underRun } from '../../features/failover/in-lane.ts'
 import type { RunNeeds } from '../../features/failover/plan.ts'
+import { furnishingOf } from '../../features/lanes/furnishing.ts'
 import { type KillNeeds, killLane } from '../../features/lanes/kill.ts'
 import { openLane, placeLane, requireLane, runningPane } from '../../features/lanes/open.ts'
 import { planLane } from '../../features/lanes/plan.ts'
@@ -39,8 +40,9 @@ export const newLane = operation({
     const { command, warnings } = next
       ? await underRun(needs, plan, { ...request, next })
       : { ...plan.launch, warnings: [] }
+    const furnishing = furnishingOf(plan)
     const id = dryRun ? null : await needs.db.lock.whenFree(() => openLane(needs, plan))
-    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys, warnings }
+    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys, ...furnishing, warnings: [...furnishing.warnings, ...warnings] }
   },
 })
 
@@ -49,7 +51,9 @@ export const placeLaneInTmux = operation({
   summary: 'Say where a new lane runs',
   input: z.object({ id: z.string(), socket: AbsolutePath, session: z.string().regex(/^[\w-]+$/), pid: z.int().min(2) }),
   run({ db }: { db: Database }, { id, pid, ...place }) {
-    if (laneOf(db, id)?.id !== id)
+    const lane = laneOf(db, id)
+    // It may have been killed while its worktree was being prepared.
+    if (lane?.id !== id || lane.endedAt !== null)
       throw new HandshakeError('LANE_NOT_FOUND', 'The lane is gone.', 'Run `handshake new` again.')
     placeLane(db, id, place, pid)
     return place

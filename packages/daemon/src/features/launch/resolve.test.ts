@@ -97,7 +97,20 @@ describe('templates', () => {
     expect(launch({ template: 'child' }).env).toEqual({ A: '1', B: `${root}/b` })
   })
 
+  it('inherits all files to copy and the nearest prepare, which an empty one switches off', () => {
+    const { template, launch } = machine()
+    template('base', 'copy = ["./.env", "certs/"]\nprepare = "npm ci"')
+    template('child', 'extends = "base"\ncopy = [".env", "*.pem"]')
+    template('bare', 'extends = "child"\nprepare = ""')
+    expect(launch({ template: 'child' }).furnishing).toEqual({ copy: ['*.pem', '.env', 'certs'], prepare: 'npm ci' })
+    expect(launch({ template: 'bare' }).furnishing?.prepare).toBeNull()
+  })
+
   it.each([
+    ['copy = ["a/../../b"]', /template\.copy.*inside the repository/],
+    ['copy = ["/etc/hosts"]', /template\.copy.*inside the repository/],
+    ['copy = [".env.{dev,test}"]', /template\.copy.*not supported/],
+    ['copy = [""]', /template\.copy.*expected a file/],
     ['extends = "bad"', /bad\.toml.*template\.extends: a cycle, bad → bad/],
     ['extends = "gone"', /bad\.toml.*template\.extends.*"gone"/],
     ['tgas = []', /bad\.toml.*template.*tgas/],

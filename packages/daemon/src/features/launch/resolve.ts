@@ -20,6 +20,8 @@ export interface LaunchRequest {
   env: Environment
 }
 
+export type Furnishing = Pick<Template, 'copy' | 'prepare'>
+
 /** How a lane's program is started. */
 export interface Launch {
   tool: string
@@ -35,6 +37,8 @@ export interface Launch {
   env: Record<string, string>
   /** The prompt, for a tool that only takes it typed. */
   keys?: { text: string; delayMs: number } | undefined
+  /** What the template does to a worktree before the program starts. */
+  furnishing?: Furnishing | undefined
   /** Writes the file that the command needs. Nothing else here has any effect. */
   prepare?(): void
 }
@@ -75,6 +79,7 @@ export function resolveLaunch(needs: LaunchNeeds, request: LaunchRequest): Launc
     command: [...program, ...(servers.arguments ?? []), ...(input?.arguments ?? [])],
     env: { ...variables, ...servers.env },
     keys: input?.keys,
+    furnishing: template && { copy: template.copy, prepare: template.prepare },
     ...(file && content ? { prepare: () => writeAtomically(file, content) } : {}),
   }
 }

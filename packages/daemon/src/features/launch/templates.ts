@@ -1,12 +1,19 @@
 import { realpathSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, normalize } from 'node:path'
 import { HandshakeError, unlessMissing } from '@handshake/core/errors'
 import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
-import { Name, Variables } from '../../model/config/launch-settings.ts'
+import { Argument, Name, Variables } from '../../model/config/launch-settings.ts'
 import { modeNames } from '../../model/modes.ts'
 import { worktreeRoot } from '../../system/git/project.ts'
 import { brokenFiles, type Definition, readDefinitions } from './definitions.ts'
+
+/** A path or a glob, from the repository's root. */
+const Pattern = Argument.trim()
+  .refine((text) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(text), 'expected a path inside the repository, without .., ~ or a leading /')
+  .refine((text) => !/^!|\{.*,.*\}|\\[\w.]/.test(text), 'expected a path with / between folders; ! and {a,b} are not supported')
+  .transform((text) => normalize(text).replace(/\/$/, ''))
+  .refine((text) => text !== '.', 'expected a file, a folder or a glob')
 
 const Fields = z.strictObject({
   name: Name.optional(),
@@ -17,6 +24,9 @@ const Fields = z.strictObject({
   tags: z.array(Name).default([]),
   mcp: z.array(Name).default([]),
   env: Variables.default({}),
+  copy: z.array(Pattern).default([]),
+  // TOML keeps a file's CRLF inside a text of several lines, and a shell would take the CR for part of a word.
+  prepare: Argument.transform((text) => text.replaceAll('\r\n', '\n').trim()).optional(),
 })
 type Fields = z.infer<typeof Fields>
 
@@ -35,6 +45,10 @@ export interface Template {
   tags: string[]
   mcp: string[]
   env: Record<string, string>
+  /** Patterns of ignored files to copy into a lane's worktree. */
+  copy: string[]
+  /** A shell command to run there before the agent. */
+  prepare: string | null
 }
 
 /** The templates that apply in a directory, by name. A project's shadows the user's of the same name. */
@@ -79,9 +93,9 @@ export function chainOf(files: readonly TemplateFile[], start: TemplateFile): So
 
 export function inherit(name: string, chain: readonly SoundFile[]): Template {
   const layers = chain.map(({ value }) => value)
-  const nearest = (key: 'description' | 'extends' | 'tool' | 'mode'): string | null =>
+  const nearest = (key: 'description' | 'extends' | 'tool' | 'mode' | 'prepare'): string | null =>
     layers.find((layer) => layer[key] !== undefined)?.[key] ?? null
-  const union = (key: 'tags' | 'mcp'): string[] => [...new Set(layers.flatMap((layer) => layer[key]))].sort()
+  const union = (key: 'tags' | 'mcp' | 'copy'): string[] => [...new Set(layers.flatMap((layer) => layer[key]))].sort()
   return {
     name,
     description: nearest('description'),
@@ -91,6 +105,8 @@ export function inherit(name: string, chain: readonly SoundFile[]): Template {
     tags: union('tags'),
     mcp: union('mcp'),
     env: Object.fromEntries(layers.toReversed().flatMap(({ env }) => Object.entries(env))),
+    copy: union('copy'),
+    prepare: nearest('prepare') || null,
   }
 }
 
