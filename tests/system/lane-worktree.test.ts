@@ -40,7 +40,12 @@ test('a template copies only what both ends ignore, then prepares the worktree o
     '.env .git .gitignore built.local certs certs/current certs/dev.key login.js web web/:a b.local',
   )
   expect(['.env', 'certs'].map((path) => statSync(there(path)).mode & 0o777)).toEqual([0o640, 0o700])
-  expect(stderr.match(/(?<=Not copied: )\S+(?=\. )/g).sort().join(' ')).toBe('.env.outside absent late login.js notes out/*')
+  expect(
+    stderr
+      .match(/(?<=Not copied: )\S+(?=\. )/g)
+      .sort()
+      .join(' '),
+  ).toBe('.env.outside absent late login.js notes out/*')
   expect(stderr).toContain('Installing dev\n')
   expect(box.git('-C', worktree, 'status', '--porcelain')).toBe('')
 

@@ -36,7 +36,21 @@ export const newLane: Register = (program, cli) => {
       const tmux = id === null ? null : await startLane(cli, client, id, lane)
       for (const warning of lane.warnings) terminal.note(terminal.paint('yellow', clean(warning)))
       const [branch, worktree] = [checkout?.branch ?? null, checkout?.path ?? null]
-      if (json) return terminal.json({ id, name, tool, mode, branch, worktree, tags, cwd: lane.cwd, command, copy, prepare, tmux })
+      if (json)
+        return terminal.json({
+          id,
+          name,
+          tool,
+          mode,
+          branch,
+          worktree,
+          tags,
+          cwd: lane.cwd,
+          command,
+          copy,
+          prepare,
+          tmux,
+        })
 
       terminal.print(`${tmux ? 'Started' : 'Would start'} ${clean(tool)} in the lane ${terminal.paint('bold', name)}.`)
       printFacts(terminal, {

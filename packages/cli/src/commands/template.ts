@@ -6,7 +6,8 @@ import { type Column, printTable } from '../terminal/table.ts'
 
 type Template = Api['template']['output']
 
-const WARNING = "A template's `prepare`, variables and servers can run any program as you, and `copy` hands on your ignored files."
+const WARNING =
+  "A template's `prepare`, variables and servers can run any program as you, and `copy` hands on your ignored files."
 
 const columns: Column<Template>[] = [
   { heading: 'TEMPLATE', text: ({ name }) => name, style: () => 'cyan' },

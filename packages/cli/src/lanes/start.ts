@@ -39,7 +39,11 @@ export async function startLane(cli: Cli, client: Client, id: string, lane: NewL
   for (const signal of INTERRUPTIONS) process.on(signal, interrupt)
 
   try {
-    await makeWorktree(cli, lane, env, { onFailure, signal: interruption.signal, warn: (text) => cli.terminal.note(cli.terminal.paint('yellow', clean(text))) })
+    await makeWorktree(cli, lane, env, {
+      onFailure,
+      signal: interruption.signal,
+      warn: (text) => cli.terminal.note(cli.terminal.paint('yellow', clean(text))),
+    })
     interruption.signal.throwIfAborted()
     const name = `${lane.name.replace(/[^\w-]/g, '_')}-${id}`
     const { settle, ...pane } = await openPane(name, job, env, onFailure)

@@ -42,7 +42,20 @@ export const newLane = operation({
       : { ...plan.launch, warnings: [] }
     const furnishing = furnishingOf(plan)
     const id = dryRun ? null : await needs.db.lock.whenFree(() => openLane(needs, plan))
-    return { id, name, tool, mode, tags, cwd, checkout, command, env, keys, ...furnishing, warnings: [...furnishing.warnings, ...warnings] }
+    return {
+      id,
+      name,
+      tool,
+      mode,
+      tags,
+      cwd,
+      checkout,
+      command,
+      env,
+      keys,
+      ...furnishing,
+      warnings: [...furnishing.warnings, ...warnings],
+    }
   },
 })
 

@@ -10,8 +10,14 @@ import { brokenFiles, type Definition, readDefinitions } from './definitions.ts'
 
 /** A path or a glob, from the repository's root. */
 const Pattern = Argument.trim()
-  .refine((text) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(text), 'expected a path inside the repository, without .., ~ or a leading /')
-  .refine((text) => !/^!|\{.*,.*\}|\\[\w.]/.test(text), 'expected a path with / between folders; ! and {a,b} are not supported')
+  .refine(
+    (text) => !/^[/~]|(^|\/)\.\.(\/|$)/.test(text),
+    'expected a path inside the repository, without .., ~ or a leading /',
+  )
+  .refine(
+    (text) => !/^!|\{.*,.*\}|\\[\w.]/.test(text),
+    'expected a path with / between folders; ! and {a,b} are not supported',
+  )
   .transform((text) => normalize(text).replace(/\/$/, ''))
   .refine((text) => text !== '.', 'expected a file, a folder or a glob')
 
