@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
+import { findExecutable } from '../../packages/core/src/environment.ts'
 import { CONTINUE_PROMPT } from '../../packages/daemon/src/model/marks.ts'
+import { STAND_IN } from '../support/lanes.ts'
 import { eventually } from '../support/sandbox.ts'
-import { put } from '../support/scratch.ts'
+import { put, scratchFolder } from '../support/scratch.ts'
 import { setScene } from './scene.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -20,6 +22,7 @@ const MARKUP = '<img src=x onerror=alert(1)> & "co"'
 const button = (within, name) => within.getByRole('button', { name, exact: true })
 const command = (page, name) => page.getByRole('figure', { name }).locator('code').innerText()
 const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
+const shell = (script: string) => execFileSync('/bin/sh', ['-c', script], { env: {}, encoding: 'utf8' })
 const listed = async (scene, ...options) => JSON.parse(await scene.run('list', '--json', ...options))
 
 function rollouts(folder: string) {
@@ -51,6 +54,9 @@ async function begin(project: string, title: string, prompt = 'Add a cart.') {
 test('a session is written once, with its receipt and a command that resumes it from anywhere', async () => {
   const secret = `ghp_${'a1B2c3'.repeat(6)}`
   const { page, scene, open, acts } = await begin("it's  <b> $HOME", 'Carry me', `Add a cart, with ${secret}`)
+  // The daemon was started without this variable.
+  const profile = join(scene.home, 'work-profile')
+  await page.goto(shell(scene.linkCommand.replace('env -i', `env -i CODEX_HOME=${profile}`)).trim())
   await open('/restore')
   await page.getByRole('radio', { name: 'Codex' }).check()
   await page.getByRole('checkbox').check()
@@ -59,13 +65,32 @@ test('a session is written once, with its receipt and a command that resumes it 
   await shows(page.locator(':focus'), /is restored into Codex.*Carried\s+2 messages.*Redacted\s+1 /s)
 
   expect(acts()).toHaveLength(1)
-  const [written, ...others] = rollouts(join(scene.home, '.codex/sessions'))
+  const [written, ...others] = rollouts(join(profile, 'sessions'))
   expect([written.includes('Add a cart'), written.includes(secret), others]).toEqual([true, false, []])
   const script = `codex() { pwd; printf '%s\\n' "$@"; }; ${await command(page, 'Resume command')}`
-  const [directory, ...args] = execFileSync('/bin/sh', ['-c', script], { env: {}, encoding: 'utf8' }).split('\n')
+  const [directory, ...args] = shell(script).split('\n')
   expect(directory).toBe(join(scene.home, "it's  <b> $HOME"))
   expect(args).toContain(JSON.parse(written.split('\n')[0]).payload.id)
   expect(args).toContain(CONTINUE_PROMPT)
+})
+
+test('a lane starts the agent on the written session', async () => {
+  const { page, scene, open, id } = await begin('laned', 'Run me')
+  const tmux = `TMUX_TMPDIR=${scratchFolder()} exec ${findExecutable('tmux', process.env)}`
+  writeFileSync(join(scene.home, 'bin/tmux'), `#!/bin/sh\n${tmux} "$@"\n`, { mode: 0o755 })
+  writeFileSync(
+    join(scene.home, 'bin/pi'),
+    STAND_IN.replace('const { argv', "if (process.argv[2] === '--version') process.exit()\n$&"),
+    { mode: 0o755 },
+  )
+  onTestFinished(() => void shell(`(${tmux} kill-server) 2>&1 || true`))
+  await open('/restore?agent=pi')
+  await button(page, 'Start in a lane').click()
+  const [, name] = /^handshake attach (\S+)$/.exec(await command(page, 'Attach command'))
+  const { args, cwd } = await eventually(() => JSON.parse(readFileSync(join(scene.home, 'started.json'), 'utf8')))
+  const { session: copy } = await scene.api().get('session', { session: name })
+  expect([cwd, copy.restoredFrom]).toEqual([join(scene.home, 'laned'), id])
+  expect(args.join(' ')).toContain(copy.nativeId)
 })
 
 test('the choices under Restore stay in the address, and so do the defaults', async () => {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { findExecutable } from '@handshake/core/environment'
 import type { Register } from '../cli.ts'
+import { locations } from '../locations.ts'
 
 export const ui: Register = (program, { connect, env, terminal }) => {
   program
@@ -10,7 +11,7 @@ export const ui: Register = (program, { connect, env, terminal }) => {
     .option('--json', 'print the link as JSON')
     .action(async ({ printUrl, json }) => {
       const client = await connect()
-      const url = client.url + (await client.post('page-link', {})).path
+      const url = client.url + (await client.post('page-link', { env: locations(env) })).path
       if (json) return terminal.json({ url })
       if (printUrl) return terminal.print(url)
 

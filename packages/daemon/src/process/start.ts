@@ -11,6 +11,7 @@ import { createExpiringTokens } from '../api/http/expiring-tokens.ts'
 import { listen, parseAddress } from '../api/http/listen.ts'
 import { LINK_LIFETIME } from '../api/http/page.ts'
 import { createServer } from '../api/http/server.ts'
+import type { Visitor } from '../api/operations/operation.ts'
 import { announceLimits } from '../features/failover/announce.ts'
 import { createRuns } from '../features/failover/runs.ts'
 import { finishForgetting } from '../features/forget/forget.ts'
@@ -87,7 +88,7 @@ export async function startDaemon(home: Home, env: Environment, log: Logger): Pr
         : undefined,
     lanes: createLaneWatch(parts),
     remoteTurns: createRepositoryQueue(),
-    links: createExpiringTokens(LINK_LIFETIME),
+    links: createExpiringTokens<Visitor>(LINK_LIFETIME),
     notes,
   }
 

@@ -36,5 +36,7 @@ function isAllowedVisit(request: FastifyRequest, visits: Visits): boolean {
   const route = request.routeOptions.url ?? ''
   if (!visits.hasCookie(request)) return false
   if (route === PAGE || route === ASSETS) return true
-  return visits.hasKey(request) && (request.method === 'GET' ? route !== '/mcp' : PAGE_ACTIONS.has(route))
+  return (
+    visits.visitorOf(request) !== undefined && (request.method === 'GET' ? route !== '/mcp' : PAGE_ACTIONS.has(route))
+  )
 }

@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyReply } from 'fastify'
 import { KEY_FRAGMENT } from '../../model/page-key.ts'
+import type { Visitor } from '../operations/operation.ts'
 import type { ExpiringTokens } from './expiring-tokens.ts'
 import { readPageFile } from './page-files.ts'
 import { signedOut } from './signed-out.ts'
@@ -20,10 +21,11 @@ export const SAFETY_HEADERS = {
   'cache-control': 'no-store',
 }
 
-export function servePage(server: FastifyInstance, links: ExpiringTokens, visits: Visits): void {
+export function servePage(server: FastifyInstance, links: ExpiringTokens<Visitor>, visits: Visits): void {
   server.get<{ Querystring: { code?: unknown } }>(SIGN_IN, { exposeHeadRoute: false }, (request, reply) => {
-    if (links.redeem(String(request.query.code))) {
-      const { setCookie, key } = visits.begin(request)
+    const visitor = links.redeem(String(request.query.code))
+    if (visitor) {
+      const { setCookie, key } = visits.begin(request, visitor)
       return reply.header('set-cookie', setCookie).redirect(PAGE + KEY_FRAGMENT + key)
     }
     // With no key: a cookie must not be a way to get one.

@@ -12,6 +12,7 @@ import { requireAgent } from '../../system/agents/index.ts'
 import { callOperation } from '../operations/call.ts'
 import { MAX_BODY_MB, toFailure } from '../operations/failure.ts'
 import { type ApiNeeds, operations } from '../operations/index.ts'
+import type { Visitor } from '../operations/operation.ts'
 import { acceptJson } from './body.ts'
 import type { ExpiringTokens } from './expiring-tokens.ts'
 import { guard } from './guard.ts'
@@ -27,7 +28,7 @@ const IMPORT_THRESHOLD = 10
 /** How long a starting agent is kept waiting, should it take git to tell which project it is in. */
 const RECOGNITION_WAIT = 250
 
-export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token: string): FastifyInstance {
+export function createServer(needs: ApiNeeds & { links: ExpiringTokens<Visitor> }, token: string): FastifyInstance {
   const server = Fastify({ bodyLimit: MAX_BODY_MB * 2 ** 20, forceCloseConnections: true })
   const visits = createVisits()
   server.addHook('onRequest', async (_, reply) => void reply.headers(SAFETY_HEADERS))
@@ -73,9 +74,11 @@ export function createServer(needs: ApiNeeds & { links: ExpiringTokens }, token:
     server.route({
       method,
       url: `/api/v1/${name}`,
-      async handler({ query, body }, reply) {
+      async handler(request, reply) {
+        const visitor = visits.visitorOf(request)
+        const input = method === 'GET' ? request.query : (request.body ?? {})
         try {
-          return await callOperation(needs, name, method === 'GET' ? query : (body ?? {}))
+          return await callOperation(visitor ? { ...needs, ...visitor } : needs, name, input)
         } finally {
           // Also with a failure: a session that was not found may be one that was not saved.
           reply.headers(savingHeaders(needs))

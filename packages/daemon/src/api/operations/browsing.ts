@@ -12,7 +12,8 @@ import { allowanceOf, viewAllowance } from '../../history/usage/allowance.ts'
 import { agents } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { changeCount, countsBy, restoredCopiesOf } from '../../system/store/session-queries.ts'
-import { Flag, operation, Project, Reference } from './operation.ts'
+import { Flag, operation, Project, Reference, type Visitor } from './operation.ts'
+import { CallerEnvironment } from './restore.ts'
 import { agentFilter } from './sessions.ts'
 
 export const revision = operation({
@@ -26,7 +27,7 @@ const CallersPath = z.object({
   path: z.string().optional().describe("The caller's PATH, to find installed agents on."),
 })
 
-interface BrowsingNeeds {
+interface BrowsingNeeds extends Visitor {
   db: Database
   env: Environment
   capture: Capture
@@ -43,9 +44,9 @@ export const agentChoices = operation({
   method: 'GET',
   summary: 'List the agents, with what it takes to choose one',
   input: CallersPath,
-  async run({ db, env, capture }: BrowsingNeeds, { path }) {
+  async run({ db, env, shell, capture }: BrowsingNeeds, { path }) {
     await capture.current()
-    return choicesOf(db, path ?? env.PATH)
+    return choicesOf(db, path ?? shell?.PATH ?? env.PATH)
   },
 })
 
@@ -58,7 +59,7 @@ export const overview = operation({
     archived: Flag.optional().describe('Count the archived threads for each, instead of the others.'),
   }),
   async run(needs: BrowsingNeeds & FinderNeeds, { path, archived, ...named }) {
-    const { db, env, capture } = needs
+    const { db, env, shell, capture } = needs
     await capture.current()
     const filter = { archived, agent: agentFilter(db, named.agent), project: await projectFilter(needs, named.project) }
     const count = db.reading(() => countThreads(db))
@@ -71,7 +72,7 @@ export const overview = operation({
         count: sessions,
         threads: count({ ...filter, project }),
       })),
-      agents: choicesOf(db, path ?? env.PATH).map((agent) => ({
+      agents: choicesOf(db, path ?? shell?.PATH ?? env.PATH).map((agent) => ({
         ...agent,
         threads: count({ ...filter, agent: agent.name }),
       })),
@@ -133,6 +134,8 @@ export const lineage = operation({
 export const pageLink = operation({
   method: 'POST',
   summary: 'Make a link that signs one browser in to the page',
-  input: z.object({}),
-  run: ({ links }: { links: { issue(): string } }) => ({ path: `/sign-in?code=${links.issue()}` }),
+  input: z.object({ env: CallerEnvironment }),
+  run: ({ links }: { links: { issue(visitor: Visitor): string } }, { env }) => ({
+    path: `/sign-in?code=${links.issue({ shell: env })}`,
+  }),
 })

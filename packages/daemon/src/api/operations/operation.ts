@@ -1,3 +1,4 @@
+import type { Environment } from '@handshake/core/environment'
 import { z } from 'zod'
 
 /** One thing that the daemon can do. Its schema validates the request and types both the handler and the CLI. */
@@ -15,6 +16,12 @@ export function operation<Method extends 'GET' | 'POST', Needs, Input extends z.
   definition: Operation<Method, Needs, Input, Output>,
 ): Operation<Method, Needs, Input, Output> {
   return definition
+}
+
+/** What the daemon knows of a browser that has signed in. Every operation that the page calls is given it. */
+export interface Visitor {
+  /** The locations in the shell that ran `handshake ui`. They stand for those that a command would send. */
+  shell?: Environment
 }
 
 // Query strings hold only text, so these two take either form.

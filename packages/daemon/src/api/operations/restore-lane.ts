@@ -13,12 +13,13 @@ import { inLoginShell } from '../../features/lanes/login-shell.ts'
 import { openLane } from '../../features/lanes/open.ts'
 import { requireFreeName } from '../../features/lanes/plan.ts'
 import { moveToLane } from '../../features/lanes/tie.ts'
+import { callerEnvironment } from '../../features/restore/host.ts'
 import { resolveMoment } from '../../history/checkpoints/resolve.ts'
 import { requireAgent } from '../../system/agents/index.ts'
 import type { Database } from '../../system/store/database.ts'
 import { laneOf } from '../../system/store/lanes.ts'
 import { sessionById, sessionByNativeId } from '../../system/store/sessions.ts'
-import { operation } from './operation.ts'
+import { operation, type Visitor } from './operation.ts'
 import { restore } from './restore.ts'
 
 export interface StartedLane {
@@ -78,5 +79,6 @@ export const startLane = operation({
     name: Name,
     continue: z.boolean().optional().describe('The agent starts working on the interrupted request.'),
   }),
-  run: (needs: { home: Home; env: Environment }, input) => inLoginShell<StartedLane>(needs, input),
+  run: ({ home, env, shell }: { home: Home; env: Environment } & Visitor, input) =>
+    inLoginShell<StartedLane>({ home, env: callerEnvironment(env, requireAgent(input.agent), shell) }, input),
 })

@@ -19,7 +19,7 @@ import { unarchiveResumed } from '../../history/sessions/tidying.ts'
 import { viewSession } from '../../history/sessions/view.ts'
 import { requireAgent } from '../../system/agents/index.ts'
 import type { JobRunner } from '../jobs.ts'
-import { AbsolutePath, operation, Reference } from './operation.ts'
+import { AbsolutePath, operation, Reference, type Visitor } from './operation.ts'
 
 export type RestoreOperationNeeds = LookupNeeds &
   RestoreNeeds &
@@ -68,14 +68,14 @@ export const restore = operation({
     env: CallerEnvironment,
   }),
   async run(
-    needs: RestoreOperationNeeds & Omit<ApplyNeeds, 'restore'>,
+    needs: RestoreOperationNeeds & Omit<ApplyNeeds, 'restore'> & Visitor,
     { session: reference, cwd, agent: name, at: moment, apply, ...options },
   ) {
     const agent = requireAgent(name)
     const scope = { cwd, dir: options.dir, writesFiles: apply || options.worktree !== undefined }
     const { session, checkpoint: at } = await resolveMoment(needs, { session: reference, ...scope }, moment)
     await snapshotsTaken(needs)
-    const request = { ...options, session, agent: agent.name, cwd, at }
+    const request = { ...options, session, agent: agent.name, cwd, at, env: needs.shell ?? options.env }
     const restored: Restored & Partial<Applied> = apply
       ? await applying(needs, request)
       : (await runRestore(needs, request)).restored
