@@ -187,6 +187,8 @@ test('a checkpoint without files offers no rewind', async () => {
 test('a thread is renamed, pinned and archived, and a typed title outlives a failure and a sign-out', async () => {
   const { page, scene, open, id, acts } = await begin('tidy', 'Untidy')
   const thread = async () => (await scene.api().get('session', { session: id })).thread
+  // Only the actions themselves can refresh the page now.
+  await page.route('**/api/v1/revision', (route) => route.fulfill({ json: { revision: 'unchanged' } }))
   await open()
   await button(page, 'Pin').dblclick()
   await button(page, 'Unpin').click()
@@ -198,6 +200,7 @@ test('a thread is renamed, pinned and archived, and a typed title outlives a fai
   await button(page, 'Unarchive').click()
   await button(page, 'Archive').waitFor()
   expect(await thread()).toMatchObject({ pinned: false, archived: false })
+  await page.unrouteAll({ behavior: 'wait' })
 
   await button(page, 'Rename').click()
   await page.keyboard.type(' ')

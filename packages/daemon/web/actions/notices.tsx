@@ -12,7 +12,7 @@ export function Problem({
 }): JSX.Element | null {
   if (!failure) return null
   return (
-    <div class="notice" data-tone="error" role="alert">
+    <div class="callout" data-tone="error" role="alert">
       <Icon name="alert" />
       <div>
         <p>
@@ -32,7 +32,7 @@ export function Problem({
 export function Warnings({ of: warnings }: { of: readonly string[] }): JSX.Element | null {
   if (warnings.length === 0) return null
   return (
-    <div class="notice" data-tone="waiting" role="note" aria-label="Warnings">
+    <div class="callout" data-tone="waiting" role="note" aria-label="Warnings">
       <Icon name="alert" />
       <div>
         {warnings.map((warning) => (
