@@ -19,7 +19,7 @@ const TEXTURES = [
 const idOf = (agent: string): string => `fill-${agent}`
 
 export function fillOf(agent: string): string {
-  return `url(#${idOf(agent)})`
+  return `url(#${idOf(agent)}) gray`
 }
 
 /** Defines each agent's fill, for the bars and the swatches. An agent keeps its own in every period. */

@@ -34,9 +34,11 @@ export function Tokens({ usage: { rows }, days, measure, choose }: Props): JSX.E
   const figures: Figures = {
     title: measure.label,
     days,
-    agents: known
-      .filter(({ name }) => spenders.has(name))
-      .map(({ name, label }) => ({ name, label, total: sum(days.map(({ amounts }) => amounts.get(name) ?? 0)) })),
+    agents: [...spenders].sort().map((name) => ({
+      name,
+      label: known.find((agent) => agent.name === name)?.label ?? name,
+      total: sum(days.map(({ amounts }) => amounts.get(name) ?? 0)),
+    })),
   }
   return (
     <>
