@@ -26,14 +26,15 @@ export function Attention({ project, agent }: Filter): JSX.Element | null {
   if (failure?.status !== undefined) return <Failed failure={failure} retry={retry} />
   if (!live) return <p class="all-quiet" />
 
-  const all = needsOf(live, now)
-  const needs = all.filter(({ work }) => (!project || work.project === project) && (!agent || work.agent === agent))
+  const needs = needsOf(live, now).filter(
+    ({ work }) => (!project || work.project === project) && (!agent || work.agent === agent),
+  )
   const limited = agents.filter((each) => isLimited(each, now) && (!agent || each.name === agent))
   if (needs.length + limited.length === 0) {
     return threads === 0 ? null : (
       <p class="all-quiet">
         <Icon name="check" />
-        {all.length > 0 ? 'Nothing here needs you.' : 'Nothing needs you.'}
+        {project || agent ? 'Nothing here needs you.' : 'Nothing needs you.'}
       </p>
     )
   }

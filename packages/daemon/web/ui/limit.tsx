@@ -3,7 +3,7 @@ import { deadline } from '../text/clock.ts'
 
 /** How long an agent stays limited. */
 export function LimitedUntil({ resetsAt, now }: { resetsAt: string | null; now: number }): JSX.Element {
-  if (resetsAt === null) return <span>limited, and has not said until when</span>
+  if (resetsAt === null) return <span>limited, with no known reset</span>
   return (
     <span>
       limited until <time dateTime={resetsAt}>{deadline(resetsAt, now)}</time>
