@@ -114,6 +114,7 @@ describe.for(drivers)('a session in $name', (source) => {
   })
 })
 
+const SPEAKERS = ['You', 'Handshake', 'An earlier agent', ...drivers.map(agentOf)]
 const RELAY = sliced({ slice: [codex, pi], full: drivers.filter((driver) => driver !== claudeCode) })
 
 test(`a session handed through ${RELAY.length} other agents and back keeps what each of them added`, async () => {
@@ -134,6 +135,11 @@ test(`a session handed through ${RELAY.length} other agents and back keeps what 
     expect(next.restoredFrom).toBe(session.id)
     session = next
   }
+
+  const speakers = async () =>
+    (await desk.handshake('show', session.id)).split('\n').filter((line) => SPEAKERS.includes(line))
+  const moves = [...RELAY, claudeCode].flatMap((target) => ['Handshake', 'You', agentOf(target)])
+  await eventually(async () => expect(await speakers()).toEqual(['You', agentOf(claudeCode), ...moves]))
 })
 
 test('in a directory of over 200 characters, a restore lands in the folder that Claude Code itself uses', async () => {

@@ -12,7 +12,7 @@ import { Time } from '../ui/time.tsx'
 import { arrange, type Entry } from './entries.ts'
 import { PartView } from './part.tsx'
 import { useScrolling } from './scrolling.ts'
-import { Speaker } from './speaker.tsx'
+import { NoteTitle, Speaker } from './speaker.tsx'
 import { type Page, type Stretch, useStretch, withRewound } from './stretch.ts'
 import { Subagent } from './subagent.tsx'
 import { ToolCallView } from './tool-call.tsx'
@@ -84,7 +84,7 @@ function Messages({ session, subagents, at, page, stretch }: Props & { page: Pag
               startOpen={linked}
             />
           ) : isNote(message, part) ? (
-            <Fold key={index} summary="Handshake's note to the agent" startOpen={linked}>
+            <Fold key={index} summary={<NoteTitle agent={message.agent} />} startOpen={linked}>
               <PartView part={part} startOpen={linked} />
             </Fold>
           ) : (
