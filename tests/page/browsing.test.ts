@@ -144,7 +144,7 @@ test('a checkpoint has its diff, and the command copied for it restores', async 
   await shows(region(page, 'Brief'), 'Merchants are missing order webhooks')
 
   await tab(page, 'Checkpoints')
-  const checkpoint = page.getByRole('listitem').filter({ hasText: '2 files changed' })
+  const checkpoint = page.getByRole('article').filter({ hasText: '2 files changed' })
   await checkpoint.getByText('2 files changed').click()
   await checkpoint.locator('ins', { hasText: 'const MAX_ATTEMPTS = 5' }).waitFor()
   await checkpoint.locator('del', { hasText: '!response.ok' }).waitFor()

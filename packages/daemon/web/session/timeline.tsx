@@ -13,7 +13,7 @@ import { More } from '../ui/more.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { Changes, LineCounts } from './changes.tsx'
-import { KINDS, subjectOf, useCheckpoints } from './checkpoints.ts'
+import { KINDS, nameOf, subjectOf, useCheckpoints } from './checkpoints.ts'
 import { byTurn, type Turn } from './turns.ts'
 
 export function Timeline({ id }: { id: string }): JSX.Element {
@@ -83,7 +83,7 @@ function Entry({
 }): JSX.Element {
   const { id, kind, title, agent, createdAt, summary, decisions, changed, commits, problem } = entry
   return (
-    <div class="checkpoint">
+    <article class="checkpoint" aria-label={nameOf(entry)}>
       {title && title !== headingOf(turn) && <h3>{title}</h3>}
       <p class="facts">
         <span>{KINDS[kind]}</span>
@@ -125,6 +125,6 @@ function Entry({
           <Changes checkpoint={id} />
         </Fold>
       )}
-    </div>
+    </article>
   )
 }
