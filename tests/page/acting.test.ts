@@ -164,7 +164,8 @@ test('a rewind does only what its preview showed, and is undone after a reload',
   expect([readFileSync(cart, 'utf8'), existsSync(extra)]).toEqual(['early\n', false])
 
   await page.reload()
-  await button(page, 'Undo this rewind').click()
+  await button(page, 'Undo this rewind').waitFor()
+  await button(page, 'Undo').click()
   await button(dialog, 'Put the files back').click()
   await shows(dialog, 'The rewind is undone')
   expect(state()).toEqual(before)

@@ -3,6 +3,8 @@ import type { Rewinding } from '../../src/features/rewind/rewind.ts'
 import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import { asFailure, Failure, post } from '../data/api.ts'
 import { useResource } from '../data/resource.ts'
+import { choose, parseRoute, sessionLink } from '../shell/route.ts'
+import { Icon } from '../ui/icon.tsx'
 import { useAction } from './action.ts'
 import { Button } from './button.tsx'
 import { Dialog, useDialog } from './dialog.tsx'
@@ -15,7 +17,6 @@ const WORDS = {
   undo: { question: 'Undo the rewind?', verb: 'Put the files back', done: 'The rewind is undone' },
 }
 
-/** A rewind saves the present as a checkpoint of kind `undo`, so the way back is in the timeline for good. */
 export function RewindButton({
   entry: { id, kind, problem },
 }: {
@@ -27,6 +28,20 @@ export function RewindButton({
     <Button look="link" press={() => show(<Rewind checkpoint={id} undoes={kind === 'undo'} />)}>
       {kind === 'undo' ? 'Undo this rewind' : 'Rewind files to here'}
     </Button>
+  )
+}
+
+/** The timeline need not list it: it belongs to the rewound checkpoint's session, which for a fork is another thread's. */
+export function LastRewind({ undo }: { undo: string }): JSX.Element {
+  const show = useDialog()
+  return (
+    <div class="callout last-rewind" data-tone="running">
+      <Icon name="clock" />
+      <p>
+        The files from before the last rewind are saved as checkpoint <code>{undo}</code>.
+      </p>
+      <Button press={() => show(<Rewind checkpoint={undo} undoes />)}>Undo</Button>
+    </div>
   )
 }
 
@@ -47,7 +62,7 @@ function Rewind({ checkpoint, undoes }: { checkpoint: string; undoes: boolean })
       <Dialog title={words.done} busy={false} dismiss="Close" buttons={button}>
         <RewindPlan of={result} />
         <p class="muted">
-          What was replaced is saved as checkpoint <code>{undo}</code>, at the top of the timeline.
+          What was replaced is saved as checkpoint <code>{undo}</code>.
         </p>
       </Dialog>
     )
@@ -57,6 +72,7 @@ function Rewind({ checkpoint, undoes }: { checkpoint: string; undoes: boolean })
   const isIdle = plan?.changes.length === 0 && !plan.head && plan.warnings.length === 0
   const confirm = (): void =>
     run(() => post('rewind', { checkpoint, fingerprint: plan?.fingerprint }).catch(explainLostDaemon), {
+      done: keepUndoInAddress,
       failed: preview.retry,
     })
   const button = (
@@ -84,6 +100,11 @@ function Rewind({ checkpoint, undoes }: { checkpoint: string; undoes: boolean })
       </Preview>
     </Dialog>
   )
+}
+
+function keepUndoInAddress({ undoCheckpoint }: Rewinding): void {
+  const route = parseRoute(location.hash)
+  if (route.view === 'session') choose(sessionLink(route.id, { ...route, undo: undoCheckpoint ?? undefined }))
 }
 
 function explainLostDaemon(error: unknown): never {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact'
 import { Heading } from '../actions/heading.tsx'
+import { LastRewind } from '../actions/rewind.tsx'
 import { Conversation } from '../conversation/conversation.tsx'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
@@ -63,7 +64,12 @@ function Panel({ details, place }: { details: Output<'session'>; place: Place })
     case 'conversation':
       return <Conversation key={place.message} session={session} subagents={subagents} at={place.message} />
     case 'checkpoints':
-      return <Timeline id={session.id} />
+      return (
+        <>
+          {place.undo && <LastRewind undo={place.undo} />}
+          <Timeline id={session.id} />
+        </>
+      )
     case 'brief':
       return <Brief id={session.id} />
     case 'restore':

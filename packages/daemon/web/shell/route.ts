@@ -23,6 +23,8 @@ export interface Place {
   /** The agent to restore into, and whether it starts working at once. */
   agent?: string
   continue?: boolean
+  /** The checkpoint that undoes the rewind which was just made here. */
+  undo?: string
 }
 
 export type Route =
@@ -41,7 +43,7 @@ export function usageLink({ days, tokens }: UsageChoices = {}): string {
 export function sessionLink(id: string, place: Place = {}): string {
   const { tab = 'conversation', message, words, checkpoint, agent } = place
   const path = `#/session/${encodeURIComponent(id)}${tab === 'conversation' ? '' : `/${tab}`}`
-  return path + queryString({ message, words, checkpoint, agent, continue: place.continue })
+  return path + queryString({ message, words, checkpoint, agent, continue: place.continue, undo: place.undo })
 }
 
 /** A link to a session that also names the list to go back to. */
@@ -80,6 +82,7 @@ export function parseRoute(hash: string): Route {
     message: message === 'last' ? message : /^[1-9]\d*$/.test(message) ? Number(message) : undefined,
     words: given('words'),
     checkpoint: given('checkpoint'),
+    undo: given('undo'),
     agent: given('agent'),
     continue: given('continue') === undefined ? undefined : given('continue') === 'true',
   }
