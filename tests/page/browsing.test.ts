@@ -196,15 +196,15 @@ test('a search that was still waiting does not pull the page back from a session
   expect(page.url()).toBe(new URL(link, page.url()).href)
 })
 
-test('no view scrolls sideways at 400 pixels', async () => {
-  const { page } = await visit({ viewport: { width: 400, height: 800 } })
+test('no view scrolls sideways at 320 pixels', async () => {
+  const { page } = await visit({ viewport: { width: 320, height: 800 } })
   const fits = async (name) => {
     await region(page, name).waitFor()
     for (const summary of await page.locator('summary').all()) {
       await summary.evaluate((each) => each.parentElement.setAttribute('open', ''))
     }
     await eventually(async () => expect(await page.getByRole('status', { name: 'Loading' }).count()).toBe(0))
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(400)
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(320)
   }
   await fits('Sessions')
   await openWebhooks(page)

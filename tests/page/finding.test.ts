@@ -17,7 +17,7 @@ const { test, visit } = pageTests(async () => {
   for (let n = 0; n < 8; n++) herd.turn(`Count the walruses on floe ${n}.`, 'Done.')
 
   const deep = claudeSession(scene, 'deep', 'Long answers', 1000)
-  const prose = lines(150, '\nA paragraph about a card, number')
+  const prose = lines(30, '\nA paragraph about a card, number')
   deep.turn('Explain.', `${prose}\nWe were **charging** the Café's card, in 数据库 too.\n${prose}`)
   deep.turn('Show.', `${prose}\n\`\`\`js\n${'let a = 1; '.repeat(60)}return loadPagerConfig('<b>x</b>')\n\`\`\``)
   deep.turn('Cite.', `${prose}\nSee [this page](https://example.com/ocelot).`)
@@ -25,6 +25,9 @@ const { test, visit } = pageTests(async () => {
   deep.tool('Bash', { command: 'make segfault' }, `${lines(4000, 'compiling unit')}\x1b[31msegfault\x1b[0m here`, true)
   deep.tool('Lookup', { note: `${lines(100, 'row')}axolotl` }, 'ok')
   deep.tool('Read', { file_path: `/srv/${'folder/'.repeat(40)}pangolin.txt` }, 'ok')
+  const thinking = { type: 'thinking', thinking: `A lemur or an okapi?${prose}` }
+  const content = [thinking, { type: 'text', text: 'It is a lemur.' }]
+  deep.chain({ type: 'assistant', message: { id: 'msg_thought', role: 'assistant', content } })
   deep.reply(prose)
   await scene.run('sync')
   await scene.api().post('checkpoint', { session: deep.id, decisions: ['Leave the capybara be'] })
@@ -62,7 +65,7 @@ test('every way back to a long list finds the row, the scroll and the focus', as
   const { page } = await visit()
   await open(page, '#/?agent=claude-code')
   await page.getByRole('button', { name: 'Load more sessions' }).scrollIntoViewIfNeeded()
-  await comesBackTo(page, region(page, 'Sessions').getByRole('link', { name: 'Task 55' }), [
+  await comesBackTo(page, page.locator('.row', { hasText: 'Task 55' }), [
     () => page.goBack(),
     () => page.keyboard.press('Escape'),
     async () => {
@@ -90,7 +93,7 @@ test('the way back from a late hit finds its group open, and a reload keeps the 
     expect(await expand.count()).toBe(1)
   })
   await expand.click()
-  await comesBackTo(page, results(page).filter({ hasText: 'floe 0' }), [
+  await comesBackTo(page, page.locator('.row', { hasText: 'floe 0' }), [
     () => page.goBack(),
     async () => {
       await page.reload()
@@ -139,6 +142,7 @@ test('a hit opens at its words, marked and in view, wherever they are', async ()
     ['"segfault here"', 'segfault here', 'unit 3999'],
     ['axolotl', 'axolotl', 'row 99'],
     ['pangolin', 'pangolin', '/srv/'],
+    ['lemur', 'lemur', 'okapi'],
   ]) {
     await open(page, `#/?${new URLSearchParams({ q: query })}`)
     await results(page).filter({ hasText: words }).first().click()
@@ -147,6 +151,9 @@ test('a hit opens at its words, marked and in view, wherever they are', async ()
     expect(await isUncovered(message.locator('mark', { hasText: words }).last()), query).toBe(true)
     expect(await page.evaluate(() => document.documentElement.scrollWidth), query).toBe(320)
   }
+
+  await open(page, page.url().replace('words=lemur', 'words=okapi'))
+  expect(await isUncovered(page.locator('mark', { hasText: 'okapi' }))).toBe(true)
 
   await open(page, '#/?q=capybaras')
   await results(page).click()
