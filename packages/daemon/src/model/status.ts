@@ -8,6 +8,8 @@ export interface StatusReport {
   resetsAt?: number
   /** For `idle`: the model has just replied, so an earlier error is over. */
   replied?: boolean
+  /** For `idle`: the turn was a run without a screen, which exits when it has answered. */
+  headless?: boolean
 }
 
 export interface Transition extends StatusReport {

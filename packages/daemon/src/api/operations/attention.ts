@@ -6,6 +6,7 @@ import { liveWork } from '../../handoff/attention/standing.ts'
 import type { Capture } from '../../history/capture/capture.ts'
 import { stopDeadSessions } from '../../history/capture/liveness.ts'
 import type { MarkNeeds } from '../../history/checkpoints/mark.ts'
+import { reviewLaneStarts } from '../../history/lanes/beginning.ts'
 import type { LaneWatch } from '../../history/lanes/watch.ts'
 import { type LookupNeeds, resolveSession } from '../../history/sessions/resolve.ts'
 import type { Config } from '../../model/config/config.ts'
@@ -30,7 +31,10 @@ export const status = operation({
   ) {
     const [watched] = await Promise.all([needs.lanes.look(fresh), needs.capture.current()])
     // While a job writes, the answer does not wait for this.
-    void needs.db.lock.whenFree(() => stopDeadSessions(needs.db))
+    void needs.db.lock.whenFree(() => {
+      stopDeadSessions(needs.db)
+      reviewLaneStarts(needs.db)
+    })
     return liveWork(needs, { PATH: path ?? needs.env.PATH }, watched)
   },
 })

@@ -41,7 +41,8 @@ export const newLane = operation({
       ? await underRun(needs, plan, { ...request, next })
       : { ...plan.launch, warnings: [] }
     const furnishing = furnishingOf(plan)
-    const id = dryRun ? null : await needs.db.lock.whenFree(() => openLane(needs, plan))
+    const caller = { env: request.env, prompted: Boolean(request.prompt) }
+    const id = dryRun ? null : await needs.db.lock.whenFree(() => openLane(needs, plan, caller))
     return {
       id,
       name,

@@ -50,7 +50,9 @@ export const restoreLane = operation({
     const restored = await restore.run(needs, { ...request, session: source.id, at, standalone: true })
     const { nativeId, cwd, command, dryRun } = restored
     const plan = await planCarryingOn(needs, name, restored, former)
-    const id = dryRun ? null : await db.lock.whenFree(() => openLane(needs, plan))
+    const id = dryRun
+      ? null
+      : await db.lock.whenFree(() => openLane(needs, plan, { env: request.env, prompted: Boolean(request.continue) }))
     const carried = nativeId === null ? undefined : sessionByNativeId(db, agent.name, nativeId)
     return { lane: { id, name, cwd, command, session: carried?.id }, restored }
   },

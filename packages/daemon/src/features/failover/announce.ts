@@ -22,7 +22,7 @@ export function announceLimits(needs: {
 
   return (session, isInRun) => {
     const { id, agent, title, status, statusSince, parentNativeId } = session
-    if (status === 'idle') announced.delete(id)
+    if (status === 'idle' || status === 'stopped') announced.delete(id)
     if (!isAtLimit(session) || !isFresh(statusSince) || parentNativeId || announced.has(id)) return
     announced.add(id)
     if (isInRun || !config().notifications.enabled) return

@@ -13,6 +13,7 @@ import { noteWindows } from '../../system/store/limits.ts'
 import { abridgedMessage, type MessageRow } from '../../system/store/message-row.ts'
 import { addMessage, markCarried, nextMessageId, reviseMessage } from '../../system/store/messages.ts'
 import { followSession } from '../../system/store/moves.ts'
+import { processOf } from '../../system/store/processes.ts'
 import { type Index, indexRows } from '../../system/store/search-index.ts'
 import { idFor, sessionById, updateSession } from '../../system/store/sessions.ts'
 import { addTokens } from '../../system/store/tokens.ts'
@@ -100,6 +101,9 @@ export function applyPrepared(
 
   function applyStatus(change: StatusChange): void {
     reportStatus(db, session, change)
+    // Where hooks have named a process, that tells better: the session may have been resumed on a screen.
+    if (change.headless && !processOf(db, session.id))
+      reportStatus(db, session, { status: 'stopped', time: change.time })
     const ended = change.status === 'idle' || change.status === 'error'
     if (ended && session.head !== null) response = { time: change.time, head: session.head }
   }

@@ -14,6 +14,7 @@ import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 import { countOutdated, outdatedSources, progressOf, recentSources } from '../../system/store/sources.ts'
 import type { Recorder } from '../checkpoints/recorder.ts'
+import { reviewLaneStarts } from '../lanes/beginning.ts'
 import { createAdmission } from './admission.ts'
 import { openBell } from './bell.ts'
 import { type Failure, trackFailures } from './failures.ts'
@@ -240,6 +241,7 @@ export function startCapture(options: CaptureOptions): Capture {
       drain()
       for (const job of sweep.slice(isBlind)) queue.add(job)
       stopDeadSessions(db)
+      reviewLaneStarts(db)
       survey.runIfDue()
     },
     progress: queue.progress,

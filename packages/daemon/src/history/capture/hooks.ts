@@ -10,6 +10,7 @@ import { sessionByNativeId } from '../../system/store/sessions.ts'
 import { noteTurn } from '../../system/store/signs.ts'
 import type { Admission } from './admission.ts'
 import { beforePrompt } from './before-prompt.ts'
+import { followHeadlessClients } from './headless-clients.ts'
 import { applyHint } from './liveness.ts'
 import { type AnnouncedResponses, isFresh } from './responses.ts'
 import { isInDoubt } from './stalls.ts'
@@ -68,7 +69,10 @@ export function receiveHooks(options: HookOptions): Hook {
     return words.length > 0 && !words.includes(oneOffOption)
   }
 
-  return (agent, hint, time, process) => {
+  const withExit = followHeadlessClients()
+
+  return (agent, given, time, process) => {
+    const hint = withExit(agent, given, process)
     if (hint.event === 'response') options.onTurnEnded?.({ agent: agent.name, nativeId: hint.nativeId })
     // A hook's directory follows the shell, so while anything is excluded a new session's transcript speaks first.
     const atOnce = exclusion.isEmpty() || sessionByNativeId(db, agent.name, hint.nativeId)

@@ -3,6 +3,7 @@ import type { Session } from '../../model/session.ts'
 import type { Hint } from '../../system/agents/agent.ts'
 import type { Database } from '../../system/store/database.ts'
 import { noteHook } from '../../system/store/health.ts'
+import { everySessionOfLane, liveLanes } from '../../system/store/lanes.ts'
 import { bindProcess, boundProcesses, processOf, unbindProcess } from '../../system/store/processes.ts'
 import { silentSessions } from '../../system/store/session-queries.ts'
 import { openSession, sessionById, updateSession } from '../../system/store/sessions.ts'
@@ -42,11 +43,20 @@ export function stopDeadSessions(db: Database): void {
     // Dated now, so that its last records, which may still be waiting to be saved, do not bring it back.
     if (session) stop(db, session, Date.now())
   }
+  for (const { id } of liveLanes(db)) stopWithPane(db, id)
   const now = Date.now()
   for (const session of silentSessions(db, now - SILENCE.running)) {
     const patience = session.status === 'running' ? SILENCE.running : SILENCE.otherwise
     if (lastSign(session) < now - patience && !processOf(db, session.id)) stop(db, session)
   }
+}
+
+/** A lane's pane tells when its agent has gone, even without hooks. What was active later ran somewhere else. */
+function stopWithPane(db: Database, lane: string): void {
+  const own = sessionById(db, lane)
+  if (own?.status !== 'stopped') return
+  for (const session of everySessionOfLane(db, lane))
+    if (lastSign(session) <= own.statusSince && !processOf(db, session.id)) stop(db, session, own.statusSince)
 }
 
 /** What is found long after it happened is history, however it ended. */

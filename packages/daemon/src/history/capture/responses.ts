@@ -2,6 +2,7 @@ import type { Session } from '../../model/session.ts'
 import type { Database } from '../../system/store/database.ts'
 import { listSessions } from '../../system/store/session-queries.ts'
 import { progressOf } from '../../system/store/sources.ts'
+import { lastTransitions } from '../../system/store/transitions.ts'
 import type { Saved } from './save.ts'
 
 /** Later than this, the working tree can no longer be taken for the one that a response left. */
@@ -34,9 +35,16 @@ export function hasMovedOn({ status, statusSeenAt }: Session, firedAt: number): 
 /** The sessions whose response ended a moment ago. */
 export function justFinished(db: Database): Session[] {
   return listSessions(db, { since: Date.now() - FRESH_FOR }).filter(
-    ({ agent, nativeId, status, updatedAt }) =>
-      (status === 'idle' || status === 'error') && isFresh(updatedAt) && progressOf(db, agent, nativeId),
+    (session) =>
+      hasAnswered(db, session) && isFresh(session.updatedAt) && progressOf(db, session.agent, session.nativeId),
   )
+}
+
+/** A headless run stops at the very time of its answer. */
+function hasAnswered(db: Database, { id, status, statusSince }: Session): boolean {
+  if (status !== 'stopped') return status === 'idle' || status === 'error'
+  const [before] = lastTransitions(db, id, 2)
+  return before?.status === 'idle' && before.time === statusSince
 }
 
 export function announcedResponses(settle: (session: Session, firedAt: number) => Promise<void>): AnnouncedResponses {

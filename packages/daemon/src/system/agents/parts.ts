@@ -8,6 +8,11 @@ import type { StatusReport } from '../../model/status.ts'
 
 export const INTERRUPTED: Notice = { type: 'notice', kind: 'interrupted', text: 'Interrupted by the user' }
 
+/** The same report, from a run that may have had no screen. */
+export function inRun(headless: boolean | undefined, report: StatusReport): StatusReport {
+  return headless && report.status === 'idle' ? { ...report, headless } : report
+}
+
 export const REPLIED: StatusReport = { status: 'idle', replied: true }
 
 export const ASKING: StatusReport = { status: 'waiting', reason: 'question' }

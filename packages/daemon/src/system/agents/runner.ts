@@ -22,6 +22,8 @@ export interface Runner {
   standaloneOption?(args: readonly string[], version: Version): Promise<string | undefined>
   /** The same, for an agent that takes variables for it. */
   standaloneVariables?: Record<string, string>
+  /** Whether a command line is that of a shared process which also serves headless runs, and sends their hooks. */
+  isServer?(args: readonly string[]): boolean
   /** What would hold an unattended start up, each as one sentence with its remedy. Only reads files. */
   stalls?(start: Start): string[]
 }

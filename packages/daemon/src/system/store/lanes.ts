@@ -63,6 +63,19 @@ export function laneBaseOf(db: Database, lane: string): LaneBase | undefined {
   return db.get('SELECT start, target FROM lane_bases WHERE lane = ?', lane)
 }
 
+export function setLaneStart(db: Database, lane: string, start: string): void {
+  db.run('INSERT INTO lane_starts (lane, start) VALUES (?, ?)', lane, start)
+}
+
+/** Of the lanes whose agents have been started. */
+export function laneStarts(db: Database): { lane: string; start: string }[] {
+  return db.all('SELECT lane, start FROM lane_starts JOIN lanes ON session = lane WHERE tmux_socket IS NOT NULL')
+}
+
+export function deleteLaneStart(db: Database, lane: string): void {
+  db.run('DELETE FROM lane_starts WHERE lane = ?', lane)
+}
+
 export function addLaneSession(db: Database, lane: string, session: string): void {
   db.run('INSERT OR REPLACE INTO lane_sessions (session, lane) VALUES (?, ?)', session, lane)
 }

@@ -106,7 +106,8 @@ export function liveSessions(db: Database, errorsSince: number): Session[] {
 }
 
 export function countWaiting(db: Database): number {
-  const waiting = `SELECT count(*) AS count FROM sessions WHERE status <> 'stopped' AND status = 'waiting' AND ${LISTED}`
+  const waiting = `SELECT count(*) AS count FROM sessions WHERE status <> 'stopped' AND status = 'waiting'
+    AND (${LISTED} OR id IN (SELECT lane FROM lane_starts))`
   return db.get<{ count: number }>(waiting)?.count ?? 0
 }
 

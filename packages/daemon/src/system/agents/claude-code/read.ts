@@ -7,6 +7,7 @@ import { planIn, planTitle } from '../../../model/plan-prompt.ts'
 import { parseTime } from '../../../model/time.ts'
 import type { Reader } from '../agent.ts'
 import { compiled } from '../compiled.ts'
+import { inRun } from '../parts.ts'
 import { below } from '../record-chain.ts'
 import { tagged } from '../tagged.ts'
 import { actionOf, QUESTIONS } from './actions.ts'
@@ -20,6 +21,8 @@ import { BOOKKEEPING, ChainRecord, SideRecord } from './schema.ts'
 
 const MAX_STEP_RECORDS = 256
 const MAX_TITLES = 20
+/** The entry point of `claude -p`. */
+const PRINTING = 'sdk-cli'
 
 const chainRecordIn = compiled(ChainRecord)
 
@@ -99,7 +102,7 @@ function readChain(state: State, record: ChainRecord): Change[] {
     ...ended,
   )
   if (status) state.failed = status.status === 'error'
-  if (status && time) changes.push({ type: 'status', time, ...status })
+  if (status && time) changes.push({ type: 'status', time, ...inRun(record.entrypoint === PRINTING, status) })
   if (!isUnderstood(record)) changes.push({ type: 'unknown', kind: record.type })
   return changes
 }

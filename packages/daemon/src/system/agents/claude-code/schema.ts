@@ -98,6 +98,7 @@ export const ChainRecord = z.object({
   timestamp: optionalText,
   cwd: optionalText,
   gitBranch: optionalText,
+  entrypoint: optionalText,
   isSidechain: optionalFlag,
   isMeta: optionalFlag,
   isCompactSummary: optionalFlag,

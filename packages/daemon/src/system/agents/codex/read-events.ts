@@ -1,7 +1,7 @@
 import { isObject } from '@handshake/core/files'
 import { z } from 'zod'
 import type { Change } from '../../../model/change.ts'
-import { statusAt } from '../parts.ts'
+import { inRun, statusAt } from '../parts.ts'
 import { isWrapperTitle, readGoal, readReview, readTyped } from './prompt.ts'
 import { readActivity } from './read-activity.ts'
 import { failureStatus, readRateLimits } from './read-limits.ts'
@@ -52,13 +52,15 @@ export function readEvent(thread: Thread, event: Fields): Change[] {
     case 'task_complete':
     case 'turn_complete':
       if (thread.errored) return []
-      return isObject(event.error) ? readFailure(thread, event.error) : statusAt(thread.time, { status: 'idle' })
+      return isObject(event.error)
+        ? readFailure(thread, event.error)
+        : statusAt(thread.time, inRun(thread.headless, { status: 'idle' }))
     case 'error':
       return readFailure(thread, event)
     case 'turn_aborted':
       return [
         ...say(thread, 'system', [{ type: 'notice', kind: 'interrupted', text: 'The turn was interrupted.' }]),
-        ...statusAt(thread.time, { status: 'idle' }),
+        ...statusAt(thread.time, inRun(thread.headless, { status: 'idle' })),
       ]
     case 'thread_rolled_back':
       return reading(Rollback, event, ({ num_turns: count }) =>

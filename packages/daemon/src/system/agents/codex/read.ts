@@ -83,6 +83,7 @@ function readHeader(thread: Thread, header: z.infer<typeof Header>): Change[] {
     header.parent_thread_id ?? Spawned.safeParse(header.source).data?.subagent.thread_spawn.parent_thread_id
   const facts = { cwd: header.cwd, branch: header.git?.branch, startedAt: parseTime(header.timestamp) }
   thread.id = header.id
+  if (header.source === 'exec') thread.headless = true
   if (!parent) return [{ type: 'facts', ...facts, forkedFrom: header.forked_from_id, internal: isInternal(header) }]
   thread.subagent = true
   thread.inheritsUntil = header.subagent_history_start_ordinal ?? undefined

@@ -12,6 +12,8 @@ export const Thread = z.object({
   /** From the first header. */
   id: z.string().optional(),
   subagent: z.boolean().optional(),
+  /** `codex exec` began it. A later turn does not say where it was asked. */
+  headless: z.boolean().optional(),
   /** Where a subagent's copy of its parent's history ends: at an ordinal, or in a legacy file at its own first turn. */
   inheritsUntil: z.union([z.number(), z.literal('own-turn')]).optional(),
   /** The key of the last entry. */

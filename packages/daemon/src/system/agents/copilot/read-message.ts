@@ -45,6 +45,8 @@ export function meaningOf({ type, data }: Event, time: number | undefined, isSub
       return ofError(data, time)
     case 'subagent.failed':
       return ofError({ message: data.error }, time)
+    case 'session.shutdown':
+      return { status: { status: 'stopped' } }
     case 'abort':
       return { message: only('system', INTERRUPTED), status: { status: 'idle' } }
     default:

@@ -37,6 +37,7 @@ function event<Type extends string, Shape extends z.ZodRawShape>(
 export const Event = z.discriminatedUnion('type', [
   event('session.start', { context: lenient(Place), startTime: optionalText }),
   event('session.resume', { context: lenient(Place) }),
+  event('session.shutdown', {}),
   event('session.context_changed', Place.shape),
   event('session.info', { infoType: optionalText, message: z.string().catch('') }),
   event('session.error', { errorType: optionalText, errorCode: optionalText, message: z.string().catch('') }),
@@ -83,7 +84,7 @@ const HOUSEKEEPING = new RegExp(
     '(?:hook|model|mcp|skill|permission|subagent|external_tool|tool_search|human_response)\\..+',
     'system\\.message|tool\\.execution_start|assistant\\.(?:turn_start|turn_end|reasoning|fusion_.+)',
     'session\\.(?:(?:usage|model|mode|fusion|schedule|permissions?|canvas)[_.].+|.+_changed)',
-    'session\\.(?:shutdown|warning|binary_asset|compaction_start|truncation|handoff|context_cleared)',
+    'session\\.(?:warning|binary_asset|compaction_start|truncation|handoff|context_cleared)',
     'session\\.(?:auto_mode_resolved|completion_receipt|request_body_compression_disabled)',
   ].join('|')})$`,
 )

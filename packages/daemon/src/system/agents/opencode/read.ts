@@ -25,7 +25,7 @@ function read(raw: unknown, state: State): Change[] {
   const record = RawRecord.safeParse(raw).data
   switch (record?.type) {
     case 'session':
-      return v1.readSession(record.info, record.callId)
+      return v1.readSession(record.info, record.callId, state)
     case 'message':
       return v1.readMessage(record, state)
     case 'session_v2':

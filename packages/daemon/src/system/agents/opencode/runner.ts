@@ -1,6 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import { glance } from '@handshake/core/user-file'
-import { type Grammar, optionValue, readingBy } from '../command-line.ts'
+import { type Grammar, optionValue, readingBy, splitArguments } from '../command-line.ts'
 import type { Adapted, Runner, Version, Work } from '../runner.ts'
 import type { Flavour } from './flavour.ts'
 import { pluginPath } from './install.ts'
@@ -33,6 +33,7 @@ export function runnerOf(flavour: Flavour): Runner {
   return {
     ...reading,
     releaseOf,
+    isServer: (args) => splitArguments(grammar, args).first === 'serve',
     standaloneVariables: flavour.standaloneVariables,
     workArguments({ nativeId, prompt, headless, options = [] }) {
       const session = nativeId ? ['--session', nativeId] : []

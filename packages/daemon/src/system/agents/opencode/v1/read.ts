@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Change } from '../../../../model/change.ts'
+import { inRun } from '../../parts.ts'
 import { entriesOf, modelOf, titleOf } from '../entries.ts'
 import { toMessages } from './messages.ts'
 import type { Whole } from './rows.ts'
@@ -13,13 +14,18 @@ export const State = z.object({
   repliedAt: z.number(),
   /** The message that announced the last `!command`. */
   shellPrompt: z.string().optional(),
+  /** `run` began the session. A later turn does not say where it was asked. */
+  headless: z.boolean().optional(),
 })
 type State = z.infer<typeof State>
 
-export function readSession(raw: unknown, callId: string | undefined): Change[] {
+export function readSession(raw: unknown, callId: string | undefined, state: State): Change[] {
   const info = SessionInfo.safeParse(raw).data
   if (!info) return [{ type: 'unknown', kind: 'session' }]
-  const { title, parentID } = info
+  const { title, parentID, permission: rules = [] } = info
+  // `run` has nobody to put a question to.
+  if (!parentID && rules.some(({ permission, action }) => permission === 'question' && action === 'deny'))
+    state.headless = true
   return [
     {
       type: 'facts',
@@ -56,5 +62,8 @@ export function readMessage(whole: Whole, state: State): Change[] {
   const prompt = info.role === 'user' ? info.id : (info.parentID ?? '')
   const isWork = prompt !== state.shellPrompt && (info.role !== 'user' || parts.length > 0)
   if (status.status === 'running' && !isWork) return changes
-  return [...changes, { type: 'status', ...status, time: info.time.completed ?? info.time.created }]
+  return [
+    ...changes,
+    { type: 'status', ...inRun(state.headless, status), time: info.time.completed ?? info.time.created },
+  ]
 }

@@ -5,6 +5,10 @@ export const SessionInfo = z.object({
   parentID: z.string().optional(),
   directory: z.string().optional(),
   title: z.string().optional(),
+  permission: z
+    .array(z.object({ permission: z.string(), action: z.string() }))
+    .optional()
+    .catch(undefined),
   time: z.object({ created: z.number() }),
 })
 
