@@ -5,6 +5,14 @@ import { put, scratchFolder } from './scratch.ts'
 
 /** A real repository on `main`. With files, they are its first commit. */
 export function scratchRepository(files: Record<string, string> = {}, root = scratchFolder(), init: string[] = []) {
+  execFileSync('git', ['init', '-q', '-b', 'main', ...init, root])
+  const repository = worktreeAt(root)
+  if (Object.keys(files).length > 0) repository.commit(files)
+  return repository
+}
+
+/** The same for a worktree that exists. */
+export function worktreeAt(root: string) {
   const git = (...args: string[]) => execFileSync('git', args, { cwd: root, stdio: 'pipe' }).toString().trim()
   const at = (path: string) => join(root, path)
   const write = (path: string, content: string | Uint8Array) => put(at(path), content)
@@ -13,8 +21,6 @@ export function scratchRepository(files: Record<string, string> = {}, root = scr
     git('add', '-A')
     git('commit', '-qm', 'Change', '--allow-empty')
   }
-  execFileSync('git', ['init', '-q', '-b', 'main', ...init, root])
-  if (Object.keys(files).length > 0) commit(files)
   return { root, git, at, write, commit }
 }
 

@@ -31,7 +31,7 @@ export function usersGit(directory: string, env: Environment, remedy: string, va
   const run: UsersGit['run'] = async (...args) => {
     const { error, stdout, stderr } = await runProgram([executable, ...args], options)
     if (!error) return stdout.replace(/\n$/, '')
-    const said = stderr.trim() || stdout.trim() || (error.signal ?? `exit code ${error.code}`)
+    const said = error.signal ? `stopped by ${error.signal}` : stderr.trim() || stdout.trim() || error.message
     throw new HandshakeError('GIT_FAILED', `git ${args[0]} failed: ${said}`, remedy)
   }
   return {

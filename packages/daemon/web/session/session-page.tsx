@@ -13,6 +13,7 @@ import { Loaded } from '../ui/states.tsx'
 import { useTitle } from '../ui/title.ts'
 import { Brief } from './brief.tsx'
 import { Facts } from './facts.tsx'
+import { LaneChanges } from './lane-changes.tsx'
 import { Lineage } from './lineage.tsx'
 import { Restore } from './restore.tsx'
 import { Tabs } from './tabs.tsx'
@@ -43,7 +44,12 @@ export function SessionPage({ id, place, list }: { id: string; place: Place; lis
               <Facts session={value.session} thread={value.thread} />
               <Lineage id={value.session.id} />
             </header>
-            <Tabs id={id} names={tabs} place={place} list={list} />
+            <Tabs
+              id={id}
+              names={tabs.filter((tab) => tab !== 'changes' || value.lane?.hasBase)}
+              place={place}
+              list={list}
+            />
             {place.words ? (
               <WithWords message={place.message} words={place.words}>
                 <Panel details={value} place={place} />
@@ -70,6 +76,8 @@ function Panel({ details, place }: { details: Output<'session'>; place: Place })
           <Timeline id={session.id} />
         </>
       )
+    case 'changes':
+      return <LaneChanges id={session.id} />
     case 'brief':
       return <Brief id={session.id} />
     case 'restore':

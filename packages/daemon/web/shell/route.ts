@@ -1,7 +1,7 @@
 import { queryString } from '../data/api.ts'
 import type { UsageChoices } from '../usage/choices.ts'
 
-export const tabs = ['conversation', 'checkpoints', 'brief', 'restore'] as const
+export const tabs = ['conversation', 'checkpoints', 'brief', 'restore', 'changes'] as const
 export type Tab = (typeof tabs)[number]
 
 export interface Filter {

@@ -52,7 +52,9 @@ export const restoreLane = operation({
     const plan = await planCarryingOn(needs, name, restored, former)
     const id = dryRun
       ? null
-      : await db.lock.whenFree(() => openLane(needs, plan, { env: request.env, prompted: Boolean(request.continue) }))
+      : await db.lock.whenFree(() =>
+          openLane(needs, plan, { env: request.env ?? {}, prompted: Boolean(request.continue) }),
+        )
     const carried = nativeId === null ? undefined : sessionByNativeId(db, agent.name, nativeId)
     return { lane: { id, name, cwd, command, session: carried?.id }, restored }
   },

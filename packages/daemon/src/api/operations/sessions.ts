@@ -10,6 +10,7 @@ import { isoTime } from '../../model/time.ts'
 import { findAgent, requireAgent } from '../../system/agents/index.ts'
 import { redact } from '../../system/redact/redact.ts'
 import type { Database } from '../../system/store/database.ts'
+import { laneBaseOf, laneOf } from '../../system/store/lanes.ts'
 import { listSessions } from '../../system/store/session-queries.ts'
 import { sessionByNativeId, subagentsOf } from '../../system/store/sessions.ts'
 import { lastTransitions } from '../../system/store/transitions.ts'
@@ -60,8 +61,10 @@ export const session = operation({
   async run(needs: LookupNeeds, { redact: redacting, ...reference }) {
     const found = await resolveSession(needs, reference)
     const parent = found.parentNativeId && sessionByNativeId(needs.db, found.agent, found.parentNativeId)
+    const lane = laneOf(needs.db, found.id)
     const details = {
       session: viewSession(found),
+      lane: lane ? { name: lane.name, hasBase: Boolean(lane.branch ?? laneBaseOf(needs.db, lane.id)) } : null,
       thread: viewThread(needs.db, threadOf(needs.db, found)),
       parent: parent ? viewSession(parent) : null,
       subagents: subagentsOf(needs.db, found).map((each) => ({ ...viewSession(each), callId: each.parentCallId })),

@@ -10,7 +10,7 @@ import { reportStatus } from '../../system/store/transitions.ts'
 import { currentOfLane } from '../sessions/threads.ts'
 
 /** An agent that was given a prompt has saved it by then, unless something on its screen holds it up. */
-const SLOWEST_START = 30_000
+const SLOWEST_START = 15_000
 
 const ASKS_FIRST = 'not begun: it asks about trust or setup'
 const SILENT = 'not begun: see its screen'
@@ -48,7 +48,8 @@ function holdUp(lane: Lane, { agent, cwd }: Session, current: Session, start: La
   if (cwd && findAgent(agent)?.runner.stalls?.({ ...start, cwd }).length) return ASKS_FIRST
   if (!isExpected(lane, start)) return undefined
   const isLate = current.status === 'idle' && Date.now() - current.statusSince > SLOWEST_START
-  return isLate || current.statusReason === SILENT ? SILENT : undefined
+  // One dialog may follow another.
+  return isLate || isHeld(current) ? SILENT : undefined
 }
 
 /** Whether a session of it should turn up. Outside a worktree, none is known to be the lane's without hooks. */
@@ -56,10 +57,13 @@ function isExpected({ worktree }: Lane, { prompted }: LaneStart): boolean {
   return prompted && worktree !== null
 }
 
+function isHeld({ status, statusReason }: Session): boolean {
+  return status === 'waiting' && (statusReason === ASKS_FIRST || statusReason === SILENT)
+}
+
 /** Only an idle session is held, and only one that is held is let go. */
 function hold(db: Database, session: Session, reason: string | undefined): void {
-  const isHeld = session.status === 'waiting' && [ASKS_FIRST, SILENT].includes(session.statusReason ?? '')
-  if (reason ? session.status !== 'idle' : !isHeld) return
+  if (reason ? session.status !== 'idle' : !isHeld(session)) return
   db.transaction(() => {
     reportStatus(db, session, { status: reason ? 'waiting' : 'idle', reason, time: Date.now() })
     updateSession(db, session)
