@@ -35,6 +35,7 @@ test("a lane's Changes tab shows all its work, who else changes it, and how to m
   expect(await changes.getByRole('note').textContent()).toContain('other also changes greeting.js')
   expect(await changes.getByRole('figure').locator('code').textContent()).toBe('handshake merge login')
 
+  scene.git('stash')
   await scene.run('merge', 'login', '--yes')
   await changes.getByText('handshake kill login --remove-worktree').waitFor()
 })

@@ -33,7 +33,7 @@ describe('recorded sessions', () => {
     expect(results.flatMap(({ images = [] }) => images)[0].data).toMatch(/^iVBOR/)
     expect(results.filter(({ isError }) => isError)).toHaveLength(1)
     expect(JSON.stringify(messages)).not.toContain('system-reminder')
-    expect(session).toMatchObject({ cwd: '/home/dev/app', status: 'idle', messageCount: messages.length })
+    expect(session).toMatchObject({ cwd: '/home/dev/app', status: 'stopped', messageCount: messages.length })
     expect(skipped).toEqual([])
   })
 

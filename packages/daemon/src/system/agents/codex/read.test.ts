@@ -70,7 +70,7 @@ describe('tools', () => {
     const { messages, session, respondedAt } = await recorded(scenario)
     expect(partsOf(messages, 'tool_call').map(({ action }) => action?.kind)).toContain('shell')
     expect(JSON.stringify(partsOf(messages, 'tool_result'))).not.toMatch(/Chunk ID|Wall time/)
-    expect(session.status).toBe('idle')
+    expect(session.status).toBe('stopped')
     expect(respondedAt).toBeDefined()
   })
 

@@ -24,7 +24,7 @@ async function recorded(scenario: string) {
 describe('recorded sessions', () => {
   test('calls have their actions, failures, images and side files', async () => {
     const { session, messages } = await recorded('tools')
-    expect(session).toMatchObject({ agent: 'kilo', cwd: '/home/dev/app', status: 'idle' })
+    expect(session).toMatchObject({ agent: 'kilo', cwd: '/home/dev/app', status: 'stopped' })
     const kinds = partsOf(messages, 'tool_call').map(({ action }) => action?.kind)
     expect(kinds).toEqual(['shell', 'shell', 'read', 'shell', 'edit', 'write', 'read', 'shell'])
     const results = partsOf(messages, 'tool_result')

@@ -19,7 +19,7 @@ async function recorded(scenario: string) {
 describe('recorded sessions', () => {
   it('reads calls with their actions, failures, images and side files', async () => {
     const { session, messages } = await recorded('tools')
-    expect(session).toMatchObject({ cwd: '/home/dev/app', status: 'idle' })
+    expect(session).toMatchObject({ cwd: '/home/dev/app', status: 'stopped' })
     const kinds = partsOf(messages, 'tool_call').map(({ action }) => action?.kind)
     expect(kinds).toEqual(['shell', 'shell', 'read', 'shell', 'edit', 'write', 'read', 'shell'])
     const results = partsOf(messages, 'tool_result')
