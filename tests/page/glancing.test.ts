@@ -153,5 +153,5 @@ test('an ended lane with unmerged work is listed with its command, and a file th
   const lane = region(page, 'Needs attention').getByRole('listitem').filter({ hasText: 'handshake merge left' })
   await shows(lane, /1 uncommitted file to merge into fix\/logout.*The lane right also changes both\.txt/s)
   await lane.getByRole('link').click()
-  await page.getByRole('navigation', { name: 'Session' }).waitFor()
+  await shows(region(page, 'Changes'), 'both.txt')
 })

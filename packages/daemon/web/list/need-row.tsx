@@ -15,9 +15,10 @@ import { RowLink } from './row-link.tsx'
 
 export function NeedRow({ need: { work, kind, why }, now }: { need: Need; now: number }): JSX.Element {
   const { id, name, lane, label, urgency, statusSince, project, path, agent, overlaps, nextAction } = work
+  const isAboutFiles = kind === 'to merge' || kind === 'overlapping'
   return (
     <li class="need">
-      <RowLink href={sessionLink(id, { message: 'last' })}>
+      <RowLink href={sessionLink(id, isAboutFiles ? { tab: 'changes' } : { message: 'last' })}>
         <span class="row-title">
           <strong class="clip">{name ?? titleOf(work)}</strong>
           <span class="pill" data-tone={urgency}>
