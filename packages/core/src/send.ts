@@ -41,14 +41,15 @@ export function send(url: string, sending: Sending = {}): Pending<Answer> {
     ...fields.map(([name, value]) => `${name}: ${String(value).replace(/[\r\n]/g, ' ')}`),
   ]
   const socket = connect({ port: Number(port || 80), host: hostname.replace(/^\[|\]$/g, '') })
-  let cause: string | undefined = 'ECONNRESET'
-  const cancel = (): void => void (cause && socket.destroy())
+  let isAnswered = false
+  const cancel = (): void => void (isAnswered || socket.destroy())
 
   const answer = new Promise<Answer>((resolve, reject) => {
     const reading = createReading()
+    let cause = 'ECONNRESET'
     function finish(whole: Answer | undefined): void {
       if (!whole) return
-      cause = undefined
+      isAnswered = true
       socket.unref()
       resolve(whole)
     }
@@ -60,10 +61,12 @@ export function send(url: string, sending: Sending = {}): Pending<Answer> {
       })
       .on('close', () => {
         signal?.removeEventListener('abort', cancel)
-        if (cause) reject(unavailable(origin, cause))
+        if (!isAnswered) reject(unavailable(origin, cause))
       })
   })
-  socket.write(Buffer.concat([Buffer.from(lines.join('\r\n') + BLANK_LINE), Buffer.from(body)]))
+  socket.write(
+    Buffer.concat([Buffer.from(lines.join('\r\n') + BLANK_LINE), typeof body === 'string' ? Buffer.from(body) : body]),
+  )
   if (signal?.aborted) cancel()
   signal?.addEventListener('abort', cancel)
   return { answer, cancel }

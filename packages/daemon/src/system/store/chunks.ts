@@ -59,6 +59,31 @@ export function* rawLines(db: Database, session: string, generation: number): Ge
   for (let lines = db.reading(readOn); lines; lines = db.reading(readOn)) yield lines
 }
 
+/** Those within `bytes` of a session's start or end. One statement fetches them all, so that none is joined meanwhile. */
+export function* chunksAtBothEnds(
+  db: Database,
+  session: string,
+  format: string,
+  bytes: number,
+): Generator<Pick<Chunk, 'readerState'> & { lines: Buffer }> {
+  const sql = `
+    SELECT id, reader_state AS readerState, size, brotli
+    FROM chunks
+    WHERE id IN (
+      SELECT id
+      FROM (
+        SELECT id, sum(size) OVER (ORDER BY id) - size AS earlier, sum(size) OVER (ORDER BY id DESC) - size AS later
+        FROM chunks
+        WHERE session = ? AND format = ?
+      )
+      WHERE min(earlier, later) < ?
+    )
+    ORDER BY id`
+  type Row = Pick<Chunk, 'readerState' | 'size' | 'brotli'> & { id: number }
+  for (const chunk of db.all<Row>(sql, session, format, bytes))
+    yield { readerState: chunk.readerState, lines: withImages(db, chunk.id, decompress(chunk)) }
+}
+
 /** The size of a session's raw records, with their images and its side files. */
 export function rawBytesOf(db: Database, session: string): number {
   const sql = `

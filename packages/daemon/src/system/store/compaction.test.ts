@@ -13,7 +13,7 @@ import { codex } from '../agents/codex/index.ts'
 import { savedRollout, savedTitle } from '../agents/codex/put-back.ts'
 import { requireAgent } from '../agents/index.ts'
 import { toLines } from '../agents/records.ts'
-import { chunkIdsOf, rawLines } from './chunks.ts'
+import { chunkIdsOf, chunksAtBothEnds, rawLines } from './chunks.ts'
 import type { Database } from './database.ts'
 import { messagesOf } from './messages.ts'
 import { detachLostChunks } from './salvage/mending.ts'
@@ -64,7 +64,10 @@ test('what is being read while its chunks are joined comes whole, and once', asy
   const { db, id, transcript } = await live(5)
   const [whole, abridged, reading] = [wholeOf(db, id), messagesOf(db, id), rawLines(db, id, 1)]
   const start = [reading.next().value, reading.next().value]
+  const ends = chunksAtBothEnds(db, id, 'claude-code', 2 ** 20)
+  const first = ends.next().value
   compactSession(db, id)
+  expect([first, ...ends].map(({ lines }) => lines).join('')).toBe(readFileSync(transcript.path, 'utf8'))
   expect(chunkIdsOf(db, id)).toHaveLength(1)
   expect(Buffer.concat([...start, ...reading]).toString()).toBe(readFileSync(transcript.path, 'utf8'))
   expect(abridged.map(unabridger(db, id))).toEqual(whole)

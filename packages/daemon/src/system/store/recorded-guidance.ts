@@ -3,22 +3,12 @@ import type { Guidance } from '../../model/guidance.ts'
 import type { Agent, Reader } from '../agents/agent.ts'
 import { NEWLINE, parseRecords } from '../agents/records.ts'
 import { fromJson, readLines } from '../readers/read-lines.ts'
-import { readChunk } from './chunks.ts'
+import { chunksAtBothEnds } from './chunks.ts'
 import type { Database } from './database.ts'
 import { type Place, placeOfEntry } from './tree.ts'
 
 /** Of a longer transcript, only this much of the start and of the end is looked through. */
 const END_BYTES = 8 * 2 ** 20
-
-const CHUNKS_AT_BOTH_ENDS = `
-  SELECT id
-  FROM (
-    SELECT id, sum(size) OVER (ORDER BY id) - size AS earlier, sum(size) OVER (ORDER BY id DESC) - size AS later
-    FROM chunks
-    WHERE session = ? AND format = ?
-  )
-  WHERE min(earlier, later) < ?
-  ORDER BY id`
 
 export interface Recorded extends Guidance {
   /** The message that it came with or after. */
@@ -30,11 +20,9 @@ export async function recordedGuidance(db: Database, session: string, agent: Age
   const { recorded } = agent.instructions
   if (!recorded) return []
   const all: Recorded[] = []
-  for (const id of db.column<number>(CHUNKS_AT_BOTH_ENDS, session, agent.name, END_BYTES)) {
+  for (const chunk of chunksAtBothEnds(db, session, agent.name, END_BYTES)) {
     // Lets the caller's other work, such as a chain of git commands, go on.
     await setImmediate()
-    const chunk = readChunk(db, id)
-    if (!chunk) continue
     let reader: Reader | undefined
     let readTo = 0
     let key: string | undefined
