@@ -4,7 +4,10 @@ import { expect, test } from 'vitest'
 import { AWKWARD, lanes } from '../support/lanes.ts'
 import { eventually } from '../support/sandbox.ts'
 
-/** Starts slowly, shows what is typed, and writes down each byte. After "ask", a dialog waits for the key 1. */
+/**
+ * Starts slowly, never asks for bracketed paste, shows what is typed, and writes down each byte. After "ask", a dialog
+ * waits for the key 1.
+ */
 const SCREEN = `#!${process.execPath}
 const { stdin, stdout, env } = process
 let [typed, asking] = ['', false]
@@ -16,7 +19,7 @@ setTimeout(() => {
     else typed += keys.replace(/\\x1b\\[20[01]~/g, '')
     stdout.write('\\x1b[2J\\x1b[H' + (asking ? 'Allow it?\\n> 1. Yes' : '> ' + typed))
   })
-  stdout.write('\\x1b[?2004h> ')
+  stdout.write('> ')
 }, 1800)
 `
 const pasted = (text: string) => `\x1b[200~${text}\x1b[201~`

@@ -26,6 +26,7 @@ export interface Target {
   name: string
   tmux: Tmux
   pane: string
+  isAgent: boolean
 }
 
 export interface Sent {
@@ -35,7 +36,7 @@ export interface Sent {
 }
 
 export function notRunning(name: string): HandshakeError {
-  const remedy = `Carry its work on with \`handshake restore ${name} --agent AGENT --lane\`.`
+  const remedy = `Carry its work on with \`handshake restore ${name} --agent AGENT --lane\`, or start afresh with \`handshake new\`.`
   return new HandshakeError('LANE_REFUSED', `The lane ${name} is not running.`, remedy)
 }
 
@@ -48,7 +49,7 @@ export async function reach({ name, agent, tmux: place, pid }: Lane, env: Enviro
     const [, pane, tty] = new RegExp(`^${pid} 0 (%\\d+) (.+)$`, 'm').exec(panes) ?? []
     if (!pane || !tty) throw notRunning(name)
     if (!agent || ((await readsKeys(tty)) && (await readScreen(tmux, pane)).lines.length > 0))
-      return { name, tmux, pane }
+      return { name, tmux, pane, isAgent: agent !== null }
   }
   throw new HandshakeError(
     'LANE_REFUSED',
@@ -59,10 +60,10 @@ export async function reach({ name, agent, tmux: place, pid }: Lane, env: Enviro
 
 /** Enter follows only once the screen shows the text, since at a dialog it would choose whatever is selected. */
 export async function sendText(target: Target, text: string): Promise<Sent> {
-  const { tmux, pane } = target
+  const { tmux, pane, isAgent } = target
   const before = await readScreen(tmux, pane)
   const isKey = ONE_KEY.test(text)
-  await (isKey ? press(tmux, pane, text) : paste(tmux, pane, OPEN_ENDED.test(text) ? `${text} ` : text))
+  await (isKey ? press(tmux, pane, text) : paste(tmux, pane, OPEN_ENDED.test(text) ? `${text} ` : text, isAgent))
   await delay(PASTE_WINDOW)
 
   for (const start = performance.now(); ; await delay(POLL_INTERVAL)) {
