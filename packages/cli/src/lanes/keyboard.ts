@@ -23,7 +23,9 @@ export function asText(text: string): string {
 export async function paste(tmux: Tmux, pane: string, text: string, isAgent = false): Promise<void> {
   const buffer = `handshake-${process.pid}`
   const pasting = ['paste-buffer', isAgent ? '-dr' : '-dpr', '-b', buffer, '-t', pane]
-  const commands = isAgent ? [...keysFor(pane, PASTE_START), ';', ...pasting, ';', ...keysFor(pane, PASTE_END)] : pasting
+  const commands = isAgent
+    ? [...keysFor(pane, PASTE_START), ';', ...pasting, ';', ...keysFor(pane, PASTE_END)]
+    : pasting
   await tmux(['load-buffer', '-b', buffer, '-', ';', ...outOfCopyMode(pane), ...commands], asText(text))
 }
 

@@ -4,6 +4,7 @@ import type { Home } from '@handshake/core/home'
 import { z } from 'zod'
 import {
   formerLane,
+  openElsewhere,
   planCarryingOn,
   requireNotRunning,
   successorName,
@@ -48,6 +49,7 @@ export const restoreLane = operation({
     requireFreeName(needs, name)
 
     const restored = await restore.run(needs, { ...request, session: source.id, at, standalone: true })
+    if (restored.mode === 'resumed') restored.warnings.push(...openElsewhere(db, source))
     const { nativeId, cwd, command, dryRun } = restored
     const plan = await planCarryingOn(needs, name, restored, former)
     const id = dryRun

@@ -1,5 +1,6 @@
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
+import { isRunning } from '@handshake/core/processes'
 import { newBase } from '../../history/lanes/base.ts'
 import { lineageOf } from '../../history/sessions/lineage.ts'
 import { wasWorkedIn } from '../../history/sessions/threads.ts'
@@ -9,6 +10,7 @@ import type { Session } from '../../model/session.ts'
 import { projectOf } from '../../system/git/project.ts'
 import type { Database } from '../../system/store/database.ts'
 import { laneNamed, laneOf } from '../../system/store/lanes.ts'
+import { processOf } from '../../system/store/processes.ts'
 import { restoredCopiesOf } from '../../system/store/session-queries.ts'
 import type { Restored } from '../restore/restore.ts'
 import { runningPane } from './open.ts'
@@ -36,6 +38,14 @@ export function requireNotRunning(db: Database, session: Session): void {
     `Session ${session.id} already runs in the lane ${lane.name}.`,
     `Join it with \`handshake attach ${lane.name}\`, or end it first with \`handshake kill ${lane.name}\`.`,
   )
+}
+
+/** Only a warning, since the process that its hooks came from may be a server that has closed the session. */
+export function openElsewhere(db: Database, session: Session): string[] {
+  const agent = processOf(db, session.id)
+  return agent && isRunning(agent)
+    ? [`It seems to be open in process ${agent.pid} too. Work in only one of the two.`]
+    : []
 }
 
 /** The last lane that the conversation was in. */
