@@ -43,7 +43,7 @@ test.each([
   ['remote sett', 'set'],
   ['help serach', 'search'],
   ['list --jsno', '--json'],
-  ['verge', undefined],
+  ['curve', undefined],
   ['start', undefined],
   ['ps', undefined],
   ['daemon restart', undefined],
