@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { briefPrompt } from '../../packages/daemon/src/model/marks.ts'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { eventually, sandbox } from '../support/sandbox.ts'
 import { put, scratchFolder } from '../support/scratch.ts'
@@ -48,10 +49,19 @@ test('a lane goes from its trust dialog, through an exit and a kill, into its ta
   })
   expect(readFileSync(join(box.project, 'notes.txt'), 'utf8')).toBe('notes\n')
 
-  await box.json(['kill', 'other'])
+  claudeTranscript(box.home, other.root).turn('Greet briefly', 'Done.')
+  await box.json(['sync'])
+  const { sessionId } = await box.json(['kill', 'other'])
   expect(await box.json(['status'])).toMatchObject([{ lane: 'other', killed: true, overlaps: [] }])
   expect(await box.run(['merge', 'other', '--yes'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('git merge main'),
   })
+
+  claudeTranscript(box.home, other.root).turn(briefPrompt(sessionId, 'brief.md'), 'Carried on.')
+  await box.json(['sync'])
+  expect(await box.json(['status'])).toMatchObject([
+    { urgency: 'idle', lane: null, thread: sessionId },
+    { lane: 'other' },
+  ])
 })

@@ -42,7 +42,7 @@ function Changed({ work }: { work: Work }): JSX.Element {
               <code>{target}</code>
             </>
           )}
-          .{unmerged && unmerged.uncommitted > 0 && ' Some of that is not committed, and a merge brings it in too.'}
+          .{unmerged && unmerged.uncommitted > 0 && ' A merge also brings in what is not committed.'}
           {merged && target && ' All of that is merged.'}
           {!laneBranch && " It has no worktree of its own, so this is everyone's work in its folder."}
         </span>

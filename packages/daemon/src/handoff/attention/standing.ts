@@ -18,7 +18,7 @@ import { laneOf } from '../../system/store/lanes.ts'
 import { liveSessions, wasRestored } from '../../system/store/session-queries.ts'
 import { tagsOf } from '../../system/store/tags.ts'
 import { nextAction } from './next-action.ts'
-import { unfinishedLanes } from './unfinished-lanes.ts'
+import { type UnfinishedLane, unfinishedLanes } from './unfinished-lanes.ts'
 
 /** An error keeps its status for good, but only asks for attention this long. */
 const ERROR_LIFE = 12 * 3_600_000
@@ -104,10 +104,9 @@ export function liveWork(
     ({ id, status }) => status !== 'error' || !(wasRestored(db, id) || laneOf(db, id)?.endedAt),
   )
   const lanes = unfinishedLanes(db, watched)
-  const inLanes = [...lanes.values()].map(({ session }) => session)
   const installed = installedAgents(env)
   const config = needs.config()
-  return onePerThread(db, inLanes, loose)
+  return onePerThread(db, [...lanes.values()], loose)
     .map(({ session, thread }) => {
       const { progress = NO_PROGRESS, killed = false, toMerge } = lanes.get(session.id) ?? {}
       return {
@@ -124,13 +123,20 @@ export function liveWork(
 }
 
 /** Every lane, and for each other thread the live session that is furthest along its path. */
-function onePerThread(db: Database, inLanes: Session[], loose: Session[]): { session: Session; thread: Thread }[] {
+function onePerThread(
+  db: Database,
+  inLanes: UnfinishedLane[],
+  loose: Session[],
+): { session: Session; thread: Thread }[] {
   const placed = (session: Session) => {
     const thread = threadOf(db, session)
     return { id: thread.id, session, thread, step: thread.path.findIndex(({ id }) => id === session.id) }
   }
-  const lanes = inLanes.map(placed)
-  const others = loose.map(placed).filter(({ id }) => lanes.every((lane) => lane.id !== id))
+  const lanes = inLanes.map(({ session, killed }) => ({ ...placed(session), killed }))
+  // A killed lane's thread may go on elsewhere, and then needs a row of its own.
+  const others = loose
+    .map(placed)
+    .filter(({ id, session }) => !lanes.some((lane) => (lane.killed ? lane.session.id === session.id : lane.id === id)))
   others.sort((a, b) => a.step - b.step)
   return [...lanes, ...uniqueBy('id', others)]
 }
