@@ -3,11 +3,13 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { messageOf } from '@handshake/core/errors'
 import { shellCommand } from '@handshake/core/shell'
+import { sizeWords } from '@handshake/core/size'
 import { InvalidArgumentError } from 'commander'
 import { LANE_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { applyMerge, changedMeanwhile } from '../merge/apply.ts'
 import { isSamePlan, type LaneWork, type MergePlan, planMerge, restMessage, targetOf } from '../merge/plan.ts'
+import { largeFiles } from '../merge/source.ts'
 import { clean, cleanLine } from '../terminal/clean.ts'
 import { confirm } from '../terminal/confirm.ts'
 import { overlapLine } from '../terminal/lane-work.ts'
@@ -70,6 +72,10 @@ function reportOf(
 ): MergeReport {
   const uncommitted = plan?.source.uncommitted ?? []
   const working = `The agent of ${lane.lane} is still working. What it does from now on will need another merge.`
+  const large = (plan ? largeFiles(plan.source) : []).map(
+    ({ path, bytes }) =>
+      `${cleanLine(path)} is ${sizeWords(bytes)}. To keep it out of the history, have git ignore it.`,
+  )
   return {
     lane: lane.lane,
     branch: plan ? plan.source.branch : lane.laneBranch,
@@ -80,7 +86,11 @@ function reportOf(
     message: uncommitted.length > 0 ? message : null,
     changed: plan?.changed ?? [],
     fastForward: plan?.fastForward ?? false,
-    warnings: [...(lane.working ? [working] : []), ...lane.overlaps.map((each) => overlapLine(lane.lane, each))],
+    warnings: [
+      ...(lane.working ? [working] : []),
+      ...large,
+      ...lane.overlaps.map((each) => overlapLine(lane.lane, each)),
+    ],
     dryRun,
     merged: false,
     commit: null,

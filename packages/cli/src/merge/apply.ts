@@ -84,7 +84,7 @@ async function mergeInto(
     if ((await git.ask(['merge-base', '--is-ancestor', whole, 'HEAD'])).code !== 0) {
       // A git that was interrupted has not written MERGE_HEAD.
       const hasBegun = operationIn(gitFolder) === 'merge' || (await git.ask(['write-tree'])).output === tree
-      if (hasBegun) onFailure(() => git.run('reset', '--quiet', '--merge'))
+      if (hasBegun) onFailure(() => git.run('reset', '--quiet', '--merge', '--no-recurse-submodules'))
       throw error
     }
   }

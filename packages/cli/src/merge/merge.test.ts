@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../../../../tests/support/scratch.ts'
 import { listing, scratchRepository, script, worktreeAt } from '../../../../tests/support/scratch-repository.ts'
 import { applyMerge } from './apply.ts'
 import { isSamePlan, planMerge } from './plan.ts'
+import { largeFiles } from './source.ts'
 
 const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n9\n'
 
@@ -79,7 +80,10 @@ const obstacles: Record<string, [(scene: Scene) => unknown, RegExp]> = {
     /would overwrite.*\n {2}committed.txt$/,
   ],
   'a file where a folder goes': [({ main }) => main.write('new', 'mine'), /would overwrite.*\n {2}new$/],
-  'a secret that the lane no longer ignores': [({ lane }) => lane.write('.gitignore', ''), /git ignores.*\n {2}.env$/],
+  "a secret that the lane no longer ignores, and that a conflict's remedy would commit": [
+    (scene) => [conflict(scene), scene.lane.write('.gitignore', '')],
+    /git ignores.*\n {2}.env$/,
+  ],
   'a repository inside the lane': [({ lane }) => scratchRepository({ x: '' }, lane.at('inner')), /leave behind/],
   'a target on another branch': [({ main }) => main.git('switch', '-qc', 'dev'), /not checked out.* on dev/],
   'a target in a merge': [({ main }) => main.git('merge', '--no-commit', 'login'), /middle of a git merge/],
@@ -111,6 +115,30 @@ test.for(Object.entries(obstacles))('%s changes nothing', async ([, [prepare, me
     remedy: expect.stringContaining('Nothing was changed.'),
   })
   expect(scene.state()).toEqual(before)
+})
+
+test("a submodule's commit has to be pushed first, and then the target's older checkout of it is no obstacle", async () => {
+  const { main, lane, merge } = diverged()
+  const upstream = scratchRepository({ x: '' })
+  main.git('clone', '-q', upstream.root, 'lib')
+  main.commit()
+  lane.commit()
+  lane.git('merge', '-q', '--no-edit', 'main')
+  lane.git('clone', '-q', upstream.root, 'lib')
+  const lib = worktreeAt(lane.at('lib'))
+  lib.commit({ y: '' })
+  await expect(merge()).rejects.toThrow(/leave behind:\n {2}lib$/)
+  lib.git('push', '-q', 'origin', 'HEAD:refs/heads/next')
+  await merge()
+  lane.write('more.txt', '')
+  await merge()
+  expect([main.git('status', '-s'), existsSync(main.at('more.txt'))]).toEqual(['M lib', true])
+})
+
+test('a large new file is pointed out', async () => {
+  const { lane, plan } = diverged()
+  truncateSync(lane.write('dump.bin', ''), 10_000_000)
+  expect(largeFiles((await plan()).source)).toEqual([{ path: 'dump.bin', bytes: 10_000_000 }])
 })
 
 test('a preview no longer holds once a file has changed', async () => {

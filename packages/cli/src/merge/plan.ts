@@ -8,6 +8,7 @@ import { type UsersGit, usersGit } from '../lanes/users-git.ts'
 import { commitsToMerge, filesToChange } from './incoming.ts'
 import { listed, refusal } from './refusal.ts'
 import { readBranch, readWorktree, type Source } from './source.ts'
+import { requireSubmodulesShared } from './submodules.ts'
 import { commitOf, openTarget, requireNotIgnored, requireRoom } from './target.ts'
 import { tryMerge } from './trial.ts'
 
@@ -63,6 +64,8 @@ export async function planMerge(request: MergeRequest): Promise<MergePlan | unde
   const git = await openTarget(project, target)
   const base = (await git.ask(['merge-base', head, source.tip])).output
   if (!base) throw refusal(`${branch} and ${target} share no history.`, 'Name another branch with --into.')
+  // Before a conflict, whose remedy is to commit everything.
+  await requireNotIgnored(git, source.added)
   const trial = base === head ? source : await tryMerge(git, head, source, scratch)
   if ('conflicts' in trial) {
     const message = `The work of ${lane.lane} conflicts with ${target} in:${listed(trial.conflicts)}`
@@ -74,7 +77,7 @@ export async function planMerge(request: MergeRequest): Promise<MergePlan | unde
     throw refusal(`${target} has moved on, and your merge.ff is "only".`, catchUp(lane, source, 'rebase', target))
   const fastForward = base === head && ff !== 'false'
   const changed = await filesToChange(git, head, trial.tree)
-  await requireNotIgnored(git, source.added)
+  await requireSubmodulesShared(git, source, base)
   await requireRoom(
     git,
     changed.flatMap(({ path, change }) => (change === 'added' ? path : [])),

@@ -1,7 +1,9 @@
-import { cpSync, existsSync } from 'node:fs'
+import { cpSync, existsSync, lstatSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { UsersGit } from '../lanes/users-git.ts'
 import { gitCommand, listed, refusal, requireAtRest } from './refusal.ts'
+
+const LARGE = 10_000_000
 
 /** All of a lane's work at one moment. */
 export interface Source {
@@ -44,6 +46,14 @@ export async function readWorktree(git: UsersGit, laneBranch: string, scratch: s
   ])
   const branch = head.output.replace(/^refs\/heads\//, '') || null
   return { tip, branch, tree, uncommitted, added, worktree: { git, staged } }
+}
+
+/** The new files that would burden the repository's history for good. */
+export function largeFiles({ worktree, added }: Source): { path: string; bytes: number }[] {
+  if (!worktree) return []
+  const bytesOf = (path: string): number =>
+    lstatSync(join(worktree.git.directory, path), { throwIfNoEntry: false })?.size ?? 0
+  return added.map((path) => ({ path, bytes: bytesOf(path) })).filter(({ bytes }) => bytes >= LARGE)
 }
 
 /** Gives the index's own path. */

@@ -7,6 +7,8 @@ import { gitCommand, listed, refusal, requireAtRest } from './refusal.ts'
 
 /** With this many, a command line stays short. Git itself refuses any that come after them. */
 const MAX_PATHS = 500
+/** The path of any change but an unstaged one to a submodule. A merge leaves those alone, and may well leave one behind. */
+const IN_THE_WAY = /^(?:1 (?!\.M S)(?:\S+ ){7}|u (?:\S+ ){9})(.*)$/s
 
 export async function commitOf(git: UsersGit, branch: string): Promise<string> {
   const { code, output } = await git.ask(['show-ref', '--verify', '--hash', `refs/heads/${branch}`])
@@ -20,12 +22,13 @@ export async function openTarget(project: UsersGit, branch: string): Promise<Use
   if (!directory || !existsSync(directory)) throw await notCheckedOut(project, branch)
   const git = project.with({}, directory)
   await requireAtRest(git)
-  const dirty = await git
+  const changes = await git
     .with({ GIT_OPTIONAL_LOCKS: '0' })
-    .records('status', '--porcelain', '-z', '--no-renames', '--untracked-files=no')
+    .records('status', '--porcelain=v2', '-z', '--no-renames', '--untracked-files=no')
+  const dirty = changes.flatMap((record) => IN_THE_WAY.exec(record)?.[1] ?? [])
   if (dirty.length === 0) return git
   throw refusal(
-    `${directory} is dirty: ${branch} has uncommitted changes there:${listed(dirty.map((line) => line.slice(3)))}`,
+    `${directory} is dirty: ${branch} has uncommitted changes there:${listed(dirty)}`,
     `Commit them, or put them aside with \`${gitCommand(directory, 'stash')}\`. Then merge again.`,
   )
 }
@@ -62,7 +65,7 @@ export async function requireRoom(git: UsersGit, added: readonly string[]): Prom
   if (untracked.length === 0) return
   throw refusal(
     `The merge would overwrite untracked or ignored files in ${git.directory}:${listed(untracked)}`,
-    'Move them away, or take them out of the lane. Then merge again.',
+    "Take any that must stay out of git, such as secrets, out of the lane's commits. Move the others away, then merge again.",
   )
 }
 
