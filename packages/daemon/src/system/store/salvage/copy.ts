@@ -13,7 +13,7 @@ export interface Salvaged {
 
 /** Copies every sound row into an empty database, apart from the search index. Foreign keys must be off. */
 export function copyRows(pages: Pages, db: Database): Salvaged {
-  const roots = rootsIn(pages)
+  const { roots, isWhole } = rootsIn(pages)
   const visited = new Set<number>()
   const rowsOf = (name: string, seen: Set<number>): Iterable<Row | typeof LOST> =>
     rowsUnder(pages, roots.get(name) ?? 0, seen)
@@ -24,7 +24,8 @@ export function copyRows(pages: Pages, db: Database): Salvaged {
     return whole
   }
 
-  const damaged = tablesOf(db).filter((table) => !copy(table))
+  // An older database has lost nothing by lacking a table.
+  const damaged = tablesOf(db).filter((table) => (roots.has(table.name) || !isWhole) && !copy(table))
   for (const row of damaged.length > 0 ? strayRows(pages, visited) : []) {
     const [table, rival] = damaged.filter(({ fits }) => fits(row))
     if (!rival) table?.add(row)
@@ -44,7 +45,7 @@ function* strayRows(pages: Pages, visited: Set<number>): Generator<Row> {
 }
 
 /** The first page of each table and index. The schema is itself a table, whose root is page 1. */
-function rootsIn(pages: Pages): Map<string, number> {
+function rootsIn(pages: Pages): { roots: Map<string, number>; isWhole: boolean } {
   const roots = new Map<string, number>()
   function note({ values: [type, name, , root] }: Row): void {
     const isTree = (type === 'table' || type === 'index') && typeof name === 'string' && typeof root === 'bigint'
@@ -54,6 +55,7 @@ function rootsIn(pages: Pages): Map<string, number> {
   const visited = new Set<number>()
   const rows = [...rowsUnder(pages, 1, visited)]
   for (const row of rows) if (row !== LOST) note(row)
-  if (rows.includes(LOST)) for (const row of strayRows(pages, visited)) note(row)
-  return roots
+  const isWhole = !rows.includes(LOST)
+  if (!isWhole) for (const row of strayRows(pages, visited)) note(row)
+  return { roots, isWhole }
 }

@@ -1,7 +1,11 @@
+import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
 import { expect, test } from 'vitest'
-import { openDatabase } from '../database.ts'
+import { scratchFolder } from '../../../../../../tests/support/scratch.ts'
+import { openDatabase, PAGE_SIZE } from '../database.ts'
 import { migrations } from '../migrations/index.ts'
+import { copyRows } from './copy.ts'
+import { openPages } from './pages.ts'
 import { DISPENSABLE, tablesOf } from './tables.ts'
 
 const FIRST_RELEASED = 14
@@ -30,3 +34,13 @@ test.each(migrations.map((_, index) => index + 1).slice(FIRST_RELEASED - 1))(
     expect(lost.map(({ name }) => name).filter((name) => !DISPENSABLE.includes(name))).toEqual([])
   },
 )
+
+test('a table that an older database never had is not damaged', () => {
+  const path = join(scratchFolder(), 'old.db')
+  new Sqlite(path)
+    .exec(`PRAGMA page_size = ${PAGE_SIZE}; BEGIN; ${migrations.slice(0, FIRST_RELEASED).join(';')}; COMMIT`)
+    .close()
+  const pages = openPages(path)
+  expect(copyRows(pages, openDatabase(':memory:')).damaged).toEqual(new Set())
+  pages.close()
+})

@@ -24,8 +24,7 @@ interface Column {
 
 /**
  * Signs of a stall come again by themselves, a recovery indexes every session and adds up its tokens, and one can be
- * compacted twice. A lane's start matters only until its agent has begun. An older database that has no such table has
- * lost nothing.
+ * compacted twice. A lane's start matters only until its agent has begun.
  */
 export const DISPENSABLE = ['signs', 'search_backlog', 'compacted', 'token_sums', 'lane_starts']
 
