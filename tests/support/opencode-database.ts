@@ -93,7 +93,7 @@ export function opencodeDatabase({ home = scratchFolder(), name = 'opencode.db',
         reply(text(`re: ${words}`)).end()
         return asked.id
       },
-      set(column: 'title' | 'revert', value: string | null) {
+      set(column: 'title' | 'revert' | 'permission', value: string | null) {
         run(`UPDATE session SET ${column} = ?, time_updated = ? WHERE id = ?`, value, ++clock, id)
         log('session.updated.1')
       },

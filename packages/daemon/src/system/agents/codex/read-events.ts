@@ -31,6 +31,12 @@ const LEGACY_ITEMS = new Map([
   ['sub_agent_activity', 'SubAgentActivity'],
 ])
 
+function isFromExec({ turn_attribution: attribution }: Fields): boolean | undefined {
+  const trigger = isObject(attribution) ? attribution.turn_trigger : undefined
+  // Any other is Codex's own doing, as when it goes on towards a goal.
+  return trigger === 'exec' || trigger === 'user' ? trigger === 'exec' : undefined
+}
+
 export function readEvent(thread: Thread, event: Fields): Change[] {
   const type = String(event.type)
   switch (type) {
@@ -44,6 +50,7 @@ export function readEvent(thread: Thread, event: Fields): Change[] {
       return readReview(thread, event)
     case 'task_started':
     case 'turn_started':
+      thread.headless = isFromExec(event) ?? thread.headless
       thread.stillFailed ||= thread.errored
       thread.errored = undefined
       return thread.stillFailed ? [] : statusAt(thread.time, { status: 'running' })

@@ -215,6 +215,15 @@ describe('turns', () => {
     expect(session).toMatchObject({ status: 'error', statusReason: 'Stream closed' })
   })
 
+  it.for([
+    ['exec', 'user', 'idle'],
+    ['cli', 'exec', 'stopped'],
+  ])('goes by where a turn was asked, in a session of %s', async ([source, turn_trigger, status]) => {
+    const started = event('task_started', { turn_attribution: { turn_trigger } })
+    const { session } = await saved([header(ID, { source }), started, user('Go'), event('task_complete')])
+    expect(session.status).toBe(status)
+  })
+
   it('notes an interruption, but not what Codex tells the model about it', async () => {
     const { session, messages } = await saved([
       header(ID),

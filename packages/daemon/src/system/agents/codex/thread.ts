@@ -12,7 +12,7 @@ export const Thread = z.object({
   /** From the first header. */
   id: z.string().optional(),
   subagent: z.boolean().optional(),
-  /** `codex exec` began it. A later turn does not say where it was asked. */
+  /** `codex exec` asked for this turn. Older versions say so only of the first. */
   headless: z.boolean().optional(),
   /** Where a subagent's copy of its parent's history ends: at an ordinal, or in a legacy file at its own first turn. */
   inheritsUntil: z.union([z.number(), z.literal('own-turn')]).optional(),

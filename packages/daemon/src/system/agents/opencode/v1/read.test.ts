@@ -95,6 +95,16 @@ describe('what was said', () => {
 })
 
 describe('how a turn ends', () => {
+  it('stops a later turn of a session that `run` began only if `run` asked for that too', async () => {
+    const session = opencodeDatabase().session()
+    session.set('permission', '[{"permission":"question","action":"deny"}]')
+    const after = async (prompt: string) => {
+      session.turn(prompt)
+      return (await session.save()).session.status
+    }
+    expect([await after('Begin'), await after('Go on'), await after('"Go on"')]).toEqual(['stopped', 'idle', 'stopped'])
+  })
+
   const done = tool('bash', { command: 'ls' }, { status: 'completed', output: 'a' })
   const refusal = 'The user rejected permission to use this specific tool call.'
   const refused = tool('bash', { command: 'rm a' }, { status: 'error', error: refusal })

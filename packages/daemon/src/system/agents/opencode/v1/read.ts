@@ -8,14 +8,18 @@ import { MessageInfo, NativePart, SessionInfo } from './schema.ts'
 import { statusAfter } from './status.ts'
 
 const SHELL_PROMPT = 'The following tool was executed by the user'
+/** The only sign of `run` in a later turn: it puts an argument that has a space in quotes. */
+const QUOTED_BY_RUN = /^".* .*"$/s
 
 export const State = z.object({
   /** When the newest reply began. Revisions of anything older say nothing about the session's status. */
   repliedAt: z.number(),
   /** The message that announced the last `!command`. */
   shellPrompt: z.string().optional(),
-  /** `run` began the session. A later turn does not say where it was asked. */
+  /** `run` began the session. */
   headless: z.boolean().optional(),
+  /** The last prompt was typed on a screen, for all that can be told. */
+  typed: z.boolean().optional(),
 })
 type State = z.infer<typeof State>
 
@@ -57,6 +61,9 @@ export function readMessage(whole: Whole, state: State): Change[] {
   changes.push(...modelOf(info.modelID))
   if (parts.some((part) => part.type === 'text' && part.synthetic && part.text === SHELL_PROMPT))
     state.shellPrompt = info.id
+  const [text] = parts.flatMap((part) => (part.type === 'text' && !part.synthetic ? part.text : []))
+  const isLater = state.repliedAt > 0 && info.time.created > state.repliedAt
+  if (info.role === 'user' && isLater && text !== undefined) state.typed = !QUOTED_BY_RUN.test(text)
   const status = statusAfter(info, calls)
   // A `!command` asks nothing of the model, and a prompt's row is written before the parts that tell it from one.
   const prompt = info.role === 'user' ? info.id : (info.parentID ?? '')
@@ -64,6 +71,10 @@ export function readMessage(whole: Whole, state: State): Change[] {
   if (status.status === 'running' && !isWork) return changes
   return [
     ...changes,
-    { type: 'status', ...inRun(state.headless, status), time: info.time.completed ?? info.time.created },
+    {
+      type: 'status',
+      ...inRun(state.headless && !state.typed, status),
+      time: info.time.completed ?? info.time.created,
+    },
   ]
 }
