@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { briefPrompt } from '../../packages/daemon/src/model/marks.ts'
@@ -64,4 +64,15 @@ test('a lane goes from its trust dialog, through an exit and a kill, into its ta
     { urgency: 'idle', lane: null, thread: sessionId },
     { lane: 'other' },
   ])
+
+  other.git('switch', '-qc', 'its-own')
+  other.commit()
+  const clones = other.git('rev-parse', '--git-path', 'modules')
+  mkdirSync(clones)
+  expect((await box.run(['kill', 'other', '--remove-worktree'])).stderr).toContain('worktree remove --force')
+  rmdirSync(clones)
+  const killed = await box.json(['kill', 'other', '--remove-worktree'])
+  expect(killed).toMatchObject({ branch: 'its-own', unmerged: { commits: 1 } })
+  await box.json(['archive', 'other'])
+  expect(await rowOf('other')).toBeUndefined()
 })

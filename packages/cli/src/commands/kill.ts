@@ -1,3 +1,4 @@
+import { shellCommand } from '@handshake/core/shell'
 import { LANE_HELP } from '../arguments.ts'
 import type { Register } from '../cli.ts'
 import { printFacts } from '../terminal/facts.ts'
@@ -27,5 +28,7 @@ export const kill: Register = (program, { connect, terminal }) => {
       if (!killed.unmerged) return
       terminal.print(unmergedLine(name, killed.unmerged))
       terminal.print(mergeLine(terminal.paint, killed.reference))
+      const dismiss = shellCommand(['handshake', 'archive', killed.reference])
+      terminal.print(`To leave it unmerged, and out of status: ${terminal.paint('cyan', dismiss)}`)
     })
 }

@@ -10,11 +10,14 @@ import type { Recorder } from '../../history/checkpoints/recorder.ts'
 import { progressOf, type Unmerged } from '../../history/lanes/progress.ts'
 import { siteOf } from '../../history/lanes/site.ts'
 import type { LaneWatch } from '../../history/lanes/watch.ts'
+import { readWork } from '../../history/lanes/work.ts'
 import type { Lane } from '../../model/lane.ts'
 import type { Session } from '../../model/session.ts'
+import { text } from '../../system/git/branches.ts'
 import { projectOf } from '../../system/git/project.ts'
+import { gitIn } from '../../system/git/run.ts'
 import type { Database } from '../../system/store/database.ts'
-import { endLane, everySessionOfLane, liveLanes } from '../../system/store/lanes.ts'
+import { endLane, everySessionOfLane, liveLanes, setLaneBranch } from '../../system/store/lanes.ts'
 import { unbindProcess } from '../../system/store/processes.ts'
 import { updateSession } from '../../system/store/sessions.ts'
 import { reportStatus } from '../../system/store/transitions.ts'
@@ -22,6 +25,9 @@ import { archiveJournal } from './journal-archive.ts'
 import { JOURNAL_SOURCE, requireLane } from './open.ts'
 import { stopAgent } from './stop.ts'
 import { removeWorktree, requireClean } from './worktree.ts'
+
+/** Unmerged work is worth a longer wait for git than a status is. */
+const PATIENCE = 15_000
 
 export interface KillNeeds extends HandoffNeeds {
   home: Home
@@ -67,11 +73,12 @@ export async function killLane(needs: KillNeeds, session: Session, alsoWorktree:
     })
   }
   const journal = archiveJournal(home, lane, journalOf(db, session))
+  const branch = doomed ? await keepTrackOfWork(needs, lane) : lane.branch
   if (doomed) await removeWorktree(needs, projectOf(doomed), doomed)
 
-  const { name, branch, worktree } = lane
+  const { name, worktree } = lane
   const worktreeRemoved = doomed !== null
-  const watched = (await needs.lanes.look(true)).find((each) => each.lane.id === lane.id)
+  const watched = (await needs.lanes.look(true, PATIENCE)).find((each) => each.lane.id === lane.id)
   return {
     name,
     sessionId: session.id,
@@ -85,6 +92,18 @@ export async function killLane(needs: KillNeeds, session: Session, alsoWorktree:
     unmerged: watched ? progressOf(watched, []).unmerged : null,
     reference: siteOf(db, lane).reference,
   }
+}
+
+/** Without its worktree a lane has only its branch. An agent may have gone on in one of its own making, which takes over. */
+async function keepTrackOfWork({ db, env }: KillNeeds, lane: Lane): Promise<string | null> {
+  const site = siteOf(db, lane)
+  const work = await readWork(site, { env })
+  if (!work?.branch || work.branch === lane.branch || work.committed.count === 0) return lane.branch
+  const { branch, tip } = work
+  const git = gitIn(site.project, { env })
+  if (await text(git, 'for-each-ref', `--no-merged=${tip}`, `refs/heads/${lane.branch}`)) return lane.branch
+  await db.lock.whenFree(() => setLaneBranch(db, lane.id, branch))
+  return branch
 }
 
 function requireUnshared(db: Database, lane: Lane, path: string): void {

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Environment } from '@handshake/core/environment'
 import { HandshakeError } from '@handshake/core/errors'
 import { shellCommand } from '@handshake/core/shell'
 import { deleteIfEmpty } from '@handshake/core/user-file'
 import { oneLine } from '../../model/text.ts'
+import { text } from '../../system/git/branches.ts'
 import { projectOf } from '../../system/git/project.ts'
 import { openRepository } from '../../system/git/repository.ts'
 import { type Git, gitIn } from '../../system/git/run.ts'
@@ -67,6 +68,13 @@ export async function requireClean({ env }: { env: Environment }, path: string, 
   const holders = await git(['for-each-ref', '--count=1', '--contains=HEAD'])
   if (holders.stdout.length === 0)
     throw refusal(`${path} has commits that are on no branch.`, `Make a branch for them, ${keep}`)
+  if (existsSync(resolve(path, await text(git, 'rev-parse', '--git-path', 'modules')))) {
+    const force = shellCommand(['git', '-C', projectOf(path), 'worktree', 'remove', '--force', path])
+    throw refusal(
+      `${path} has its own clones of submodules, which git removes only by force.`,
+      `Leave out --remove-worktree. Once their commits are pushed, run \`${force}\`.`,
+    )
+  }
 }
 
 export async function removeWorktree({ env }: { env: Environment }, project: string, path: string): Promise<void> {

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Lane, LaneBase } from '../../model/lane.ts'
+import { archivedAt } from '../../system/store/archives.ts'
 import type { Database } from '../../system/store/database.ts'
-import { laneBaseOf, laneNamed, lanesWithBranches } from '../../system/store/lanes.ts'
+import { everySessionOfLane, laneBaseOf, laneNamed, lanesWithBranches } from '../../system/store/lanes.ts'
 import { sessionById } from '../../system/store/sessions.ts'
 
 /** Where a lane's work is, as far as that is known without git. */
@@ -30,6 +31,11 @@ export function siteOf(db: Database, lane: Lane, others: readonly Lane[] = lanes
     directory: worktree === null ? (own?.cwd ?? null) : isThere ? worktree : null,
     recorded: laneBaseOf(db, id),
   }
+}
+
+/** Archiving a lane that has been killed gives its work up. */
+export function isDismissed(db: Database, { id, endedAt }: Lane): boolean {
+  return endedAt !== null && everySessionOfLane(db, id).some((session) => (archivedAt(db, session.id) ?? 0) >= endedAt)
 }
 
 /** For each branch of each project, the last lane that had it. */

@@ -5,7 +5,7 @@ import type { Logger } from 'pino'
 import { createRepositoryQueue } from '../../system/git/queue.ts'
 import type { Answers } from '../../system/git/run.ts'
 import type { Database } from '../../system/store/database.ts'
-import { latestSites, type Site } from './site.ts'
+import { isDismissed, latestSites, type Site } from './site.ts'
 import { readWork, type Work } from './work.ts'
 
 /** How long those who poll are given the same answer. */
@@ -21,7 +21,7 @@ export interface Watched extends Site {
 /** Keeps what is known of the work of lanes with branches, so that asking often costs little and never fails. */
 export interface LaneWatch {
   /** `fresh` looks again, however recent the last look. */
-  look(fresh?: boolean): Promise<Watched[]>
+  look(fresh?: boolean, patience?: number): Promise<Watched[]>
   /** Has the next answer look again. */
   expire(): void
 }
@@ -58,25 +58,26 @@ export function createLaneWatch({ db, env, log }: { db: Database; env: Environme
       })
   }
 
-  async function watched(site: Site, fresh: boolean, answers: Answers): Promise<Watched> {
+  async function watched(site: Site, fresh: boolean, patience: number, answers: Answers): Promise<Watched> {
     const entry = entries.get(site.lane.id) ?? { startedAt: Number.NEGATIVE_INFINITY }
     entries.set(site.lane.id, entry)
     const age = (): number => performance.now() - entry.startedAt
     const isDue = fresh || age() > LIFE || entry.startedAt <= expiredAt
     if (isDue && !entry.pending) start(site, entry, answers)
     // One that is under way may have missed the caller's last change, and is repeated once it has ended.
-    else if (isDue && age() < PATIENCE) {
-      await within(PATIENCE - age(), entry.pending)
+    else if (isDue && age() < patience) {
+      await within(patience - age(), entry.pending)
       if (!entry.pending) start(site, entry, new Map())
     }
-    await within(PATIENCE - age(), entry.pending)
+    await within(patience - age(), entry.pending)
     return { ...site, work: entry.work }
   }
 
   return {
-    look(fresh = false) {
+    look(fresh = false, patience = PATIENCE) {
       const answers: Answers = new Map()
-      return Promise.all(latestSites(db).map((site) => watched(site, fresh, answers)))
+      const sites = latestSites(db).filter(({ lane }) => !isDismissed(db, lane))
+      return Promise.all(sites.map((site) => watched(site, fresh, patience, answers)))
     },
     expire() {
       expiredAt = performance.now()

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { pino } from 'pino'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { scratchFolder } from '../../../../../tests/support/scratch.ts'
 import { scratchRepository, script, worktreeAt } from '../../../../../tests/support/scratch-repository.ts'
 import { openDatabase } from '../../system/store/database.ts'
@@ -31,8 +31,8 @@ function project() {
     addLane(db, { id, name, tool: 'codex', mode: null, branch: name, worktree, createdAt: Date.now(), endedAt: null })
     if (recorded)
       setLaneBase(db, id, { start: main.git('rev-parse', 'HEAD'), target: main.git('branch', '--show-current') })
-    async function seen(fresh = true) {
-      const all = await watch.look(fresh)
+    async function seen(fresh = true, patience = 600_000) {
+      const all = await watch.look(fresh, patience)
       const own = all.find((each) => each.lane.id === id)
       return { ...progressOf(own, all), finished: isFinished(own), paths: own.work?.committed.paths }
     }
@@ -79,6 +79,13 @@ test.for([
   expect((await lane.seen()).finished).toBe(false)
 })
 
+test("commits count that the worktree has left behind on the lane's branch", async () => {
+  const lane = project().lane('login')
+  lane.commit({ 'login.js': '' })
+  lane.git('switch', '-q', '--detach', 'HEAD~')
+  expect(await lane.seen()).toMatchObject({ unmerged: { commits: 1 }, finished: false })
+})
+
 test('work outlives its worktree, and overlaps until its branch is deleted', async () => {
   const main = project()
   const [one, two] = [main.lane('one'), main.lane('two')]
@@ -91,6 +98,8 @@ test('work outlives its worktree, and overlaps until its branch is deleted', asy
 })
 
 test('polling runs no git, and a repository that hangs or has gone fails nothing', async () => {
+  vi.useFakeTimers({ toFake: ['performance'] })
+  onTestFinished(() => void vi.useRealTimers())
   const main = project()
   expect([await main.watch.look(true), main.calls()]).toEqual([[], 0])
   const lane = main.lane('login')
@@ -100,7 +109,7 @@ test('polling runs no git, and a repository that hangs or has gone fails nothing
   expect([await lane.seen(false), main.calls()]).toEqual([known, calls])
 
   script(main.hang, '')
-  expect(await lane.seen()).toEqual(known)
+  expect(await lane.seen(true, 10)).toEqual(known)
   rmSync(main.hang)
   rmSync(main.root, { recursive: true })
   await expect.poll(async () => (await lane.seen()).unmerged, { timeout: 30_000 }).toBeNull()

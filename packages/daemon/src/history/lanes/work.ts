@@ -1,5 +1,5 @@
 import type { Environment } from '@handshake/core/environment'
-import { type Branch, type Branches, localBranch, readBranches, text } from '../../system/git/branches.ts'
+import { type Branch, type Branches, localBranch, mergeBase, readBranches, text } from '../../system/git/branches.ts'
 import { type Answers, type Git, gitIn } from '../../system/git/run.ts'
 import { readStatus } from '../../system/git/status.ts'
 import { isAbsorbed, pathsBetween } from './absorbed.ts'
@@ -44,11 +44,12 @@ export async function readWork(site: Site, options: WorkOptions, earlier?: Work)
     // Filters stay on, as they were for the checkout. Without them every file that one has smudged may look changed.
     directory ? readStatus(gitIn(directory, options), MAX_UNTRACKED) : undefined,
   ])
-  const tip = status ? status.head : localBranch(branches, lane.branch)?.id
+  const onBranch = localBranch(branches, lane.branch)?.id
+  const tip = status ? status.head : onBranch
   if (!tip) return undefined
 
   const targets = lane.worktree ? targetsOf(site, branches) : []
-  const key = [tip, ...targets.map(({ id }) => id)].join(' ')
+  const key = [tip, onBranch, ...targets.map(({ id }) => id)].join(' ')
   const isOver = !directory && earlier?.tip === tip && earlier.committed.count === 0
   const holds = isOver || earlier?.committed.key === key
   return {
@@ -56,9 +57,24 @@ export async function readWork(site: Site, options: WorkOptions, earlier?: Work)
     branch: status ? status.branch : lane.branch,
     target: targets[0],
     committed:
-      earlier && holds ? earlier.committed : { key, ...(await committedOf(git, site, branches, tip, targets)) },
+      earlier && holds ? earlier.committed : { key, ...(await allCommitted(git, site, branches, tip, targets)) },
     uncommitted: status?.entries.map(({ path }) => path) ?? [],
   }
+}
+
+/** A worktree may have left the lane's branch, as in a rebase or a look at an old commit. What is there still counts. */
+async function allCommitted(
+  git: Git,
+  site: Site,
+  branches: Branches,
+  tip: string,
+  targets: readonly Branch[],
+): Promise<Omit<Committed, 'key'>> {
+  const own = await committedOf(git, site, branches, tip, targets)
+  const left = localBranch(branches, site.lane.branch)?.id
+  if (own.count > 0 || !left || (await mergeBase(git, left, tip)) === left) return own
+  const behind = await committedOf(git, site, branches, left, targets)
+  return behind.count > 0 ? { ...behind, base: own.base } : own
 }
 
 async function committedOf(

@@ -55,6 +55,10 @@ export function addLane(db: Database, lane: Lane): void {
   )
 }
 
+export function setLaneBranch(db: Database, lane: string, branch: string): void {
+  db.run('UPDATE lanes SET branch = ? WHERE session = ?', branch, lane)
+}
+
 export function setLaneBase(db: Database, lane: string, { start, target }: LaneBase): void {
   db.run('INSERT INTO lane_bases (lane, start, target) VALUES (?, ?, ?)', lane, start, target)
 }
