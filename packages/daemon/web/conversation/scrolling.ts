@@ -6,7 +6,10 @@ import { showBestMark } from '../text/marks.tsx'
 
 const NEAR_END_PX = 80
 
-/** Scrolls to where a conversation was opened, holds still as earlier messages arrive, and follows the end from the end. */
+/**
+ * Scrolls to where a conversation was opened, holds still as earlier messages arrive, and follows the end from the end.
+ * When all that was shown is gone, it goes to what took its place.
+ */
 export function useScrolling(
   list: RefObject<HTMLElement | null>,
   { messages, next }: { messages: MessageView[]; next: number | null },
@@ -27,8 +30,17 @@ export function useScrolling(
       if (linked) showBestMark(linked)
       linked?.focus({ preventScroll: true })
       if (at === 'last') scrollTo(0, page.scrollHeight)
-    } else if (before.first !== shown.current.first) scrollTo(0, top + page.scrollHeight - height)
-    else if (before.ended && (top > 0 || at === 'last') && height - top - innerHeight < NEAR_END_PX)
-      scrollTo(0, page.scrollHeight)
+      return
+    }
+    const wasAtEnd = before.ended && (top > 0 || at === 'last') && height - top - innerHeight < NEAR_END_PX
+    const kept = messages.findIndex(({ id }) => id === before.first)
+    if (kept > 0) scrollTo(0, top + page.scrollHeight - height)
+    else if (wasAtEnd && (kept === 0 || next === null)) scrollTo(0, page.scrollHeight)
+    else if (kept < 0) {
+      const successor = messages.find(({ id }) => id > (before.first ?? 0))
+      const article = successor && document.getElementById(`message-${successor.id}`)
+      if (article) article.scrollIntoView({ block: 'center' })
+      else scrollTo(0, page.scrollHeight)
+    }
   }, [messages])
 }

@@ -58,7 +58,7 @@ export function useStretch(session: string, at: Place['message']): Stretch {
     if (!first) return open()
     const messages = await standing(old.messages, first.id)
     const last = messages.at(-1)
-    if (!last) return around(first.id, PAGE)
+    if (!last) return at === 'last' ? open() : around(first.id, PAGE)
     const page = messages === old.messages ? old : { ...old, messages }
     return onwards || messages.length < old.messages.length ? join(page, await read({ after: last.id })) : page
   }
