@@ -82,15 +82,6 @@ test('a pinned thread comes first, and an archived one is behind a filter that a
   expect(await page.locator('body').innerText()).not.toMatch(/An old experiment|attic/)
 })
 
-test('a search hit is highlighted, and opens the fold that holds it', async () => {
-  const { page } = await visit()
-  await page.getByRole('searchbox').fill('psql')
-  const mark = region(page, 'Search results').locator('mark')
-  await shows(mark, /^psql$/)
-  await mark.click()
-  await shows(page.locator('article[aria-current=true]'), 'Seq Scan on invoices')
-})
-
 test('results are grouped by thread, include titles and notes, and say when they are partial', async () => {
   const { page, scene } = await visit()
   const session = claudeSession(scene, 'zoo', 'Feed the quokka', 5000)

@@ -132,22 +132,6 @@ test('a long conversation is drawn a page at a time, from its start, a search hi
   await arrivesAt('answer250')
 })
 
-test('a long list is drawn a page at a time, and scrolling reaches each session once', async () => {
-  const { page, scene } = await visit()
-  const titles = Array.from({ length: 130 }, (_, n) => `Task ${n}`)
-  for (const [n, title] of titles.entries()) claudeSession(scene, 'many', title, 2000 + n).turn('go', 'done')
-  await scene.run('sync')
-  await page.getByRole('navigation', { name: 'Filters' }).getByRole('link', { name: 'many' }).click()
-  await page.getByRole('heading', { name: 'many' }).waitFor()
-  const drawn = page.getByRole('region', { name: 'Sessions' }).locator('strong')
-  await drawn.first().waitFor()
-  expect(await drawn.count()).toBe(50)
-  await eventually(async () => {
-    await drawn.last().scrollIntoViewIfNeeded()
-    expect(await drawn.allInnerTexts()).toEqual(titles)
-  })
-})
-
 test('an agent that is in use but not being saved is marked, until it is saved again', async () => {
   const { page, scene } = await visit()
   const session = join(scene.home, '.pi/agent/sessions/app/new.log')

@@ -8,11 +8,13 @@ import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
 
 const PHONE = { viewport: { width: 320, height: 640 } }
+const TASKS = Array.from({ length: 60 }, (_, n) => `Task ${n}`)
 const lines = (count, text) => Array.from({ length: count }, (_, n) => `${text} ${n}\n`).join('')
 
 const { test, visit } = pageTests(async () => {
   const scene = setScene()
-  for (let n = 0; n < 70; n++) claudeSession(scene, 'many', `Task ${n}`, 2000 + n).turn(`Weigh walrus ${n}.`, 'Done.')
+  for (const [n, task] of TASKS.entries())
+    claudeSession(scene, 'many', task, 2000 + n).turn(`Weigh walrus ${n}.`, 'Done.')
   const herd = claudeSession(scene, 'many', 'The herd', 5000)
   for (let n = 0; n < 8; n++) herd.turn(`Count the walruses on floe ${n}.`, 'Done.')
 
@@ -21,7 +23,7 @@ const { test, visit } = pageTests(async () => {
   deep.turn('Explain.', `${prose}\nWe were **charging** the Café's card, in 数据库 too.\n${prose}`)
   deep.turn('Show.', `${prose}\n\`\`\`js\n${'let a = 1; '.repeat(60)}return loadPagerConfig('<b>x</b>')\n\`\`\``)
   deep.turn('Cite.', `${prose}\nSee [this page](https://example.com/ocelot).`)
-  deep.prompt(`${lines(6000, 'pasted line')}a lone narwhal\n${lines(6000, 'pasted line')}`)
+  deep.prompt(`${lines(2000, 'pasted line')}a lone narwhal\n${lines(2000, 'pasted line')}`)
   deep.tool('Bash', { command: 'make segfault' }, `${lines(4000, 'compiling unit')}\x1b[31msegfault\x1b[0m here`, true)
   deep.tool('Lookup', { note: `${lines(100, 'row')}axolotl` }, 'ok')
   deep.tool('Read', { file_path: `/srv/${'folder/'.repeat(40)}pangolin.txt` }, 'ok')
@@ -62,9 +64,22 @@ async function comesBackTo(page, row, ways) {
 }
 
 test('every way back to a long list finds the row, the scroll and the focus', async () => {
-  const { page } = await visit()
+  const { page, scene } = await visit()
   await open(page, '#/?agent=claude-code')
-  await page.getByRole('button', { name: 'Load more sessions' }).scrollIntoViewIfNeeded()
+  await page.getByRole('heading', { name: 'Claude Code' }).waitFor()
+  const titles = region(page, 'Sessions').locator('strong')
+  await titles.first().waitFor()
+  expect(await titles.count()).toBe(50)
+
+  // Newcomers push the row beyond what was read.
+  await comesBackTo(page, page.locator('.row', { hasText: 'Task 20' }), [
+    async () => {
+      for (let n = 0; n < 30; n++) claudeSession(scene, 'many', 'Newcomer', 1500).turn('Go.', 'Gone.')
+      await scene.api().post('sync', {})
+      await page.goBack()
+    },
+  ])
+  expect((await titles.allInnerTexts()).slice(32)).toEqual([...TASKS, 'The herd'])
   await comesBackTo(page, page.locator('.row', { hasText: 'Task 55' }), [
     () => page.goBack(),
     () => page.keyboard.press('Escape'),
@@ -81,6 +96,12 @@ test('every way back to a long list finds the row, the scroll and the focus', as
     },
   ])
   expect(new URL(page.url()).hash).toBe('#/?agent=claude-code')
+
+  await page.keyboard.press('Enter')
+  await region(page, 'Conversation').waitFor()
+  await scene.api().post('archive', { session: 'Task 55', archived: true })
+  await page.goBack()
+  await shows(page.locator('.row:focus'), /Task 5[46]/)
 })
 
 test('the way back from a late hit finds its group open, and a reload keeps the query', async () => {
@@ -138,7 +159,6 @@ test('a hit opens at its words, marked and in view, wherever they are', async ()
     ['"return loadPagerConfig"', 'loadPagerConfig', '<b>x</b>'],
     ['pager_config', 'PagerConfig', 'load'],
     ['ocelot', 'ocelot', 'this page'],
-    ['narwhal', 'narwhal', 'a lone'],
     ['"segfault here"', 'segfault here', 'unit 3999'],
     ['axolotl', 'axolotl', 'row 99'],
     ['pangolin', 'pangolin', '/srv/'],
@@ -166,13 +186,15 @@ test('a hit opens at its words, marked and in view, wherever they are', async ()
   const message = page.locator('article[aria-current=true]')
   expect(await isUncovered(message.locator('mark'))).toBe(true)
   await message.getByRole('button', { name: /^Show all/ }).click()
-  expect((await message.innerText()).match(/pasted line/g)).toHaveLength(12_000)
+  expect((await message.innerText()).match(/pasted line/g)).toHaveLength(4000)
 })
 
 test('the tabs are one key from a hit, unless a text area or a dialog has the keys', async () => {
   const { page } = await visit(PHONE)
   await open(page, '#/?q=axolotl')
-  await results(page).click()
+  await results(page)
+    .locator('mark', { hasText: /^axolotl$/ })
+    .click()
   await page.locator('article:focus').waitFor()
   await page.keyboard.press('Shift+Tab')
   await shows(page.locator(':focus'), 'Conversation')

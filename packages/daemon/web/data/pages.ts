@@ -2,6 +2,9 @@ import { useContext, useLayoutEffect } from 'preact/hooks'
 import { type Resource, useResource } from './resource.ts'
 import { CurrentSpot } from './spot.ts'
 
+/** On a return, so many further pages are read at most to find the item that was last: it may be gone. */
+const PAGES_SOUGHT = 2
+
 export interface Pages<Item> {
   items: Item[]
   more: boolean
@@ -32,7 +35,7 @@ interface Source<Item> {
  */
 export function usePages<Item>(key: string, source: Source<Item>): PagedList<Item> {
   const { size, live, restMs, read, identify, arrange } = source
-  const { lengths } = useContext(CurrentSpot)
+  const { lengths, lasts } = useContext(CurrentSpot)
 
   async function page(offset: number, limit: number, signal: AbortSignal): Promise<Pages<Item>> {
     const found = await read({ offset, limit: limit + 1 }, signal)
@@ -54,6 +57,16 @@ export function usePages<Item>(key: string, source: Source<Item>): PagedList<Ite
     return page(0, Math.max(size, lengths.get(key) ?? 0), signal)
   }
 
+  /** Newcomers may have pushed what was read beyond its old length. */
+  async function resume(signal: AbortSignal): Promise<Pages<Item>> {
+    const last = lasts.get(key)
+    const fallsShort = ({ items, more }: Pages<Item>): boolean =>
+      more && last !== undefined && !items.some((item) => identify(item) === last)
+    let pages = await load(signal)
+    for (let sought = 0; sought < PAGES_SOUGHT && fallsShort(pages); sought++) pages = await extend(pages, size, signal)
+    return pages
+  }
+
   async function refresh(old: Pages<Item>, signal: AbortSignal): Promise<Pages<Item>> {
     const first = await load(signal)
     // Newcomers must not push the last items out from under the reader.
@@ -63,10 +76,12 @@ export function usePages<Item>(key: string, source: Source<Item>): PagedList<Ite
     return arrange ? { ...fresh, items: arrange(fresh.items, old.items) } : fresh
   }
 
-  const list = useResource(key, load, live ? refresh : undefined, restMs)
+  const list = useResource(key, resume, live ? refresh : undefined, restMs)
   const { value, update } = list
   useLayoutEffect(() => {
+    const last = value?.items.at(-1)
     if (value) lengths.set(key, value.end)
+    if (last) lasts.set(key, identify(last))
   })
   return {
     ...list,

@@ -2,12 +2,14 @@
 interface Row {
   href: string | null
   nth: number
+  /** Its distance from the window's top. */
+  top: number
 }
 
-/** The scroll and the focus. Rows come and go, so the scroll is also told by a row's distance from the window's top. */
+/** The scroll and the focus. Rows come and go, so the scroll is also told by a row's place in the window. */
 export interface Position {
   scroll: number
-  anchor?: Row & { top: number }
+  anchor?: Row
   focus?: Row
 }
 
@@ -17,7 +19,7 @@ export function measurePosition(): Position {
   const anchor = scrollY > 0 ? (focused && isInView(focused) ? focused : all.find(isInView)) : undefined
   return {
     scroll: scrollY,
-    anchor: anchor && { ...nameOf(anchor), top: anchor.getBoundingClientRect().top },
+    anchor: anchor && nameOf(anchor),
     focus: focused && nameOf(focused),
   }
 }
@@ -25,7 +27,7 @@ export function measurePosition(): Position {
 export function takePosition({ scroll, anchor, focus }: Position): void {
   const row = anchor && find(anchor)
   scrollTo(0, row ? scrollY + row.getBoundingClientRect().top - anchor.top : scroll)
-  if (focus && !document.activeElement?.matches('input')) find(focus)?.focus({ preventScroll: true })
+  if (focus && !document.activeElement?.matches('input')) (find(focus) ?? rowAt(focus))?.focus({ preventScroll: true })
 }
 
 function rows(): HTMLElement[] {
@@ -38,11 +40,16 @@ function rowsTo(href: Row['href']): HTMLElement[] {
 
 function nameOf(row: HTMLElement): Row {
   const href = row.getAttribute('href')
-  return { href, nth: rowsTo(href).indexOf(row) }
+  return { href, nth: rowsTo(href).indexOf(row), top: row.getBoundingClientRect().top }
 }
 
 function find({ href, nth }: Row): HTMLElement | undefined {
   return rowsTo(href)[nth]
+}
+
+/** The row that has the place of one that was archived, forgotten or carried on. */
+function rowAt({ top }: Row): HTMLElement | undefined {
+  return rows().findLast((row) => row.getBoundingClientRect().top <= top + 1)
 }
 
 function isInView(row: HTMLElement): boolean {

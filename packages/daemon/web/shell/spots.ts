@@ -8,6 +8,7 @@ const KEPT = 50
 interface Saved {
   id: string
   lengths: [string, number][]
+  lasts: [string, string | number][]
   position: Position
 }
 
@@ -20,6 +21,7 @@ export interface KeptSpot extends Spot {
 export function openSpot(id: string): KeptSpot {
   const saved = readSpots().find((each) => each.id === id)
   const lengths = new Map(saved?.lengths)
+  const lasts = new Map(saved?.lasts)
   let awaited = saved?.position
   let holds = 0
 
@@ -35,12 +37,13 @@ export function openSpot(id: string): KeptSpot {
 
   return {
     lengths,
+    lasts,
     hold() {
       holds++
       return release
     },
     leave() {
-      const spot: Saved = { id, lengths: [...lengths], position: awaited ?? measurePosition() }
+      const spot: Saved = { id, lengths: [...lengths], lasts: [...lasts], position: awaited ?? measurePosition() }
       awaited = undefined
       writeSpots([...readSpots().filter((each) => each.id !== id), spot].slice(-KEPT))
     },
