@@ -32,9 +32,9 @@ test('a deep rewind leaves the screen of every reader, and moves none who reads 
   await Promise.all([
     open(atEnd.page, `${session.id}?message=last`),
     open(above.page, `${session.id}?message=${messages[120].id}`),
-    open(within.page, `${session.id}?message=${messages[200].id}`),
+    open(within.page, `${session.id}?message=${messages[260].id}`),
   ])
-  await Promise.all([said(atEnd.page, 'answer149').waitFor(), said(within.page, 'question100').waitFor()])
+  await Promise.all([said(atEnd.page, 'answer149').waitFor(), said(within.page, 'question130').waitFor()])
   const place = await said(above.page, 'question60').boundingBox()
 
   session.prompt('another question', { parentUuid: ends[75] })
@@ -51,7 +51,7 @@ test('a deep rewind leaves the screen of every reader, and moves none who reads 
   }
 
   await within.page.reload()
-  await shows(within.page.locator('.message[aria-current=true]'), /rewound.*question100/s)
+  await shows(within.page.locator('.message[aria-current=true]'), /rewound.*question130/s)
 })
 
 test('a message that changes in place is read again alone, and a forgotten session goes', async () => {
@@ -91,25 +91,31 @@ test('a turn is listed once with whose changes are whose, and undo and redo show
   }
   session.prompt('Look around')
   await checkpointed(1)
+  // The list's first page of 20 ends within this turn.
+  for (let n = 0; n < 17; n++) await scene.api().post('checkpoint', { session: session.id })
   session.reply('Looked')
-  await checkpointed(2)
+  await checkpointed(19)
   put(at('mine.txt'), 'by hand\n')
   session.prompt('Tidy up')
-  await checkpointed(3)
+  await checkpointed(20)
   renameSync(at('old name.txt'), at('naïve "name".txt'))
   put(at('naïve "name".txt'), lines.replace('line 15', 'changed'))
   put(at('logo.bin'), '\0\0\0')
   chmodSync(at('run.sh'), 0o755)
   session.reply('Tidied')
-  await checkpointed(4)
+  await checkpointed(21)
 
   await open(page, `${session.id}/checkpoints`)
   const list = page.getByRole('region', { name: 'Checkpoints' })
   await shows(list, /logo\.bin\s+added\s+binary file, 3 B.*old name\.txt → naïve "name"\.txt.*now executable/s)
+  const restores = list.getByRole('link', { name: 'Restore from here' })
+  expect(await restores.count()).toBe(20)
+  await restores.last().scrollIntoViewIfNeeded()
+  await shows(list.getByRole('listitem').last(), /After a reply.*Before a prompt.*The first snapshot/s)
+  expect(await restores.count()).toBe(21)
   expect(await list.getByRole('heading').allInnerTexts()).toEqual(['Tidy up', 'Look around'])
   expect(await list.locator('ins, del').allInnerTexts()).toEqual(['line 15', 'changed'])
   await shows(list.getByRole('listitem').first(), /3 files changed in this turn.*1 file changed between turns/s)
-  expect(await list.getByRole('link', { name: 'Restore from here' }).count()).toBe(4)
 
   await open(page, session.id)
   await said(page, 'Tidied').waitFor()
@@ -140,8 +146,15 @@ test('a copy says who wrote what and when, beside its sibling, and no more than 
   expect(await time()).toBe(asked)
   const siblings = page.getByRole('list', { name: 'Copies of the Claude Code session' }).locator('> li')
   await eventually(async () => expect(await siblings.locator('.agent').allInnerTexts()).toEqual(['Codex', 'Pi']))
-  expect(await scene.run('list')).toContain('claude-code → pi ')
-  expect(await scene.run('show', copy)).toMatch(/You\nFirst question\s+claude-code\nFirst answer\s+Handshake\n/)
+  await page.getByRole('link', { name: 'the latest copy is in Pi' }).waitFor()
+  const [listed, logged, shown] = await Promise.all([
+    scene.run('list'),
+    scene.run('log', copy),
+    scene.run('show', copy),
+  ])
+  expect(listed).toContain('claude-code → pi ')
+  expect(logged).toContain('claude-code → codex\n')
+  expect(shown).toMatch(/You\nFirst question\s+claude-code\nFirst answer\s+Handshake\n/)
 
   await scene.run('forget', source.id, '--yes')
   await eventually(async () => expect(await speakers(page)).toEqual(['You', 'An earlier agent', 'Handshake']))

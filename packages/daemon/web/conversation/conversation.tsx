@@ -83,8 +83,8 @@ function Messages({ session, subagents, at, page, stretch }: Props & { page: Pag
               subagents={subagents.filter(({ callId }) => callId === part.id)}
               startOpen={linked}
             />
-          ) : isNote(message, part) ? (
-            <Fold key={index} summary={<NoteTitle agent={message.agent} />} startOpen={linked}>
+          ) : part.type === 'text' && isNote(message, part) ? (
+            <Fold key={index} summary={<NoteTitle agent={message.agent} text={part.text} />} startOpen={linked}>
               <PartView part={part} startOpen={linked} />
             </Fold>
           ) : (

@@ -1,8 +1,11 @@
 import type { JSX } from 'preact'
+import { MARK } from '../../src/model/marks.ts'
 import { useAgentLabel } from '../data/overview.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Icon, type IconName } from '../ui/icon.tsx'
 import type { Entry } from './entries.ts'
+
+const GIST_LENGTH = 200
 
 export function Speaker({ speaker, message: { agent } }: Entry): JSX.Element {
   if (speaker === 'user') return <Named icon="person" name="You" />
@@ -10,8 +13,14 @@ export function Speaker({ speaker, message: { agent } }: Entry): JSX.Element {
   return agent ? <Agent name={agent} /> : <Named icon="clock" name="An earlier agent" />
 }
 
-export function NoteTitle({ agent }: Pick<Entry['message'], 'agent'>): JSX.Element {
-  return <>Handshake's note to {useAgentLabel(agent ?? 'the agent')}</>
+/** A copy can end on several notes, so each shows how it begins. */
+export function NoteTitle({ agent, text }: Pick<Entry['message'], 'agent'> & { text: string }): JSX.Element {
+  const gist = text.slice(text.indexOf(MARK) + MARK.length, GIST_LENGTH)
+  return (
+    <span class="clip">
+      Note to {useAgentLabel(agent ?? 'the agent')}: {gist}
+    </span>
+  )
 }
 
 function Named({ icon, name }: { icon: IconName; name: string }): JSX.Element {

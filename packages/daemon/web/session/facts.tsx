@@ -11,6 +11,7 @@ import { Time } from '../ui/time.tsx'
 export function Facts({ session, thread }: { session: SessionView; thread: ThreadView }): JSX.Element {
   const { status, statusReason, agent, model, project, branch, messageCount, updatedAt } = session
   const latestAgent = useAgentLabel(thread.agent)
+  const isOnPath = thread.path.some(({ id }) => id === session.id)
   return (
     <p class="facts">
       {thread.id === session.id ? (
@@ -19,7 +20,7 @@ export function Facts({ session, thread }: { session: SessionView; thread: Threa
         </span>
       ) : (
         <a class="pill" href={sessionLink(thread.id, { message: 'last' })}>
-          carried on in {latestAgent}
+          {isOnPath ? 'carried on' : 'the latest copy is'} in {latestAgent}
         </a>
       )}
       {thread.pinned && <span class="pill">pinned</span>}
