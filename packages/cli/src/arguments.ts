@@ -12,10 +12,9 @@ export const LANE_HELP = "a lane's name, or any of its sessions"
 
 export const PROJECT_HELP = "only that project's: its folder's name, or a path in it"
 
-/** `--project` as the API takes it: a path made absolute, or else a name, which may be one such as work/app. */
+/** `--project` as the API takes it: a path made absolute, or else a name. */
 export function projectArgument(text: string, { env }: Pick<Cli, 'env'>): string {
-  const isPath = /^[.~/]|\/$/.test(text) || existsSync(text.includes('/') ? text : join(text, '.git'))
-  return isPath ? expandPath(text, env) : text
+  return /^[.~]|\//.test(text) || existsSync(join(text, '.git')) ? expandPath(text, env) : text
 }
 
 export function wholeNumber(text: string): number {

@@ -33,7 +33,7 @@ export const AbsolutePath = z.string().startsWith('/', 'expected an absolute pat
 export const Project = z
   .string()
   .min(1)
-  .describe("An absolute path in the project, or the end of the project's path, such as app or work/app.")
+  .describe("An absolute path in the project, or the name of the project's folder.")
 
 export const Reference = z.object({
   session: z
