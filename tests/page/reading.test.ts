@@ -154,7 +154,7 @@ test('a copy says who wrote what and when, beside its sibling, and no more than 
   ])
   expect(listed).toContain('claude-code → pi ')
   expect(logged).toContain('claude-code → codex\n')
-  expect(shown).toMatch(/You\nFirst question\s+claude-code\nFirst answer\s+Handshake\n/)
+  expect(shown).toMatch(/You\nFirst question\s+codex\nFirst answer\s+Handshake\n/)
 
   await scene.run('forget', source.id, '--yes')
   await eventually(async () => expect(await speakers(page)).toEqual(['You', 'An earlier agent', 'Handshake']))

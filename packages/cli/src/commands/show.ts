@@ -35,9 +35,9 @@ export const show: Register = (program, { connect, cwd, env, terminal }) => {
 
       async function* blocks(): AsyncGenerator<string> {
         const { conversationRenderer, renderHeader } = await import('../terminal/conversation.ts')
-        const render = conversationRenderer(terminal, { full })
+        const render = conversationRenderer(terminal, details, { full })
         yield renderHeader(terminal, details)
-        for await (const message of messagesOf(client, { ...request, view: 'originals' })) yield* render(message)
+        for await (const message of messagesOf(client, request)) yield* render(message)
       }
       const paged = pager && terminal.interactive && (await page(blocks(), env))
       if (!paged) for await (const block of blocks()) terminal.print(block)

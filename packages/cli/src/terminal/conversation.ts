@@ -30,6 +30,7 @@ export function renderHeader({ paint }: Terminal, { session, subagents }: Detail
 /** Renders one message after another as blocks of text, naming the speaker whenever that changes. */
 export function conversationRenderer(
   { paint, columns, interactive }: Terminal,
+  { session }: Details,
   { full }: { full?: boolean },
 ): (message: MessageView) => string[] {
   let speaker = ''
@@ -67,11 +68,11 @@ export function conversationRenderer(
   }
 
   return (message) => {
-    const { role, parts, live, agent } = message
+    const { role, parts, live } = message
     const blocks = parts.map(renderPart).filter(Boolean)
     const isOurs = isHandshakes(message)
     const isPrompt = role === 'user' && !isOurs
-    const name = `${isOurs ? 'Handshake' : isPrompt ? 'You' : cleanLine(agent ?? 'An earlier agent')}${live ? '' : ' (rewound)'}`
+    const name = `${isOurs ? 'Handshake' : isPrompt ? 'You' : session.agent}${live ? '' : ' (rewound)'}`
     if (role === 'system') speaker = ''
     else if (blocks.length > 0 && (name !== speaker || isPrompt)) {
       speaker = name
