@@ -178,6 +178,15 @@ test('on a terminal it asks, and opens the agent with no prompt, also after a li
   terminal.press('y')
   await terminal.shows('opened with 2 arguments')
   expect(box.read()).toBe('one')
+
+  // A rewind does only what it has asked about.
+  const { id } = (await box.json(['log'])).find(({ kind }) => kind === 'undo')
+  terminal.run(`handshake rewind ${id}`)
+  await terminal.shows('Rewind? The present')
+  put(box.file, 'changed meanwhile')
+  terminal.press('y')
+  await terminal.shows('no longer as the preview found them')
+  expect(box.read()).toBe('changed meanwhile')
 })
 
 test('an open agent hears of a rewind with its next prompt, once', async () => {

@@ -1,5 +1,6 @@
 import { expandPath } from '@handshake/core/environment'
 import { codeOf, HandshakeError, messageOf } from '@handshake/core/errors'
+import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Register } from '../cli.ts'
 import { confirm } from '../terminal/confirm.ts'
 import { describeRewind } from '../terminal/rewound.ts'
@@ -15,7 +16,7 @@ export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
     .option('--json', 'print JSON')
     .action(async (words, { yes, dryRun, dir, json }) => {
       const client = await connect()
-      const request = { checkpoint: words.join(' '), cwd, dir: dir && expandPath(dir, env) }
+      const request: Api['rewind']['input'] = { checkpoint: words.join(' '), cwd, dir: dir && expandPath(dir, env) }
       if (dryRun || !yes) {
         const plan = await client.post('rewind', { ...request, dryRun: true })
         if (dryRun) return json ? terminal.json(plan) : terminal.print(describeRewind(plan, Number.POSITIVE_INFINITY))
@@ -24,6 +25,7 @@ export const rewind: Register = (program, { connect, cwd, env, terminal }) => {
           return terminal.note('Nothing was changed.')
         }
         request.checkpoint = plan.checkpoint
+        request.fingerprint = plan.fingerprint
       }
       const result = await client.post('rewind', request).catch(explainLostDaemon)
       if (json) return terminal.json(result)
