@@ -11,7 +11,9 @@ import { pageTests } from './visit.ts'
 const HOUR = 3_600_000
 const DAY = 24 * HOUR
 const RESET = Math.floor((Date.now() + 26.5 * HOUR) / 1000) * 1000
-const ZONE = 'Asia/Kathmandu'
+/** Hours east of UTC where it is now about noon, so that no day ends during a test. */
+const EAST = 12 - new Date().getUTCHours()
+const ZONE = `Etc/GMT${EAST > 0 ? '-' : '+'}${Math.abs(EAST)}`
 
 const { test, visit } = pageTests(async () => {
   const scene = setScene()
@@ -22,13 +24,14 @@ const { test, visit } = pageTests(async () => {
     spender.chain({ type: 'assistant', message, timestamp: new Date(Date.now() - daysAgo * DAY).toISOString() })
   }
   const used = { input_tokens: 500, output_tokens: 40 }
-  const window = (used_percent: number, hours: number) => ({
+  const window = (used_percent: number, hours: number, window_minutes?: number) => ({
     used_percent,
+    window_minutes,
     resets_at: Math.floor((Date.now() + hours * HOUR) / 1000),
   })
   const count = event('token_count', {
     info: { total_token_usage: used, last_token_usage: used },
-    rate_limits: { primary: window(42.5, 2), secondary: window(7, 100) },
+    rate_limits: { primary: window(42.5, 2, 300), secondary: window(7, 100, 10_080) },
   })
   codexSession(scene, 'play/app', 24 * 60, [user('Play'), reply('Played.'), count])
   codexSession(scene, 'work/app', 600, [user('Shelve me'), reply('Shelved.')])
@@ -103,14 +106,11 @@ test('projects with one folder name are told apart, and each count is the rows t
 test('usage has the figures of the CLI by pointer, keyboard and table, and keeps its choices', async () => {
   const { page, scene } = await visit({ timezoneId: ZONE, viewport: { width: 320, height: 700 } })
   await page.getByRole('link', { name: 'Usage', exact: true }).click()
-  await shows(
-    region(page, 'Quotas'),
-    /Claude Code\s+Limited until.*Primary window\s+42% used.*Secondary window\s+7% used/s,
-  )
+  await shows(region(page, 'Quotas'), /Claude Code\s+Limited until.*5-hour window\s+42% used.*7-day window\s+7% used/s)
   await shows(region(page, 'Quotas'), /OpenCode\s+No limit is known/)
   const table = async () => (await page.locator('tbody tr').allInnerTexts()).map((row) => row.split('\t'))
   await page.getByRole('table').waitFor()
-  const { rows } = await scene.api().get('usage', { utcOffset: 345 })
+  const { rows } = await scene.api().get('usage', { utcOffset: EAST * 60 })
   const totals = rows.map(({ key, tokens }) => [
     key,
     Object.values(tokens)

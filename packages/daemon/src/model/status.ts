@@ -20,6 +20,8 @@ export interface Transition extends StatusReport {
 /** A period over which a plan counts use, such as five hours or a week. */
 export interface UsageWindow {
   name: string
+  /** Its length, if the agent says. */
+  minutes?: number
   usedPercent: number
   /** Epoch milliseconds. */
   resetsAt: number

@@ -65,9 +65,17 @@ export function Quotas({ agents }: { agents: AgentUsage[] }): JSX.Element | null
   )
 }
 
+/** Such as "5-hour". */
+function periodOf({ name, minutes }: WindowView): string {
+  if (minutes === null) return name.replaceAll('_', ' ')
+  if (minutes < 55) return `${minutes}-minute`
+  const hours = Math.round(minutes / 60)
+  return hours % 24 === 0 ? `${hours / 24}-day` : `${hours}-hour`
+}
+
 function Window({ window, now }: { window: WindowView; now: number }): JSX.Element {
-  const { name, usedPercent, resetsAt, reportedAt } = window
-  const label = `${name.replaceAll('_', ' ')} window`
+  const { usedPercent, resetsAt, reportedAt } = window
+  const label = `${periodOf(window)} window`
   const tone = usedPercent >= 100 ? 'error' : usedPercent >= NEARLY_USED ? 'waiting' : 'running'
   return (
     <div class="window" data-tone={tone}>

@@ -26,6 +26,8 @@ export function allowanceOf(db: Database, agent: string, now = Date.now()): Allo
 export interface WindowView {
   /** The agent's own word for it. */
   name: string
+  /** Its length, if the agent has said. */
+  minutes: number | null
   usedPercent: number
   resetsAt: string
   /** When the agent gave that figure. */

@@ -41,27 +41,28 @@ export function hasRepliedSince(db: Database, agent: string, time: number): bool
 
 /** Sessions are saved in any order, so a reading replaces only an older one. */
 export function noteWindows(db: Database, agent: string, windows: readonly UsageWindow[], time: number): void {
-  for (const { name, usedPercent, ...window } of windows) {
+  for (const { name, minutes, usedPercent, ...window } of windows) {
     const resetsAt = plausibleTime(window.resetsAt)
     if (!resetsAt) continue
-    db.run(
+    const { changes } = db.run(
       `INSERT INTO usage_windows (agent, name, used_permille, resets_at, time)
        VALUES (:agent, :name, round(min(max(:usedPercent, 0), 100) * 10), :resetsAt, :time)
        ON CONFLICT DO UPDATE SET used_permille = excluded.used_permille, resets_at = :resetsAt, time = :time
        WHERE time <= :time`,
       { agent, name, usedPercent, resetsAt, time: Math.min(time, Date.now()) },
     )
+    if (changes > 0 && minutes) db.run('INSERT OR REPLACE INTO window_lengths VALUES (?, ?, ?)', agent, name, minutes)
   }
 }
 
 /** For readings without a time. An idle session repeats its old ones, but use within a window only rises. */
 export function raiseWindows(db: Database, agent: string, windows: readonly UsageWindow[]): void {
   const now = Date.now()
-  const isKnown = (window: UsageWindow): unknown =>
+  const isKnown = ({ name, resetsAt, usedPercent }: UsageWindow): unknown =>
     db.get(
       `SELECT 1 FROM usage_windows
        WHERE agent = :agent AND name = :name AND resets_at = :resetsAt AND used_permille >= round(:usedPercent * 10)`,
-      { agent, ...window },
+      { agent, name, resetsAt, usedPercent },
     )
   noteWindows(
     db,
@@ -71,11 +72,17 @@ export function raiseWindows(db: Database, agent: string, windows: readonly Usag
   )
 }
 
-/** The windows that have not ended, the most used first, each with the time of its reading. */
-export function openWindows(db: Database, agent: string, now: number): (UsageWindow & { time: number })[] {
+interface OpenWindow extends Omit<UsageWindow, 'minutes'> {
+  minutes: number | null
+  /** Of its reading. */
+  time: number
+}
+
+/** The windows that have not ended, the most used first. */
+export function openWindows(db: Database, agent: string, now: number): OpenWindow[] {
   return db.all(
-    `SELECT name, used_permille / 10.0 AS usedPercent, resets_at AS resetsAt, time
-     FROM usage_windows
+    `SELECT name, minutes, used_permille / 10.0 AS usedPercent, resets_at AS resetsAt, time
+     FROM usage_windows LEFT JOIN window_lengths USING (agent, name)
      WHERE agent = ? AND resets_at > ?
      ORDER BY used_permille DESC, resets_at DESC`,
     agent,

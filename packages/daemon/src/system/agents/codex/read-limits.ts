@@ -13,7 +13,9 @@ const LIMIT_CODE = /^(usage|\w+_spend)_limit_exceeded$/
 /** Codex's own sentences for those, which are all that hooks and older rollouts have. */
 export const LIMIT_NOTICE = /hit your usage limit|^Quota exceeded\.|out of credits|spend (cap|limit)/i
 
-const Window = lenient(z.object({ used_percent: z.number(), resets_at: z.number() }))
+const Window = lenient(
+  z.object({ used_percent: z.number(), resets_at: z.number(), window_minutes: lenient(z.int().positive()) }),
+)
 const rateLimitsIn = compiled(z.object({ limit_id: optionalText, primary: Window, secondary: Window }))
 
 /** What a `token_count` event says of the plan. One comes just before a limit's error, which has no reset time itself. */
@@ -22,7 +24,8 @@ export function readRateLimits(thread: Thread, value: unknown): Change[] {
   if (!limits) return []
   const windows = (['primary', 'secondary'] as const).flatMap((name): UsageWindow | [] => {
     const window = limits[name]
-    return window ? { name, usedPercent: window.used_percent, resetsAt: window.resets_at * 1000 } : []
+    if (!window) return []
+    return { name, minutes: window.window_minutes, usedPercent: window.used_percent, resetsAt: window.resets_at * 1000 }
   })
   const spent = windows.filter(({ usedPercent }) => usedPercent >= 100)
   thread.resetsAt = spent.length > 0 ? Math.max(...spent.map(({ resetsAt }) => resetsAt)) : undefined

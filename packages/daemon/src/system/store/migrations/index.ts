@@ -28,6 +28,7 @@ import { packs } from './027-packs.ts'
 import { tokenSums } from './028-token-sums.ts'
 import { compactAgain } from './029-compact-again.ts'
 import { laneBases } from './030-lane-bases.ts'
+import { windowLengths } from './031-window-lengths.ts'
 
 /** Migration n takes a database from `user_version` n-1 to n. A released migration is never edited. */
 export const migrations: readonly string[] = [
@@ -61,4 +62,5 @@ export const migrations: readonly string[] = [
   tokenSums,
   compactAgain,
   laneBases,
+  windowLengths,
 ]

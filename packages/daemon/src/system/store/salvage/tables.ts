@@ -23,10 +23,10 @@ interface Column {
 }
 
 /**
- * Signs of a stall come again by themselves, a recovery indexes every session and adds up its tokens, and one can be
- * compacted twice. A lane's start matters only until its agent has begun.
+ * Signs of a stall and the lengths of a plan's windows come again by themselves, a recovery indexes every session and
+ * adds up its tokens, and one can be compacted twice. A lane's start matters only until its agent has begun.
  */
-export const DISPENSABLE = ['signs', 'search_backlog', 'compacted', 'token_sums', 'lane_starts']
+export const DISPENSABLE = ['signs', 'search_backlog', 'compacted', 'token_sums', 'lane_starts', 'window_lengths']
 
 export function tablesOf(db: Database): Table[] {
   return db
