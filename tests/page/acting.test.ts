@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { findExecutable } from '../../packages/core/src/environment.ts'
@@ -53,7 +53,11 @@ async function begin(project: string, title: string, prompt = 'Add a cart.') {
 
 test('a session is written once, with its receipt and a command that resumes it from anywhere', async () => {
   const secret = `ghp_${'a1B2c3'.repeat(6)}`
-  const { page, scene, open, acts } = await begin("it's  <b> $HOME", 'Carry me', `Add a cart, with ${secret}`)
+  const { page, scene, transcript, open, acts } = await begin(
+    "it's  <b> $HOME",
+    'Carry me',
+    `Add a cart, with ${secret}`,
+  )
   // The daemon was started without this variable.
   const profile = join(scene.home, 'work-profile')
   await page.goto(shell(scene.linkCommand.replace('env -i', `env -i CODEX_HOME=${profile}`)).trim())
@@ -72,9 +76,17 @@ test('a session is written once, with its receipt and a command that resumes it 
   expect(directory).toBe(join(scene.home, "it's  <b> $HOME"))
   expect(args).toContain(JSON.parse(written.split('\n')[0]).payload.id)
   expect(args).toContain(CONTINUE_PROMPT)
+
+  await page.reload()
+  await button(page, 'Write another copy').waitFor()
+  expect(script).toContain(await command(page, 'Resume command'))
+  transcript.turn('One more thing.', 'Done.')
+  await scene.api().post('sync', {})
+  await page.getByText('has gone on since the copy below').waitFor()
+  await button(page, 'Write the session').waitFor()
 })
 
-test('a lane starts the agent on the written session', async () => {
+test('a lane starts the agent on the written session, in another directory if its own is gone', async () => {
   const { page, scene, open, id } = await begin('laned', 'Run me')
   const tmux = `TMUX_TMPDIR=${scratchFolder()} exec ${findExecutable('tmux', process.env)}`
   writeFileSync(join(scene.home, 'bin/tmux'), `#!/bin/sh\n${tmux} "$@"\n`, { mode: 0o755 })
@@ -84,12 +96,20 @@ test('a lane starts the agent on the written session', async () => {
     { mode: 0o755 },
   )
   onTestFinished(() => void shell(`(${tmux} kill-server) 2>&1 || true`))
+  const moved = join(scene.home, 'elsewhere')
+  mkdirSync(moved)
+  rmSync(join(scene.home, 'laned'), { recursive: true })
   await open('/restore?agent=pi')
+  await button(page, 'Write the session').click()
+  await shows(page.getByRole('alert'), 'laned does not exist')
+  await page.getByRole('textbox', { name: 'Directory' }).fill(moved)
+  await shows(page.getByRole('figure'), `--dir ${moved}`)
+  expect(page.url()).toContain(`dir=${encodeURIComponent(moved)}`)
   await button(page, 'Start in a lane').click()
   const [, name] = /^handshake attach (\S+)$/.exec(await command(page, 'Attach command'))
   const { args, cwd } = await eventually(() => JSON.parse(readFileSync(join(scene.home, 'started.json'), 'utf8')))
   const { session: copy } = await scene.api().get('session', { session: name })
-  expect([cwd, copy.restoredFrom]).toEqual([join(scene.home, 'laned'), id])
+  expect([cwd, copy.restoredFrom]).toEqual([moved, id])
   expect(args.join(' ')).toContain(copy.nativeId)
 })
 

@@ -7,8 +7,8 @@ import { titleOf } from '../text/format.ts'
 import { useAction } from './action.ts'
 import { Button } from './button.tsx'
 import { useDialog } from './dialog.tsx'
-import { useDraft } from './draft.ts'
 import { Forget } from './forget.tsx'
+import { useKept } from './kept.ts'
 import { Problem } from './notices.tsx'
 import { Rename } from './rename.tsx'
 
@@ -17,7 +17,7 @@ export function Heading({ details, list }: { details: Output<'session'>; list: F
   const { thread, parent } = details
   const session = details.session.id
   const show = useDialog()
-  const [draft, setDraft] = useDraft(`title ${session}`)
+  const [draft, setDraft] = useKept<string>(`title ${session}`)
   const renaming = useRef<HTMLButtonElement>(null)
   const { busy, failure, result, run } = useAction<ThreadView>()
 

@@ -18,14 +18,16 @@ export interface Carried {
   lane?: { name: string }
 }
 
-/** What a restore did. It takes the focus, which also keeps a second Enter from writing a second copy. */
-export function Receipt({ of: carried }: { of: Carried }): JSX.Element {
+/** What a restore did. A new one takes the focus, which also keeps a second Enter from writing a second copy. */
+export function Receipt({ of: carried, isNew }: { of: Carried; isNew: boolean }): JSX.Element {
   const { restored, lane } = carried
   const { receipt, warnings, drift } = restored
   const lines = receiptLines(restored)
   const missing = missingByKind(receipt).flat()
   const section = useRef<HTMLElement>(null)
-  useLayoutEffect(() => section.current?.focus(), [carried])
+  useLayoutEffect(() => {
+    if (isNew) section.current?.focus()
+  }, [carried])
 
   return (
     <section ref={section} class="card receipt" aria-label="Receipt" tabIndex={-1}>
@@ -37,7 +39,7 @@ export function Receipt({ of: carried }: { of: Carried }): JSX.Element {
         {lane ? (
           <>
             <p>
-              It is running in the lane <strong>{lane.name}</strong>. To see it, run:
+              It was started in the lane <strong>{lane.name}</strong>. To see it, run:
             </p>
             <Command label="Attach command" text={shellCommand(['handshake', 'attach', lane.name])} />
           </>

@@ -1,9 +1,11 @@
+import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import type { Rewinding } from '../../src/features/rewind/rewind.ts'
 import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import { asFailure, Failure, post } from '../data/api.ts'
 import { useResource } from '../data/resource.ts'
 import { choose, parseRoute, sessionLink } from '../shell/route.ts'
+import { Command } from '../ui/command.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { useAction } from './action.ts'
 import { Button } from './button.tsx'
@@ -98,6 +100,9 @@ function Rewind({ checkpoint, undoes }: { checkpoint: string; undoes: boolean })
           )
         }
       </Preview>
+      {preview.failure?.remedy?.includes('--dir') && (
+        <Command label="Rewind command" text={shellCommand(['handshake', 'rewind', checkpoint, '--dir', 'DIR'])} />
+      )}
     </Dialog>
   )
 }

@@ -22,7 +22,7 @@ export function NeedRow({ need: { work, kind, why }, now }: { need: Need; now: n
         <span class="row-title">
           <strong class="clip">{name ?? titleOf(work)}</strong>
           <span class="pill" data-tone={urgency}>
-            {label}
+            {kind === 'at a limit' ? 'limit' : label}
           </span>
         </span>
         <span class="need-facts">

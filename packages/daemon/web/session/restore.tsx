@@ -2,24 +2,23 @@ import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
 import { continuesByDefault, rankAgents } from '../../src/features/restore/choice.ts'
-import type { SessionView } from '../../src/history/sessions/view.ts'
+import type { SessionView, ThreadView } from '../../src/history/sessions/view.ts'
+import { AgentChoice, type Target } from '../actions/agent-choice.tsx'
 import { CarryOn, type Move } from '../actions/carry-on.tsx'
 import { Problem, Warnings } from '../actions/notices.tsx'
-import { get, type Output } from '../data/api.ts'
+import { get } from '../data/api.ts'
 import { useQuery, useResource } from '../data/resource.ts'
 import { choose, type Place, sessionLink } from '../shell/route.ts'
 import { moment } from '../text/format.ts'
-import { Agent } from '../ui/agent.tsx'
 import { Command } from '../ui/command.tsx'
 import { Failed, Loaded } from '../ui/states.tsx'
 import { nameOf, useCheckpoints } from './checkpoints.ts'
 
 const NAME_LENGTH = 80
 
-type Target = Output<'agent-choices'>[number]
-
 interface Props {
   session: SessionView
+  thread: ThreadView
   place: Place
 }
 
@@ -32,10 +31,11 @@ export function Restore(props: Props): JSX.Element {
 }
 
 /** The address is the only state. A default is put there as soon as it is shown, so that it never changes by itself. */
-function Choices({ session, place, targets }: Props & { targets: Target[] }): JSX.Element {
+function Choices({ session, thread, place, targets }: Props & { targets: Target[] }): JSX.Element {
   const ranked = rankAgents(targets, session)
   const {
     checkpoint: at,
+    dir,
     agent = (ranked.find(({ installed }) => installed) ?? ranked[0])?.name,
     continue: continues = continuesByDefault(session, at),
   } = place
@@ -49,50 +49,46 @@ function Choices({ session, place, targets }: Props & { targets: Target[] }): JS
   const find = async (): Promise<unknown> => (at ? get('find-checkpoint', { session: session.id, at }) : null)
   const { failure } = useResource(at ?? '', find, find)
   const lost = failure?.status === undefined ? undefined : failure
-  const move = target && !lost ? { session: session.id, agent: target.name, at, continue: continues } : undefined
+  const isPartial = dir !== undefined && !dir.startsWith('/')
+  const move =
+    target && !lost && !isPartial
+      ? { session: session.id, agent: target.name, at, dir, continue: continues }
+      : undefined
 
   return (
     <section class="restore" aria-label="Restore">
-      <fieldset>
-        <legend>Continue in</legend>
-        <div class="choices">
-          {targets.map((each) => (
-            <label key={each.name}>
-              <input
-                type="radio"
-                name="agent"
-                checked={each === target}
-                onChange={() => change({ agent: each.name })}
-              />
-              <Agent name={each.name} />
-              {each.limited ? (
-                <small data-tone="error">limited</small>
-              ) : (
-                !each.installed && <small>not installed</small>
-              )}
-            </label>
-          ))}
-        </div>
-        {target ? (
-          <Warnings of={cautionsOn(target)} />
-        ) : (
-          <Problem of={{ message: `No agent to carry on in is called "${agent}".`, remedy: 'Choose one above.' }} />
-        )}
-      </fieldset>
-      <fieldset>
-        <legend>From</legend>
-        <CheckpointSelect session={session.id} at={at} onChange={(checkpoint) => change({ checkpoint })} />
-        <Problem of={lost && { message: lost.message, remedy: 'Choose another above.' }} />
-        <label class="check">
+      <AgentChoice targets={targets} named={agent} chosen={target} choose={(agent) => change({ agent })} />
+      <div class="pair">
+        <fieldset>
+          <legend>From</legend>
+          <CheckpointSelect session={session.id} at={at} onChange={(checkpoint) => change({ checkpoint })} />
+          <Problem of={lost && { message: lost.message, remedy: 'Choose another above.' }} />
+        </fieldset>
+        <fieldset>
+          <legend>
+            In the directory <code class="muted">--dir</code>
+          </legend>
           <input
-            type="checkbox"
-            checked={continues}
-            onChange={(event) => change({ continue: event.currentTarget.checked })}
+            type="text"
+            aria-label="Directory"
+            spellcheck={false}
+            autocapitalize="off"
+            placeholder={session.cwd ?? undefined}
+            value={dir ?? ''}
+            onInput={(event) => change({ dir: event.currentTarget.value || undefined })}
           />
-          Have the agent continue the work as soon as it opens
-        </label>
-      </fieldset>
-      <CarryOn move={target?.installed ? move : undefined} />
+          <Warnings of={isPartial ? ["Give the directory's whole path, starting with `/`."] : []} />
+        </fieldset>
+      </div>
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={continues}
+          onChange={(event) => change({ continue: event.currentTarget.checked })}
+        />
+        Have the agent continue the work as soon as it opens
+      </label>
+      <CarryOn session={session} thread={thread} move={target?.installed ? move : undefined} />
       {move && (
         <fieldset>
           <legend>Or do it all in a terminal</legend>
@@ -103,15 +99,14 @@ function Choices({ session, place, targets }: Props & { targets: Target[] }): JS
   )
 }
 
-function cautionsOn({ label, installed, limited, resetsAt }: Target): string[] {
-  return [
-    ...(installed ? [] : [`${label} is not on PATH. Install it, or choose another agent.`]),
-    ...(limited ? [`${label} has hit its usage limit${resetsAt ? `, until ${moment(resetsAt)}` : ''}.`] : []),
+function commandFor({ session, agent, at, dir, continue: continues }: Move): string {
+  const options = [
+    '--agent',
+    agent,
+    ...(at ? ['--at', at] : []),
+    ...(dir ? ['--dir', dir] : []),
+    ...(continues ? ['--continue'] : []),
   ]
-}
-
-function commandFor({ session, agent, at, continue: continues }: Move): string {
-  const options = ['--agent', agent, ...(at ? ['--at', at] : []), ...(continues ? ['--continue'] : [])]
   return shellCommand(['handshake', 'restore', session, ...options])
 }
 

@@ -81,6 +81,6 @@ function Panel({ details, place }: { details: Output<'session'>; place: Place })
     case 'brief':
       return <Brief id={session.id} />
     case 'restore':
-      return <Restore session={session} place={place} />
+      return <Restore session={session} thread={details.thread} place={place} />
   }
 }

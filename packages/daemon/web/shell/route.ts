@@ -23,6 +23,8 @@ export interface Place {
   /** The agent to restore into, and whether it starts working at once. */
   agent?: string
   continue?: boolean
+  /** Where to carry on, if not in the session's own directory. */
+  dir?: string
   /** The checkpoint that undoes the rewind which was just made here. */
   undo?: string
 }
@@ -41,9 +43,9 @@ export function usageLink({ days, tokens }: UsageChoices = {}): string {
 }
 
 export function sessionLink(id: string, place: Place = {}): string {
-  const { tab = 'conversation', message, words, checkpoint, agent } = place
+  const { tab = 'conversation', message, words, checkpoint, agent, dir, undo } = place
   const path = `#/session/${encodeURIComponent(id)}${tab === 'conversation' ? '' : `/${tab}`}`
-  return path + queryString({ message, words, checkpoint, agent, continue: place.continue, undo: place.undo })
+  return path + queryString({ message, words, checkpoint, agent, dir, continue: place.continue, undo })
 }
 
 /** A link to a session that also names the list to go back to. */
@@ -83,6 +85,7 @@ export function parseRoute(hash: string): Route {
     words: given('words'),
     checkpoint: given('checkpoint'),
     undo: given('undo'),
+    dir: given('dir'),
     agent: given('agent'),
     continue: given('continue') === undefined ? undefined : given('continue') === 'true',
   }

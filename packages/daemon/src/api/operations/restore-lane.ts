@@ -82,6 +82,7 @@ export const startLane = operation({
     session: z.string().trim().min(1),
     agent: z.string(),
     at: z.string().optional().describe('Carry the conversation only up to this checkpoint.'),
+    dir: restore.input.shape.dir,
     name: Name,
     continue: z.boolean().optional().describe('The agent starts working on the interrupted request.'),
   }),
