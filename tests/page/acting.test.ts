@@ -23,7 +23,7 @@ const button = (within, name) => within.getByRole('button', { name, exact: true 
 const command = (page, name) => page.getByRole('figure', { name }).locator('code').innerText()
 const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 const shell = (script: string) => execFileSync('/bin/sh', ['-c', script], { env: {}, encoding: 'utf8' })
-const listed = async (scene, ...options) => JSON.parse(await scene.run('list', '--json', ...options))
+const listed = (scene, filter = {}) => scene.api().get('sessions', filter)
 
 function rollouts(folder: string) {
   const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : []
@@ -217,7 +217,7 @@ test('a thread is renamed, pinned and archived, and a typed title outlives a fai
   expect(acts().map((body) => JSON.parse(body).pinned)).toEqual([true, false])
   await button(page, 'Archive').click()
   await button(page, 'Unarchive').waitFor()
-  expect((await listed(scene, '--archived')).map((each) => each.id)).toEqual([id])
+  expect((await listed(scene, { archived: true })).map((each) => each.id)).toEqual([id])
   await button(page, 'Unarchive').click()
   await button(page, 'Archive').waitFor()
   expect(await thread()).toMatchObject({ pinned: false, archived: false })
@@ -267,6 +267,6 @@ test('forgetting shows what goes, is not the default, and ends at a list without
   await button(dialog, 'Forget 2 sessions').click()
   await page.getByRole('region', { name: 'Sessions' }).getByRole('link', { name: 'Fix instant logout' }).waitFor()
   expect(await row.count()).toBe(0)
-  expect((await listed(scene, '--sessions')).map(({ title }) => title)).not.toContain('Forget me')
+  expect((await listed(scene)).map(({ title }) => title)).not.toContain('Forget me')
   expect(existsSync(transcript.path)).toBe(true)
 })

@@ -155,7 +155,7 @@ test('--project takes a name or a path, and refuses a name that two projects sha
   await t.json(['sync'])
   expect(await t.threads('--project', 'SHOP')).toMatchObject([{ title: 'in work/shop' }])
   expect(await t.threads('--project', '~/play/blog')).toMatchObject([{ title: 'in play/blog' }])
-  expect(await t.threads('--project', 'no/such/folder')).toEqual([])
+  expect(await t.threads('--project', 'src/deleted')).toMatchObject([{ project: t.project }])
   expect((await t.run(['list'])).stdout).toMatch(
     /in play\/blog +play\/blog .*in work\/blog +work\/blog .*in work\/shop +shop /s,
   )
