@@ -75,8 +75,8 @@ test('a message that changes in place is read again alone, and a forgotten sessi
   page.removeAllListeners('response')
 
   await scene.run('forget', session.id, '--yes')
+  await eventually(async () => expect(await page.getByRole('article').count()).toBe(0))
   await shows(page.getByRole('alert'), 'No session matches')
-  expect(await page.getByRole('article').count()).toBe(0)
 })
 
 test('a turn is listed once with whose changes are whose, and undo and redo show in its conversation', async () => {
