@@ -1,5 +1,9 @@
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { createClient } from '../../packages/cli/src/client.ts'
+import { readToken, recordedDaemon } from '../../packages/core/src/daemon-process.ts'
+import { locateHome } from '../../packages/core/src/home.ts'
+import { isHandshakes } from '../../packages/daemon/src/model/marks.ts'
 import { plantFixture } from '../support/fixtures.ts'
 import { eventually } from '../support/sandbox.ts'
 import { sliced } from '../support/slice.ts'
@@ -114,7 +118,6 @@ describe.for(drivers)('a session in $name', (source) => {
   })
 })
 
-const SPEAKERS = ['You', 'Handshake', 'An earlier agent', ...drivers.map(agentOf)]
 const RELAY = sliced({ slice: [codex, pi], full: drivers.filter((driver) => driver !== claudeCode) })
 
 test(`a session handed through ${RELAY.length} other agents and back keeps what each of them added`, async () => {
@@ -136,8 +139,15 @@ test(`a session handed through ${RELAY.length} other agents and back keeps what 
     session = next
   }
 
-  const speakers = async () =>
-    (await desk.handshake('show', session.id)).split('\n').filter((line) => SPEAKERS.includes(line))
+  const home = locateHome(desk.env)
+  const api = createClient(recordedDaemon(home).url, readToken(home))
+  async function speakers() {
+    const { messages } = await api.get('messages', { session: session.id, view: 'originals' })
+    return messages
+      .filter(({ role, parts }) => role !== 'system' && parts.some(({ type }) => type === 'text'))
+      .map((message) => (isHandshakes(message) ? 'Handshake' : message.role === 'user' ? 'You' : message.agent))
+      .filter((name, at, names) => name !== names[at - 1])
+  }
   const moves = [...RELAY, claudeCode].flatMap((target) => ['Handshake', 'You', agentOf(target)])
   await eventually(async () => expect(await speakers()).toEqual(['You', agentOf(claudeCode), ...moves]))
 })

@@ -42,7 +42,7 @@ test('a session goes on in the same subdirectory of a clone, and is told of wait
   expect(readFileSync(join(box.project, 'web/page.html'), 'utf8')).toBe('second\n')
   const restored = await box.json(restore, { cwd: box.home })
   expect(restored).toMatchObject({ mode: 'native', cwd: join(box.project, 'web'), warnings: [] })
-  expect((await box.run(['show', restored.nativeId, '--json'])).stdout).toContain(`${box.project}/web/page.html`)
+  expect((await box.run(['show', restored.nativeId])).stdout).toContain(`${box.project}/web/page.html`)
   expect(await box.json(['diff', restored.nativeId])).toMatchObject({ root: box.project, changed: [] })
 })
 
