@@ -5,29 +5,33 @@ import { AWKWARD, lanes } from '../support/lanes.ts'
 import { eventually } from '../support/sandbox.ts'
 
 /**
- * Starts slowly, never asks for bracketed paste, shows what is typed, and writes down each byte. After "ask", a dialog
- * waits for the key 1.
+ * Drops keys while it starts, as Qwen Code does, never asks for bracketed paste, shows what is typed, and writes down
+ * each byte. After "ask", a dialog waits for the key 1.
  */
 const SCREEN = `#!${process.execPath}
 const { stdin, stdout, env } = process
 let [typed, asking] = ['', false]
 setTimeout(() => {
-  stdin.setRawMode(true).setEncoding('utf8').on('data', (keys) => {
+  stdin.setRawMode(true).setEncoding('utf8').resume()
+  stdout.write('Initializing...')
+}, 1400)
+setTimeout(() => {
+  stdin.on('data', (keys) => {
     require('node:fs').appendFileSync(env.HOME + '/typed', keys)
     if (asking) asking = keys !== '1'
     else if (keys === '\\r') [typed, asking] = ['', typed === 'ask']
     else typed += keys.replace(/\\x1b\\[20[01]~/g, '')
     stdout.write('\\x1b[2J\\x1b[H' + (asking ? 'Allow it?\\n> 1. Yes' : '> ' + typed))
   })
-  stdout.write('> ')
-}, 1800)
+  stdout.write('\\x1b[2J\\x1b[H> ')
+}, 2000)
 `
 const pasted = (text: string) => `\x1b[200~${text}\x1b[201~`
 
 test("send types text as text, into the agent's pane alone, and presses no Enter at a dialog", async () => {
   const box = lanes()
-  box.program('claude', SCREEN)
-  const { tmux } = await box.json(['new', '-n', 'login'])
+  box.program('qwen', SCREEN)
+  const { tmux } = await box.json(['new', '-n', 'login', '--tool', 'qwen'])
   const send = (args: string[], input?: string) => box.run(['send', 'login', ...args], { input })
   let expected = ''
   const arrives = (more: string) => {

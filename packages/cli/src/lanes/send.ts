@@ -41,14 +41,14 @@ export function notRunning(name: string): HandshakeError {
 }
 
 /** Finds the pane by its process, wherever the user has moved it, and waits for an agent that is still starting. */
-export async function reach({ name, agent, tmux: place, pid }: Lane, env: Environment): Promise<Target> {
+export async function reach({ name, agent, tmux: place, pid, whileStarting }: Lane, env: Environment): Promise<Target> {
   if (!place || pid === null) throw notRunning(name)
   const tmux = tmuxIn(env, place)
   for (const deadline = performance.now() + START_WAIT; performance.now() < deadline; await delay(POLL_INTERVAL)) {
     const panes = await tmux(['list-panes', '-a', '-F', '#{pane_pid} #{pane_dead} #{pane_id} #{pane_tty}'])
     const [, pane, tty] = new RegExp(`^${pid} 0 (%\\d+) (.+)$`, 'm').exec(panes) ?? []
     if (!pane || !tty) throw notRunning(name)
-    if (!agent || ((await readsKeys(tty)) && (await readScreen(tmux, pane)).lines.length > 0))
+    if (!agent || ((await readsKeys(tty)) && isDrawn(await readScreen(tmux, pane), whileStarting)))
       return { name, tmux, pane, isAgent: agent !== null }
   }
   throw new HandshakeError(
@@ -64,11 +64,14 @@ export async function sendText(target: Target, text: string): Promise<Sent> {
   const before = await readScreen(tmux, pane)
   const isKey = ONE_KEY.test(text)
   await (isKey ? press(tmux, pane, text) : paste(tmux, pane, OPEN_ENDED.test(text) ? `${text} ` : text, isAgent))
-  await delay(PASTE_WINDOW)
 
+  let shownAt: number | undefined
   for (const start = performance.now(); ; await delay(POLL_INTERVAL)) {
     const screen = await readScreen(tmux, pane)
     if (hasAppeared(asText(text), before, screen)) {
+      // Counted from here, since a busy agent may have read the paste only now.
+      shownAt ??= performance.now()
+      if (performance.now() - shownAt < PASTE_WINDOW) continue
       await press(tmux, pane, 'Enter')
       return { submitted: true, screen }
     }
@@ -94,6 +97,11 @@ export async function sendKeys({ tmux, pane }: Target, keys: readonly (typeof KE
 async function readsKeys(tty: string): Promise<boolean> {
   const { error, stdout } = await runProgram(['/bin/stty', process.platform === 'linux' ? '-F' : '-f', tty, '-a'], {})
   return error !== null || stdout.includes('-icanon')
+}
+
+function isDrawn({ lines }: Screen, whileStarting: string | null): boolean {
+  const last = lines.findLast((line) => line.trim())
+  return last !== undefined && !(whileStarting && last.includes(whileStarting))
 }
 
 function notTaken({ name }: Target, what: string, { lines }: Screen): HandshakeError {

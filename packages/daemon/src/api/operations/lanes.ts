@@ -96,8 +96,9 @@ export const lane = operation({
     const { lane, own } = requireLane(needs.db, await resolveSession(needs, reference))
     const { id, name, tool, mode, branch, worktree, endedAt } = lane
     const tmux = (endedAt === null && tmuxPlaceOf(needs.db, id)) || null
-    const [agent, pid] = [findAgent(own.agent)?.name ?? null, runningPane(needs.db, id) ?? null]
-    return { id, name, tool, agent, mode, branch, worktree, tmux, pid }
+    const [agent, pid] = [findAgent(own.agent), runningPane(needs.db, id) ?? null]
+    const whileStarting = agent?.runner.whileStarting ?? null
+    return { id, name, tool, agent: agent?.name ?? null, mode, branch, worktree, tmux, pid, whileStarting }
   },
 })
 

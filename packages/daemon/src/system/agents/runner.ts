@@ -24,6 +24,8 @@ export interface Runner {
   standaloneVariables?: Record<string, string>
   /** Whether a command line is that of a shared process which also serves headless runs, and sends their hooks. */
   isServer?(args: readonly string[]): boolean
+  /** What the last line of its screen says while it already reads keys, but still drops them. */
+  whileStarting?: string
   /** What would hold an unattended start up, each as one sentence with its remedy. Only reads files. */
   stalls?(start: Start): string[]
 }

@@ -29,6 +29,7 @@ export const runner: Runner = {
       splitArguments(grammar, args).first && optionValue(grammar, args, '-i --prompt-interactive') === undefined
     return kind === 'screen' && isBare ? 'headless' : kind
   },
+  whileStarting: 'Initializing...',
   workArguments: ({ nativeId, prompt, file, headless, options = [] }) => [
     ...options,
     ...(nativeId ? ['--resume', nativeId] : []),
