@@ -35,6 +35,13 @@ export interface WorkOptions {
   answers?: Answers
 }
 
+interface Repository {
+  git: Git
+  site: Site
+  branches: Branches
+  targets: readonly Branch[]
+}
+
 /** Nothing when neither its worktree nor its branch is left. It only reads, and reuses what still holds of `earlier`. */
 export async function readWork(site: Site, options: WorkOptions, earlier?: Work): Promise<Work | undefined> {
   const { lane, project, directory } = site
@@ -57,33 +64,22 @@ export async function readWork(site: Site, options: WorkOptions, earlier?: Work)
     branch: status ? status.branch : lane.branch,
     target: targets[0],
     committed:
-      earlier && holds ? earlier.committed : { key, ...(await allCommitted(git, site, branches, tip, targets)) },
+      earlier && holds ? earlier.committed : { key, ...(await allCommitted({ git, site, branches, targets }, tip)) },
     uncommitted: status?.entries.map(({ path }) => path) ?? [],
   }
 }
 
 /** A worktree may have left the lane's branch, as in a rebase or a look at an old commit. What is there still counts. */
-async function allCommitted(
-  git: Git,
-  site: Site,
-  branches: Branches,
-  tip: string,
-  targets: readonly Branch[],
-): Promise<Omit<Committed, 'key'>> {
-  const own = await committedOf(git, site, branches, tip, targets)
+async function allCommitted(repository: Repository, tip: string): Promise<Omit<Committed, 'key'>> {
+  const { git, site, branches } = repository
+  const own = await committedOf(repository, tip)
   const left = localBranch(branches, site.lane.branch)?.id
   if (own.count > 0 || !left || (await mergeBase(git, left, tip)) === left) return own
-  const behind = await committedOf(git, site, branches, left, targets)
+  const behind = await committedOf(repository, left)
   return behind.count > 0 ? { ...behind, base: own.base } : own
 }
 
-async function committedOf(
-  git: Git,
-  site: Site,
-  branches: Branches,
-  tip: string,
-  targets: readonly Branch[],
-): Promise<Omit<Committed, 'key'>> {
+async function committedOf({ git, site, branches, targets }: Repository, tip: string): Promise<Omit<Committed, 'key'>> {
   const start = await startOf(git, site, branches, tip)
   const base = await baseOf(git, start, tip, targets[0])
   const paths = await pathsBetween(git, base, tip)
