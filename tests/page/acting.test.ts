@@ -262,11 +262,13 @@ test('forgetting shows what goes, is not the default, and ends at a list without
   await shows(page.locator(':focus'), /^Forget$/)
   expect([page.url(), acts()]).toEqual([address, []])
 
+  await page.evaluate((id) => sessionStorage.setItem(`title ${id}`, '"Forget me too"'), id)
   await page.keyboard.press('Enter')
   await dialog.getByRole('checkbox').check()
   await button(dialog, 'Forget 2 sessions').click()
   await page.getByRole('region', { name: 'Sessions' }).getByRole('link', { name: 'Fix instant logout' }).waitFor()
   expect(await row.count()).toBe(0)
   expect((await listed(scene)).map(({ title }) => title)).not.toContain('Forget me')
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('Forget me')
   expect(existsSync(transcript.path)).toBe(true)
 })

@@ -39,7 +39,7 @@ const WAYS = {
 export function CarryOn({ session, thread, move }: Props): JSX.Element {
   const { busy, failure, result, run } = useAction<Carried>()
   const [pressed, setPressed] = useState<keyof typeof WAYS>()
-  const [made, keep] = useKept<Made>(`receipt ${session.id}`)
+  const [made, keep] = useKept<Made>('receipt', session.id)
   const cautions = useCautions(session, thread, made)
   const carried = result ?? made?.carried
   const { messageCount } = session

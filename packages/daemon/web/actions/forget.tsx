@@ -13,6 +13,7 @@ import { useAction } from './action.ts'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
 import { FirstOf } from './first-of.tsx'
+import { dropKept } from './kept.ts'
 import { Problem } from './notices.tsx'
 import { Preview, shown } from './preview.tsx'
 
@@ -31,7 +32,11 @@ export function Forget({ session, list }: { session: string; list: Filter }): JS
   const going = shown(preview)?.[wholeThread ? 'thread' : 'alone'] ?? []
   // By their ids, so that a session which has joined the thread since the preview stays.
   const sessions = going.map((plan) => plan.session.id)
-  const confirm = (): void => run(() => post('forget-sessions', { sessions }), { done: () => returnToList(list) })
+  function done(): void {
+    for (const id of sessions) dropKept(id)
+    returnToList(list)
+  }
+  const confirm = (): void => run(() => post('forget-sessions', { sessions }), { done })
   const button = (
     <Button look="danger" busy={busy} unavailable={going.length === 0} press={confirm}>
       Forget {going.length > 1 ? counted(going.length, 'session') : 'this session'}

@@ -17,7 +17,7 @@ export function Heading({ details, list }: { details: Output<'session'>; list: F
   const { thread, parent } = details
   const session = details.session.id
   const show = useDialog()
-  const [draft, setDraft] = useKept<string>(`title ${session}`)
+  const [draft, setDraft] = useKept<string>('title', session)
   const renaming = useRef<HTMLButtonElement>(null)
   const { busy, failure, result, run } = useAction<ThreadView>()
 

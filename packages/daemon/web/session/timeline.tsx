@@ -117,7 +117,8 @@ function Entry({
           startOpen={startOpen}
           summary={
             <>
-              {changed ? `${counted(shownChanges(changed).length, 'file')} changed` : 'Changes'} {periodOf(entry, turn)}
+              {changed?.length ? `${counted(shownChanges(changed).length, 'file')} changed` : 'Changes'}{' '}
+              {periodOf(entry, turn)}
               {changed && <LineCounts files={shownChanges(changed)} />}
             </>
           }
