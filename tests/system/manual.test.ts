@@ -122,7 +122,9 @@ test('settings and their defaults', () => {
 })
 
 test('error codes and their statuses', () => {
-  const documented = rows('docs/troubleshooting.md', 'Code').map(([code, status]) => entry(codeIn(code)[0], [status.trim()]))
+  const documented = rows('docs/troubleshooting.md', 'Code').map(([code, status]) =>
+    entry(codeIn(code)[0], [status.trim()]),
+  )
   expect(sorted(documented)).toEqual(
     sorted(Object.entries(errorStatuses).map(([code, status]) => entry(code, [status]))),
   )

@@ -15,6 +15,7 @@ import { GarbledValue } from '../../system/store/compression.ts'
 import { openDatabase } from '../../system/store/database.ts'
 import { deleteSession } from '../../system/store/forgotten.ts'
 import { lastMessages, messageById, messagesMentioning, messagesOf } from '../../system/store/messages.ts'
+import { compactAgain } from '../../system/store/migrations/029-compact-again.ts'
 import { setLostRaw } from '../../system/store/rebuilding.ts'
 import { isSound } from '../../system/store/soundness.ts'
 import { usedBytes } from '../../system/store/thinning.ts'
@@ -87,12 +88,14 @@ test('what database 28 had compacted is compacted again, and a large run leaves 
   await saveNews()
   await run()
   const path = join(scratchFolder(), 'sessions.db')
-  db.connection.exec(`CREATE TABLE gaps (filler); PRAGMA user_version = 28`)
+  db.connection.exec('CREATE TABLE gaps (filler)')
   for (let row = 0; row < 200; row++) db.run('INSERT INTO gaps VALUES (zeroblob(2000))')
   db.run('UPDATE gaps SET filler = NULL')
   await db.connection.backup(path)
 
   const upgraded = openDatabase(path)
+  expect(isCompactionDue(upgraded)).toBe(false)
+  upgraded.connection.exec(compactAgain)
   expect(isCompactionDue(upgraded)).toBe(true)
   // So that even this file's working copy does not fit in memory.
   upgraded.connection.pragma('cache_size = 5')
