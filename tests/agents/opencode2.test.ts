@@ -77,6 +77,8 @@ test('a Claude Code session goes on in the shared server, which a restore leaves
   await hasStatus(desk, nativeId, 'idle')
   const served = { ...opencode2, resume: opencode.resume }
   expect((await desk.carryOn(served, second.nativeId)).assistant).toContain(TOOLS.closing)
+  await hasStatus(desk, second.nativeId, 'stopped')
+  await hasStatus(desk, nativeId, 'idle')
 
   const options = ['Red', 'Blue'].map((label) => ({ label, description: label }))
   const question = { questions: [{ question: 'Which colour?', header: 'Colour', options }] }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { basename } from 'node:path'
 import { isAlive } from './daemon-process.ts'
 
@@ -72,6 +72,17 @@ export function commandLineOf({ pid }: Process): string[] {
   }
 }
 
+/** The directory that a process works in, or nothing if it has gone or is another user's. */
+export function directoryOf({ pid }: Process): string | undefined {
+  if (process.platform !== 'linux')
+    return /^n(.+)/m.exec(outputOf('/usr/sbin/lsof', ['-a', '-p', String(pid), '-d', 'cwd', '-Fn']))?.[1]
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`)
+  } catch {
+    return undefined
+  }
+}
+
 export function describe(pid: number): Described | undefined {
   return process.platform === 'linux' ? fromProc(pid) : fromPs(ps(`-p${pid}`, PS_COLUMNS))
 }
@@ -97,9 +108,13 @@ function fromPs(line: string): Described | undefined {
 }
 
 function ps(which: string, columns: string): string {
+  return outputOf('/bin/ps', ['-ww', '-o', columns, which])
+}
+
+function outputOf(program: string, args: string[]): string {
   // Loaded here because the hook client, which rarely gets this far, counts milliseconds.
   const { spawnSync } = process.getBuiltinModule('node:child_process')
-  const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', columns, which], {
+  const { stdout } = spawnSync(program, args, {
     encoding: 'utf8',
     env: { LC_ALL: 'C' },
     timeout: 1000,

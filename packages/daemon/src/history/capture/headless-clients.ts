@@ -1,4 +1,4 @@
-import { allProcesses, commandLineOf, describe, isRunning, type Process } from '@handshake/core/processes'
+import { allProcesses, commandLineOf, describe, directoryOf, isRunning, type Process } from '@handshake/core/processes'
 import type { Agent, Hint } from '../../system/agents/agent.ts'
 
 /**
@@ -9,23 +9,23 @@ export function followHeadlessClients(): (agent: Agent, hint: Hint, sender: Proc
   /** By session, the client that began its turn. */
   const clients = new Map<string, Process>()
 
-  function unclaimedClient({ runner }: Agent, server: Process): Process | undefined {
-    if (!runner.isServer?.(commandLineOf(server).slice(1))) return undefined
+  function unclaimedClient({ runner }: Agent, server: Process, cwd: string | undefined): Process | undefined {
+    const roleOf = (process: Process): string | undefined => runner.roleOf?.(commandLineOf(process).slice(1))
+    if (!cwd || roleOf(server) !== 'server') return undefined
     const program = describe(server.pid)?.name
     const claimed = [...clients.values()].filter(isRunning).map(({ pid }) => pid)
     return allProcesses().find(
       (each) =>
-        each.name === program &&
-        !claimed.includes(each.pid) &&
-        runner.kindOf(commandLineOf(each).slice(1)) === 'headless',
+        each.name === program && !claimed.includes(each.pid) && roleOf(each) === 'client' && directoryOf(each) === cwd,
     )
   }
 
   return (agent, hint, sender) => {
-    if (!agent.runner.isServer) return hint
+    if (!agent.runner.roleOf) return hint
     if (hint.event === 'response')
       return clients.delete(hint.nativeId) && hint.status === 'idle' ? { ...hint, status: 'stopped' } : hint
-    const client = hint.event === 'start' && sender && !clients.has(hint.nativeId) && unclaimedClient(agent, sender)
+    const client =
+      hint.event === 'start' && sender && !clients.has(hint.nativeId) && unclaimedClient(agent, sender, hint.cwd)
     if (client) clients.set(hint.nativeId, client)
     return hint
   }

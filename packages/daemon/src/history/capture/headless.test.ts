@@ -39,25 +39,21 @@ test('a run that goes on, on a screen or in a process that is known, is idle', a
 test.runIf(process.platform === 'linux')("a shared server's turn stops only for a headless client", () => {
   const opencode = requireAgent('opencode')
   const program = script(`${scratchFolder()}/shared-agent`, 'read line')
-  function start(...args: string[]) {
-    const child = spawn(program, args)
+  const [cwd, elsewhere] = [scratchFolder(), scratchFolder()]
+  function start(cwd: string, ...args: string[]) {
+    const child = spawn(program, args, { cwd })
     onTestFinished(() => void child.kill())
     return describeProcess(child.pid)
   }
-  const agent = {
-    ...opencode,
-    runner: {
-      ...opencode.runner,
-      // The first argument is the script, which its shell was given.
-      isServer: (args) => opencode.runner.isServer(args.slice(1)),
-      kindOf: (args) => opencode.runner.kindOf(args.slice(1)),
-    },
-  }
-  const [server, follow] = [start('serve', '--service'), followHeadlessClients()]
-  const begin = (nativeId: string) => follow(agent, { nativeId, event: 'start' }, server)
+  // The first argument is the script, which its shell was given.
+  const agent = { ...opencode, runner: { ...opencode.runner, roleOf: (args) => opencode.runner.roleOf(args.slice(1)) } }
+  const [server, follow] = [start(elsewhere, 'serve', '--service'), followHeadlessClients()]
+  const begin = (nativeId: string) => follow(agent, { nativeId, cwd, event: 'start' }, server)
   const end = (nativeId: string) => follow(agent, { nativeId, event: 'response', status: 'idle' }, server).status
+  start(elsewhere, 'run', 'Of another project')
+  start(cwd, 'run', '--standalone', 'With a server of its own')
   begin('before')
-  start('run', 'Mend it')
+  start(cwd, 'run', 'Mend it')
   begin('run')
   begin('meanwhile')
   expect(['before', 'run', 'meanwhile'].map(end)).toEqual(['idle', 'stopped', 'idle'])

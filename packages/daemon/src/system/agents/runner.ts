@@ -22,8 +22,8 @@ export interface Runner {
   standaloneOption?(args: readonly string[], version: Version): Promise<string | undefined>
   /** The same, for an agent that takes variables for it. */
   standaloneVariables?: Record<string, string>
-  /** Whether a command line is that of a shared process which also serves headless runs, and sends their hooks. */
-  isServer?(args: readonly string[]): boolean
+  /** Where a shared server sends the hooks of headless runs: whether a command line is that server's, or such a run's. */
+  roleOf?(args: readonly string[]): 'server' | 'client' | undefined
   /** What the last line of its screen says while it already reads keys, but still drops them. */
   whileStarting?: string
   /** What would hold an unattended start up, each as one sentence with its remedy. Only reads files. */

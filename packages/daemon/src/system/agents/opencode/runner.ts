@@ -33,7 +33,11 @@ export function runnerOf(flavour: Flavour): Runner {
   return {
     ...reading,
     releaseOf,
-    isServer: (args) => splitArguments(grammar, args).first === 'serve',
+    roleOf(args) {
+      if (splitArguments(grammar, args).first === 'serve') return 'server'
+      const isServed = reading.kindOf(args) === 'headless' && optionValue(grammar, args, STANDALONE) === undefined
+      return isServed ? 'client' : undefined
+    },
     standaloneVariables: flavour.standaloneVariables,
     workArguments({ nativeId, prompt, headless, options = [] }) {
       const session = nativeId ? ['--session', nativeId] : []
