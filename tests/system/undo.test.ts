@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { findExecutable } from '../../packages/core/src/environment.ts'
 import { claudeTranscript, wordsOf } from '../support/claude-transcript.ts'
-import { sandbox } from '../support/sandbox.ts'
+import { eventually, sandbox } from '../support/sandbox.ts'
 import { put, scratchFolder } from '../support/scratch.ts'
 import { openTerminal, withOwnPath } from '../support/tmux-terminal.ts'
 
@@ -70,6 +70,9 @@ test('undo goes back to the very start step by step, and redo all the way forwar
   const [, saved] = /rewind (\w+)` brings back your edits to mine\.txt/.exec(redone.stdout) ?? []
   await box.json(['rewind', saved, '--yes'])
   expect(readFileSync(byHand, 'utf8')).toBe('mine')
+
+  await box.hook('SessionEnd')
+  await eventually(async () => expect(await box.json(['status']), 'the shorter copies are no live work').toEqual([]))
 })
 
 test('turns and checkpoints count across a switch of agents, also one that a limit caused', async () => {

@@ -15,6 +15,7 @@ import { agents } from '../../system/agents/index.ts'
 import { findProgram } from '../../system/agents/program.ts'
 import type { Database } from '../../system/store/database.ts'
 import { laneOf } from '../../system/store/lanes.ts'
+import { processOf } from '../../system/store/processes.ts'
 import { liveSessions, wasRestored } from '../../system/store/session-queries.ts'
 import { tagsOf } from '../../system/store/tags.ts'
 import { nextAction } from './next-action.ts'
@@ -137,6 +138,8 @@ function onePerThread(
   const others = loose
     .map(placed)
     .filter(({ id, session }) => !lanes.some((lane) => (lane.killed ? lane.session.id === session.id : lane.id === id)))
+    // A copy that its thread has left behind, as after a redo, waits for no prompt unless an agent has it open.
+    .filter(({ step, session }) => step >= 0 || session.status !== 'idle' || processOf(db, session.id))
   others.sort((a, b) => a.step - b.step)
   return [...lanes, ...uniqueBy('id', others)]
 }
