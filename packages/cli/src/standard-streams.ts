@@ -3,6 +3,7 @@ import { createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:f
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import { INTERRUPTIONS } from './interruptions.ts'
 import { clean } from './terminal/clean.ts'
 
 /** In place of a file's name: stdin or stdout. */
@@ -13,7 +14,7 @@ export function passingFile(): string {
   const folder = mkdtempSync(join(tmpdir(), 'handshake-'))
   const remove = (): void => rmSync(folder, { recursive: true, force: true })
   process.once('exit', remove)
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  for (const signal of INTERRUPTIONS)
     process.once(signal, () => {
       remove()
       process.kill(process.pid, signal)

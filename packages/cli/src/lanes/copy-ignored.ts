@@ -16,7 +16,7 @@ import type { Environment } from '@handshake/core/environment'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import type { Checkout } from '@handshake/daemon/features/lanes/worktree'
 import { START_AGAIN, type Steps } from './checkout.ts'
-import { usersGit } from './users-git.ts'
+import { ignoredAmong, usersGit } from './users-git.ts'
 
 const PATHS_NAMED = 5
 
@@ -56,11 +56,8 @@ export async function copyIgnored(
   const root = realpathSync(worktree)
   paths = keep(paths, (path) => hasPlainFolders(root, path), 'In the worktree, a link or a file is in the way.')
   paths = paths.filter((path) => !lstatSync(join(root, path), { throwIfNoEntry: false }))
-  // With `./`, a name that starts with a colon is no pathspec.
-  const asked = paths.map((path) => `./${path}\0`).join('')
-  const { output } = await git.with({}, root).ask(['check-ignore', '-z', '--stdin'], asked)
-  const ignoredThere = new Set(output.split('\0'))
-  paths = keep(paths, (path) => ignoredThere.has(`./${path}`), "The lane's branch must ignore it too: commit the rule.")
+  const ignoredThere = new Set(await ignoredAmong(git.with({}, root), paths))
+  paths = keep(paths, (path) => ignoredThere.has(path), "The lane's branch must ignore it too: commit the rule.")
 
   const made: string[] = []
   onFailure(async () => {

@@ -4,13 +4,13 @@ import type { TmuxPlace } from '@handshake/core/tmux'
 import type { Api } from '@handshake/daemon/api/operations/index'
 import type { Cli } from '../cli.ts'
 import type { Client } from '../client.ts'
+import { INTERRUPTIONS } from '../interruptions.ts'
 import { clean } from '../terminal/clean.ts'
 import { checkOut, type Steps, type Undo } from './checkout.ts'
 import { copyIgnored } from './copy-ignored.ts'
 import { openPane } from './pane.ts'
 import { prepare } from './prepare.ts'
 
-const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** What ties a command to the repository or the agent's session that it was run from. A lane has its own of each. */
 const CALLERS_OWN =
   /^(GIT_(DIR|WORK_TREE|INDEX_FILE)|CLAUDECODE|CLAUDE_CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT)|CODEX_THREAD_ID)$/

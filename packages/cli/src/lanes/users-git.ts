@@ -46,3 +46,14 @@ export function usersGit(directory: string, env: Environment, remedy: string, va
     with: (more, elsewhere = directory) => usersGit(elsewhere, env, remedy, { ...variables, ...more }),
   }
 }
+
+/** Those of some paths that git ignores. */
+export async function ignoredAmong(git: UsersGit, paths: readonly string[]): Promise<string[]> {
+  if (paths.length === 0) return []
+  // With `./`, a name that starts with a colon is no pathspec.
+  const { output } = await git.ask(['check-ignore', '-z', '--stdin'], paths.map((path) => `./${path}\0`).join(''))
+  return output
+    .split('\0')
+    .slice(0, -1)
+    .map((path) => path.slice('./'.length))
+}

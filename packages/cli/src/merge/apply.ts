@@ -2,18 +2,17 @@ import { cpSync, existsSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { HandshakeError, messageOf } from '@handshake/core/errors'
 import { operationIn } from '@handshake/core/git-operation'
+import { INTERRUPTIONS } from '../interruptions.ts'
 import type { Undo } from '../lanes/checkout.ts'
 import type { MergePlan } from './plan.ts'
 import { refusal } from './refusal.ts'
 import { copyIndex, type Source } from './source.ts'
 
-/** These reach git and its hooks too, which then fail. This process has to stay, to undo what was done. */
-const INTERRUPTIONS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-
 /** Commits the rest of the lane's work and merges it, or else undoes every step. It gives the target's new commit. */
 export async function applyMerge(plan: MergePlan, message: string, scratch: string): Promise<string> {
   const undos: Undo[] = []
   const onFailure = (undo: Undo): void => void undos.unshift(undo)
+  // An interruption reaches git and its hooks too, which then fail. This process has to stay, to undo what was done.
   const stay = (): void => {}
   for (const signal of INTERRUPTIONS) process.on(signal, stay)
   try {

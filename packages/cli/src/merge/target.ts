@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { unlessMissing } from '@handshake/core/errors'
 import { shellCommand } from '@handshake/core/shell'
-import type { UsersGit } from '../lanes/users-git.ts'
+import { ignoredAmong, type UsersGit } from '../lanes/users-git.ts'
 import { gitCommand, listed, refusal, requireAtRest } from './refusal.ts'
 
 /** With this many, a command line stays short. Git itself refuses any that come after them. */
@@ -46,13 +46,10 @@ async function notCheckedOut(project: UsersGit, branch: string): Promise<Error> 
 
 /** The lane may have lost a rule that kept secrets out, or staged a file in spite of it. */
 export async function requireNotIgnored(git: UsersGit, uncommitted: readonly string[]): Promise<void> {
-  if (uncommitted.length === 0) return
-  const input = uncommitted.map((path) => `./${path}\0`).join('')
-  const { output } = await git.ask(['check-ignore', '-z', '--stdin'], input)
-  const ignored = output.split('\0').slice(0, -1)
+  const ignored = await ignoredAmong(git, uncommitted)
   if (ignored.length === 0) return
   throw refusal(
-    `The lane has uncommitted files that git ignores in ${git.directory}:${listed(ignored.map((path) => path.slice(2)))}`,
+    `The lane has uncommitted files that git ignores in ${git.directory}:${listed(ignored)}`,
     'In the lane, unstage and ignore those that must stay out, and commit any that should go in. Then merge again.',
   )
 }
