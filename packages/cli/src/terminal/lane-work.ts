@@ -1,21 +1,16 @@
 import { shellCommand } from '@handshake/core/shell'
+import { sharedFiles, unmergedAmounts } from '@handshake/daemon/history/lanes/describe'
 import type { Overlap, Unmerged } from '@handshake/daemon/history/lanes/progress'
 import { cleanLine } from './clean.ts'
 import type { Paint } from './terminal.ts'
-import { count } from './words.ts'
 
-const FILES_NAMED = 3
-
-export function overlapLine(lane: string, { lane: other, files, count: total }: Overlap): string {
-  const more = total > FILES_NAMED ? ` and ${total - FILES_NAMED} more` : ''
-  return cleanLine(`The lanes ${lane} and ${other} both change ${files.slice(0, FILES_NAMED).join(', ')}${more}.`)
+export function overlapLine(lane: string, overlap: Overlap): string {
+  return cleanLine(`The lanes ${lane} and ${overlap.lane} both change ${sharedFiles(overlap)}.`)
 }
 
-export function unmergedLine(lane: string, { target, commits, uncommitted }: Unmerged): string {
-  const parts = [commits > 0 && count(commits, 'commit'), uncommitted > 0 && count(uncommitted, 'uncommitted file')]
-  return cleanLine(
-    `The lane ${lane} has unmerged work${target ? ` for ${target}` : ''}: ${parts.filter(Boolean).join(' and ')}.`,
-  )
+export function unmergedLine(lane: string, unmerged: Unmerged): string {
+  const { target } = unmerged
+  return cleanLine(`The lane ${lane} has unmerged work${target ? ` for ${target}` : ''}: ${unmergedAmounts(unmerged)}.`)
 }
 
 export function mergeLine(paint: Paint, reference: string): string {

@@ -1,3 +1,4 @@
+import { count } from '@handshake/core/count'
 import { uniqueBy } from '@handshake/core/unique'
 import type { JSX } from 'preact'
 import { useState } from 'preact/hooks'
@@ -7,7 +8,7 @@ import { type Output, post } from '../data/api.ts'
 import { useResource } from '../data/resource.ts'
 import { returnToList } from '../shell/navigation.ts'
 import type { Filter } from '../shell/route.ts'
-import { counted, titleOf } from '../text/format.ts'
+import { titleOf } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { useAction } from './action.ts'
 import { Button } from './button.tsx'
@@ -39,7 +40,7 @@ export function Forget({ session, list }: { session: string; list: Filter }): JS
   const confirm = (): void => run(() => post('forget-sessions', { sessions }), { done })
   const button = (
     <Button look="danger" busy={busy} unavailable={going.length === 0} press={confirm}>
-      Forget {going.length > 1 ? counted(going.length, 'session') : 'this session'}
+      Forget {going.length > 1 ? count(going.length, 'session') : 'this session'}
     </Button>
   )
   return (
@@ -57,7 +58,7 @@ export function Forget({ session, list }: { session: string; list: Filter }): JS
                   disabled={busy}
                   onChange={(event) => setWholeThread(event.currentTarget.checked)}
                 />
-                Forget the whole thread, in every agent ({counted(thread.length, 'session')})
+                Forget the whole thread, in every agent ({count(thread.length, 'session')})
               </label>
             )}
             <FirstOf label="What is erased" items={going}>

@@ -1,3 +1,4 @@
+import { count } from '@handshake/core/count'
 import { shellCommand } from '@handshake/core/shell'
 import { Fragment, type JSX } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
@@ -6,7 +7,6 @@ import type { Drift } from '../../src/history/drift/compare.ts'
 import { describeMoves, hasDrifted } from '../../src/history/drift/describe.ts'
 import type { Output } from '../data/api.ts'
 import { DriftView } from '../session/changes.tsx'
-import { counted } from '../text/format.ts'
 import { Command } from '../ui/command.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Prose } from '../ui/prose.tsx'
@@ -90,7 +90,7 @@ function Drifted({ drift }: { drift: Drift }): JSX.Element {
           </p>
         )}
       </FirstOf>
-      {commitCount > commits.length && <p class="muted">and {counted(commitCount - commits.length, 'more commit')}</p>}
+      {commitCount > commits.length && <p class="muted">and {count(commitCount - commits.length, 'more commit')}</p>}
       <DriftView drift={drift} />
     </>
   )

@@ -1,15 +1,13 @@
+import { sharedFiles, unmergedAmounts } from '../../src/history/lanes/describe.ts'
 import type { Overlap, Unmerged } from '../../src/history/lanes/progress.ts'
 import { isAtLimit } from '../../src/model/status.ts'
 import type { Output } from '../data/api.ts'
 import { hasPassed } from '../data/limits.ts'
-import { counted } from '../text/format.ts'
 
 export type Work = Output<'status'>[number]
 
 /** In the order in which they are listed. */
 const KINDS = ['at a limit', 'failed', 'waiting', 'to review', 'to merge', 'overlapping'] as const
-
-const FILES_NAMED = 3
 
 const WAITS = new Map([
   ['permission', 'Needs a permission'],
@@ -49,14 +47,12 @@ function needOf(work: Work, now: number): Need | undefined {
   return overlaps.length > 0 ? { work, kind: 'overlapping', why: 'May conflict with another lane' } : undefined
 }
 
-function unmergedWords({ target, commits, uncommitted }: Unmerged): string {
-  const parts = [commits > 0 && counted(commits, 'commit'), uncommitted > 0 && counted(uncommitted, 'uncommitted file')]
-  return `${parts.filter(Boolean).join(' and ')} to merge${target ? ` into ${target}` : ''}`
+function unmergedWords(unmerged: Unmerged): string {
+  return `${unmergedAmounts(unmerged)} to merge${unmerged.target ? ` into ${unmerged.target}` : ''}`
 }
 
-export function overlapWords({ lane, files, count }: Overlap): string {
-  const more = count > FILES_NAMED ? ` and ${count - FILES_NAMED} more` : ''
-  return `The lane ${lane} also changes ${files.slice(0, FILES_NAMED).join(', ')}${more}`
+export function overlapWords(overlap: Overlap): string {
+  return `The lane ${overlap.lane} also changes ${sharedFiles(overlap)}`
 }
 
 /** So many of them, taken from each kind in turn, so that forty of one do not hide the only one of another. */

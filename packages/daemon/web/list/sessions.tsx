@@ -1,3 +1,4 @@
+import { count } from '@handshake/core/count'
 import type { JSX } from 'preact'
 import { useContext } from 'preact/hooks'
 import type { ThreadView } from '../../src/history/sessions/view.ts'
@@ -5,7 +6,7 @@ import { get } from '../data/api.ts'
 import { Overview } from '../data/overview.ts'
 import { usePages } from '../data/pages.ts'
 import { type Filter, listLink, sessionLink } from '../shell/route.ts'
-import { counted, titleOf } from '../text/format.ts'
+import { titleOf } from '../text/format.ts'
 import { Command } from '../ui/command.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { More } from '../ui/more.tsx'
@@ -80,7 +81,7 @@ function Row({ thread }: { thread: ThreadView }): JSX.Element {
           <Project path={project} />
           {thread.machine && <span class="clip wide">from {thread.machine}</span>}
           <Path path={path} />
-          <span class="figure wide">{counted(messageCount, 'message')}</span>
+          <span class="figure wide">{count(messageCount, 'message')}</span>
           <Time at={updatedAt} />
         </span>
       </RowLink>

@@ -1,8 +1,8 @@
+import { count } from '@handshake/core/count'
 import type { JSX } from 'preact'
 import type { SessionView, ThreadView } from '../../src/history/sessions/view.ts'
 import { useAgentLabel } from '../data/overview.ts'
 import { listLink, sessionLink } from '../shell/route.ts'
-import { counted } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Project } from '../ui/project.tsx'
@@ -39,7 +39,7 @@ export function Facts({ session, thread }: { session: SessionView; thread: Threa
           {branch}
         </span>
       )}
-      <span>{counted(messageCount, 'message')}</span>
+      <span>{count(messageCount, 'message')}</span>
       <Time at={updatedAt} />
     </p>
   )

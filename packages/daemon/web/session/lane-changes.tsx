@@ -1,9 +1,9 @@
+import { count } from '@handshake/core/count'
 import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import { shownChanges } from '../../src/history/drift/shown.ts'
 import type { Output } from '../data/api.ts'
 import { useQuery } from '../data/resource.ts'
-import { counted } from '../text/format.ts'
 import { Command } from '../ui/command.tsx'
 import { Empty, Loaded } from '../ui/states.tsx'
 import { DriftView, LineCounts } from './changes.tsx'
@@ -34,7 +34,7 @@ function Changed({ work }: { work: Work }): JSX.Element {
     <>
       <p class="lane-summary">
         <span>
-          The lane <strong>{lane}</strong> has changed {counted(files.length, 'file')} since{' '}
+          The lane <strong>{lane}</strong> has changed {count(files.length, 'file')} since{' '}
           <code>{base.slice(0, 7)}</code>
           {target && (
             <>

@@ -1,9 +1,10 @@
+import { count } from '@handshake/core/count'
 import type { JSX } from 'preact'
 import type { SessionView } from '../../src/history/sessions/view.ts'
 import { useAgentLabel } from '../data/overview.ts'
 import { useQuery } from '../data/resource.ts'
 import { sessionLink } from '../shell/route.ts'
-import { counted, titleOf } from '../text/format.ts'
+import { titleOf } from '../text/format.ts'
 import { Agent } from '../ui/agent.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Failed } from '../ui/states.tsx'
@@ -47,7 +48,7 @@ function Line({ from, copies, current }: LineProps): JSX.Element {
             <a href={sessionLink(step.id)} title={titleOf(step)} aria-current={step.id === current}>
               <Agent name={step.agent} />
               <small>
-                {counted(step.messageCount, 'message')} · <Time at={step.updatedAt} />
+                {count(step.messageCount, 'message')} · <Time at={step.updatedAt} />
               </small>
             </a>
             {step === steps.at(-1) && next.length > 1 && (

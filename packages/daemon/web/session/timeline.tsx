@@ -1,10 +1,10 @@
+import { count } from '@handshake/core/count'
 import { shellCommand } from '@handshake/core/shell'
 import type { JSX } from 'preact'
 import type { TimelineEntry } from '../../src/history/checkpoints/timeline.ts'
 import { shownChanges } from '../../src/history/drift/shown.ts'
 import { RewindButton } from '../actions/rewind.tsx'
 import { sessionLink } from '../shell/route.ts'
-import { counted } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'
 import { Agent } from '../ui/agent.tsx'
 import { Command } from '../ui/command.tsx'
@@ -117,7 +117,7 @@ function Entry({
           startOpen={startOpen}
           summary={
             <>
-              {changed?.length ? `${counted(shownChanges(changed).length, 'file')} changed` : 'Changes'}{' '}
+              {changed?.length ? `${count(shownChanges(changed).length, 'file')} changed` : 'Changes'}{' '}
               {periodOf(entry, turn)}
               {changed && <LineCounts files={shownChanges(changed)} />}
             </>

@@ -1,8 +1,8 @@
+import { count } from '@handshake/core/count'
 import type { JSX } from 'preact'
 import { useContext, useMemo, useState } from 'preact/hooks'
 import type { Range } from '../../src/history/search/occurrences.ts'
 import { CopyButton } from '../ui/copy-button.tsx'
-import { counted } from './format.ts'
 import { highlight } from './highlight.tsx'
 import { Sought, withMarks } from './marks.tsx'
 import { findMatches, type Match } from './matches.ts'
@@ -30,13 +30,13 @@ export function Code({ text, language }: { text: string; language?: string }): J
   return (
     <div class="code">
       <pre>
-        {start > 0 && <span class="muted">{`… ${counted(start, 'character')} before this\n`}</span>}
+        {start > 0 && <span class="muted">{`… ${count(start, 'character')} before this\n`}</span>}
         <code>{content}</code>
       </pre>
       <CopyButton label="Copy code" text={text} />
       {end - start < text.length && (
         <button type="button" class="more" onClick={() => setWhole(true)}>
-          Show all {counted(text.length, 'character')}
+          Show all {count(text.length, 'character')}
         </button>
       )}
     </div>

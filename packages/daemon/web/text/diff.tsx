@@ -1,6 +1,6 @@
+import { count } from '@handshake/core/count'
 import type { JSX } from 'preact'
 import { useMemo, useState } from 'preact/hooks'
-import { counted } from './format.ts'
 import { highlight } from './highlight.tsx'
 import type { Line } from './patch.ts'
 
@@ -14,7 +14,7 @@ export function Diff({ lines, language }: { lines: Line[]; language?: string }):
       {rows}
       {shown < lines.length && (
         <button type="button" class="more" onClick={() => setShown(shown * 3)}>
-          Show more ({counted(lines.length - shown, 'line')} left)
+          Show more ({count(lines.length - shown, 'line')} left)
         </button>
       )}
     </div>

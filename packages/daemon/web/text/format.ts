@@ -17,14 +17,6 @@ export function moment(time: string): string {
   return MOMENT.format(new Date(time))
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-}
-
-export function baseName(path: string): string {
-  return path.split('/').findLast(Boolean) ?? path
-}
-
 export function titleOf({ title }: { title: string | null }): string {
   return title || 'Untitled session'
 }

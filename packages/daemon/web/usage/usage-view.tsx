@@ -1,9 +1,9 @@
+import { count } from '@handshake/core/count'
 import type { JSX } from 'preact'
 import { useRef } from 'preact/hooks'
 import { useNow } from '../data/now.ts'
 import { useQuery } from '../data/resource.ts'
 import { choose, usageLink } from '../shell/route.ts'
-import { counted } from '../text/format.ts'
 import { Loaded } from '../ui/states.tsx'
 import { useTitle } from '../ui/title.ts'
 import { chosen, PERIODS, type UsageChoices } from './choices.ts'
@@ -55,7 +55,7 @@ export function UsageView({ choices }: { choices: UsageChoices }): JSX.Element {
             <>
               {value.deriving > 0 && (
                 <p class="notice" role="status">
-                  Still counting {counted(value.deriving, 'saved session')}.
+                  Still counting {count(value.deriving, 'saved session')}.
                 </p>
               )}
               <Tokens

@@ -31,7 +31,6 @@ export interface Committed {
 
 export interface WorkOptions {
   env: Environment
-  timeoutMs?: number
   answers?: Answers
 }
 
