@@ -7,6 +7,7 @@ import { CONTINUE_PROMPT } from '../../packages/daemon/src/model/marks.ts'
 import { STAND_IN } from '../support/lanes.ts'
 import { eventually } from '../support/sandbox.ts'
 import { put, scratchFolder } from '../support/scratch.ts'
+import { shows } from './look.ts'
 import { setScene } from './scene.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -21,7 +22,6 @@ const MARKUP = '<img src=x onerror=alert(1)> & "co"'
 
 const button = (within, name) => within.getByRole('button', { name, exact: true })
 const command = (page, name) => page.getByRole('figure', { name }).locator('code').innerText()
-const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 const shell = (script: string) => execFileSync('/bin/sh', ['-c', script], { env: {}, encoding: 'utf8' })
 const listed = (scene, filter = {}) => scene.api().get('sessions', filter)
 

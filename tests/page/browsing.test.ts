@@ -1,15 +1,14 @@
 import { expect } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
+import { region, shows } from './look.ts'
 import { buildShowcase } from './showcase.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
 
 const { test, visit } = pageTests(buildShowcase)
 
-const region = (page, name) => page.getByRole('region', { name, exact: true })
 const tab = (page, name) => page.getByRole('navigation', { name: 'Session' }).getByRole('link', { name }).click()
 const rows = (page) => region(page, 'Sessions').getByRole('link')
-const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 
 async function openFirstOfPath(page) {
   await page.getByRole('navigation', { name: 'Path across agents' }).getByRole('link', { name: 'Claude Code' }).click()

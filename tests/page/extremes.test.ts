@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { eventually } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { open } from './look.ts'
 import { setScene } from './scene.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -15,8 +16,6 @@ const { test, visit } = pageTests(async () => {
   await scene.run('sync')
   return scene
 })
-
-const open = (page, hash) => page.goto(new URL(hash, page.url()).href)
 
 test('an empty home, an empty search and a missing session each say so', async () => {
   const { page } = await visit()

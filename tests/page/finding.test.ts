@@ -3,6 +3,7 @@ import { recordedDaemon } from '../../packages/core/src/daemon-process.ts'
 import { locateHome } from '../../packages/core/src/home.ts'
 import { eventually } from '../support/sandbox.ts'
 import { cleanEnvironment } from '../support/scratch.ts'
+import { open, region, shows } from './look.ts'
 import { setScene } from './scene.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -36,10 +37,7 @@ const { test, visit } = pageTests(async () => {
   return scene
 })
 
-const region = (page, name) => page.getByRole('region', { name, exact: true })
 const results = (page) => region(page, 'Search results').getByRole('link')
-const open = (page, hash) => page.goto(new URL(hash, page.url()).href)
-const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 const status = (page) => page.getByRole('banner').getByRole('status')
 
 /** Whether it is in the window with nothing over it. */

@@ -4,6 +4,7 @@ import { expect } from 'vitest'
 import { event, reply, user } from '../support/codex-rollouts.ts'
 import { eventually } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { region, shows } from './look.ts'
 import { setScene } from './scene.ts'
 import { claudeSession, codexSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -48,8 +49,6 @@ const { test, visit } = pageTests(async () => {
   return scene
 })
 
-const region = (page, name) => page.getByRole('region', { name, exact: true })
-const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 const local = (time, options) => new Date(time).toLocaleString('en', { timeZone: ZONE, ...options })
 
 test('the first screen says who waits and who is limited, and follows the clock alone', async () => {

@@ -4,6 +4,7 @@ import { expect } from 'vitest'
 import { claudeTranscript } from '../support/claude-transcript.ts'
 import { eventually } from '../support/sandbox.ts'
 import { put } from '../support/scratch.ts'
+import { shows } from './look.ts'
 import { setScene } from './scene.ts'
 import { claudeSession } from './stories.ts'
 import { pageTests } from './visit.ts'
@@ -18,7 +19,6 @@ const { test, visit } = pageTests(async () => {
 
 const open = (page, path) => page.goto(new URL(`#/session/${path}`, page.url()).href)
 const said = (page, text) => page.getByRole('article').getByText(text, { exact: true })
-const shows = (locator, text) => eventually(async () => expect(await locator.innerText()).toMatch(text))
 const sync = (scene) => scene.api().post('sync', {})
 const speakers = (page) => page.locator('.message > header .agent').allInnerTexts()
 
